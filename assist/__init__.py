@@ -1,0 +1,1 @@
+"""Plans typing assistance for Markdown and LaTeX as plain edits."""

@@ -1,0 +1,1 @@
+"""A live Markdown and math preview for any prompt_toolkit input."""

@@ -1,0 +1,1 @@
+"""The richinput command: arguments, files and exit codes."""

@@ -1,0 +1,1 @@
+"""The projection: which blocks show, and how rows and source map to each other."""

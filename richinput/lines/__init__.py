@@ -1,0 +1,1 @@
+"""Styled lines with no width, and the rows that they wrap to."""

@@ -1,0 +1,48 @@
+"""The renderer's values."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+NO_SOURCE = -1
+
+
+class Span(NamedTuple):
+    """A run of text in one style.
+
+    `role` is a list of words, later ones winning: names from the theme ("heading strong"), or the
+    literal colours of a picture's cells ("fg:#102030", "bg:#102030", "fg:17" for a palette entry).
+    `offset` is where the text came from in its block's source. In a `verbatim` span character i
+    came from `offset + i`; otherwise the whole span stands for `offset`.
+    """
+
+    text: str
+    role: str = ""
+    offset: int = NO_SOURCE
+    verbatim: bool = False
+
+
+Spans = tuple[Span, ...]
+
+
+class Line(NamedTuple):
+    """One logical line. It has no width, so it can be laid out again at any.
+
+    `prefix` starts its first row and `continuation` each further one. A "fill" line repeats its
+    one character to the right edge.
+    """
+
+    spans: Spans
+    prefix: Spans = ()
+    continuation: Spans = ()
+    wrap: Literal["word", "char", "fill"] = "word"
+
+
+class Row(NamedTuple):
+    """One screen row, never wider than asked. Its text is safe to print."""
+
+    spans: Spans
+
+    @property
+    def text(self) -> str:
+        return "".join(span.text for span in self.spans)

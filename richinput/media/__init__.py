@@ -1,0 +1,1 @@
+"""The worker process and what it draws: math, images and diagrams."""

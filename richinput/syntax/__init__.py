@@ -1,0 +1,1 @@
+"""The Markdown dialect and the incremental block index."""

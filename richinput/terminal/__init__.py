@@ -1,0 +1,1 @@
+"""Capabilities, key decoding, ANSI output and graphics protocols."""

@@ -1,0 +1,1 @@
+"""Keystroke scripts against an emulated screen."""

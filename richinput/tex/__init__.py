@@ -1,0 +1,1 @@
+"""LaTeX to a checked tree, and that tree to text or MathML."""

@@ -1,0 +1,1 @@
+"""Plain text: lines, grapheme boundaries, cell widths and control characters."""

@@ -1,0 +1,1 @@
+"""Replies, thinking and block operations, with no I/O."""
