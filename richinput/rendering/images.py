@@ -1,0 +1,93 @@
+"""Image references, read as text alone: nothing here touches the file system."""
+
+from __future__ import annotations
+
+import re
+
+MAX_PATH_LENGTH = 4096
+
+_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
+_BLANKS = " \t"
+_SHARE = re.compile(r"[/\\]{2}")
+_LOCAL_URL = re.compile(r"file:(?://(?:localhost)?)?(/(?!/).*)", re.IGNORECASE | re.DOTALL)
+_URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://|(?:data|file|blob|cid|mailto):", re.IGNORECASE)
+_ROOTED = re.compile(r"/|~/|\.\.?/|[A-Za-z]:[/\\]|file:", re.IGNORECASE)
+_WINDOWS = re.compile(r"[A-Za-z]:\\|\.\.?\\|\\\\")
+_SHELL_PIECE = re.compile(r"""'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)|([^'"\\ \t]+)""")
+_ESCAPE = re.compile(r"\\(.)")
+_QUOTED_ESCAPE = re.compile(r"""\\(["\\$`])""")
+_MARKUP = re.compile(r"[`<>|*\x00-\x1f]|\]\(")
+# In "/describe cat.png" or "/bin/cp a /tmp/b.png" a second word starts.
+_COMMAND = re.compile(r"/[^/ ]+ [^/]*$|/[\w-]+ |.* (?:~|\.\.?)?/[^ ]")
+
+
+def path_on_line(line: str) -> str | None:
+    """The reference, unquoted, if `line` is only the path of a local image.
+
+    An unquoted path with spaces has to be rooted or marked with `@`, or it would be any sentence
+    that ends in a file name.
+    """
+    if len(line) > MAX_PATH_LENGTH:
+        return None
+    text = line.strip(_BLANKS + "\r\n")
+    if not text.rstrip("'\"").lower().endswith(_SUFFIXES):
+        return None
+    reference = _unquote(text.removeprefix("@"), marked=text.startswith("@"))
+    if not reference or local_path(reference) is None:
+        return None
+    name = image_name(reference).lower()
+    return reference if name.endswith(_SUFFIXES) and name not in _SUFFIXES else None
+
+
+def local_path(reference: str) -> str | None:
+    """The path that `reference` names, `~` unexpanded, or None if it is not on this machine."""
+    if url := _LOCAL_URL.fullmatch(reference):
+        from urllib.parse import unquote
+
+        path = unquote(url[1], errors="surrogateescape")
+        if re.match("/[A-Za-z]:/", path):
+            return path[1:]
+        return None if _SHARE.match(path) else path
+    # A colon alone makes no URL: "12:30.png" and "shot:1.png" are file names.
+    return None if not reference or _SHARE.match(reference) or _URL.match(reference) else reference
+
+
+def image_name(reference: str) -> str:
+    """What a card calls the image: a file's own name, or a remote reference as it stands."""
+    path = local_path(reference)
+    if path is None:
+        return reference.partition(",")[0] if reference[:5].lower() == "data:" else reference
+    return re.split(r"[/\\]" if _WINDOWS.match(path) else "/", path)[-1] or path
+
+
+def _unquote(text: str, marked: bool) -> str | None:
+    if text[0] in "'\"":
+        inner = text[1:-1]
+        if text[-1] == text[0] and text[0] not in inner and _WINDOWS.match(inner):
+            return inner
+        return _shell_word(text)
+    if _MARKUP.search(_ESCAPE.sub("", text)):
+        return None
+    if _WINDOWS.match(text):
+        return text
+    if "\\" in text:
+        return None if " " in _ESCAPE.sub("", text) else _ESCAPE.sub(r"\1", text)
+    if " " in text and (not (marked or _ROOTED.match(text)) or _is_several_words(text)):
+        return None
+    return text
+
+
+def _is_several_words(text: str) -> bool:
+    return bool(_COMMAND.match(text)) or any(f"{suffix} " in text.lower() for suffix in _SUFFIXES)
+
+
+def _shell_word(text: str) -> str | None:
+    """`text` as a shell would read it, if that is one word. Terminals quote dropped files so."""
+    pieces, position = [], 0
+    while position < len(text):
+        match = _SHELL_PIECE.match(text, position)
+        if match is None:
+            return None
+        pieces.append(match[1] or match[3] or match[4] or _QUOTED_ESCAPE.sub(r"\1", match[2] or ""))
+        position = match.end()
+    return "".join(pieces)
