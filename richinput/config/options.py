@@ -1,10 +1,12 @@
-"""Every option, with its default."""
+"""Every option, with its default and, in its annotation, what it may hold."""
 
-from __future__ import annotations
-
+import os
+import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, fields
+from typing import Annotated, Literal, get_args, get_origin
+
+from richinput.config.rules import Choice, Color, Keys, Macros, Number, Rule, Switch, Text
 
 # Each action's key sequences, in prompt_toolkit's key names with spaces between the keys.
 DEFAULT_KEYS: Mapping[str, tuple[str, ...]] = {
@@ -23,22 +25,24 @@ DEFAULT_KEYS: Mapping[str, tuple[str, ...]] = {
 
 @dataclass(frozen=True, kw_only=True)
 class Config:
-    """Options for the field, the renderer and the transcript."""
+    """Options for the field, the renderer and the transcript. A bad value is a ValueError."""
 
     enabled: bool = True
     input: Literal["rich", "source"] = "rich"
     assist: bool = True
-    max_height: int | None = None
-    fold_lines: int = 40
+    max_height: Annotated[int | None, Number(1, optional=True)] = None
+    fold_lines: Annotated[int, Number(0)] = 40  # 0 never folds.
     dock: bool = False
-    keys: Mapping[str, str | Sequence[str]] = field(default_factory=dict)
+    keys: Annotated[Mapping[str, str | Sequence[str]], Keys(list(DEFAULT_KEYS))] = field(
+        default_factory=dict, hash=False
+    )
     # None turns it on in our own prompt and leaves it off in an attached one.
-    kitty_keyboard: bool | None = None
+    kitty_keyboard: Annotated[bool | None, Switch(optional=True)] = None
 
     theme: Literal["auto", "dark", "light"] = "auto"
     math: bool = True
     math_preview: bool = True
-    macros: Mapping[str, str] = field(default_factory=dict)
+    macros: Annotated[Mapping[str, str], Macros()] = field(default_factory=dict, hash=False)
 
     graphics: Literal["auto", "off"] = "auto"
     images: bool = True
@@ -47,19 +51,51 @@ class Config:
     block_protocol: bool = False
     thinking_style: Literal["muted", "plain"] = "muted"
     thinking_box: Literal["none", "background", "bordered"] = "none"
-    thinking_background: str | None = None
-    thinking_padding_x: int = 1
-    thinking_padding_y: int = 0
-    thinking_border_color: str | None = None
+    thinking_background: Annotated[str | None, Color()] = None
+    thinking_padding_x: Annotated[int, Number(0, 5)] = 1
+    thinking_padding_y: Annotated[int, Number(0, 5)] = 0
+    thinking_border_color: Annotated[str | None, Color()] = None
     thinking_border: Literal["thin", "thick"] = "thin"
     thinking_rounded: bool = True
     thinking_header: bool = True
-    thinking_label: str = "Thinking"
-    thinking_preview_rows: int = 5
+    thinking_label: Annotated[str, Text()] = "Thinking"
+    thinking_preview_rows: Annotated[int, Number(1, 20)] = 5
     thinking_while: Literal["auto", "preview", "collapse"] = "auto"
     thinking_after: Literal["auto", "collapse", "preview", "full"] = "auto"
+
+    def __post_init__(self) -> None:
+        for name, rule in RULES.items():
+            try:
+                object.__setattr__(self, name, rule.check(getattr(self, name)))
+            except ValueError as error:
+                raise ValueError(f"{name} {error}") from None
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str] | None = None) -> "Config":
+        """The user's settings, or those in `path`. No file is made, and none is needed.
+
+        Whatever cannot be used is named in a warning and keeps its default.
+        """
+        from richinput.config.settings_file import SettingsFile
+
+        settings = SettingsFile(path).read()
+        for problem in settings.problems:
+            warnings.warn(problem, stacklevel=2)
+        return settings.config
 
     def keys_for(self, action: str) -> tuple[str, ...]:
         """The key sequences bound to `action`."""
         chosen = self.keys.get(action, DEFAULT_KEYS[action])
         return (chosen,) if isinstance(chosen, str) else tuple(chosen)
+
+
+def _rule(annotation: object) -> Rule:
+    if annotation is bool:
+        return Switch()
+    if get_origin(annotation) is Literal:
+        return Choice(*get_args(annotation))
+    rule: Rule = get_args(annotation)[1]
+    return rule
+
+
+RULES = {option.name: _rule(option.type) for option in fields(Config)}

@@ -1,0 +1,1 @@
+"""A user's text files: encodings, line ends, atomic saves and recovery."""

@@ -1,0 +1,120 @@
+import os
+import stat
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from richinput.files import recovery
+from richinput.files.encoding import Encoding
+from richinput.files.errors import FileError
+from richinput.files.line_ends import LineEnds
+from richinput.files.text_file import CannotEncode, ChangedOnDisk, TextFile
+
+
+@pytest.fixture
+def path(tmp_path):
+    path = tmp_path / "note.md"
+    path.write_bytes(b"old\n")
+    return path
+
+
+@pytest.mark.parametrize(
+    ("raw", "edited", "saved"),
+    [
+        ("a\r\nb", "a\nb\nc", "a\r\nb\r\nc"),
+        ("a\rb\r", "a\n\nb\n", "a\r\rb\r"),
+        ("a\r\nb\nc\rd\r\n", "a\nB\nc\nd\n", "a\r\nB\nc\rd\r\n"),
+        ("a\r\nb\nc\rd\r\n", "A\nb\nnew\nc\nD\n", "A\r\nb\nnew\r\nc\rD\r\n"),
+        ("a\r\nb\nc\rd\r\n", "b\nc\n", "b\nc\r"),
+        ("a\r\nb\nc\rd\r\n", "a\nbc\nd\n", "a\r\nbc\rd\r\n"),
+        ("a\u2028b\x0cc\r\n", "a\u2028b\x0cc!\n", "a\u2028b\x0cc!\r\n"),
+    ],
+)
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16"])
+def test_only_the_edited_bytes_change(path, raw, edited, saved, codec):
+    path.write_bytes(raw.encode(codec))
+    TextFile(path).save(edited)
+    assert path.read_bytes() == saved.encode(codec)
+
+
+@given(st.text("ab\r\n"), st.text("ab\n"))
+def test_line_ends_never_change_the_text(raw, edited):
+    ends = LineEnds(raw)
+    assert ends.restore(ends.text) == raw
+    assert LineEnds(ends.restore(edited)).text == edited
+
+
+def test_a_character_that_does_not_fit_is_never_replaced(path):
+    path.write_bytes(b"caf\xe9\x81")
+    file = TextFile(path)
+    with pytest.raises(CannotEncode, match="Windows-1252 cannot hold α"):
+        file.save(file.text + "α")
+    assert path.read_bytes() == b"caf\xe9\x81"
+    file.save("café α", encoding=Encoding())
+    assert path.read_bytes() == "café α".encode()
+
+
+def test_mode_and_symlink_are_kept(path):
+    path.chmod(0o751)
+    link = path.with_name("link.md")
+    link.symlink_to(path.name)
+    TextFile(link).save("new\n")
+    assert link.is_symlink()
+    assert (path.read_text(), stat.S_IMODE(path.stat().st_mode)) == ("new\n", 0o751)
+
+
+def test_a_failed_save_leaves_the_file_and_no_litter(path, monkeypatch):
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(FileError, match="no space left"):
+        TextFile(path).save("new\n")
+    assert (list(path.parent.iterdir()), path.read_text()) == ([path], "old\n")
+
+
+def test_a_read_only_file_is_not_replaced(path, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda *_: False)  # Root may write anything.
+    with pytest.raises(FileError, match="read-only"):
+        TextFile(path).save("new\n")
+    assert path.read_text() == "old\n"
+
+
+@pytest.mark.parametrize("name", ["note.md", "made-meanwhile.md"])
+def test_a_change_on_disk_is_not_overwritten_unasked(path, name):
+    file = TextFile(path.with_name(name))
+    file.path.write_text("odd\n")
+    with pytest.raises(ChangedOnDisk):
+        file.save("mine\n")
+    file.save("mine\n", overwrite=True)
+    file.save("mine again\n")
+    assert file.path.read_text() == "mine again\n"
+
+
+def test_what_cannot_be_edited_is_named(path, monkeypatch):
+    os.mkfifo(path.with_name("pipe"))
+    path.with_name("cut").write_bytes("ab".encode("utf-16")[:-1])
+    for name, cause in [(".", "directory"), ("pipe", "not a regular"), ("cut", "not valid UTF-16")]:
+        with pytest.raises(FileError, match=cause):
+            TextFile(path.parent / name)
+
+    def denied(self):
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr(Path, "read_bytes", denied)
+    with pytest.raises(FileError, match="permission denied"):
+        TextFile(path)
+
+
+def test_recoveries_are_private_and_none_replaces_another(path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(path.parent / "state"))
+    assert recovery.newest(path) is None
+    recovery.keep(path, "first")
+    kept = recovery.keep(path, "second \udcff")
+    assert stat.S_IMODE(kept.stat().st_mode) == 0o600
+    assert recovery.newest(path.with_name("other.md")) is None
+    assert recovery.newest(path).text == "second \udcff"
+    recovery.newest(path).discard()
+    assert recovery.newest(path).text == "first"
