@@ -1,0 +1,111 @@
+"""The input and output that join an application to the emulator."""
+
+from __future__ import annotations
+
+import codecs
+from asyncio import AbstractEventLoop
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import TextIO, cast
+from uuid import uuid4
+
+from prompt_toolkit.data_structures import Size
+from prompt_toolkit.input import Input
+from prompt_toolkit.input.vt100_parser import Vt100Parser
+from prompt_toolkit.key_binding import KeyPress
+from prompt_toolkit.output import Output
+from prompt_toolkit.output.vt100 import Vt100_Output
+
+from richinput.testing.emulator import Emulator
+
+
+class ScriptedInput(Input):
+    """Bytes go through prompt_toolkit's own parser. Unlike a pipe, it never fills."""
+
+    def __init__(self, loop: AbstractEventLoop) -> None:
+        self._loop = loop
+        self._name = f"scripted-{uuid4()}"
+        self._decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
+        self._unread = ""
+        self._keys: list[KeyPress] = []
+        self._parser = Vt100Parser(self._keys.append)
+        self._reader: Callable[[], None] | None = None
+
+    def send(self, data: bytes | str) -> None:
+        self._unread += data if isinstance(data, str) else self._decoder.decode(data)
+        self._loop.call_soon_threadsafe(self._wake_reader)
+
+    def read_keys(self) -> list[KeyPress]:
+        text, self._unread = self._unread, ""
+        self._parser.feed(text)
+        return self._take_keys()
+
+    def flush_keys(self) -> list[KeyPress]:
+        self._parser.flush()
+        return self._take_keys()
+
+    @contextmanager
+    def attach(self, input_ready_callback: Callable[[], None] | None) -> Iterator[None]:
+        previous, self._reader = self._reader, input_ready_callback
+        self._loop.call_soon(self._wake_reader)
+        try:
+            yield
+        finally:
+            self._reader = previous
+            self._loop.call_soon(self._wake_reader)
+
+    def detach(self) -> AbstractContextManager[None]:
+        return self.attach(None)
+
+    def raw_mode(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def cooked_mode(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def fileno(self) -> int:
+        raise NotImplementedError
+
+    def typeahead_hash(self) -> str:
+        return self._name
+
+    @property
+    def closed(self) -> bool:
+        return False
+
+    def _wake_reader(self) -> None:
+        if self._reader and self._unread:
+            self._reader()
+
+    def _take_keys(self) -> list[KeyPress]:
+        keys = self._keys[:]
+        self._keys.clear()
+        return keys
+
+
+class _EmulatorStream:
+    encoding = "utf-8"
+
+    def __init__(self, emulator: Emulator) -> None:
+        self._emulator = emulator
+
+    def write(self, text: str) -> None:
+        # A terminal's driver turns LF into CR LF, even in prompt_toolkit's raw mode.
+        self._emulator.feed(text.replace("\n", "\r\n").encode("utf-8", "replace"))
+
+    def flush(self) -> None:
+        pass
+
+    def isatty(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        raise NotImplementedError
+
+
+def emulated_output(emulator: Emulator) -> Output:
+    def size() -> Size:
+        columns, rows = emulator.core.size
+        return Size(rows=rows, columns=columns)
+
+    return Vt100_Output(cast(TextIO, _EmulatorStream(emulator)), size, term="xterm-256color")
