@@ -1,0 +1,174 @@
+"""Shares the worker between surfaces, so that none of them ever waits for it."""
+
+from __future__ import annotations
+
+import os
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+from richinput.media.jobs import Drawing, PictureError
+from richinput.media.worker import Task, Worker
+
+MAX_RESULTS = 1024
+MAX_RESULT_BYTES = 32 * 1024 * 1024
+IDLE_SECONDS = 300.0
+
+
+class Studio:
+    """Runs the desks' tasks in turn on one thread. Thread and worker end when long idle."""
+
+    def __init__(self) -> None:
+        self.worker = Worker()
+        self.changed = threading.Condition()
+        self._queues: dict[Desk, list[Task]] = {}
+        self._running: tuple[Desk, Task] | None = None
+        self._thread: threading.Thread | None = None
+
+    def order(self, desk: Desk, tasks: list[Task]) -> None:
+        """Replace what `desk` has queued."""
+        with self.changed:
+            queue = [task for task in tasks if (desk, task) != self._running]
+            if not queue:
+                self._queues.pop(desk, None)
+                return
+            self._queues[desk] = queue
+            if self._thread is None:
+                self._thread = threading.Thread(target=self._run, name="richinput", daemon=True)
+                self._thread.start()
+            self.changed.notify_all()
+
+    def is_busy_for(self, desk: Desk) -> bool:
+        with self.changed:
+            return desk in self._queues or bool(self._running and self._running[0] is desk)
+
+    def _run(self) -> None:
+        while self._run_next():
+            pass
+
+    def _run_next(self) -> bool:
+        with self.changed:
+            if not self.changed.wait_for(lambda: self._queues, IDLE_SECONDS):
+                self.worker.stop()
+                self._thread = None
+                return False
+            desk = next(iter(self._queues))
+            task, *rest = self._queues.pop(desk)
+            if rest:
+                self._queues[desk] = rest
+            self._running = desk, task
+        result = self.worker.call(task)
+        with self.changed:
+            is_news = desk.deliver(task, result)
+            self._running = None
+            self.changed.notify_all()
+        if is_news:
+            desk.on_ready()
+        return True
+
+
+def shared_studio() -> Studio:
+    """This process's studio: every prompt and transcript uses the one worker."""
+    return _studio_of(os.getpid())
+
+
+@lru_cache(maxsize=1)
+def _studio_of(pid: int) -> Studio:
+    return Studio()
+
+
+class _Result(NamedTuple):
+    value: object
+    time: float
+
+    @property
+    def weight(self) -> int:
+        return self.value.weight if isinstance(self.value, Drawing) else 0
+
+
+class Desk:
+    """One surface's wishes and results, failures included.
+
+    A pass is `begin`, any number of `ask`, then `end`, which orders the first `budget` tasks that
+    were missing and drops the earlier pass's. `on_ready` is called from the studio's thread.
+    """
+
+    def __init__(
+        self, budget: int, on_ready: Callable[[], None], studio: Studio | None = None
+    ) -> None:
+        self.on_ready = on_ready
+        self.waiting = False
+        self._budget = budget
+        self._studio = studio or shared_studio()
+        self._results: OrderedDict[Task, _Result] = OrderedDict()
+        self._asked: set[Task] = set()
+        self._wishes: dict[Task, None] = {}
+        self._ordered: set[Task] = set()
+        self._has_grown = False
+
+    def begin(self) -> None:
+        self._asked, self._wishes, self.waiting = set(), {}, False
+
+    def ask(self, task: Task, max_age: float | None = None) -> object | None:
+        """The result, or None for now. One older than `max_age` seconds is also made again."""
+        with self._studio.changed:
+            self._asked.add(task)
+            result = self._results.get(task)
+            if result is None:
+                self.waiting = True
+            else:
+                self._results.move_to_end(task)
+            is_due = result is None or (max_age and time.monotonic() - result.time > max_age)
+            if is_due and len(self._wishes) < self._budget:
+                self._wishes[task] = None
+            return result.value if result else None
+
+    def end(self) -> None:
+        with self._studio.changed:
+            if self._wishes or self._ordered:
+                self._ordered = set(self._wishes)
+                self._studio.order(self, list(self._wishes))
+            if self._has_grown:
+                self._trim()
+
+    def wait(self, timeout: float) -> None:
+        """Block until the last pass's order is done."""
+        with self._studio.changed:
+            self._studio.changed.wait_for(lambda: not self._studio.is_busy_for(self), timeout)
+
+    def forget(self, matches: Callable[[Task], bool]) -> None:
+        """Drop the matching tasks, done or not."""
+        with self._studio.changed:
+            for task in [task for task in self._results if matches(task)]:
+                del self._results[task]
+            self._wishes = {task: None for task in self._wishes if not matches(task)}
+            self._ordered = {task for task in self._ordered if not matches(task)}
+            self._studio.order(self, [task for task in self._wishes if task in self._ordered])
+
+    def deliver(self, task: Task, value: object) -> bool:
+        """Keep a result unless it is stale. True if it changes an answer."""
+        if task not in self._ordered:
+            return False
+        self._ordered.remove(task)
+        self._wishes.pop(task, None)
+        old = self._results.get(task)
+        self._results[task] = _Result(value, time.monotonic())
+        self._has_grown = True
+        return old is None or _comparable(old.value) != _comparable(value)
+
+    def _trim(self) -> None:
+        """What the pass used stays, or a crowded screen would draw for ever."""
+        self._has_grown = False
+        weight = sum(result.weight for result in self._results.values())
+        while len(self._results) > MAX_RESULTS or weight > MAX_RESULT_BYTES:
+            oldest = next(iter(self._results))
+            if oldest in self._asked:
+                break
+            weight -= self._results.pop(oldest).weight
+
+
+def _comparable(value: object) -> object:
+    return value.args if isinstance(value, PictureError) else value

@@ -1,0 +1,27 @@
+"""The worker's entry points. They import the drawing libraries only once they run there."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from richinput.media.jobs import Drawing, Job
+from richinput.media.worker import Task
+
+_DEADLINES = {"mermaid": 10.0}
+
+
+def drawing(job: Job) -> Task:
+    return Task(draw, job, _DEADLINES.get(job.kind, 5.0))
+
+
+def draw(job: Job) -> Drawing:
+    from richinput.media.painting import paint
+
+    return paint(job)
+
+
+def close_view(_: None) -> Literal[True]:
+    from richinput.media.painting import viewed
+
+    viewed.cache_clear()
+    return True
