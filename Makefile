@@ -1,8 +1,11 @@
 PYTHON ?= python3
+OLDEST_PYTHON ?= $(PYTHON)
+MINUTES ?= 1
 BIN := .venv/bin
 READY := .venv/.installed
+PIP := -m pip install --quiet
 
-.PHONY: demo test lint
+.PHONY: demo test lint test-install test-lowest bench fuzz
 
 demo: $(READY)
 	$(BIN)/python demo.py
@@ -14,10 +17,36 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
+
+# Tests that build environments of their own: the wheel, the git URL and real hosts.
+test-install: $(READY)
+	$(BIN)/pytest -q -n auto -m install
+
+# The suite with every dependency at the floor that pyproject.toml declares.
+test-lowest: .venv-lowest/.installed
+	.venv-lowest/bin/pytest -q -n auto
+
+bench: .venv/.bench
+	$(BIN)/python benchmarks/keystroke.py
+	$(BIN)/python benchmarks/streaming.py
+
+fuzz: $(READY)
+	$(BIN)/python tests/fuzz/run.py --minutes $(MINUTES)
 
 $(READY): pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet "pip>=25.1"
-	$(BIN)/python -m pip install --quiet --editable ".[all]" --group dev
+	$(BIN)/python $(PIP) "pip>=25.1"
+	$(BIN)/python $(PIP) --editable ".[all]" --group dev
+	touch $@
+
+.venv/.bench: $(READY)
+	$(BIN)/python $(PIP) --group bench
+	touch $@
+
+.venv-lowest/.installed: pyproject.toml
+	$(OLDEST_PYTHON) -m venv --clear $(@D)
+	sed -nE 's/^[^#]*"([A-Za-z0-9_-]+)>=([0-9.]+)[";].*/\1==\2/p' $< | grep -v setuptools > $(@D)/floors.txt
+	$(@D)/bin/python $(PIP) "pip>=25.1"
+	$(@D)/bin/python $(PIP) --editable ".[all]" --group test --constraint $(@D)/floors.txt
 	touch $@
