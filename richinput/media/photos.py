@@ -37,6 +37,13 @@ class Photo:
         return image
 
 
+def media_type(data: bytes) -> str:
+    """Raises PictureError for what a card would not show."""
+    _decode(data)
+    kind = Image.open(io.BytesIO(data), formats=_FORMATS).format or ""
+    return "image/" + kind.lower().replace("mpo", "jpeg")
+
+
 def _decode(data: bytes) -> Image.Image:
     try:
         image: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)

@@ -8,7 +8,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from richinput.media.jobs import Drawing, PictureError
 from richinput.media.worker import Task, Worker
@@ -16,6 +16,9 @@ from richinput.media.worker import Task, Worker
 MAX_RESULTS = 1024
 MAX_RESULT_BYTES = 32 * 1024 * 1024
 IDLE_SECONDS = 300.0
+SETTLE_SECONDS = 60.0
+
+_T = TypeVar("_T")
 
 
 class Studio:
@@ -134,10 +137,17 @@ class Desk:
             if self._has_grown:
                 self._trim()
 
-    def wait(self, timeout: float) -> None:
-        """Block until the last pass's order is done."""
-        with self._studio.changed:
-            self._studio.changed.wait_for(lambda: not self._studio.is_busy_for(self), timeout)
+    def settle(self, asking: Callable[[], _T], timeout: float = SETTLE_SECONDS) -> _T:
+        """Run passes of `asking` until nothing is missing. It blocks: not for the UI thread."""
+        deadline, studio = time.monotonic() + timeout, self._studio
+        while True:
+            self.begin()
+            result = asking()
+            self.end()
+            if not self.waiting or (remaining := deadline - time.monotonic()) <= 0:
+                return result
+            with studio.changed:
+                studio.changed.wait_for(lambda: not studio.is_busy_for(self), remaining)
 
     def forget(self, matches: Callable[[Task], bool]) -> None:
         """Drop the matching tasks, done or not."""

@@ -10,7 +10,7 @@ from richinput.media.worker import Task
 _DEADLINES = {"mermaid": 10.0}
 
 
-def drawing(job: Job) -> Task:
+def drawing_task(job: Job) -> Task:
     return Task(draw, job, _DEADLINES.get(job.kind, 5.0))
 
 

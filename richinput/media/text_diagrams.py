@@ -22,6 +22,7 @@ _ROLES = {
     "italic_label": "emphasis",
 }
 _WORD = re.compile(r"[^\W\d_]+")
+_MADE_UP_ID = re.compile(r"\b\d+-[0-9a-f]{7}\b")  # A git graph's unnamed commit.
 _NOT_SHOWN = re.compile(
     r"\A\s*---.*?^---|%%[^\n]*|<[^<>\n]*>"
     r"|^\s*(?:style|classDef|linkStyle|click|accTitle|accDescr)\b[^\n]*",
@@ -32,7 +33,7 @@ _LABEL = re.compile(r'"[^"]*"|\[[^\]]*\]|\([^)]*\)|\|[^|\n]*\||:\s[^\n]*')
 
 def text_diagram(source: str, columns: int | None) -> tuple[Spans, ...]:
     """The diagram within `columns`. termaid draws malformed code too, so its work is checked."""
-    words = set(_WORD.findall(_labels(source).lower()))
+    words = set(_WORD.findall(_MADE_UP_ID.sub("", _labels(source)).lower()))
     try:
         import termaid
     except ImportError:

@@ -1,0 +1,186 @@
+"""The renderer's picture lookup: answers from what is ready, and orders the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container
+from typing import TypeVar
+
+from richinput.lines.model import Spans
+from richinput.media.consent import ImageAccess, NeedsConsent
+from richinput.media.jobs import Drawing, File, Job, PictureError
+from richinput.media.studio import SETTLE_SECONDS, Desk, Studio
+from richinput.media.tasks import drawing_task
+from richinput.rendering.pictures import Picture, PictureRequest
+from richinput.terminal.graphics.iterm import Strips
+from richinput.terminal.graphics.kitty import MAX_CELLS
+from richinput.terminal.graphics.placements import Placements
+from richinput.terminal.graphics.surface import Surface
+
+FIELD_BUDGET = 8
+TRANSCRIPT_BUDGET = 64
+
+_MATH_ROWS = 40
+_IMAGE_ROWS = 12
+_DIAGRAM_ROWS = 30
+_HARD_TO_READ = 0.6
+
+_T = TypeVar("_T")
+
+
+class Pictures:
+    """One surface's pictures. A pass is `begin`, any number of lookups, then `end`.
+
+    `budget` is how many new pictures a pass may order, those looked up first. `on_ready` is called
+    from another thread when a later pass would get a new answer. Relative paths start at `base`.
+    """
+
+    def __init__(
+        self,
+        budget: int = TRANSCRIPT_BUDGET,
+        on_ready: Callable[[], None] = lambda: None,
+        *,
+        base: str | None = None,
+        studio: Studio | None = None,
+    ) -> None:
+        self.desk = Desk(budget, on_ready, studio)
+        self.access = ImageAccess(self.desk, base)
+        self.surface = Surface()
+        self.placements = Placements(self.surface.depth, self.surface.tmux)
+        self._escapes = ""
+        self._strips = Strips()
+        self._answers: dict[PictureRequest, Picture | None] = {}
+        self._loaded: set[File] = set()
+
+    @property
+    def waiting(self) -> bool:
+        """Whether the last pass lacked something that is on its way."""
+        return self.desk.waiting
+
+    @property
+    def loaded_images(self) -> tuple[str, ...]:
+        """The real paths of the images that have been read and are still referred to."""
+        files = dict.fromkeys(self.access.files.values())
+        return tuple(file.path for file in files if file in self._loaded)
+
+    def begin(self, surface: Surface) -> None:
+        if surface != self.surface:
+            self._change_to(surface)
+        self.desk.begin()
+        self.placements.begin()
+        self._strips = Strips()
+        self._answers = {}
+
+    def __call__(self, request: PictureRequest) -> Picture | None:
+        if request not in self._answers:
+            look_up = {"image": self._image, "mermaid": self._diagram}.get(request.kind, self._math)
+            self._answers[request] = look_up(request)
+        return self._answers[request]
+
+    def end(self) -> None:
+        self.desk.end()
+
+    def escapes(self) -> str:
+        """What to write to the terminal, raw, before the last pass's rows."""
+        if gone := self._loaded.difference(self.access.files.values()):
+            self._loaded -= gone
+            self.placements.remove(lambda job: job.source in gone)
+        earlier, self._escapes = self._escapes, ""
+        return earlier + self.placements.escapes()
+
+    def printable(self, text: str) -> str:
+        """`text`, the last pass's rows encoded, with its pictures, which then stay for good."""
+        escapes = self.escapes()
+        self.placements.release_shown()
+        return escapes + (self._strips.embed(text) if self.surface.graphics == "iterm2" else text)
+
+    def settle(
+        self, surface: Surface, lay_out: Callable[[], _T], timeout: float = SETTLE_SECONDS
+    ) -> _T:
+        """Run passes until nothing is missing. It blocks, so it is not for the UI thread."""
+
+        def one_pass() -> _T:
+            self.begin(surface)
+            return lay_out()
+
+        return self.desk.settle(one_pass, timeout)
+
+    def keep_images(self, references: Container[str] = ()) -> None:
+        """End consent for every other image, and drop its pictures."""
+        self.access.keep_only(references)
+        self._answers = {}
+
+    def close(self) -> str:
+        """Drop consent and queued work. Returns what removes the pictures that were not printed."""
+        self.keep_images()
+        self.desk.forget(lambda task: True)
+        self.placements.remove()
+        return self.escapes()
+
+    def draw(self, job: Job) -> Drawing | PictureError | None:
+        result = self.desk.ask(drawing_task(job))
+        return result if isinstance(result, Drawing | PictureError) else None
+
+    def cells(self, job: Job, drawing: Drawing) -> tuple[Spans, ...]:
+        if not drawing.pngs:
+            return drawing.cells
+        if self.surface.graphics == "iterm2":
+            return self._strips.cells(drawing)
+        return self.placements.cells(job, drawing)
+
+    def _change_to(self, surface: Surface) -> None:
+        self.surface = surface
+        if not surface.images:
+            self.keep_images()
+        if not surface.mermaid:
+            self.placements.remove(lambda job: job.kind == "mermaid")
+        if surface.graphics != "kitty" or self.placements.terminal != (surface.depth, surface.tmux):
+            self.placements.remove()
+            self._escapes += self.placements.escapes()
+            self.placements = Placements(surface.depth, surface.tmux)
+
+    def _math(self, request: PictureRequest) -> Picture | None:
+        if not self.surface.graphics:
+            return None
+        # Most formulas fit at their natural size, and one drawing then serves every width.
+        for columns in (MAX_CELLS, request.columns):
+            job = Job(request.kind, request.source, self.surface.canvas(columns, _MATH_ROWS))
+            drawing = self.draw(job)
+            if not isinstance(drawing, Drawing):
+                break
+            if drawing.columns <= request.columns:
+                return Picture(self.cells(job, drawing))
+        return None
+
+    def _diagram(self, request: PictureRequest) -> Picture | None:
+        surface = self.surface
+        if not surface.mermaid:
+            return None
+        rows = min(_DIAGRAM_ROWS, surface.rows * 2 // 3)
+        job = Job("mermaid", request.source, surface.canvas(request.columns, rows))
+        drawing = self.draw(job)
+        if not isinstance(drawing, Drawing):
+            return Picture(status=str(drawing or "drawing…"))
+        is_small = drawing.scale < _HARD_TO_READ and surface.viewer_hint
+        status = f"{surface.viewer_hint} enlarges it" if is_small else ""
+        return Picture(self.cells(job, drawing), status)
+
+    def _image(self, request: PictureRequest) -> Picture:
+        surface = self.surface
+        if not surface.images:
+            return Picture(status="images are off")
+        file = self.access.resolve(request.source)
+        if isinstance(file, NeedsConsent) and surface.consent_hint:
+            return Picture(status=f"{file}: {surface.consent_hint} loads it")
+        if not isinstance(file, File):
+            return Picture(status=str(file or "loading…"))
+        if surface.depth < 8:
+            return Picture(status="too few colours for a preview")
+        rows = min(_IMAGE_ROWS, surface.rows // 2)
+        job = Job("image", file, surface.canvas(request.columns, rows))
+        drawing = self.draw(job)
+        if not isinstance(drawing, Drawing):
+            return Picture(status=str(drawing or "loading…"))
+        self._loaded.add(file)
+        status = "{:g}×{:g}".format(*drawing.size)
+        note = "" if drawing.pngs else ", half-block preview"
+        return Picture(self.cells(job, drawing), status + note)
