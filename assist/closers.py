@@ -1,0 +1,134 @@
+"""Our own closers: typing through them, taking them back, and deleting an empty pair."""
+
+from __future__ import annotations
+
+from assist.delimiters import is_escaped
+from assist.draft import Draft, Edit, Pair
+from assist.lookalikes import disproves
+from assist.prefixes import continuation, only_prefix_before
+
+# An opener is proved or disproved within this many characters.
+_TRIAL_LENGTH = 40
+_CLOSING_BRACKETS = (")", "]", "}")
+
+
+def resume(draft: Draft, key: str) -> bool:
+    """Settle a closer that is partly typed through. True if `key` types more of it."""
+    pair = draft.pairs[-1] if draft.pairs else None
+    if not pair or pair.start >= draft.cursor:
+        return False
+    if key == draft.after(1):
+        draft.move(draft.cursor + 1)
+        return True
+    passed = draft.cursor - pair.start
+    if pair.closer[0] == "\\" or draft.text[pair.start - 1].isspace():
+        # What was typed starts something else, as in \(\pi\) or **a *b* c**.
+        draft.pairs.pop()
+        cursor = draft.cursor
+        draft.insert(pair.closer[:passed])
+        draft.cursor = cursor
+        draft.pairs.append(pair)
+    else:
+        pair.closer = pair.closer[passed:]
+    pair.start = draft.cursor
+    return False
+
+
+def type_closing(draft: Draft, char: str) -> bool:
+    """Type `char` if it closes, or grows, a pair of ours."""
+    ahead = draft.closers_ahead()
+    if not ahead:
+        return False
+    nearest = ahead[0]
+    if nearest.is_fence:
+        return _type_in_fence(draft, nearest, char)
+    if nearest.body == draft.cursor and char in "*~$" and nearest.opener.startswith(char):
+        draft.take_back([nearest])  # The longer run is judged afresh.
+        return False
+    if char in "$\\" and not nearest.is_code and is_escaped(draft.text, draft.cursor):
+        return False
+
+    reachable = ahead[: next((i for i, p in enumerate(ahead) if p.sealed), len(ahead)) + 1]
+    for pair in reachable:
+        if pair.closer[0] == "\\" and draft.before(len(pair.closer) - 1) + char == pair.closer:
+            return _type_instead(draft, pair, char)
+    if char in ")]" and nearest.closer in (")", "]") and any(p.is_math for p in ahead):
+        return _type_instead(draft, nearest, char)
+    for pair in reachable:
+        # These also start other things, so they close nothing from afar.
+        if pair.closer[0] == char and (
+            char not in "\\{" or pair.start + len(pair.padding) == draft.cursor
+        ):
+            _type_through(draft, pair)
+            return True
+    if char in _CLOSING_BRACKETS and _is_other_bracket(nearest, char):
+        return _type_instead(draft, nearest, char)
+    return False
+
+
+def _is_other_bracket(pair: Pair, char: str) -> bool:
+    return pair.closer in (")", "]") or (pair.closer == "\\" + char and not pair.padding)
+
+
+def _type_through(draft: Draft, pair: Pair) -> None:
+    """Step over the first character of the closer, and take back what stands before it."""
+    start = pair.start + len(pair.padding)
+    pair.start, pair.padding = start, ""
+    if start > draft.cursor:
+        draft.delete(draft.cursor, start)
+    draft.move(draft.cursor + 1)
+
+
+def _type_instead(draft: Draft, pair: Pair, char: str) -> bool:
+    draft.delete(draft.cursor, pair.end)
+    draft.insert(char)
+    return True
+
+
+def _type_in_fence(draft: Draft, fence: Pair, char: str) -> bool:
+    if char != "`":
+        return False
+    if fence.body == draft.cursor:
+        draft.take_back([fence])
+        draft.insert(char)
+        marker = fence.opener + char
+        draft.open_pair(marker, marker, padding=fence.padding).sealed = True
+        return True
+    typed = len(fence.closer) - 1
+    if draft.before(typed) == fence.closer[1:] and only_prefix_before(draft, draft.cursor - typed):
+        return _type_instead(draft, fence, char)
+    return False
+
+
+def take_back_disproved(draft: Draft, typed: str) -> None:
+    """Take back the closers of openers that `typed`, about to go in at the caret, disproves."""
+    disproved = []
+    for pair in draft.closers_ahead():
+        if pair.opener and 0 <= draft.cursor - pair.body < _TRIAL_LENGTH:
+            start = pair.body - len(pair.opener)
+            body = draft.text[pair.body : draft.cursor] + typed
+            in_math = not pair.is_math and any(p.is_math and p.body <= start for p in draft.pairs)
+            if not in_math and disproves(draft.text[max(0, start - 1) : start], pair.opener, body):
+                disproved.append(pair)
+    draft.take_back(disproved)
+
+
+def before_newline(draft: Draft) -> None:
+    """Closers follow the caret down a line, but not out of their paragraph."""
+    take_back_disproved(draft, "\n")
+    ahead = draft.closers_ahead()
+    if ahead and only_prefix_before(draft, draft.cursor):
+        draft.take_back(pair for pair in ahead if not pair.padding)
+    elif ahead and ahead[0].opener in ("$$", "\\[") and not ahead[0].padding:
+        pair, line = ahead[0], draft.line
+        if pair.body == draft.cursor == line.body + len(pair.opener) and pair.end == line.end:
+            draft.take_back([pair])
+            draft.open_pair(pair.opener, pair.closer, padding="\n" + continuation(draft.text, line))
+
+
+def delete_empty_pair(draft: Draft) -> bool:
+    pair = draft.pairs[-1] if draft.pairs else None
+    if not (pair and pair.opener and pair.body == pair.start == draft.cursor):
+        return False
+    draft.apply([Edit(pair.body - len(pair.opener), pair.end)])
+    return True

@@ -1,0 +1,186 @@
+"""The text as the planner expects it to be, and the parts of it that the planner wrote."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from assist.blocks import Line, read_lines
+from assist.values import Context, EditPlan
+
+MAX_PAIRS = 32
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    insert: str = ""
+
+
+@dataclass(eq=False)
+class Pair:
+    """An opener that ends at `body`, and our `padding + closer`, which begins at `start`."""
+
+    opener: str
+    body: int
+    closer: str
+    start: int
+    padding: str = ""
+    # Whether the closers of outer pairs are plain text inside this one.
+    sealed: bool = False
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.padding) + len(self.closer)
+
+    @property
+    def is_code(self) -> bool:
+        return self.opener.startswith("`")
+
+    @property
+    def is_fence(self) -> bool:
+        return self.opener.startswith("```")
+
+    @property
+    def is_math(self) -> bool:
+        return self.opener in ("$", "$$", "\\(", "\\[")
+
+
+@dataclass
+class Offer:
+    """A generated line prefix, text[line_start:end], which one typed by hand replaces.
+
+    text[start:line_start] stands for `breaks` presses of the newline key.
+    """
+
+    start: int
+    line_start: int
+    end: int
+    breaks: int = 1
+    # It has been replaced: the line's prefix is the writer's own.
+    declined: bool = False
+
+
+class Draft:
+    """Rules edit a draft freely; `plan` sums up all that they did since `begin`."""
+
+    def __init__(self, text: str, cursor: int) -> None:
+        self.text = text
+        self.cursor = cursor
+        # Outermost first, so the nearest closer is last.
+        self.pairs: list[Pair] = []
+        self.offer: Offer | None = None
+        # The selection that the last key wrapped, with its delimiters.
+        self.wrapped: tuple[int, int] | None = None
+        self.begin(Context())
+
+    @property
+    def owns_anything(self) -> bool:
+        return bool(self.pairs or self.offer or self.wrapped)
+
+    def begin(self, context: Context) -> None:
+        self.context = context
+        self._line: Line | None = None
+        self._same_head = self._same_tail = len(self.text)
+
+    def plan(self, source: str) -> EditPlan:
+        """The one edit that turns `source`, the text at `begin`, into this text."""
+        start, end = self._same_head, len(source) - self._same_tail
+        insert = self.text[start : len(self.text) - self._same_tail]
+        if end < start or source[start:end] == insert:
+            return EditPlan(self.cursor, self.cursor, "", self.cursor)
+        return EditPlan(start, end, insert, self.cursor)
+
+    @property
+    def line(self) -> Line:
+        """The caret's line."""
+        if not (self._line and self._line.start <= self.cursor <= self._line.end):
+            lines = read_lines(self.text, self.context)
+            self._line = next(line for line in lines if self.cursor <= line.end)
+        return self._line
+
+    def before(self, length: int) -> str:
+        return self.text[max(0, self.cursor - length) : self.cursor]
+
+    def after(self, length: int) -> str:
+        return self.text[self.cursor : self.cursor + length]
+
+    def closers_ahead(self) -> list[Pair]:
+        """The pairs whose closers follow the caret with nothing between, nearest first."""
+        found, position = [], self.cursor
+        for pair in reversed(self.pairs):
+            if pair.start > position:
+                break
+            found.append(pair)
+            position = pair.end
+        return found
+
+    def insert(self, text: str) -> None:
+        cursor = self.cursor
+        self.apply([Edit(cursor, cursor, text)])
+        self.cursor = cursor + len(text)
+
+    def delete(self, start: int, end: int) -> None:
+        self.apply([Edit(start, end)])
+
+    def open_pair(
+        self, opener: str, closer: str, *, body: int | None = None, padding: str = ""
+    ) -> Pair:
+        """Write `closer` after the caret, and own it if there is room."""
+        cursor = self.cursor
+        self.insert(padding + closer)
+        self.cursor = cursor
+        pair = Pair(opener, cursor if body is None else body, closer, cursor, padding)
+        self.pairs = [*self.pairs, pair][-MAX_PAIRS:]
+        return pair
+
+    def take_back(self, pairs: Iterable[Pair]) -> None:
+        self.apply(Edit(pair.start, pair.end) for pair in pairs)
+
+    def move(self, cursor: int) -> None:
+        """Move the caret. A closer that it passes is no longer ours."""
+        self.cursor = cursor
+        self.pairs = [pair for pair in self.pairs if pair.end > cursor]
+
+    def apply(self, edits: Iterable[Edit]) -> None:
+        """Make edits that do not overlap. A pair whose opener or closer they touch is dropped."""
+        ordered = sorted(edits)
+        if not ordered:
+            return
+        pieces, position = [], 0
+        for start, end, insert in ordered:
+            pieces += [self.text[position:start], insert]
+            position = end
+        self._same_head = min(self._same_head, ordered[0].start)
+        self._same_tail = min(self._same_tail, len(self.text) - position)
+        self.text = "".join([*pieces, self.text[position:]])
+        self._line = None
+        for edit in reversed(ordered):
+            self._follow(edit)
+
+    def _follow(self, edit: Edit) -> None:
+        def moved(position: int, *, pushed: bool = False) -> int:
+            """`pushed` says whether text inserted exactly there goes in front of it."""
+            if position < edit.start or (
+                position == edit.start and not (pushed and edit.start == edit.end)
+            ):
+                return position
+            return max(position, edit.end) + len(edit.insert) - (edit.end - edit.start)
+
+        def touches(start: int, end: int) -> bool:
+            return edit.start < end and start < edit.end
+
+        self.pairs = [
+            pair
+            for pair in self.pairs
+            if not touches(pair.start, pair.end)
+            and not touches(pair.body - len(pair.opener), pair.body)
+        ]
+        for pair in self.pairs:
+            pair.body, pair.start = moved(pair.body), moved(pair.start, pushed=True)
+        if self.offer and edit.start < self.offer.end:
+            self.offer = None
+        self.cursor = moved(self.cursor, pushed=True)
+        if self.context.start > edit.start:
+            self.context = replace(self.context, start=moved(self.context.start))

@@ -1,0 +1,103 @@
+"""Nesting, unnesting and ticking a list item."""
+
+from __future__ import annotations
+
+import re
+
+from assist.blocks import Container, Line
+from assist.draft import Draft, Edit
+from assist.outline import Outline, next_marker, number_of, numbered, spaced
+
+_BOX = re.compile(r"\[([ xX])\](?:[ \t]{1,200}|$)")
+
+
+def task_box(text: str, line: Line) -> re.Match[str] | None:
+    return _BOX.match(text, line.body, line.end) if line.item else None
+
+
+def text_start(text: str, line: Line) -> int:
+    """Where the line's own text starts, after any marker and task box."""
+    box = task_box(text, line)
+    return box.end() if box else line.body
+
+
+def marker_start(text: str, line: Line) -> int:
+    return line.offset(text, line.edges[-2] + line.containers[-1].indent)
+
+
+def shift_item(draft: Draft, *, inward: bool) -> bool:
+    """Nest or unnest the item at whose start the caret is."""
+    line = draft.line
+    if not line.item or draft.cursor > text_start(draft.text, line):
+        return False
+    edits = (_nesting if inward else unnesting)(Outline(draft))
+    draft.apply(edits or [])
+    return edits is not None
+
+
+def _nesting(outline: Outline) -> list[Edit] | None:
+    depth = len(outline.line.containers) - 1
+    item = outline.line.containers[depth]
+    if not item.previous:
+        return None
+    above = outline.above.containers[depth:] if outline.above else ()
+    sibling = above[1] if len(above) > 1 and above[1].is_item else None
+    indent = item.previous.width + (sibling.indent if sibling else 0)
+    moved = outline.rewriting(0, depth, depth, indent, _marker_after(sibling, item))
+    return moved + outline.closing_gap()
+
+
+def unnesting(outline: Outline) -> list[Edit] | None:
+    """Makes the caret's item its parent's next sibling. None if it has no parent to leave."""
+    line = outline.line
+    depth = len(line.containers) - 1
+    item, parent = line.containers[depth], line.containers[depth - 1]
+    if not depth or not parent.is_item or parent.line_start == line.start:
+        return None
+    marker = next_marker(parent.marker)
+    edits = outline.rewriting(0, depth, depth - 1, parent.indent, marker)
+    # Its later siblings stay where they are, and so become its children.
+    width = parent.indent + len(spaced(item, marker))
+    markers = outline.new_markers(depth, _marker_after(outline.last_child(depth), item))
+    for index, later in outline.later_siblings(depth):
+        indent = width + later.indent
+        edits += outline.rewriting(
+            index, depth, depth - 1, indent, markers.get(index, later.marker)
+        )
+    return edits + outline.renumbering(depth - 1, next_marker(marker))
+
+
+def _marker_after(sibling: Container | None, item: Container) -> str:
+    """The marker for `item` when it follows `sibling`, or starts a list."""
+    if sibling:
+        return next_marker(sibling.marker)
+    return item.marker if number_of(item.marker) is None else numbered(item.marker, 1)
+
+
+def toggle_task(draft: Draft) -> bool:
+    """Tick or untick the caret's item. One with no box, or a plain line, becomes a task."""
+    line, cursor = draft.line, draft.cursor
+    if line.leaf != "prose":
+        return False
+    if line.prefixed and line.prefixed[-1].is_item and not line.item:
+        first = Outline(draft).line.prefixed[-1].line_start
+        if first < 0:
+            return False
+        line = _first_line(draft.text, line, first)
+    if box := task_box(draft.text, line):
+        draft.apply([Edit(*box.span(1), "x" if box[1] == " " else " ")])
+        draft.cursor = cursor
+    elif line.item:
+        gap = "" if draft.text[line.body - 1] in " \t" else " "
+        draft.apply([Edit(line.body, line.body, gap + "[ ] ")])
+    else:
+        draft.apply([Edit(line.body, line.body, "- [ ] ")])
+    return True
+
+
+def _first_line(text: str, line: Line, start: int) -> Line:
+    """The line at `start`, which holds the marker of the item that `line` continues."""
+    item = line.prefixed[-1]
+    opened = Container(item.marker, item.indent, item.width, start, None)
+    first = line._replace(start=start, end=text.index("\n", start), containers=(opened,))
+    return first._replace(body=first.offset(text, line.edges[-1]))

@@ -1,0 +1,143 @@
+"""Adds a closer after an opener, and wraps a selection."""
+
+from __future__ import annotations
+
+import re
+
+from assist import lookalikes
+from assist.delimiters import is_escaped
+from assist.draft import MAX_PAIRS, Draft, Edit
+from assist.places import Place, place_of
+from assist.prefixes import continuation
+
+BRACKETS = {"(": ")", "[": "]", "{": "}"}
+_DOUBLING = "*_~$`"
+_RUN = re.compile(r"(?:\*+|\$+|~+|`+)\Z")
+# Alone these are as often a glob or a shell variable, so the next character decides.
+_LATE_OPENERS = ("*", "**", "***", "$$")
+
+
+def may_open(before: str, char: str) -> bool:
+    """A quick test that rules out most characters. `before` is the one before the caret."""
+    return char in "([{*~$`" or before in ("*", "$")
+
+
+def type_opening(draft: Draft, char: str) -> None:
+    """Type `char`, with a closer if that makes an opener beyond doubt."""
+    cursor, opener, closer = draft.cursor, "", ""
+    body = cursor + 1
+    if may_open(draft.before(1), char) and len(draft.pairs) < MAX_PAIRS:
+        match = _RUN.search(draft.before(5))
+        run = match[0] if match else ""
+        if run + char == "```" and _open_fence(draft):
+            return
+        if char in BRACKETS:
+            opener, closer = _bracket_pair(draft, char)
+        elif char in "*~$`":
+            opener = run + char if run.endswith(char) else char
+            if _opens_at_once(draft, opener) and _mark_opens(draft, opener, body - len(opener)):
+                closer = opener
+        elif run in _LATE_OPENERS and _opens_late(draft, run, char):
+            opener, closer, body = run, run, cursor
+    draft.insert(char)
+    if closer:
+        draft.open_pair(opener, closer, body=body).sealed = opener == "`"
+
+
+def _open_fence(draft: Draft) -> bool:
+    line = draft.line
+    if line.leaf != "prose" or draft.text[line.body : line.end].rstrip() != "``":
+        return False
+    padding = "\n" + continuation(draft.text, line)
+    draft.insert("`")
+    if draft.line.leaf == "fence":
+        draft.open_pair("```", "```", padding=padding).sealed = True
+    return True
+
+
+def _bracket_pair(draft: Draft, char: str) -> tuple[str, str]:
+    place = place_of(draft)
+    escaped = is_escaped(draft.text, draft.cursor)
+    if not _has_room(draft, place):
+        return "", ""
+    if place.kind == "math":
+        if escaped:
+            return ("\\{", "\\}") if char == "{" else ("", "")
+        return char, BRACKETS[char]
+    if place.kind != "prose" or (escaped and char == "{"):
+        return "", ""
+    if escaped:
+        return "\\" + char, "\\" + BRACKETS[char]
+    return ("", "") if lookalikes.makes_bracket_literal(draft.before(4)) else (char, BRACKETS[char])
+
+
+def _opens_at_once(draft: Draft, opener: str) -> bool:
+    if opener == "*":
+        return draft.before(1) in ("", "\n")
+    if opener == "$$":
+        return draft.line.body == draft.cursor - 1
+    if opener == "$":
+        return not lookalikes.makes_dollar_literal(draft.before(2))
+    return opener in ("**", "~~", "`")
+
+
+def _opens_late(draft: Draft, run: str, char: str) -> bool:
+    start = draft.cursor - len(run)
+    if draft.pairs and draft.pairs[-1].body == draft.cursor:
+        return False
+    starts_body = char.isalpha() or (run == "$$" and char == "\\")
+    return starts_body and _mark_opens(draft, run, start)
+
+
+def _mark_opens(draft: Draft, mark: str, start: int) -> bool:
+    """Whether `mark`, whose closer looks the same, opens a span at `start`."""
+    before = draft.text[max(0, start - 1) : start]
+    if mark == "`":
+        fits = not (before.isascii() and before.isalnum()) and not is_escaped(draft.text, start)
+    else:
+        after_opener = bool(draft.pairs) and draft.pairs[-1].body == start
+        fits = after_opener or lookalikes.may_precede_opener(before)
+    if not fits:
+        return False
+    place = place_of(draft, start)
+    return place.kind == "prose" and mark not in place.unclosed and _has_room(draft, place)
+
+
+def _has_room(draft: Draft, place: Place) -> bool:
+    return (
+        bool(draft.closers_ahead())
+        or lookalikes.may_follow_closer(draft.after(1))
+        or (place.kind == "math" and draft.cursor == place.end)
+    )
+
+
+def wrap_selection(draft: Draft, start: int, end: int, char: str) -> bool:
+    """Put the pair that `char` opens around text[start:end], and the caret after it."""
+    if char not in BRACKETS and char not in _DOUBLING:
+        return False
+    draft.move(start)
+    kind = place_of(draft).kind
+    if kind != "prose" and not (kind == "math" and char in BRACKETS):
+        return False
+    if char not in BRACKETS:  # These do not work with a space on their inner side.
+        selected = draft.text[start:end]
+        if not selected.strip():
+            return False
+        start, end = end - len(selected.lstrip()), start + len(selected.rstrip())
+    _wrap(draft, start, end, char)
+    return True
+
+
+def wrap_again(draft: Draft, char: str) -> bool:
+    """Double the delimiters that the last key put around a selection, if `char` is that key."""
+    span, draft.wrapped = draft.wrapped, None
+    if not span or char not in _DOUBLING or draft.text[span[0]] != char:
+        return False
+    _wrap(draft, *span, char)
+    return True
+
+
+def _wrap(draft: Draft, start: int, end: int, char: str) -> None:
+    draft.apply([Edit(start, start, char), Edit(end, end, BRACKETS.get(char, char))])
+    draft.move(end + 2)
+    draft.wrapped = start, end + 2

@@ -1,0 +1,156 @@
+"""The list around the caret, and the edits that renumber or move its items."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice, takewhile
+
+from assist.blocks import Container, Line, read_lines
+from assist.draft import Draft, Edit
+from assist.values import Context
+
+# How many lines on either side of the caret are read.
+MAX_LINES = 500
+
+_OUTERMOST_ITEM = re.compile(r"(?:> ?)*(?:[-+*]|[0-9]{1,9}[.)])[ \t]")
+
+
+def number_of(marker: str) -> int | None:
+    return int(marker[:-1]) if marker[0].isdigit() else None
+
+
+def numbered(marker: str, number: int) -> str:
+    """A marker of the same style, zero padding included, for `number`."""
+    digits = str(min(number, 999_999_999))
+    return digits.zfill(len(marker) - 1 if marker[0] == "0" else 0) + marker[-1]
+
+
+def next_marker(marker: str) -> str:
+    number = number_of(marker)
+    return marker if number is None else numbered(marker, number + 1)
+
+
+def spaced(item: Container, marker: str) -> str:
+    """`marker` with the spacing of `item`. A longer number takes up spare spaces."""
+    gap = item.width - item.indent - len(item.marker)
+    return marker + " " * max(1, gap - max(0, len(marker) - len(item.marker)))
+
+
+class Outline:
+    """Its edits refer to the draft as it was when the outline was made."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._text = draft.text
+        shape = _shape(draft.line)
+        # A prologue's markers are made up, so read the real ones where they are in reach.
+        for context in (_earlier_context(draft), draft.context):
+            self._read_to(draft.cursor, context)
+            if _shape(self.line) == shape:
+                break
+
+    def _read_to(self, cursor: int, context: Context) -> None:
+        lines = read_lines(self._text, context)
+        # The last line with any text before the caret's.
+        self.above: Line | None = None
+        for line in lines:
+            if cursor <= line.end:
+                break
+            if self._text[line.start : line.start + 200].partition("\n")[0].strip(" \t\r>"):
+                self.above = line
+        self.line = line
+        self._read = [line]
+        self._unread = islice(lines, MAX_LINES)
+
+    def _lines(self, first: int = 0) -> Iterator[tuple[int, Line]]:
+        while True:
+            if first == len(self._read):
+                self._read += islice(self._unread, 1)
+            if first == len(self._read):
+                return
+            yield first, self._read[first]
+            first += 1
+
+    def later_siblings(self, depth: int) -> Iterator[tuple[int, Container]]:
+        """The items that follow the caret's container at `depth`, each with its line's index."""
+        current = self.line.containers[depth]
+        for index, line in self._lines():
+            found = line.containers[depth] if depth < len(line.containers) else None
+            if found is not current:
+                if not (found and found.is_item and found.previous is current):
+                    return
+                current = found
+                yield index, found
+
+    def last_child(self, depth: int) -> Container | None:
+        """The last item directly inside the caret's container at `depth`, from the caret on."""
+        children = [line.containers[depth + 1 :] for line in self._lines_of(0, depth)]
+        return next((c[0] for c in reversed(children) if c and c[0].is_item), None)
+
+    def _lines_of(self, index: int, depth: int) -> Iterator[Line]:
+        owner = self._read[index].containers[depth : depth + 1]
+        lines = (line for _, line in self._lines(index))
+        return takewhile(lambda line: line.containers[depth : depth + 1] == owner, lines)
+
+    def new_markers(self, depth: int, first: str) -> dict[int, str]:
+        """Markers from `first` on, by line index, for the later siblings that are consecutive."""
+        previous = self.line.containers[depth].marker
+        markers: dict[int, str] = {}
+        if number_of(previous) is None or number_of(first) is None:
+            return markers
+        for index, item in self.later_siblings(depth):
+            if item.marker != next_marker(previous):
+                break
+            markers[index], previous, first = first, item.marker, next_marker(first)
+        return markers
+
+    def renumbering(self, depth: int, first: str) -> list[Edit]:
+        edits = []
+        for index, marker in self.new_markers(depth, first).items():
+            item = self._read[index].containers[depth]
+            edits += self.rewriting(index, depth, depth, item.indent, marker)
+        return edits
+
+    def closing_gap(self) -> list[Edit]:
+        """Renumbers what follows the caret's item, for when that item leaves its list."""
+        item = self.line.item
+        return self.renumbering(len(self.line.containers) - 1, item.marker) if item else []
+
+    def rewriting(self, index: int, depth: int, level: int, indent: int, marker: str) -> list[Edit]:
+        """Gives the item at `depth` on line `index` a new marker, and moves it with its children.
+
+        It goes `indent` columns into the content of the first `level` containers.
+        """
+        first = self._read[index]
+        item = first.containers[depth]
+        prefix = " " * indent + spaced(item, marker)
+        if len(prefix) == first.edges[depth + 1] - first.edges[level] and (
+            len(marker) == len(item.marker)
+        ):
+            start = first.offset(self._text, first.edges[depth] + item.indent)
+            return [Edit(start, start + len(marker), marker)] if marker != item.marker else []
+        return [
+            self._replacing(line, level, depth, prefix if line is first else " " * len(prefix))
+            for line in self._lines_of(index, depth)
+            if len(line.edges) > depth + 1
+        ]
+
+    def _replacing(self, line: Line, level: int, depth: int, prefix: str) -> Edit:
+        end = line.offset(self._text, line.edges[depth + 1])
+        old = self._text[line.start : end].expandtabs(4)
+        new = old[: line.edges[level]] + prefix + old[line.edges[depth + 1] :]
+        return Edit(line.start, end, new)
+
+
+def _shape(line: Line) -> list[int]:
+    return [container.width if container.is_item else 0 for container in line.containers]
+
+
+def _earlier_context(draft: Draft) -> Context:
+    """The start of the outermost item above the caret's line, if the editor's context is later."""
+    start = draft.line.start
+    for _ in range(MAX_LINES if draft.context.start else 0):
+        start = draft.text.rfind("\n", 0, max(0, start - 1)) + 1
+        if not start or _OUTERMOST_ITEM.match(draft.text, start, start + 200):
+            break
+    return Context(start) if start < draft.context.start else draft.context

@@ -1,0 +1,182 @@
+"""Turns a key into an edit, and remembers which characters are its own."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import cache
+
+from assist import closers, formulas, items, lists, openers, prefixes
+from assist.commands import COMMON_COMMANDS
+from assist.draft import Draft
+from assist.values import Context, EditPlan
+
+_NEWLINES = ("newline", "soft-newline")
+_NAMED_KEYS = (*_NEWLINES, "tab", "shift-tab", "backspace", "toggle-task")
+# /command or !shell, but not /a/path or ![an image].
+_HOST_COMMAND = re.compile(r" *(?:/(?![^\s/]*/)|!(?!\[))")
+
+
+class Planner:
+    """Typing assistance for one buffer. It edits nothing itself.
+
+    Tell it of every key. It expects the editor to apply the plan, or else to do the key's
+    ordinary action; on finding any other source or caret it gives up what it owned.
+
+    `commands` is called when Tab first needs it, for the LaTeX commands to complete: each
+    name, without its backslash, with its number of arguments.
+    """
+
+    def __init__(self, commands: formulas.Commands | None = None) -> None:
+        self._commands = cache(commands or (lambda: COMMON_COMMANDS))
+        self.reset()
+
+    def reset(self) -> None:
+        """Give up all closers and generated prefixes: they are now the writer's text."""
+        self._expected: Draft | None = None
+        # An ordinary Backspace may take a whole grapheme cluster, not just a code point.
+        self._deleting = False
+
+    def plan(
+        self,
+        source: str,
+        cursor: int,
+        key: str,
+        *,
+        selection: tuple[int, int] | None = None,
+        context: Context | None = None,
+        passive: bool = False,
+    ) -> EditPlan | None:
+        """The edit for `key`, or None for its ordinary action.
+
+        `key` is a typed character, "newline", "soft-newline", "tab", "shift-tab", "backspace"
+        or "toggle-task". With `passive`, for keys that may not have been typed one by one,
+        nothing new is added, but what was added before still gives way to them.
+        """
+        if not all(0 <= offset <= len(source) for offset in (cursor, *(selection or ()))):
+            raise ValueError(f"the caret or selection is outside the {len(source)} characters")
+        draft = self._resume(source, cursor)
+        self.reset()
+        if (len(key) != 1 and key not in _NAMED_KEYS) or _HOST_COMMAND.match(source, 0, 200):
+            return None
+        if source[max(0, cursor - 1) : cursor + 1] == "\r\n":
+            return None
+        context = context if context and context.start <= cursor else Context()
+        if selection and selection[0] != selection[1]:
+            return (
+                None
+                if passive
+                else self._wrap(source, min(selection), max(selection), key, context)
+            )
+        if not draft:
+            before = source[max(0, cursor - 1) : cursor]
+            if passive or (len(key) == 1 and not openers.may_open(before, key)):
+                return None
+            draft = Draft(source, cursor)
+
+        draft.begin(context)
+        acted = self._press(draft, key, passive)
+        plan = draft.plan(source)
+        if key == "backspace" and plan == EditPlan(cursor - 1, cursor, "", cursor - 1):
+            self._deleting, acted = True, False
+        typed = "\n" if key in _NEWLINES else key
+        if not acted or plan == EditPlan(cursor, cursor, typed, cursor + 1):
+            if self._deleting or len(typed) == 1 or plan == EditPlan(cursor, cursor, "", cursor):
+                self._keep(draft)
+            return None
+        return self._checked(draft, source, plan)
+
+    def expect_insertion(self, source: str, cursor: int, text: str) -> None:
+        """Say that `text` is about to be pasted at the caret, so that our closers stay ours."""
+        draft = self._resume(source, cursor)
+        self.reset()
+        if draft:
+            draft.offer = draft.wrapped = None
+            draft.insert(text)
+            self._keep(draft)
+
+    def owned_closers(self, source: str, cursor: int) -> int:
+        """How many characters directly after the caret are closers of ours."""
+        draft = self._resume(source, cursor)
+        ahead = draft.closers_ahead() if draft else []
+        return ahead[-1].end - cursor if ahead else 0
+
+    def _resume(self, source: str, cursor: int) -> Draft | None:
+        """The expected draft, if it is this one."""
+        draft = self._expected
+        if not draft:
+            return None
+        shorter = self._deleting and 0 < draft.cursor - cursor == len(draft.text) - len(source)
+        if shorter and source == draft.text[:cursor] + draft.text[draft.cursor :]:
+            draft.delete(cursor, draft.cursor)
+        if draft.cursor != cursor or draft.text != source:
+            return None
+        self._deleting = False
+        draft.text = source  # From now on the comparison is by identity.
+        return draft
+
+    def _keep(self, draft: Draft) -> None:
+        prefixes.expire_offer(draft)
+        self._expected = draft if draft.owns_anything else None
+
+    def _checked(self, draft: Draft, source: str, plan: EditPlan) -> EditPlan | None:
+        edges = [(source, plan.start), (source, plan.end), (draft.text, plan.cursor)]
+        if any(_extends_cluster(text, offset) for text, offset in edges):
+            return None
+        self._keep(draft)
+        return plan
+
+    def _wrap(self, source: str, start: int, end: int, key: str, at: Context) -> EditPlan | None:
+        draft = Draft(source, start)
+        draft.begin(at if at.start <= start else Context())
+        if len(key) == 1 and openers.wrap_selection(draft, start, end, key):
+            return self._checked(draft, source, draft.plan(source))
+        return None
+
+    def _press(self, draft: Draft, key: str, passive: bool) -> bool:
+        """Do what `key` does, its ordinary action included. False if it is the host's."""
+        if len(key) == 1:
+            _type(draft, key, passive)
+            return True
+        draft.wrapped = None
+        closers.resume(draft, key)
+        if key in _NEWLINES:
+            prefixes.yield_to_typed(draft, "\n")
+            closers.before_newline(draft)
+            if passive or not lists.break_line(draft, soft=key == "soft-newline"):
+                draft.insert("\n")
+            return True
+        if key == "backspace":
+            if closers.delete_empty_pair(draft) or (not passive and lists.delete_marker(draft)):
+                return True
+            if draft.cursor:
+                draft.delete(draft.cursor - 1, draft.cursor)
+                return True
+        if passive or key == "backspace":
+            return False
+        if key == "tab":
+            return formulas.tab(draft, self._commands) or items.shift_item(draft, inward=True)
+        if key == "shift-tab":
+            return formulas.shift_tab(draft) or items.shift_item(draft, inward=False)
+        return items.toggle_task(draft)
+
+
+def _type(draft: Draft, char: str, passive: bool) -> None:
+    if openers.wrap_again(draft, char) or closers.resume(draft, char):
+        return
+    prefixes.yield_to_typed(draft, char)
+    if closers.type_closing(draft, char):
+        return
+    closers.take_back_disproved(draft, char)
+    if passive:
+        draft.insert(char)
+    else:
+        openers.type_opening(draft, char)
+
+
+def _extends_cluster(text: str, offset: int) -> bool:
+    """Whether the character at `offset` is a mark, joiner or skin tone on the one before."""
+    if not 0 < offset < len(text) or text[offset - 1] == "\n":
+        return False
+    char = text[offset]
+    return unicodedata.category(char)[0] == "M" or char in "\u200c\u200d🏻🏼🏽🏾🏿"

@@ -1,0 +1,72 @@
+"""The prefix that a new line gets, and how one typed by hand replaces it."""
+
+from __future__ import annotations
+
+import re
+
+from assist.blocks import Line
+from assist.draft import Draft, Edit, Offer
+from assist.outline import Outline
+
+_MARKER = r"(?:[-+*]|[0-9]{1,9}[.)])"
+_OWN_PREFIX = re.compile(rf"[ \t>]|{_MARKER}[ \t]")
+_OTHER_BLOCK = re.compile(r"#{1,6} |```|~~~|---")
+_OWN_BOX = re.compile(r"\[[ xX]\] ")
+_MAY_GROW_INTO_PREFIX = re.compile(r"[-+*>#`~\[\]xX0-9.) \t]{0,200}")
+_ONLY_PREFIX = re.compile(r"\n[ \t>]*\Z")
+
+
+def continuation(text: str, line: Line, end: int | None = None) -> str:
+    """The prefix of `line`, up to `end`, with its list markers blanked."""
+    return re.sub(r"[^\s>]", " ", text[line.start : line.body if end is None else end])
+
+
+def only_prefix_before(draft: Draft, position: int) -> bool:
+    """Whether only indentation and quote marks lie between a line break and `position`."""
+    return bool(_ONLY_PREFIX.search(draft.text, max(0, position - 200), position))
+
+
+def offer_line(draft: Draft, prefix: str, start: int | None = None) -> None:
+    """Break the line and write `prefix`. What lies between `start` and the caret is ours too."""
+    cursor = draft.cursor
+    draft.insert("\n" + prefix)
+    if prefix:
+        draft.offer = Offer(cursor if start is None else start, cursor + 1, draft.cursor)
+
+
+def expire_offer(draft: Draft) -> None:
+    offer = draft.offer
+    if offer and not (
+        offer.end <= draft.cursor
+        and _MAY_GROW_INTO_PREFIX.fullmatch(draft.text, offer.end, draft.cursor)
+    ):
+        draft.offer = None
+
+
+def yield_to_typed(draft: Draft, char: str) -> None:
+    """Remove the generated prefix if `char`, about to be typed, completes one typed by hand."""
+    offer = draft.offer
+    if not offer or offer.declined:
+        return
+    generated = draft.text[offer.line_start : offer.end]
+    typed = draft.text[offer.end : draft.cursor] + char
+    if generated.endswith("[ ] ") and _OWN_BOX.fullmatch(typed):
+        draft.delete(offer.end - 4, offer.end)
+    elif _replaces(draft, generated, typed):
+        edits = [
+            Edit(offer.start, offer.line_start, "\n" * offer.breaks),
+            Edit(offer.line_start, offer.end),
+        ]
+        if typed.strip() != generated.partition("[")[0].strip():
+            edits += Outline(draft).closing_gap()
+        draft.apply(edits)
+        start = offer.start + offer.breaks
+        draft.offer = Offer(start, start, start, declined=True)
+
+
+def _replaces(draft: Draft, generated: str, typed: str) -> bool:
+    if typed.endswith("\n"):
+        return typed[:-1] == generated.strip() != ""
+    if _OWN_PREFIX.fullmatch(typed):
+        return len(typed) == 1 or draft.line.leaf != "math"
+    return bool(_OTHER_BLOCK.fullmatch(typed)) and bool(generated.strip(" \t>"))

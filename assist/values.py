@@ -1,0 +1,30 @@
+"""What an editor and the planner hand each other. Offsets count code points."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class EditPlan:
+    """Replace source[start:end] with `insert`, then put the caret at `cursor` in the new text."""
+
+    start: int
+    end: int
+    insert: str
+    cursor: int
+
+    def apply(self, source: str) -> str:
+        return source[: self.start] + self.insert + source[self.end :]
+
+
+@dataclass(frozen=True)
+class Context:
+    """A place to start reading, which spares the planner the text before it.
+
+    `start` is the start of the caret's line, or of one shortly before it. `prologue` is a few
+    Markdown lines which, put before source[start:], recreate the blocks that are open there.
+    """
+
+    start: int = 0
+    prologue: str = ""
