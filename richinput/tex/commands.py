@@ -1,8 +1,37 @@
 """The commands that a formula may use."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
+from functools import cache
+from types import MappingProxyType
+
+from richinput.tex import vocabulary as words
+from richinput.tex.constructs import CONSTRUCTS
+from richinput.tex.macros import macro_from
+from richinput.tex.symbols import symbol_commands
+from richinput.tex.tokens import is_word
+
+_OTHERS = {
+    **dict.fromkeys((r"\right", r"\limits", r"\nolimits", r"\hline", r"\hdashline"), 0),
+    **dict.fromkeys((r"\newcommand", r"\renewcommand", r"\DeclareMathOperator"), 2),
+    r"\end": 1,
+}
 
 
+@cache
+def arities() -> dict[str, int]:
+    """Every command, with its backslash, and its number of required arguments."""
+    plain = (*symbol_commands(), *words.IGNORED, *words.FONT_SWITCHES, *words.INFIX_FRACTIONS)
+    return {
+        **dict.fromkeys(plain, 0),
+        **{name: construct.arity for name, construct in CONSTRUCTS.items()},
+        **{name: macro_from(body).arity for name, body in words.ALIASES.items()},
+        **_OTHERS,
+    }
+
+
+@cache
 def renderable_commands() -> Mapping[str, int]:
     """Each command's name, without its backslash, and its number of required arguments."""
-    return {"alpha": 0, "beta": 0, "pi": 0, "frac": 2, "sqrt": 1}
+    return MappingProxyType({name[1:]: n for name, n in sorted(arities().items()) if is_word(name)})

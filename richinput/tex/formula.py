@@ -4,54 +4,88 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from html import escape, unescape
-from typing import Any
+from functools import lru_cache
 
-from richinput.text.controls import visible
+from richinput.tex.breaking import fitted, fitted_row
+from richinput.tex.commands import arities
+from richinput.tex.constructs import CONSTRUCTS
+from richinput.tex.display import Layout
+from richinput.tex.environments import whole_formula
+from richinput.tex.errors import MAX_LENGTH, TexError
+from richinput.tex.inline import flat
+from richinput.tex.macros import expand
+from richinput.tex.markup import math_element
+from richinput.tex.reader import convert
+from richinput.tex.rewriter import Rewriter
+from richinput.tex.tokens import tokenize, untokenize
+from richinput.tex.tree import Node
+from richinput.tex.vocabulary import ALIASES
 from richinput.text.metrics import Metrics
 
-
-class TexError(Exception):
-    """Why a formula stays source, in words for the user."""
+__all__ = ["Formula", "TexError", "display_rows", "expand_macros", "inline_text", "mathml", "parse"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Formula:
-    text: str
+    """A formula that passed every check."""
 
-
-def _flat(element: Any) -> str:
-    parts = [_flat(child) for child in element]
-    forms = {"mfrac": "({})/({})", "msup": "{}^({})", "msub": "{}_({})", "msqrt": "√({})"}
-    if element.tag in forms:
-        return forms[element.tag].format(*parts)
-    if element.tag not in ("math", "mrow", "mi", "mn", "mo") or "\\" in (element.text or ""):
-        raise TexError("not supported")
-    return visible(unescape(element.text or "")) + "".join(parts)
+    tree: Node
 
 
 def parse(tex: str, macros: Mapping[str, str] = {}) -> Formula:
-    from latex2mathml.converter import convert_to_element
+    """Raises TexError if any part of `tex` is not understood."""
+    # Past the limit one more character is enough to fail, and the cache keeps no huge key.
+    result = _parse(tex[: MAX_LENGTH + 1], tuple(macros.items()))
+    if isinstance(result, str):
+        raise TexError(result)
+    return result
 
+
+@lru_cache(maxsize=512)
+def _parse(tex: str, macros: tuple[tuple[str, str], ...]) -> Formula | str:
     try:
-        return Formula(_flat(convert_to_element(expand_macros(tex, macros))))
-    except Exception as error:
-        raise TexError("not supported") from error
+        rewriter = Rewriter(_expanded(tex, ALIASES | _by_command(dict(macros))), CONSTRUCTS)
+        return Formula(convert(whole_formula(rewriter), rewriter.notes))
+    except TexError as error:
+        return str(error)
 
 
 def inline_text(formula: Formula) -> str:
-    return formula.text
+    """The one-row form. Raises TexError if there is no faithful one."""
+    text = flat(formula.tree).strip()
+    if not text:
+        raise TexError("nothing to show")
+    return text
 
 
 def display_rows(formula: Formula, width: int, metrics: Metrics) -> list[str] | None:
-    return [formula.text] if metrics.width(formula.text) <= width else None
+    """Rows of at most `width` cells, or None if the formula does not fit or shows nothing."""
+    layout = Layout(metrics)
+    try:
+        box = fitted(layout, formula.tree, width) or fitted_row(layout, formula.tree, width)
+    except TexError:
+        return None
+    rows = [row.rstrip() for row in box.rows] if box else []
+    filled = [index for index, row in enumerate(rows) if row]
+    if not filled:
+        return None
+    margin = min(len(row) - len(row.lstrip()) for row in rows if row)
+    return [row[margin:] for row in rows[filled[0] : filled[-1] + 1]]
 
 
 def mathml(formula: Formula, display: bool) -> str:
-    return f"<math><mtext>{escape(formula.text)}</mtext></math>"
+    """A well-formed `<math>` element."""
+    return math_element(formula.tree, display)
 
 
 def expand_macros(tex: str, macros: Mapping[str, str]) -> str:
-    if len(tex) > 500 or "\\def" in tex or "\\new" in tex:
-        raise TexError("not supported")
-    return tex
+    """`tex` with its own macros and `macros` replaced, for another typesetter."""
+    return untokenize(_expanded(tex, _by_command(macros)))
+
+
+def _by_command(macros: Mapping[str, str]) -> dict[str, str]:
+    return {"\\" + name.removeprefix("\\"): body for name, body in macros.items()}
+
+
+def _expanded(tex: str, macros: Mapping[str, str]) -> list[str]:
+    return expand(tokenize(tex), macros, arities().get)

@@ -1,0 +1,74 @@
+"""Rectangles of text with a baseline, and the ways to join them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Box(NamedTuple):
+    """Every row is `width` cells wide.
+
+    A box is `tall` if brackets around it should grow. Raised scripts alone do not make it so.
+    """
+
+    rows: tuple[str, ...]
+    width: int
+    baseline: int = 0
+    tall: bool = False
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+    @property
+    def depth(self) -> int:
+        """Rows below the baseline."""
+        return len(self.rows) - self.baseline - 1
+
+
+def blank(width: int, height: int = 1) -> Box:
+    return Box((" " * width,) * height, width)
+
+
+def drawn(rows: Sequence[str], baseline: int = 0) -> Box:
+    """A box of rows of equal length, whose characters are each one cell wide."""
+    return Box(tuple(rows), len(rows[0]), baseline, len(rows) > 1)
+
+
+def beside(boxes: Sequence[Box]) -> Box:
+    """Left to right, on one baseline."""
+    if len(boxes) == 1:
+        return boxes[0]
+    above = max([box.baseline for box in boxes], default=0)
+    below = max([box.depth for box in boxes], default=0)
+    columns = [extended(box, above, below).rows for box in boxes] if above or below else None
+    if columns is None:
+        rows: tuple[str, ...] = ("".join([box.rows[0] for box in boxes]),)
+    else:
+        rows = tuple(map("".join, zip(*columns, strict=True)))
+    return Box(rows, sum([box.width for box in boxes]), above, any(box.tall for box in boxes))
+
+
+def extended(box: Box, above: int, below: int) -> Box:
+    """With blank rows added, to reach that far above and below its baseline."""
+    empty = (" " * box.width,)
+    rows = empty * (above - box.baseline) + box.rows + empty * (below - box.depth)
+    return Box(rows, box.width, above, box.tall)
+
+
+def padded(box: Box, width: int, align: str = "c") -> Box:
+    spare = width - box.width
+    if spare <= 0:
+        return box
+    left = 0 if align == "l" else spare if align == "r" else spare // 2
+    rows = tuple([" " * left + row + " " * (spare - left) for row in box.rows])
+    return Box(rows, width, box.baseline, box.tall)
+
+
+def stacked(boxes: Sequence[Box], main: int, align: str = "c") -> Box:
+    """Top to bottom, on the baseline of box number `main`."""
+    width = max([box.width for box in boxes])
+    rows = tuple([row for box in boxes for row in padded(box, width, align).rows])
+    baseline = sum([box.height for box in boxes[:main]]) + boxes[main].baseline
+    return Box(rows, width, baseline, len(rows) > 1)

@@ -1,0 +1,161 @@
+"""Where leaving out parentheses would change what a formula says."""
+
+from __future__ import annotations
+
+import unicodedata
+
+from richinput.tex.alphabets import PRIMES
+from richinput.tex.spacing import Atom, is_function
+from richinput.tex.symbols import symbol_for
+from richinput.tex.tree import (
+    EMPTY,
+    Accent,
+    Classed,
+    Enclosed,
+    Fenced,
+    Fraction,
+    Node,
+    Root,
+    Row,
+    Scripts,
+    Space,
+    Symbol,
+    Table,
+    Text,
+    items_of,
+    kind_of,
+)
+
+_ADDITIVE = ("+", "−", "±", "∓")
+_DIFFERENTIALS = ("d", "∂", "δ", "Δ")
+
+
+def unwrapped(node: Node) -> Node:
+    while isinstance(node, Classed):
+        node = node.body
+    return node
+
+
+def _visible(node: Node) -> list[Node]:
+    return [item for item in items_of(node) if not isinstance(item, Space) and item != EMPTY]
+
+
+def _text(node: Node) -> str:
+    """The characters of a symbol, whatever its scripts and font."""
+    node = node.base if isinstance(node, Scripts) else node
+    return unicodedata.normalize("NFKC", node.text) if isinstance(node, (Symbol, Text)) else ""
+
+
+def _is_operand(node: Node) -> bool:
+    """Whether one item holds together on one row."""
+    if isinstance(node, Symbol):
+        natural = symbol_for(node.text).kind
+        return node.kind == natural == "ord" and not set(node.text) & set(" /|‖\\")
+    if isinstance(node, Text):
+        return node.text.isalnum()
+    if isinstance(node, Scripts):
+        return _is_operand(node.base) or base_needs_parentheses(node, one_row=True)
+    if isinstance(node, Fenced):
+        return bool(node.left and node.right)
+    if isinstance(node, Enclosed):
+        return node.notation == "box" or is_factor(node.body)
+    if isinstance(node, Classed):
+        return node.kind in ("ord", "inner") and is_factor(node.body)
+    return isinstance(node, (Root, Accent))
+
+
+def _factors(node: Node) -> int | None:
+    """How many things `node` multiplies, or None if it is not a product."""
+    items = _visible(node)
+    count = 0
+    for index, item in enumerate(items):
+        if is_function(item):
+            following = items[index + 1] if index + 1 < len(items) else None
+            if not (isinstance(following, Fenced) and following.left in ("(", "[")):
+                return None
+        elif not _is_operand(item):
+            return None
+        elif not (index and _text(item) in ("!", "°", "%")):
+            count += 1
+    return count
+
+
+def is_product(node: Node) -> bool:
+    return bool(_factors(node))
+
+
+def is_factor(node: Node) -> bool:
+    return _factors(node) == 1
+
+
+def is_derivative(fraction: Fraction) -> bool:
+    """Whether it has the shape of dy/dx, whose denominator everyone reads as one thing."""
+    top, bottom = _visible(fraction.top), _visible(fraction.bottom)
+    if not top or len(bottom) != 2 or not _is_operand(bottom[1]):
+        return False
+    return _text(top[0]) == _text(bottom[0]) and _text(top[0]) in _DIFFERENTIALS
+
+
+def _is_loose(node: Node) -> bool:
+    """Whether it is written with a slash or a separator that nothing encloses."""
+    node = unwrapped(node)
+    if isinstance(node, Enclosed) and node.notation == "strike":
+        return _is_loose(node.body)
+    if isinstance(node, Fenced) and not (node.left and node.right):
+        return False
+    if isinstance(node, Row):
+        return any(map(_is_loose, node.items))
+    return isinstance(node, (Fraction, Table))
+
+
+def fraction_needs_parentheses(atoms: list[Atom], index: int, tight: bool) -> bool:
+    """Whether a neighbour of atom `index` would seem to be a part of it on one row."""
+    node = atoms[index].node
+    if not _is_loose(node):
+        return False
+    before = next((a for a in reversed(atoms[:index]) if a.node != EMPTY), None)
+    after = next((a for a in atoms[index + 1 :] if a.node != EMPTY), None)
+    if not isinstance(node, Fraction) or not node.bar:
+        beside = [atom for atom in (before, after) if atom and atom.kind != "punct"]
+        return any(_text(atom.node) != "." and not isinstance(atom.node, Text) for atom in beside)
+    wide = after is not None and after.gap > 1
+    return not (
+        _is_clear(before, tight, atoms[index].gap > 1, -1) and _is_clear(after, tight, wide, 0)
+    )
+
+
+def _is_clear(neighbour: Atom | None, tight: bool, far: bool, facing: int) -> bool:
+    """`facing` is the end of the neighbour that is nearer the fraction."""
+    if neighbour is None or far or neighbour.kind in ("rel", "punct", "open", "close"):
+        return True
+    node = neighbour.node
+    if isinstance(node, Text):
+        return node.text[facing] in " .,;"
+    if neighbour.kind in ("bin", "sign"):
+        return _text(node) in _ADDITIVE or (not tight and _text(node) in ("·", "⋅", "×"))
+    if facing == -1:
+        return neighbour.kind == "op" and not is_function(node) and not tight
+    return _text(node) == "."
+
+
+def base_needs_parentheses(node: Scripts, one_row: bool) -> bool:
+    """Whether the scripts would seem to belong to a part of the base, or to its own scripts."""
+    items = _visible(unwrapped(node.base))
+    if not items:
+        return False
+    last = items[-1]
+    if node.stacked:
+        spans = kind_of(node) != "op" and (len(items) > 1 or _is_loose(last))
+        return one_row and (spans or _clashes(last, node))
+    if isinstance(last, Root) or any(map(_is_loose, items)):
+        return True
+    return _clashes(last, node) and (one_row or not (isinstance(last, Scripts) and last.stacked))
+
+
+def _clashes(inner: Node, outer: Scripts) -> bool:
+    if not isinstance(inner, Scripts):
+        return False
+    primes = inner.sup is not None and all(_text(i) in PRIMES for i in items_of(inner.sup) if i)
+    if primes and all(isinstance(item, Symbol) for item in items_of(inner.sup or EMPTY)):
+        return bool(inner.sub and outer.sub)
+    return bool((inner.sub and outer.sub) or (inner.sup and outer.sup))

@@ -1,0 +1,170 @@
+"""The checked tree. Every node is complete, and its text is safe to print."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+# TeX's classes of atom, which decide spacing. "sign" is a binary operator used as a unary one.
+Kind = Literal["ord", "op", "bin", "sign", "rel", "open", "close", "punct", "inner"]
+TableStyle = Literal["matrix", "cases", "aligned", "lines", "stack"]
+
+
+@dataclass(frozen=True, slots=True)
+class Symbol:
+    """A character, a number or a name such as sin."""
+
+    text: str
+    kind: Kind = "ord"
+    upright: bool = False
+    stretchy: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Space:
+    ems: float
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """Items side by side. A row among them is empty: groups are spliced into their parent."""
+
+    items: tuple[Node, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Classed:
+    """`body` spaced as one atom of `kind`. With `limits`, its scripts go above and below."""
+
+    body: Node
+    kind: Kind
+    limits: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Scripts:
+    base: Node
+    sub: Node | None = None
+    sup: Node | None = None
+    stacked: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Fraction:
+    top: Node
+    bottom: Node
+    bar: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Root:
+    body: Node
+    index: Node | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Fenced:
+    """A pair of delimiters, either of which may be empty. `sized` ones came from \\left."""
+
+    left: str
+    body: Node
+    right: str
+    sized: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """How an accent is drawn."""
+
+    name: str  # as a function, where one row has no other way
+    glyph: str  # on a row of its own
+    combining: str = ""  # on one character
+    wide: str = ""  # stretched: left end, filler, middle, right end
+    continuous: str = ""  # on every character of a row
+    under: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Accent:
+    body: Node
+    mark: Mark
+
+
+@dataclass(frozen=True, slots=True)
+class Enclosed:
+    body: Node
+    notation: Literal["box", "strike", "phantom"]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Rows of equal length. If `tagged`, the last column holds equation tags."""
+
+    rows: tuple[tuple[Node, ...], ...]
+    style: TableStyle = "matrix"
+    aligns: str = ""  # l, c or r for each column
+    bars: frozenset[int] = frozenset()  # the columns that have a line before them
+    rules: frozenset[int] = frozenset()  # the rows that have a line above them
+    tagged: bool = False
+
+
+Node: TypeAlias = (
+    Symbol
+    | Text
+    | Space
+    | Row
+    | Classed
+    | Scripts
+    | Fraction
+    | Root
+    | Fenced
+    | Accent
+    | Enclosed
+    | Table
+)
+
+EMPTY = Row()
+
+
+def items_of(node: Node) -> tuple[Node, ...]:
+    return node.items if isinstance(node, Row) else (node,)
+
+
+def row_of(items: list[Node] | tuple[Node, ...]) -> Node:
+    return items[0] if len(items) == 1 else Row(tuple(items))
+
+
+def kind_of(node: Node) -> Kind:
+    while isinstance(node, Scripts):
+        node = node.base
+    return node.kind if isinstance(node, (Symbol, Classed)) else "ord"
+
+
+def children(node: Node) -> tuple[Node, ...]:
+    if isinstance(node, (Symbol, Text, Space)):
+        return ()
+    if isinstance(node, Row):
+        return node.items
+    if isinstance(node, Scripts):
+        return tuple(part for part in (node.base, node.sub, node.sup) if part is not None)
+    if isinstance(node, Fraction):
+        return node.top, node.bottom
+    if isinstance(node, Table):
+        return tuple(cell for row in node.rows for cell in row)
+    if isinstance(node, Root) and node.index is not None:
+        return node.index, node.body
+    return (node.body,)
+
+
+def levels(node: Node) -> Iterator[list[Node]]:
+    """`node`, then its children, then theirs."""
+    level = [node]
+    while level:
+        yield level
+        level = [child for parent in level for child in children(parent)]
