@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
+
+from richinput.text.metrics import Metrics
 
 NO_SOURCE = -1
 
@@ -46,3 +49,18 @@ class Row(NamedTuple):
     @property
     def text(self) -> str:
         return "".join(span.text for span in self.spans)
+
+
+class Figure(NamedTuple):
+    """A table, display formula, frame or picture: what cannot be drawn without a width.
+
+    `draw` takes the room left by the prefixes. Where it gives None, `fallback` is shown.
+    """
+
+    draw: Callable[[int, Metrics], Sequence[Spans] | None]
+    fallback: tuple[Line, ...]
+    prefix: Spans = ()
+    continuation: Spans = ()
+
+
+Item = Line | Figure

@@ -7,11 +7,13 @@ from typing import Literal, NamedTuple
 
 from richinput.lines.model import Spans
 
+PictureKind = Literal["math", "inline-math", "mermaid", "image"]
+
 
 class PictureRequest(NamedTuple):
     """`source` is TeX, Mermaid code, or an image's reference as the user meant it."""
 
-    kind: Literal["math", "inline-math", "mermaid", "image"]
+    kind: PictureKind
     source: str
     columns: int  # The most that it may take.
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,6 +12,12 @@ from typing import Literal
 # "code-points": each code point has its own width.
 # "joiners": by code point, except that whatever follows a zero-width joiner is free (tmux).
 WidthRule = Literal["clusters", "code-points", "joiners"]
+
+# Latin, Greek, Cyrillic, punctuation, arrows, operators and boxes: one cell, one cluster each.
+_NOT_NARROW = re.compile(
+    "[^ -~\xa0-\xac\xae-\u02ff\u0370-\u0482\u2010-\u2027\u2030-\u205e\u2070-\u209c"
+    "\u2190-\u22ff\u239b-\u23b7\u2500-\u25fc\u2610\u2611]"
+)
 
 
 @dataclass(frozen=True)
@@ -23,14 +30,23 @@ class Metrics:
 
     def width(self, text: str) -> int:
         """Cells taken by `text`, which holds no controls or tabs."""
-        if text.isascii():
+        if is_narrow(text):
             return len(text)
         return sum(cluster_width(cluster, self.width_rule) for cluster in clusters(text))
 
 
+# For output that goes to no terminal in particular.
+UNICODE_METRICS = Metrics("clusters")
+
+
+def is_narrow(text: str) -> bool:
+    """A quick proof that each character is one cell. False only means that it takes a look."""
+    return text.isascii() or not _NOT_NARROW.search(text)
+
+
 def clusters(text: str) -> Iterator[str]:
     """The grapheme clusters of `text`, by the fast segmenter that layout uses."""
-    if text.isascii():
+    if is_narrow(text):
         return iter(text)
     from wcwidth import iter_graphemes
 

@@ -1,0 +1,95 @@
+"""Measuring and cutting runs of spans."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from richinput.lines.model import NO_SOURCE, Span, Spans
+from richinput.text.controls import visible
+from richinput.text.metrics import Metrics, clusters
+
+TAB_STOP = 4
+
+
+def text_of(spans: Iterable[Span]) -> str:
+    return "".join([span.text for span in spans])
+
+
+def width_of(spans: Iterable[Span], metrics: Metrics) -> int:
+    return sum([metrics.width(span.text) for span in spans])
+
+
+def blank(width: int) -> Spans:
+    return (Span(" " * width),) if width > 0 else ()
+
+
+def part(span: Span, start: int, end: int) -> Span:
+    offset = span.offset + start if span.verbatim else span.offset
+    return Span(span.text[start:end], span.role, offset, span.verbatim)
+
+
+def cut(spans: Sequence[Span], ranges: Iterable[tuple[int, int]]) -> Iterator[Spans]:
+    """The spans in each of some ascending character ranges. An empty span marks a place: it stays."""
+    index = base = 0
+    for start, end in ranges:
+        taken = []
+        while index < len(spans) and base <= end:
+            span = spans[index]
+            stop = base + len(span.text)
+            if start <= base and stop <= end:
+                taken.append(span)
+            elif max(start, base) < min(end, stop):
+                taken.append(part(span, max(0, start - base), end - base))
+            if stop > end:
+                break
+            index, base = index + 1, stop
+        yield tuple(taken)
+
+
+def split_at_column(spans: Spans, column: int, metrics: Metrics) -> tuple[Spans, Spans]:
+    """What fits in `column` cells, and the rest."""
+    text = text_of(spans)
+    length = 0
+    for cluster in clusters(text):
+        column -= metrics.width(cluster)
+        if column < 0:
+            break
+        length += len(cluster)
+    head, tail = cut(spans, [(0, length), (length, len(text))])
+    return head, tail
+
+
+def printable(spans: Spans, metrics: Metrics) -> Spans:
+    """The spans with controls made visible and tabs made blanks. A picture's cells pass."""
+    if text_of(spans).isprintable():
+        return spans
+    shown = []
+    column = 0
+    for span in spans:
+        if not is_picture(span):
+            span = span._replace(text=visible(span.text))
+        start = 0
+        for index, text in enumerate(span.text.split("\t")):
+            if index:
+                gap = TAB_STOP - column % TAB_STOP
+                shown.append(Span(" " * gap, span.role, part(span, start - 1, start).offset))
+                column += gap
+            shown.append(part(span, start, start + len(text)))
+            column += metrics.width(text)
+            start += len(text) + 1
+    return tuple(shown)
+
+
+def is_picture(span: Span) -> bool:
+    return "picture" in span.role and "picture" in span.role.split()
+
+
+def standing_for(spans: Iterable[Span], offset: int = NO_SOURCE) -> Spans:
+    """The same spans, each leading back to `offset`."""
+    return tuple(Span(span.text, span.role, offset) for span in spans)
+
+
+def without_trailing_blanks(spans: Spans) -> Spans:
+    text = text_of(spans)
+    length = len(text.rstrip(" "))
+    return spans if length == len(text) else next(cut(spans, [(0, length)]))

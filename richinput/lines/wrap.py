@@ -1,0 +1,137 @@
+"""Lines and figures to rows of a given width."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+
+from richinput.lines.model import Figure, Item, Line, Row, Span, Spans
+from richinput.lines.spans import cut, is_picture, printable, text_of, width_of
+from richinput.text.metrics import Metrics, cluster_width, clusters, is_narrow
+
+# With less room than this beside its prefix, a line gives up the hanging indent.
+_LEAST_ROOM = 4
+_NEVER_FIRST = frozenset("、。，．：；？！）］｝〉》」』】〕”’ー々ゃゅょっャュョッ.,:;?!)]}")
+_NEVER_LAST = frozenset("（［｛〈《「『【〔“‘([{")
+
+
+def lay_out(items: Iterable[Item], width: int, metrics: Metrics) -> list[Row]:
+    rows: list[Row] = []
+    for item in items:
+        rows += (
+            wrap(item, width, metrics) if isinstance(item, Line) else _draw(item, width, metrics)
+        )
+    return rows
+
+
+def _draw(figure: Figure, width: int, metrics: Metrics) -> list[Row]:
+    room = width - max(width_of(figure.prefix, metrics), width_of(figure.continuation, metrics))
+    drawn = figure.draw(room, metrics) if room > 0 else None
+    if drawn is not None:
+        drawn = [printable(spans, metrics) for spans in drawn]
+    if drawn is None or any(width_of(spans, metrics) > room for spans in drawn):
+        return lay_out(figure.fallback, width, metrics)
+    return [
+        Row((figure.continuation if index else figure.prefix) + spans)
+        for index, spans in enumerate(drawn)
+    ]
+
+
+def wrap(line: Line, width: int, metrics: Metrics) -> list[Row]:
+    """At least one row. Nothing is dropped but the one space at each break between words."""
+    width = max(1, width)
+    prefix, continuation = line.prefix, line.continuation
+    spans = printable(line.spans, metrics)
+    first_room = width - width_of(prefix, metrics)
+    if line.wrap == "fill" and first_room > 0:
+        return [Row((*prefix, spans[0]._replace(text=spans[0].text * first_room)))]
+    if line.wrap != "fill" and width_of(spans, metrics) <= first_room:
+        return [Row(prefix + spans)]
+
+    room = width - width_of(continuation, metrics)
+    if min(first_room, room) < _LEAST_ROOM:
+        spans, prefix, continuation, first_room, room = prefix + spans, (), (), width, width
+    text = text_of(spans)
+    if is_narrow(text):
+        ranges = _narrow_ranges(text, first_room, room, line.wrap == "word")
+    else:
+        spans = _without_oversized(spans, min(first_room, room), metrics)
+        ranges = _measured_ranges(spans, first_room, room, line.wrap == "word", metrics)
+    return [
+        Row((continuation if index else prefix) + taken)
+        for index, taken in enumerate(cut(spans, ranges))
+    ]
+
+
+def _narrow_ranges(text: str, room: int, later: int, words: bool) -> Iterator[tuple[int, int]]:
+    start = 0
+    while len(text) - start > room:
+        space = text.rfind(" ", start + 1, start + room + 1) if words else -1
+        if space < 0 or text[start:space].isspace():
+            yield start, start + room
+            start += room
+        else:
+            yield start, space
+            start = space + 1
+        room = later
+    yield start, len(text)
+
+
+def _measured_ranges(
+    spans: Spans, room: int, later: int, words: bool, metrics: Metrics
+) -> Iterator[tuple[int, int]]:
+    units: list[str] = []
+    widths: list[int] = []
+    for span in spans:
+        if is_picture(span) and (whole := metrics.width(span.text)) <= min(room, later):
+            units.append(span.text)
+            widths.append(whole)
+        else:
+            found = list(clusters(span.text))
+            units += found
+            widths += [cluster_width(cluster, metrics.width_rule) for cluster in found]
+    columns = [0, *accumulate(widths)]
+    offsets = [0, *accumulate(map(len, units))]
+    start = 0
+    while (end := bisect_right(columns, columns[start] + room) - 1) < len(units):
+        stop = end
+        while words and stop > start and not _may_break(units, widths, stop):
+            stop -= 1
+        if stop == start or "".join(units[start:stop]).isspace():
+            yield offsets[start], offsets[end]
+            start = end
+        else:
+            yield offsets[start], offsets[stop]
+            start = stop + (words and units[stop] == " ")
+        room = later
+    yield offsets[start], offsets[-1]
+
+
+def _may_break(units: list[str], widths: list[int], index: int) -> bool:
+    """At a space, or beside a wide character where Chinese and Japanese punctuation allows."""
+    before, after = units[index - 1], units[index]
+    if after == " ":
+        return True
+    if before == " " or after in _NEVER_FIRST or before in _NEVER_LAST:
+        return False
+    return any(widths[at] > 1 and not _is_hangul(units[at]) for at in (index - 1, index))
+
+
+def _is_hangul(cluster: str) -> bool:
+    return "\uac00" <= cluster[:1] <= "\ud7a3"
+
+
+def _without_oversized(spans: Spans, room: int, metrics: Metrics) -> Spans:
+    """A cluster wider than a whole row shows as an ellipsis."""
+    kept: list[Span] = []
+    for span in spans:
+        found = list(clusters(span.text))
+        if all(cluster_width(cluster, metrics.width_rule) <= room for cluster in set(found)):
+            kept.append(span)
+            continue
+        edges = [0, *accumulate(map(len, found))]
+        for (piece,) in cut([span], zip(edges, edges[1:], strict=False)):
+            fits = metrics.width(piece.text) <= room
+            kept.append(piece if fits else Span("…", piece.role, piece.offset))
+    return tuple(kept)

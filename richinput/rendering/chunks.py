@@ -1,0 +1,57 @@
+"""The renderer's way in: a chunk as lines and figures, or as rows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from richinput.lines.model import Figure, Item, Line, Row, Span, Spans
+from richinput.lines.wrap import lay_out
+from richinput.rendering.containers import prefixes
+from richinput.rendering.leaves import render_leaf
+from richinput.rendering.options import Options
+from richinput.syntax.blocks import leaves_of
+from richinput.syntax.model import Chunk
+from richinput.text.metrics import Metrics
+
+
+def chunk_rows(chunk: Chunk, options: Options, width: int, metrics: Metrics) -> list[Row]:
+    """Never raises: a fault costs this chunk its preview. Offsets count from the chunk's start."""
+    try:
+        return lay_out(chunk_items(chunk, options._replace(columns=width)), width, metrics)
+    except Exception:
+        return lay_out(plain_lines(chunk.source), width, metrics)
+
+
+def chunk_items(chunk: Chunk, options: Options) -> list[Item]:
+    if chunk.oversized or chunk.kind == "gap":
+        return list(plain_lines(chunk.source))
+    items = []
+    leaves = leaves_of(chunk)
+    for leaf in leaves:
+        rest = chunk if chunk.cut_leaf and leaf is leaves[-1] else None
+        first, further = prefixes(leaf, max(0, leaf.first_line), options.typing_at)
+        inner = options._replace(columns=options.columns - sum(len(span.text) for span in further))
+        for item in render_leaf(leaf, inner, rest):
+            items.append(_prefixed(item, first, further) if first else item)
+            first = further
+    return items
+
+
+def plain_lines(source: str) -> Iterator[Line]:
+    offset = 0
+    for text in source.removesuffix("\n").split("\n"):
+        yield Line((Span(text.removesuffix("\r"), "", offset, True),))
+        offset += len(text) + 1
+
+
+def _prefixed(item: Item, first: Spans, further: Spans) -> Item:
+    if isinstance(item, Line):
+        return Line(item.spans, first + item.prefix, further + item.continuation, item.wrap)
+    fallback = tuple(
+        line._replace(
+            prefix=(further if index else first) + line.prefix,
+            continuation=further + line.continuation,
+        )
+        for index, line in enumerate(item.fallback)
+    )
+    return Figure(item.draw, fallback, first, further)

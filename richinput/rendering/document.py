@@ -1,0 +1,20 @@
+"""A whole text as rows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from richinput.lines.model import Row
+from richinput.rendering.chunks import chunk_rows
+from richinput.rendering.options import Options
+from richinput.syntax.model import references_in
+from richinput.syntax.scanner import chunks
+from richinput.text.controls import unify_line_breaks
+from richinput.text.metrics import Metrics
+
+
+def document_rows(source: str, options: Options, width: int, metrics: Metrics) -> Iterator[Row]:
+    found = list(chunks(unify_line_breaks(source)))
+    options = options._replace(references=references_in(found))
+    for chunk in found:
+        yield from chunk_rows(chunk, options, width, metrics)

@@ -1,0 +1,64 @@
+"""Formulas as pictures or text."""
+
+from __future__ import annotations
+
+from richinput.lines.model import Span, Spans
+from richinput.lines.spans import blank, standing_for, width_of
+from richinput.rendering.options import Options
+from richinput.text.metrics import Metrics
+
+_INDENT = 2
+
+
+def inline_formula(tex: str, options: Options, offset: int, marks: str = "") -> Spans | None:
+    """One row, or None if the formula stays source."""
+    if not options.config.math:
+        return None
+    from richinput.tex.formula import TexError, expand_macros, inline_text, parse
+
+    try:
+        text = inline_text(parse(tex, options.config.macros))
+        if options.pictures:
+            expanded = expand_macros(tex, options.config.macros)
+            picture = options.picture("inline-math", expanded, options.columns)
+            if picture and picture.rows:
+                return standing_for(picture.rows[0], offset)
+    except TexError:
+        return None
+    return (Span(text, f"{marks} math", offset),) if text.strip() else None
+
+
+def display_formula(
+    tex: str, options: Options, offset: int, width: int, metrics: Metrics
+) -> list[Spans] | None:
+    """Rows no wider than `width`, or None if the formula stays source."""
+    if not options.config.math:
+        return None
+    from richinput.tex.formula import TexError, display_rows, expand_macros, parse
+
+    try:
+        formula = parse(tex, options.config.macros)
+        expanded = expand_macros(tex, options.config.macros) if options.pictures else tex
+        picture = options.picture("math", expanded, width)
+        if picture and picture.rows:
+            rows = [standing_for(row, offset) for row in picture.rows]
+        else:
+            rows = [
+                (Span(text, "math", offset),)
+                for text in display_rows(formula, width, metrics) or ()
+            ]
+    except TexError:
+        return None
+    widest = max((width_of(row, metrics) for row in rows), default=0)
+    return [blank(min(_INDENT, width - widest)) + row for row in rows] if widest else None
+
+
+def formula_fault(tex: str, options: Options) -> str:
+    """Why a formula is invalid, or nothing."""
+    from richinput.tex.formula import TexError, parse
+
+    try:
+        parse(tex, options.config.macros)
+    except TexError as error:
+        return str(error)
+    return ""

@@ -1,0 +1,91 @@
+"""Colours code a line at a time, so that a line's colours never wait for a later one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from richinput.syntax.code_state import CLOSERS, open_after
+
+if TYPE_CHECKING:
+    from pygments.lexer import Lexer
+
+Colored = tuple[tuple[str, str], ...]  # (text, role) pairs that join to the line.
+
+_LONGEST_LINE = 1000
+# The first prefix of a Pygments token's name that matches gives its role.
+_ROLES = {
+    "Comment.Preproc": "token.keyword",
+    "Comment": "token.comment",
+    "Keyword.Type": "token.type",
+    "Keyword.Constant": "token.number",
+    "Keyword": "token.keyword",
+    "Operator.Word": "token.keyword",
+    "Name.Builtin": "token.type",
+    "Name.Class": "token.type",
+    "Name.Exception": "token.type",
+    "Name.Attribute": "token.type",
+    "Name.Function": "token.name",
+    "Name.Decorator": "token.name",
+    "Name.Tag": "token.name",
+    "Name.Variable": "token.name",
+    "Literal.String": "token.string",
+    "Literal.Number": "token.number",
+    "Generic.Inserted": "token.inserted",
+    "Generic.Deleted": "token.deleted",
+    "Generic.Heading": "token.name",
+    "Generic.Subheading": "token.name",
+    "Generic.Prompt": "token.keyword",
+}
+
+
+def highlight(language: str, lines: Iterable[str]) -> Iterator[Colored]:
+    opener = ""
+    for line in lines:
+        colored, opener = _highlight_line(language, opener, line)
+        yield colored
+
+
+@lru_cache(maxsize=2048)
+def _highlight_line(language: str, opener: str, line: str) -> tuple[Colored, str]:
+    left_open = open_after(language, opener, line)
+    lexer = _lexer(language) if 0 < len(line) <= _LONGEST_LINE else None
+    if lexer is None:
+        return ((line, ""),), left_open
+    pieces: list[tuple[str, str]] = []
+    position = -len(opener)
+    for _, token, value in lexer.get_tokens_unprocessed(f"{opener}{line}{CLOSERS[left_open]}\n"):
+        text = line[max(0, position) : max(0, position + len(value))]
+        position += len(value)
+        role = _role(str(token))
+        if pieces and (pieces[-1][1] == role or text.isspace()):
+            pieces[-1] = (pieces[-1][0] + text, pieces[-1][1])
+        elif text:
+            pieces.append((text, role))
+    if position < len(line):
+        pieces.append((line[max(0, position) :], ""))
+    return tuple(pieces), left_open
+
+
+@lru_cache(maxsize=512)
+def _role(token: str) -> str:
+    name = token.removeprefix("Token.")
+    return next((role for prefix, role in _ROLES.items() if name.startswith(prefix)), "")
+
+
+@lru_cache(maxsize=64)
+def _lexer(language: str) -> Lexer | None:
+    if not language or language not in _languages():
+        return None
+    from pygments.lexers import get_lexer_by_name
+
+    return get_lexer_by_name(language, startinline=True)
+
+
+@cache
+def _languages() -> frozenset[str]:
+    """Asking Pygments for an unknown name would search every installed package for plugins."""
+    from pygments.lexers import get_all_lexers
+
+    return frozenset(name for _, names, _, _ in get_all_lexers(plugins=False) for name in names)

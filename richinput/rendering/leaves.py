@@ -1,0 +1,169 @@
+"""Each kind of leaf as lines and figures, before its containers' prefixes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from richinput.lines.model import Figure, Item, Line, Span
+from richinput.rendering.cards import diagram, image_card
+from richinput.rendering.code import framed_code
+from richinput.rendering.containers import task_box
+from richinput.rendering.formulas import display_formula, inline_formula
+from richinput.rendering.images import local_path, path_on_line
+from richinput.rendering.options import Options
+from richinput.rendering.prose import Image, Prose
+from richinput.rendering.tables import draw_table
+from richinput.syntax.blocks import parse_block
+from richinput.syntax.model import Chunk, Leaf, Slice
+
+# `rest` is the chunk, if the leaf goes on past its end.
+LeafRenderer = Callable[[Leaf, Options, Chunk | None], Iterable[Item]]
+
+_ATX = re.compile(r"(#+[ \t]*)(.*?)(?:[ \t]+#+)?[ \t]*")
+
+
+def render_leaf(leaf: Leaf, options: Options, rest: Chunk | None) -> Iterable[Item]:
+    caret = options.typing_at
+    is_unfinished = caret is not None and leaf.lines[0].offset <= caret < leaf.lines[-1].end
+    if is_unfinished and leaf.kind not in ("paragraph", "heading"):
+        return _as_source(leaf)
+    return (
+        _RENDERERS[leaf.kind](leaf, options, rest) if leaf.kind in _RENDERERS else _as_source(leaf)
+    )
+
+
+def heading_role(leaf: Leaf) -> str:
+    level = {"=": 1, "-": 2}.get(leaf.markup, len(leaf.markup))
+    return "heading.1" if level == 1 else "heading" if level <= 3 else "heading.minor"
+
+
+def formula_of(leaf: Leaf) -> str | None:
+    """The TeX of a whole, closed display formula or `math` fence."""
+    if not leaf.closed or leaf.first_line < 0:
+        return None
+    if leaf.kind == "fence" and leaf.language == "math":
+        return "\n".join(line.text for line in leaf.body)
+    return leaf.info if leaf.kind == "math" else None
+
+
+def _as_source(leaf: Leaf) -> tuple[Line, ...]:
+    role = "markup" if leaf.kind in ("html", "definition") else ""
+    return tuple(Line((Span(line.text, role, line.offset, True),)) for line in leaf.own_lines)
+
+
+def _trimmed(lines: Iterable[Slice], options: Options) -> list[Slice]:
+    """Trailing blanks show only where they are being typed."""
+    caret = options.typing_at
+    return [
+        line
+        if caret is not None and line.offset <= caret <= line.end
+        else Slice(line.offset, line.text.rstrip(" \t"))
+        for line in lines
+    ]
+
+
+def _prose(lines: list[Slice], options: Options, role: str = "") -> Iterator[Item]:
+    lines = _trimmed(lines, options)
+    for line, (spans, images) in zip(lines, Prose(lines, options).render(role), strict=True):
+        shown = Line(tuple(spans) or (Span("", "", line.end, True),))
+        path = path_on_line(line.text) if options.pictures else None
+        if path:
+            yield image_card(Image(path, line.offset), options, (shown,))
+            continue
+        if spans or not line.text or options.line_for_line:
+            yield shown
+        if options.pictures:
+            yield from (
+                image_card(image, options, ()) for image in images if local_path(image.reference)
+            )
+
+
+def _paragraph(leaf: Leaf, options: Options, rest: Chunk | None) -> Iterator[Item]:
+    lines = leaf.own_lines
+    inner = leaf.containers[-1] if leaf.containers else None
+    if inner and inner.alert and inner.first_line == leaf.first_line >= 0:
+        yield Line((Span(inner.alert.title(), f"alert.{inner.alert} strong", lines[0].offset),))
+        lines = lines[1:]
+    elif task := task_box(leaf):
+        lines[0] = Slice(lines[0].offset + task.end(), lines[0].text[task.end() :])
+    if lines:
+        yield from _prose(lines, options)
+
+
+def _heading(leaf: Leaf, options: Options, rest: Chunk | None) -> Iterable[Item]:
+    *lines, last = leaf.own_lines
+    is_typed = options.typing_at is not None and options.typing_at >= last.offset
+    if leaf.markup.startswith("#"):
+        match = _ATX.fullmatch(last.text)
+        if not match or not match[2].strip("#"):
+            return _as_source(leaf)
+        title = last.text[match.start(2) :] if is_typed else match[2]
+        return _prose([Slice(last.offset + match.start(2), title)], options, heading_role(leaf))
+    length = len(last.text.strip())
+    if is_typed and length < 3:  # More likely the start of a list.
+        return _prose([*lines, last], options)
+    underline = Span(("═" if leaf.markup == "=" else "─") * length, "border", last.offset)
+    return [*(_prose(lines, options, heading_role(leaf)) if lines else ()), Line((underline,))]
+
+
+def _rule(leaf: Leaf, options: Options, rest: Chunk | None) -> Iterable[Item]:
+    return [Line((Span("─", "border", leaf.lines[0].offset),), wrap="fill")]
+
+
+def _formula(leaf: Leaf, options: Options, rest: Chunk | None) -> Iterable[Item]:
+    tex = formula_of(leaf)
+    offset, source = leaf.lines[0].offset, _as_source(leaf)
+    if tex is None:
+        return source
+    after = leaf.after.strip()
+    if after in (".", ",", ";"):
+        tex, after = tex + after, ""
+    elif after:
+        end = leaf.lines[-1].end
+        words = [*_prose([Slice(end - len(leaf.after.lstrip()), after)], options)]
+        rest_of_line = source[-1].spans[0].text.removesuffix(leaf.after)
+        source = (*source[:-1], Line((source[-1].spans[0]._replace(text=rest_of_line),)))
+    if options.line_for_line:
+        spans = None if after else inline_formula(tex, options, offset)
+        middle = (len(source) - 1) // 2
+        return (
+            [Line(spans if at == middle else ()) for at in range(len(source))]
+            if spans
+            else _as_source(leaf)
+        )
+    return [
+        Figure(partial(display_formula, tex, options, offset), source),
+        *(words if after else ()),
+    ]
+
+
+def _code(leaf: Leaf, options: Options, rest: Chunk | None) -> Iterable[Item]:
+    if formula_of(leaf) is not None and options.config.math:
+        return _formula(leaf, options, rest)
+    framed = tuple(framed_code(leaf, goes_on=rest is not None))
+    if leaf.language == "mermaid" and leaf.closed and leaf.first_line >= 0 and options.pictures:
+        code = "\n".join(line.text for line in leaf.body)
+        return [diagram(code, leaf.lines[0].offset, options, framed)]
+    return framed
+
+
+def _table(leaf: Leaf, options: Options, rest: Chunk | None) -> Iterable[Item]:
+    sample = leaf.lines[:3] if leaf.first_line < 0 else None
+    if rest and not sample:
+        sample = parse_block(rest.next_prologue, "", at_start=False).leaves[-1].lines
+    draw = partial(draw_table, leaf.lines, sample, rest is not None, options)
+    return [Figure(draw, _as_source(leaf))]
+
+
+_RENDERERS: dict[str, LeafRenderer] = {
+    "paragraph": _paragraph,
+    "heading": _heading,
+    "rule": _rule,
+    "math": _formula,
+    "fence": _code,
+    "code": _code,
+    "front_matter": _code,
+    "table": _table,
+}

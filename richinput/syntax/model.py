@@ -1,0 +1,124 @@
+"""What the parser finds. Importing this does not load it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+# A longer line is shown as source, with its chunk.
+MAX_LINE_LENGTH = 16384
+
+LeafKind = Literal[
+    "paragraph", "heading", "rule", "fence", "code", "math", "table",
+    "html", "definition", "front_matter", "source", "blank",
+]  # fmt: skip
+
+
+class Reference(NamedTuple):
+    label: str
+    target: str
+    title: str
+
+
+class Chunk(NamedTuple):
+    """Whole lines: a top-level block or list item, a blank gap, or a piece of a long one.
+
+    A prologue is a few made-up lines of Markdown that put the parser in the state that it has
+    where a piece starts. It is empty at the start of a block.
+    """
+
+    source: str
+    prologue: str
+    next_prologue: str
+    kind: LeafKind | Literal["quote", "item", "gap"]
+    # False if a fence, formula or table ends here with no closer or line break.
+    closed: bool = True
+    # The kind of leaf that goes on into the next piece, if one does.
+    cut_leaf: LeafKind | None = None
+    oversized: bool = False
+    references: tuple[Reference, ...] = ()
+
+
+def references_in(chunks: Iterable[Chunk]) -> dict[str, Reference]:
+    """Each label's first definition."""
+    found: dict[str, Reference] = {}
+    for chunk in chunks:
+        for reference in chunk.references:
+            found.setdefault(reference.label, reference)
+    return found
+
+
+class Scanned(NamedTuple):
+    """Only a change before `reach` can alter `chunk`. A reach past the text's end waits for more."""
+
+    chunk: Chunk
+    reach: int
+
+
+class Slice(NamedTuple):
+    """One line of a leaf without its container prefixes, and where that starts in the chunk."""
+
+    offset: int
+    text: str
+
+    @property
+    def end(self) -> int:
+        return self.offset + len(self.text)
+
+
+@dataclass(eq=False, slots=True)
+class Container:
+    """A quote or list item. Lines count from the chunk's first, so a prologue's are negative."""
+
+    marker: str
+    offset: int
+    first_line: int
+    # Columns before the marker, and from the parent's content to ours.
+    lead: int = 0
+    indent: int = 0
+    end_line: int = 0
+    alert: str = ""
+
+    @property
+    def is_quote(self) -> bool:
+        return self.marker == ">"
+
+
+@dataclass(eq=False, slots=True)
+class Leaf:
+    """A block with no blocks inside. Every line belongs to exactly one, and has one slice."""
+
+    kind: LeafKind
+    containers: tuple[Container, ...]
+    first_line: int
+    lines: list[Slice]
+    # A heading's `#` run or underline character; a fence's or formula's opener.
+    markup: str = ""
+    # A fence's info string; a formula's TeX.
+    info: str = ""
+    # What follows a formula's closer on its line.
+    after: str = ""
+    indent: int = 0
+    closed: bool = True
+    reference: Reference | None = None
+
+    @property
+    def end_line(self) -> int:
+        return self.first_line + len(self.lines)
+
+    @property
+    def own_lines(self) -> list[Slice]:
+        """Its lines, less the prologue's."""
+        return self.lines[max(0, -self.first_line) :]
+
+    @property
+    def language(self) -> str:
+        """A fence's language, as in `py`, `{py}` or `py,linenos`."""
+        words = self.info.replace(",", " ").replace("{", " ").replace("}", " ").split()
+        return words[0].lstrip(".").lower() if words else ""
+
+    @property
+    def body(self) -> list[Slice]:
+        """A fence's lines between its opener and closer."""
+        return self.lines[1 : -1 if self.closed else None]

@@ -1,0 +1,60 @@
+"""Made-up Markdown that puts the parser in the state that it has at some line."""
+
+from __future__ import annotations
+
+import re
+
+from richinput.syntax.code_state import open_after
+from richinput.syntax.model import Leaf
+from richinput.syntax.rules.table import alignments, split_cells
+
+# An empty heading: it opens a container and leaves no block open inside.
+_FILLER = "#"
+_HTML_OPENER = re.compile(r"<(?:script|pre|style|textarea)\b|<!--|<\?|<!\[CDATA\[|<![a-z]", re.I)
+
+
+def prologue_at(leaf: Leaf, line: int) -> str:
+    """The prologue for a piece that starts at `line`, which is in `leaf`."""
+    lines = []
+    prefix = ""
+    for container in leaf.containers:
+        if container.first_line >= line:
+            break
+        if container.is_quote:
+            prefix += "> "
+            if container.alert:
+                lines.append(f"{prefix}[!{container.alert}]")
+            lines.append(prefix + _FILLER)
+        else:
+            opener = (" " * container.lead + container.marker).ljust(container.indent)
+            lines.append(prefix + opener + _FILLER)
+            prefix += " " * container.indent
+    if leaf.first_line < line:
+        lines += [prefix + text for text in _leaf_opener(leaf, line - leaf.first_line)]
+    return "".join(text + "\n" for text in lines)
+
+
+def _leaf_opener(leaf: Leaf, count: int) -> list[str]:
+    texts = [line.text for line in leaf.lines[:count]]
+    if leaf.kind == "fence":
+        opener = ""
+        for text in texts[1:]:
+            opener = open_after(leaf.language, opener, text)
+        return [f"{' ' * leaf.indent}{leaf.markup} {leaf.language[:40]}", *filter(None, [opener])]
+    if leaf.kind == "table":
+        return texts[:3] if leaf.first_line < 0 else [*texts[:2], _widest_cells(texts)]
+    if leaf.kind == "html":
+        match = _HTML_OPENER.match(texts[0].lstrip())
+        return [match[0] if match else "<div>"]
+    if leaf.kind == "math":
+        return [leaf.markup]
+    return ["    x" if leaf.kind == "code" else "x"]
+
+
+def _widest_cells(rows: list[str]) -> str:
+    """One row that carries a long table's column widths to its later pieces."""
+    widest = [""] * len(alignments(rows[1]))
+    for row in rows[2:]:
+        for column, (_, text) in enumerate(split_cells(row, len(widest))[: len(widest)]):
+            widest[column] = max(widest[column], text[:200], key=len)
+    return "| " + " | ".join(widest) + " |"

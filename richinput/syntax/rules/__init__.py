@@ -1,0 +1,1 @@
+"""Our markdown-it rules, one to a file."""

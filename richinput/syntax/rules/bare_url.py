@@ -1,0 +1,20 @@
+"""Keeps the underscores and stars inside a bare web address from being emphasis."""
+
+from __future__ import annotations
+
+import re
+
+from markdown_it.rules_inline import StateInline
+
+_REST = re.compile(r"(?:(?<=http)|(?<=https))://[\w\-./~%#?=+@:,;*!]*[A-Za-z0-9/]", re.ASCII)
+
+
+def bare_url(state: StateInline, silent: bool) -> bool:
+    match = state.src[state.pos] == ":" and _REST.match(state.src, state.pos, state.posMax)
+    if not match:
+        return False
+    address = match[0].partition("**")[0]
+    if not silent:
+        state.pending += address
+    state.pos += len(address)
+    return True

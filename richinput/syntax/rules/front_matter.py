@@ -1,0 +1,29 @@
+"""YAML between two `---` lines at the very start of a document."""
+
+from __future__ import annotations
+
+import re
+
+from markdown_it.rules_block import StateBlock
+
+# Without a key on the second line, the dashes are a rule.
+_OPENING = re.compile(r"---[ \t]*\n(?:#.*\n){0,8}[\w\"'][\w \"'.-]{0,80}:(?:\s|$)")
+_CLOSING = re.compile(r"(?:---|\.\.\.)[ \t]*")
+
+
+def front_matter(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """One `front_matter` token. `env["mid_document"]` says that the source is not the start."""
+    if start or state.level or state.env.get("mid_document") or not state.src.startswith("---"):
+        return False
+    if not _OPENING.match(state.src):
+        state.env["read_to"] = min(end, 10) if state.src.count("\n#", 0, 20) else 2
+        return False
+    for line in range(1, end):
+        if _CLOSING.fullmatch(state.src, state.bMarks[line], state.eMarks[line]):
+            state.line = line + 1
+            token = state.push("front_matter", "", 0)
+            token.map = [start, state.line]
+            token.content = state.getLines(1, line, 0, True)
+            return True
+    state.env["read_to"] = end
+    return False

@@ -1,0 +1,50 @@
+"""The one replacement that turns a text into another."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+_BLOCK = 16384
+
+
+class Change(NamedTuple):
+    """old[start:old_end] became new[start:new_end]."""
+
+    start: int
+    old_end: int
+    new_end: int
+
+    @property
+    def growth(self) -> int:
+        return self.new_end - self.old_end
+
+
+def find_change(old: str, new: str, caret: int | None = None) -> Change:
+    """The smallest replacement. Where repeats leave its place open, it ends at the new `caret`."""
+    shared = min(len(old), len(new))
+    head = _shared_length(old, new, shared, from_end=False)
+    if caret is not None and len(old) != len(new):
+        typed_at = max(0, caret - max(0, len(new) - len(old)))
+        rest = shared - typed_at
+        if typed_at < head and _shared_length(old, new, rest, from_end=True) == rest:
+            return Change(typed_at, len(old) - rest, len(new) - rest)
+    tail = _shared_length(old, new, shared - head, from_end=True)
+    return Change(head, len(old) - tail, len(new) - tail)
+
+
+def _shared_length(old: str, new: str, limit: int, *, from_end: bool) -> int:
+    """Compares whole blocks, then ever smaller ones, so that the loop stays in C."""
+    length, step = 0, min(_BLOCK, limit)
+    while step:
+        if from_end:
+            same = new.endswith(
+                old[len(old) - length - step : len(old) - length], 0, len(new) - length
+            )
+        else:
+            same = new.startswith(old[length : length + step], length)
+        if same:
+            length += step
+            step = min(step, limit - length)
+        else:
+            step //= 2
+    return length
