@@ -139,15 +139,25 @@ class Desk:
 
     def settle(self, asking: Callable[[], _T], timeout: float = SETTLE_SECONDS) -> _T:
         """Run passes of `asking` until nothing is missing. It blocks: not for the UI thread."""
-        deadline, studio = time.monotonic() + timeout, self._studio
+        deadline = time.monotonic() + timeout
         while True:
             self.begin()
             result = asking()
             self.end()
             if not self.waiting or (remaining := deadline - time.monotonic()) <= 0:
                 return result
-            with studio.changed:
-                studio.changed.wait_for(lambda: not studio.is_busy_for(self), remaining)
+            self.wait(remaining)
+
+    def wait(self, timeout: float) -> bool:
+        """Block until what was ordered is done."""
+        with self._studio.changed:
+            return self._studio.changed.wait_for(
+                lambda: not self._studio.is_busy_for(self), timeout
+            )
+
+    def post(self, task: Task) -> None:
+        """Have `task` run for its effect alone."""
+        self._studio.order(Desk(1, self.on_ready, self._studio), [task])
 
     def forget(self, matches: Callable[[Task], bool]) -> None:
         """Drop the matching tasks, done or not."""

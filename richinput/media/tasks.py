@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Literal
-
 from richinput.media.jobs import Drawing, Job
 from richinput.media.worker import Task
 
@@ -20,8 +18,8 @@ def draw(job: Job) -> Drawing:
     return paint(job)
 
 
-def close_view(_: None) -> Literal[True]:
+def close_view(_: None) -> None:
+    """Let go of the original that the viewer had open."""
     from richinput.media.painting import viewed
 
     viewed.cache_clear()
-    return True

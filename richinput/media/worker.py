@@ -68,11 +68,6 @@ class Worker:
         self._misses += 1
         return PictureError(reason)
 
-    def kill(self) -> None:
-        """End the process now. Safe from any thread."""
-        if process := self._process:
-            process.kill()
-
     def stop(self) -> None:
         """End the process and release its pipes."""
         process, self._process = self._process, None

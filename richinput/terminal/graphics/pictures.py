@@ -9,7 +9,8 @@ from richinput.lines.model import Spans
 from richinput.media.consent import ImageAccess, NeedsConsent
 from richinput.media.jobs import Drawing, File, Job, PictureError
 from richinput.media.studio import SETTLE_SECONDS, Desk, Studio
-from richinput.media.tasks import drawing_task
+from richinput.media.tasks import close_view, drawing_task
+from richinput.media.worker import Task
 from richinput.rendering.pictures import Picture, PictureRequest
 from richinput.terminal.graphics.iterm import Strips
 from richinput.terminal.graphics.kitty import MAX_CELLS
@@ -50,6 +51,7 @@ class Pictures:
         self._strips = Strips()
         self._answers: dict[PictureRequest, Picture | None] = {}
         self._loaded: set[File] = set()
+        self._has_viewed = False
 
     @property
     def waiting(self) -> bool:
@@ -113,10 +115,13 @@ class Pictures:
         """Drop consent and queued work. Returns what removes the pictures that were not printed."""
         self.keep_images()
         self.desk.forget(lambda task: True)
+        if self._has_viewed:
+            self.desk.post(Task(close_view, None))
         self.placements.remove()
         return self.escapes()
 
     def draw(self, job: Job) -> Drawing | PictureError | None:
+        self._has_viewed |= job.view is not None
         result = self.desk.ask(drawing_task(job))
         return result if isinstance(result, Drawing | PictureError) else None
 

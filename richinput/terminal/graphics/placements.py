@@ -28,10 +28,15 @@ class Placements:
         self._placed: OrderedDict[Job, _Placement] = OrderedDict()
         self._shown: dict[Job, None] = {}
         self._sent: set[kitty.ImageId] = set()
+        self._unsent: dict[Job, None] = {}
         self._deletions = ""
 
+    @property
+    def any_sent(self) -> bool:
+        return bool(self._sent)
+
     def begin(self) -> None:
-        self._shown = {}
+        self._shown, self._unsent = {}, {}
 
     def cells(self, job: Job, drawing: Drawing) -> tuple[Spans, ...]:
         if job not in self._placed:
@@ -40,18 +45,20 @@ class Placements:
             self._placed[job] = _Placement(image, drawing, cells)
         self._placed.move_to_end(job)
         self._shown[job] = None
+        if self._placed[job].image not in self._sent:
+            self._unsent[job] = None
         return self._placed[job].cells
 
     def escapes(self) -> str:
         """What the terminal needs before this pass's cells: uploads, then deletions."""
         uploads = []
-        for job in self._shown:
+        for job in self._unsent:
             image, drawing, _ = self._placed[job]
-            if image not in self._sent:
-                self._sent.add(image)
-                size = drawing.columns, drawing.rows
-                uploads.append(kitty.upload(image, drawing.pngs[0], *size, self._tmux))
+            self._sent.add(image)
+            size = drawing.columns, drawing.rows
+            uploads.append(kitty.upload(image, drawing.pngs[0], *size, self._tmux))
         if uploads:
+            self._unsent = {}
             self._trim()
         deletions, self._deletions = self._deletions, ""
         return "".join(uploads) + deletions
@@ -64,7 +71,7 @@ class Placements:
         """Leave this pass's pictures to the scrollback: they are never deleted."""
         for job in self._shown:
             self._sent.discard(self._placed.pop(job).image)
-        self._shown = {}
+        self.begin()
 
     def remove(self, matches: Callable[[Job], bool] = lambda job: True) -> None:
         for job in [job for job in self._placed if matches(job)]:
@@ -76,6 +83,7 @@ class Placements:
     def _delete(self, job: Job) -> None:
         image = self._placed.pop(job).image
         self._shown.pop(job, None)
+        self._unsent.pop(job, None)
         self._sent.discard(image)
         self._deletions += kitty.delete(image, self._tmux)
 

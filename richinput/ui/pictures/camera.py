@@ -1,0 +1,45 @@
+"""Zooming and panning, as arithmetic on a View."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from richinput.media.artwork import frame_view
+from richinput.media.jobs import Canvas, View
+
+MAX_ZOOM = 64.0
+
+
+class Camera(NamedTuple):
+    """Moves the view of an original of `size` on `canvas`. Distances are in cells."""
+
+    size: tuple[float, float]
+    canvas: Canvas
+
+    def pan(self, view: View, columns: float, rows: float) -> View:
+        width, height = self._extent(view)
+        return View(
+            view.zoom,
+            _within(view.x + columns / width, self.canvas.columns / width),
+            _within(view.y + rows / height, self.canvas.rows / height),
+        )
+
+    def zoom(self, view: View, factor: float, at: tuple[int, int] | None = None) -> View:
+        """What is under the cell `at`, by default the middle one, stays there."""
+        zoomed = view._replace(zoom=min(MAX_ZOOM, max(1.0, round(view.zoom * factor, 6))))
+        growth = zoomed.zoom / view.zoom - 1
+        right = at[0] + 0.5 - self.canvas.columns / 2 if at else 0
+        down = at[1] + 0.5 - self.canvas.rows / 2 if at else 0
+        return self.pan(zoomed, right * growth, down * growth)
+
+    def _extent(self, view: View) -> tuple[float, float]:
+        scale = frame_view(self.size, view, self.canvas).scale
+        return (
+            self.size[0] * scale / self.canvas.cell_width,
+            self.size[1] * scale / self.canvas.cell_height,
+        )
+
+
+def _within(centre: float, visible: float) -> float:
+    """No blank shows at an edge unless the whole picture fits."""
+    return 0.5 if visible >= 1 else min(1 - visible / 2, max(visible / 2, centre))

@@ -1,0 +1,171 @@
+"""Ties a surface's pictures to an application's frames."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+from typing import Any
+
+from prompt_toolkit.application import Application, get_app
+from prompt_toolkit.styles import DEFAULT_ATTRS
+
+from richinput.config import Config
+from richinput.rendering.pictures import Picture, PictureLookup, PictureRequest
+from richinput.terminal.graphics.pictures import FIELD_BUDGET, Pictures
+from richinput.terminal.graphics.surface import Surface
+from richinput.ui.hints import spoken
+from richinput.ui.terminal_link import TerminalLink
+
+REPAINT_SECONDS = 0.032
+_QUIET_SECONDS = 1.0
+_PROBE_COLOR = DEFAULT_ATTRS._replace(color="0087d7")
+
+
+class Repaint:
+    """A callable for any thread. Calls within 32 ms become one, made on the application's loop."""
+
+    def __init__(self, callback: Callable[[], None] | None = None) -> None:
+        self._callback = callback
+        self._app: Application[Any] | None = None
+        self._due_on: asyncio.AbstractEventLoop | None = None
+
+    def watch(self, app: Application[Any]) -> None:
+        self._app = app
+
+    def __call__(self) -> None:
+        loop = self._app.loop if self._app else None
+        if loop and self._due_on is not loop:
+            self._due_on = loop
+            with contextlib.suppress(RuntimeError):  # The loop has just closed.
+                loop.call_soon_threadsafe(loop.call_later, REPAINT_SECONDS, self._fire)
+
+    def _fire(self) -> None:
+        self._due_on = None
+        if self._callback:
+            self._callback()
+        elif self._app:
+            self._app.invalidate()
+
+
+class LivePictures:
+    """Pictures whose rows are drawn again at every frame.
+
+    When the application ends, consent ends, and the pictures of its last frame stay in scrollback.
+    """
+
+    def __init__(
+        self, budget: int = FIELD_BUDGET, *, base: str | None = None, hints: bool = True
+    ) -> None:
+        self._repaint = Repaint()
+        self.pictures = Pictures(budget, self._repaint, base=base)
+        self._hints = hints
+        self._app: Application[Any] | None = None
+        self._run: asyncio.Task[Any] | None = None
+        self._frame = -1
+        self._last_reset = -_QUIET_SECONDS
+        self._resend: asyncio.TimerHandle | None = None
+
+    def for_frame(self, config: Config) -> PictureLookup:
+        """The lookup for the frame being drawn. It may be asked for any number of times."""
+        app = get_app()
+        if app is not self._app or app.render_counter != self._frame:
+            self._follow(app)
+            self._frame = app.render_counter
+            if app.renderer.last_rendered_screen is None:
+                self._after_reset(app)
+            self.pictures.begin(self._surface(app, config))
+        return self._look_up
+
+    def upload(self) -> None:
+        """Write what the terminal needs, ahead of the frame's own output."""
+        if self._app and (escapes := self.pictures.escapes()):
+            self._app.output.write_raw(escapes)
+
+    def close(self) -> None:
+        """End consent and take our pictures off the terminal."""
+        escapes = self.pictures.close()
+        app, self._app = self._app, None
+        if app:
+            app.after_render -= self._after_frame
+            app.output.write_raw(escapes)
+            app.output.flush()
+        run, self._run = self._run, None
+        for pending in (run, self._resend):
+            if pending:
+                pending.cancel()
+
+    def _look_up(self, request: PictureRequest) -> Picture | None:
+        picture = self.pictures(request)
+        if picture:
+            self.upload()
+        return picture
+
+    def _follow(self, app: Application[Any]) -> None:
+        if app is not self._app:
+            if self._app:
+                self.close()
+            self._app = app
+            self._repaint.watch(app)
+            app.after_render += self._after_frame
+        if self._run is None and app.is_running:
+            # The application cancels its tasks after the last frame, however it ends.
+            self._run = app.create_background_task(_for_ever())
+            self._run.add_done_callback(self._after_run)
+
+    def _surface(self, app: Application[Any], config: Config) -> Surface:
+        capabilities = TerminalLink.of(app).capabilities
+        surface = Surface.of(capabilities, config, app.output.get_size().rows)
+        # A cell's colour is its picture's id, so whatever recolours the screen rules pictures out.
+        recolored = app.style_transformation.transform_attrs(_PROBE_COLOR) != _PROBE_COLOR
+        if recolored or app.exit_style:
+            surface = surface._replace(graphics=None)
+        if self._hints:
+            return surface._replace(
+                consent_hint=_hint(config, "allow-images"),
+                viewer_hint=_hint(config, "viewer"),
+            )
+        return surface
+
+    def _after_reset(self, app: Application[Any]) -> None:
+        """The screen was cleared or lent out, and the terminal may have dropped our pictures.
+
+        Printing above the prompt looks the same, so a run of resets waits until it is over.
+        """
+        if app.loop is None or not self.pictures.placements.any_sent:
+            return
+        if self._resend:
+            self._resend.cancel()
+        if app.loop.time() - self._last_reset >= _QUIET_SECONDS:
+            self.pictures.placements.resend()
+        else:
+            self._resend = app.loop.call_later(_QUIET_SECONDS, self._resend_now, app)
+        self._last_reset = app.loop.time()
+
+    def _resend_now(self, app: Application[Any]) -> None:
+        self.pictures.placements.resend()
+        app.invalidate()
+
+    def _after_frame(self, app: Application[Any]) -> None:
+        was_drawn = app.render_counter == self._frame
+        if was_drawn:
+            self.pictures.end()
+        if app.is_done:
+            if was_drawn and not (app.full_screen or app.erase_when_done):
+                self.pictures.placements.release_shown()
+            self.pictures.placements.remove()
+        if escapes := self.pictures.escapes():
+            app.output.write_raw(escapes)
+            app.output.flush()
+
+    def _after_run(self, run: asyncio.Task[Any]) -> None:
+        if run is self._run:
+            self.close()
+
+
+def _hint(config: Config, action: str) -> str:
+    return next(map(spoken, config.keys_for(action)), "")
+
+
+async def _for_ever() -> None:
+    await asyncio.Event().wait()

@@ -1,0 +1,116 @@
+import base64
+import io
+import re
+
+import pytest
+from picture_files import FLOWCHART, KITTY, deletions, settled, uploads
+from PIL import Image
+
+from richinput.config import Config
+from richinput.lines.theme import Theme
+from richinput.rendering.pictures import PictureRequest
+from richinput.terminal.ansi import encode
+from richinput.terminal.capabilities import Capabilities
+from richinput.terminal.graphics import kitty, placements
+from richinput.terminal.graphics.pictures import Pictures
+from richinput.terminal.graphics.surface import Surface
+from richinput.text.metrics import Metrics
+
+FRACTION = r"\frac{a}{b}"
+
+
+@pytest.fixture
+def pictures():
+    return Pictures()
+
+
+def test_text_comes_first_and_the_picture_follows(pictures):
+    pictures.begin(KITTY)
+    assert pictures(PictureRequest("math", FRACTION, 60)) is None
+    assert pictures.waiting
+    picture = settled(pictures, "math", FRACTION)
+    (upload,) = uploads(pictures.escapes())
+    assert [Metrics().width(span.text) for (span,) in picture.rows] == [
+        upload.columns
+    ] * upload.rows
+    assert settled(pictures, "math", FRACTION) == picture
+    assert pictures.escapes() == ""
+
+
+def test_without_graphics_math_starts_no_work(pictures):
+    pictures.begin(KITTY._replace(graphics=None))
+    assert pictures(PictureRequest("math", FRACTION, 60)) is None
+    assert not pictures.waiting
+
+
+def test_a_formula_is_drawn_again_only_when_it_no_longer_fits(pictures):
+    tex = "a+b+c+d+e+f+g"
+    wide = settled(pictures, "math", tex)
+    assert settled(pictures, "math", tex, columns=40) == wide
+    assert Metrics().width(settled(pictures, "math", tex, columns=18).rows[0][0].text) == 18
+    assert settled(pictures, "math", tex, columns=5) is None
+
+
+@pytest.mark.parametrize("depth", [8, 24])
+def test_ids_do_not_repeat(depth):
+    ids = [kitty.new_id(depth).number for _ in range(20_000)]
+    assert len(set(ids)) == len(ids)
+    assert all(0 < number >> 24 < 256 for number in ids)
+
+
+def test_uploads_go_in_chunks_and_through_tmux():
+    image, png = kitty.new_id(8), bytes(range(256)) * 40
+    plain, wrapped = (kitty.upload(image, png, 2, 1, tmux) for tmux in (False, True))
+    chunks = re.findall(";([^\x1b]*)\x1b", plain)
+    assert max(map(len, chunks)) == 4096 and base64.b64decode("".join(chunks)) == png
+    passed = re.findall("\x1bPtmux;((?:[^\x1b]|\x1b\x1b)*)\x1b\\\\", wrapped)
+    assert "".join(passed).replace("\x1b\x1b", "\x1b") == plain
+
+
+@pytest.mark.parametrize("change", [{"graphics": None}, {"mermaid": False}, {"depth": 24}])
+def test_a_switch_removes_what_we_placed(pictures, change):
+    settled(pictures, "mermaid", FLOWCHART)
+    (upload,) = uploads(pictures.escapes())
+    pictures.begin(KITTY._replace(**change))
+    assert deletions(pictures.escapes()) == [upload.id]
+
+
+def test_spare_uploads_are_bounded_and_printed_ones_stay(pictures, monkeypatch):
+    monkeypatch.setattr(placements, "MAX_SPARE", 2)
+    settled(pictures, "math", "p")
+    (printed,) = uploads(pictures.printable(""))
+    written = ""
+    for number in range(6):
+        settled(pictures, "math", number)
+        written += pictures.escapes()
+    ids = [upload.id for upload in uploads(written)]
+    assert deletions(written) == ids[:3]
+    assert deletions(pictures.close()) == ids[3:]
+    assert printed.id not in ids
+
+
+def test_iterm2_prints_a_strip_for_each_row(pictures):
+    picture = settled(pictures, "math", FRACTION, KITTY._replace(graphics="iterm2"))
+    text = pictures.printable("\n".join("> " + encode(row, Theme()) for row in picture.rows))
+    assert kitty.PLACEHOLDER not in text
+    for line in text.split("\n"):
+        strip = re.fullmatch(
+            r"> \x1b7\x1b]1337;File=inline=1;.*width=(\d+);height=1;.*:(.*)\x07\x1b8\x1b\[\1C", line
+        )
+        assert Image.open(io.BytesIO(base64.b64decode(strip[2]))).size == (int(strip[1]) * 20, 40)
+
+
+@pytest.mark.parametrize(
+    ("environ", "config", "printing", "graphics"),
+    [
+        ({"TERM": "xterm-kitty"}, Config(), False, "kitty"),
+        ({"TERM": "xterm-kitty"}, Config(graphics="off"), False, None),
+        ({"TERM": "xterm-kitty", "RICHINPUT_GRAPHICS": "off"}, Config(), False, None),
+        ({"TERM": "xterm-kitty", "NO_COLOR": "1"}, Config(), True, None),
+        ({"TERM": "xterm-256color", "TERM_PROGRAM": "iTerm.app"}, Config(), True, "iterm2"),
+        ({"TERM": "xterm-256color", "TERM_PROGRAM": "iTerm.app"}, Config(), False, None),
+    ],
+)
+def test_which_protocol_is_used(environ, config, printing, graphics):
+    capabilities = Capabilities.from_environment(environ)
+    assert Surface.of(capabilities, config, 24, printing=printing).graphics == graphics
