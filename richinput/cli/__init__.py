@@ -1,1 +1,43 @@
 """The richinput command: arguments, files and exit codes."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from richinput.cli.arguments import parse
+from richinput.cli.console import CommandError, complain, prepare_streams
+from richinput.files.errors import FileError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit code. Each is the `run` of the module of its name."""
+    prepare_streams()
+    try:
+        arguments = parse(argv)
+        code: int = import_module(f"richinput.cli.{arguments.command}").run(arguments)
+        sys.stdout.flush()
+        return code
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except BrokenPipeError:
+        _drop_output()
+        return 0
+    except (CommandError, FileError) as error:
+        complain(str(error))
+    except OSError as error:
+        complain(error.strerror or str(error))
+        _drop_output()
+    except Exception as error:
+        if os.environ.get("RICHINPUT_DEBUG"):
+            raise
+        complain(f"internal error: {error!r}; RICHINPUT_DEBUG=1 shows where")
+    return 1
+
+
+def _drop_output() -> None:
+    """Python flushes stdout once more as it exits, and would report the same failure."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

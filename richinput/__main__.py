@@ -1,0 +1,5 @@
+import sys
+
+from richinput.cli import main
+
+sys.exit(main())

@@ -1,0 +1,109 @@
+"""The command line's grammar."""
+
+from __future__ import annotations
+
+import codecs
+import re
+import sys
+from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+from typing import NoReturn
+
+from richinput.text.controls import visible
+
+
+def parse(argv: Sequence[str] | None = None) -> Namespace:
+    """Exits with 2 on a usage error, and with 0 after --help or --version."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    if words[:1] == ["edit"]:
+        # Editors take +LINE before or after the file. After `--` it is a name.
+        end = words.index("--") if "--" in words else len(words)
+        words[:end] = [re.sub(r"^\+(\d+)$", r"--line=\1", word) for word in words[:end]]
+    parser = _parser()
+    if not words:
+        parser.exit(2, parser.format_help())
+    return parser.parse_args(words)
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(visible(message))
+
+
+class _Version(Action):
+    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> None:
+        print(f"richinput {version()}")
+        parser.exit()
+
+
+def version() -> str:
+    from importlib import metadata
+
+    try:
+        return metadata.version("richinput")
+    except metadata.PackageNotFoundError:
+        return "(not installed)"
+
+
+def _parser() -> ArgumentParser:
+    parser = _Parser(prog="richinput", description="Write and read Markdown and math, rendered.")
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(name: str, summary: str, *, reads: bool = False) -> ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=summary)
+        if reads:
+            added.add_argument(
+                "--encoding", type=_codec, metavar="NAME", help="if not Unicode or Windows-1252"
+            )
+        return added
+
+    command("write", "prompt on the terminal and print the source")
+
+    edit = command("edit", "edit a file full-screen, with a live preview", reads=True)
+    edit.add_argument("file", metavar="FILE", help="made at the first save if it is missing")
+    edit.add_argument("--line", type=int, default=1, help="start on this line; also +LINE")
+
+    render = command("render", "print a file or stdin, as it arrives", reads=True)
+    render.add_argument("file", metavar="FILE", nargs="?", default="-", help="default: stdin")
+    render.add_argument("-w", "--width", type=_width, help="default: the terminal's, or 80")
+    render.add_argument(
+        "--color",
+        choices=["auto", "always", "never"],
+        type=str.lower,
+        default="auto",
+        help="default: auto, which is on a terminal only",
+    )
+
+    view = command("view", "zoom and pan an image, or a document's pictures", reads=True)
+    view.add_argument("file", metavar="FILE")
+
+    preview = command("preview", "open a file in the browser, as one HTML page", reads=True)
+    preview.add_argument("file", metavar="FILE", help="- for stdin")
+    preview.add_argument("-o", "--output", metavar="PAGE", help="write it here; - for stdout")
+    preview.add_argument(
+        "--remote-images", action="store_true", help="let the page load images from the web"
+    )
+    preview.add_argument(
+        "--outside-images",
+        action="store_true",
+        help="embed images from outside the document's folder too",
+    )
+
+    command("settings", "change the settings in a menu")
+    command("doctor", "report what this terminal can do")
+    return parser
+
+
+def _width(word: str) -> int:
+    if not word.strip().isdecimal() or not 1 <= int(word) <= 10_000:
+        raise ArgumentTypeError(f"must be a whole number from 1 to 10000, not {word!r}")
+    return int(word)
+
+
+def _codec(word: str) -> str:
+    try:
+        "a".encode(word)
+    except (LookupError, UnicodeError):
+        raise ArgumentTypeError(f"{word!r} is not a known text encoding") from None
+    return codecs.lookup(word).name

@@ -1,0 +1,51 @@
+"""Reads the Markdown that a command was given: a file, a pipe or stdin."""
+
+from __future__ import annotations
+
+import os
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import nullcontext
+from pathlib import Path
+
+from richinput.cli.console import complain
+from richinput.files.encoding import decode_stream, detect, doubt
+from richinput.files.errors import naming
+from richinput.text.controls import unify_line_breaks
+
+STDIN = "-"
+
+
+def read_chunks(name: str, codec: str | None = None) -> Iterator[str]:
+    """The text as it arrives, with LF line ends."""
+    after_cr = False
+    for chunk in filter(None, _decoded(name, codec)):
+        yield unify_line_breaks(chunk.removeprefix("\n") if after_cr else chunk)
+        after_cr = chunk.endswith("\r")
+
+
+def read(name: str, codec: str | None = None) -> str:
+    return "".join(read_chunks(name, codec))
+
+
+def folder_of(name: str) -> Path:
+    """Where the document's images resolve."""
+    return Path(name).absolute().parent if name != STDIN and os.path.isfile(name) else Path.cwd()
+
+
+def _decoded(name: str, codec: str | None) -> Iterator[str]:
+    label = "stdin" if name == STDIN else name
+    with (
+        naming(label),
+        nullcontext(sys.stdin.buffer) if name == STDIN else open(name, "rb") as file,
+    ):
+        if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+            data = file.read()
+            encoding = detect(data, codec)
+            text = encoding.decode(data)
+            if warning := doubt(encoding, text):
+                complain(f"{label}: {warning}")
+            yield text
+        else:
+            yield from decode_stream(iter(lambda: os.read(file.fileno(), 1 << 16), b""), codec)

@@ -1,0 +1,191 @@
+"""Our Markdown as HTML in which nothing that the author typed is markup."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from html import escape
+from typing import Protocol
+
+from markdown_it.token import Token
+
+from richinput.syntax.blocks import _ALERT as ALERT
+from richinput.syntax.dialect import shared_parser
+from richinput.syntax.model import Leaf
+from richinput.syntax.rules.table import alignments, split_cells
+from richinput.text.controls import visible
+
+_TASK = re.compile(r"\[([ xX])\](?:[ \t]+|$)")
+_SCHEME = re.compile(r"([^/?#]*):")
+_SAFE_SCHEMES = ("http", "https", "mailto", "tel")
+_ADDRESS = re.compile(r"https?://[\w\-./~%#?=&+@:,;]*[\w/]", re.ASCII)
+
+
+class Parts(Protocol):
+    """Makes the HTML for what the parser alone cannot. None leaves the source showing."""
+
+    def math(self, tex: str, display: bool) -> str | None: ...
+
+    def fence(self, language: str, code: str, closed: bool) -> str: ...
+
+    def image(self, reference: str, description: str, title: str) -> str: ...
+
+    def paragraph(self, source: str) -> str | None: ...
+
+
+def to_html(source: str, parts: Parts) -> str:
+    """The body of a page. `source` has LF line ends."""
+    return _Writer(parts).document(source)
+
+
+def text(source: str) -> str:
+    """`source` as inert HTML text, fit for an attribute too."""
+    return "\n".join(escape(visible(line)) for line in source.split("\n"))
+
+
+def link(target: str, title: str = "") -> str | None:
+    """An opening tag, unless following `target` could run something."""
+    scheme = _SCHEME.match(target)
+    if scheme and scheme[1].lower() not in _SAFE_SCHEMES:
+        return None
+    return f'<a href="{text(target)}"' + (f' title="{text(title)}">' if title else ">")
+
+
+class _Writer:
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+        self._environment: dict[str, object] = {}
+        self._slugs: Counter[str] = Counter()
+
+    def document(self, source: str) -> str:
+        tokens: list[Token] = []
+        markdown = shared_parser()
+        markdown.block.parse(source.removesuffix("\n") + "\n", markdown, self._environment, tokens)
+        return "".join(self._block(tokens, index) for index in range(len(tokens)))
+
+    def _block(self, tokens: list[Token], index: int) -> str:
+        token = tokens[index]
+        match token.type:
+            case "inline":
+                whole = tokens[index - 1].tag == "p" and self._parts.paragraph(token.content)
+                return whole or self._inline(token.content)
+            case "heading_open":
+                return f'<{token.tag} id="{self._slug(tokens[index + 1].content)}">'
+            case "blockquote_open":
+                if alert := _take(ALERT, _first_paragraph(tokens, index), whole_line=True):
+                    kind = alert[1].lower()
+                    return f'<blockquote class="{kind}"><p class="alert">{kind.title()}</p>'
+            case "list_item_open":
+                number = f' value="{int(token.info)}"' if token.info else ""
+                if task := _take(_TASK, _first_paragraph(tokens, index)):
+                    checked = " checked" * (task[1] != " ")
+                    return f'<li class="task"{number}><input type="checkbox" disabled{checked}>'
+                return f"<li{number}>"
+            case "fence":
+                return self._fence(token)
+            case "code_block":
+                return self._parts.fence("", token.content, True)
+            case "math_block":
+                if token.meta["closed"] and (formula := self._parts.math(token.content, True)):
+                    after = self._inline(token.meta["after"])
+                    return f'<div class="math">{formula}{after}</div>\n'
+                return _as_source("\n".join(token.meta["rows"]))
+            case "table":
+                return self._table(*token.meta["rows"])
+            case "definition":
+                return ""
+        if not token.nesting and token.type != "hr":
+            return _as_source(token.content)
+        return "\n" * (token.nesting < 0) if token.hidden else _tag(token) + "\n"
+
+    def _fence(self, token: Token) -> str:
+        assert token.map
+        closed = token.content.count("\n") + 2 == token.map[1] - token.map[0]
+        language = Leaf("fence", (), 0, [], info=token.info).language
+        return self._parts.fence(language, token.content, closed)
+
+    def _table(self, header: str, delimiter: str, *body: str) -> str:
+        sides = alignments(delimiter)
+
+        def row(source: str, tag: str) -> str:
+            cells = [cell.replace("\\|", "|") for _, cell in split_cells(source, len(sides))]
+            cells += [""] * (len(sides) - len(cells))
+            return "<tr>{}</tr>\n".format(
+                "".join(
+                    f'<{tag} class="{side}">{self._inline(cell)}</{tag}>'
+                    for cell, side in zip(cells, sides + ["left"] * len(cells), strict=False)
+                )
+            )
+
+        return f"<table>\n{row(header, 'th')}{''.join(row(line, 'td') for line in body)}</table>\n"
+
+    def _inline(self, source: str) -> str:
+        markdown = shared_parser()
+        pieces: list[str] = []
+        link_closers: list[str] = []
+        for token in markdown.inline.parse(source, markdown, self._environment, []):
+            target, title = (str(token.attrs.get(name, "")) for name in ("href", "title"))
+            match token.type:
+                case "softbreak" | "hardbreak":
+                    pieces.append("<br>\n")
+                case "code_inline" | "html_inline":
+                    pieces.append(f"<code>{text(token.content)}</code>")
+                case "math_inline":
+                    closer = {"\\(": "\\)", "\\[": "\\]"}.get(token.markup, token.markup)
+                    formula = self._parts.math(token.content, closer in ("$$", "\\]"))
+                    typed = token.markup + token.content + closer
+                    pieces.append(formula or f"<code>{text(typed)}</code>")
+                case "image":
+                    pieces.append(self._parts.image(str(token.attrs["src"]), token.content, title))
+                case "link_open":
+                    opener = link(target, title)
+                    pieces.append(opener or "")
+                    link_closers.append("</a>" if opener else f" ({text(target)})")
+                case "link_close":
+                    pieces.append(link_closers.pop())
+                case _ if token.nesting:
+                    pieces.append(_tag(token))
+                case _:
+                    pieces.append(text(token.content) if link_closers else _linked(token.content))
+        return "".join(pieces)
+
+    def _slug(self, heading: str) -> str:
+        """As GitHub makes them, so that a table of contents works."""
+        words = re.sub(r"\]\(.*?\)", "", heading.lower())
+        slug = re.sub(r"[^\w -]", "", words).replace(" ", "-")
+        self._slugs[slug] += 1
+        return slug if self._slugs[slug] == 1 else f"{slug}-{self._slugs[slug] - 1}"
+
+
+def _first_paragraph(tokens: list[Token], container: int) -> Token | None:
+    return tokens[container + 2] if tokens[container + 1].type == "paragraph_open" else None
+
+
+def _take(
+    marker: re.Pattern[str], inline: Token | None, *, whole_line: bool = False
+) -> re.Match[str] | None:
+    """Remove `marker` from the start of a paragraph."""
+    if inline is None:
+        return None
+    line = inline.content.partition("\n")[0]
+    found = marker.fullmatch(line) if whole_line else marker.match(line)
+    if found:
+        inline.content = inline.content[found.end() :].lstrip()
+    return found
+
+
+def _linked(words: str) -> str:
+    parts, position = [], 0
+    for address in _ADDRESS.finditer(words):
+        parts += [text(words[position : address.start()])]
+        parts += [f"{link(address[0])}{text(address[0])}</a>"]
+        position = address.end()
+    return "".join(parts) + text(words[position:])
+
+
+def _tag(token: Token) -> str:
+    return f"</{token.tag}>" if token.nesting < 0 else f"<{token.tag}>"
+
+
+def _as_source(source: str) -> str:
+    return f'<pre class="source">{text(source.rstrip())}</pre>\n'

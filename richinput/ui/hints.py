@@ -1,0 +1,50 @@
+"""Key hints and messages for the bars of full-screen programs, fitted to the screen's width."""
+
+from __future__ import annotations
+
+from prompt_toolkit.application import get_app
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.styles import Style
+
+BAR_STYLE = Style.from_dict({"richinput.bar": "reverse", "richinput.key": "bold"})
+_KEY_WORDS = {"c": "Ctrl", "s": "Shift", "a": "Alt"}
+
+
+def columns() -> int:
+    return get_app().output.get_size().columns
+
+
+def hints(*pairs: tuple[str, str]) -> StyleAndTextTuples:
+    """Each key with what it does, on as many rows as that takes."""
+    fragments: StyleAndTextTuples = []
+    used = 0
+    for key, action in pairs:
+        width = len(key) + len(action) + 3
+        if used and used + width - 1 > columns():
+            fragments[-1], used = ("", "\n"), 0
+        fragments += [("class:richinput.key", f" {key}"), ("", f" {action}"), ("", " ")]
+        used += width
+    return fragments
+
+
+def wrapped(message: str, style: str = "") -> StyleAndTextTuples:
+    """`message`, made safe to print and broken at words."""
+    from wcwidth import wrap
+
+    from richinput.text.controls import visible
+
+    rows = wrap(visible(message), max(2, columns() - 2))
+    return [(style, "\n".join(f" {row}" for row in rows))]
+
+
+def spoken(sequence: str) -> str:
+    """A key sequence as manuals write it: `c-x t` is `Ctrl+X t`."""
+
+    def key(name: str) -> str:
+        words = []
+        while name[1:2] == "-" and name[0] in _KEY_WORDS:
+            words.append(_KEY_WORDS[name[0]])
+            name = name[2:]
+        return "+".join([*words, name.capitalize() if words or len(name) > 1 else name])
+
+    return " ".join(map(key, sequence.split())).replace("Escape ", "Alt+")
