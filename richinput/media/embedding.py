@@ -26,7 +26,7 @@ class Embedder:
         return self._url(Task(_diagram_url, source, 10.0))
 
     def image_url(self, reference: str) -> str:
-        """The file's own bytes, once they have decoded as an image."""
+        """The file's own bytes, if they are SVG or decode as an image."""
         try:
             self._desk.settle(lambda: self._access.resolve(reference))
             if self._allow_outside:
@@ -60,7 +60,8 @@ def _image_url(file: File) -> str:
     from richinput.media.photos import media_type
 
     data = read(file)
-    return _data_url(media_type(data), data)
+    is_svg = file.path.lower().endswith(".svg") and b"<svg" in data
+    return _data_url("image/svg+xml" if is_svg else media_type(data), data)
 
 
 def _data_url(media_type: str, data: bytes) -> str:

@@ -251,6 +251,8 @@ def test_embedding_follows_the_same_rules(home):
     write_image(home / "a.png", format="JPEG")
     outside = str(write_image(home.parent / "b.png"))
     assert Embedder().image_url("a.png").startswith("data:image/jpeg;base64,/9j/")
+    (home / "c.svg").write_text("<svg/>")
+    assert Embedder().image_url("c.svg").startswith("data:image/svg+xml")
     with pytest.raises(PictureError, match="outside"):
         Embedder().image_url(outside)
     assert Embedder(allow_outside=True).image_url(outside).startswith("data:image/png")

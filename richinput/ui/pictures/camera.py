@@ -26,11 +26,11 @@ class Camera(NamedTuple):
 
     def zoom(self, view: View, factor: float, at: tuple[int, int] | None = None) -> View:
         """What is under the cell `at`, by default the middle one, stays there."""
-        zoomed = view._replace(zoom=min(MAX_ZOOM, max(1.0, round(view.zoom * factor, 6))))
-        growth = zoomed.zoom / view.zoom - 1
+        closer = zoomed(view, factor)
+        growth = closer.zoom / view.zoom - 1
         right = at[0] + 0.5 - self.canvas.columns / 2 if at else 0
         down = at[1] + 0.5 - self.canvas.rows / 2 if at else 0
-        return self.pan(zoomed, right * growth, down * growth)
+        return self.pan(closer, right * growth, down * growth)
 
     def _extent(self, view: View) -> tuple[float, float]:
         scale = frame_view(self.size, view, self.canvas).scale
@@ -38,6 +38,10 @@ class Camera(NamedTuple):
             self.size[0] * scale / self.canvas.cell_width,
             self.size[1] * scale / self.canvas.cell_height,
         )
+
+
+def zoomed(view: View, factor: float) -> View:
+    return view._replace(zoom=min(MAX_ZOOM, max(1.0, round(view.zoom * factor, 6))))
 
 
 def _within(centre: float, visible: float) -> float:

@@ -18,7 +18,7 @@ from richinput.media.jobs import Drawing, File, Job, PictureError, View
 from richinput.rendering.images import image_name
 from richinput.rendering.pictures import PictureRequest
 from richinput.text.metrics import Metrics
-from richinput.ui.pictures.camera import Camera
+from richinput.ui.pictures.camera import Camera, zoomed
 from richinput.ui.pictures.live import LivePictures
 from richinput.ui.pictures.question import ConsentQuestion
 from richinput.ui.styles import style_of
@@ -78,6 +78,8 @@ class Stage(UIControl):
     def zoom(self, factor: float, at: tuple[int, int] | None = None) -> None:
         if self._camera:
             self._view = self._camera.zoom(self._view, factor, at)
+        elif not self._shown:
+            self._view = zoomed(self._view, factor)
 
     def pan(self, columns: int, rows: int) -> None:
         if self._camera:
@@ -109,7 +111,10 @@ class Stage(UIControl):
         capabilities = TerminalLink.of(get_app()).capabilities
         metrics, theme = capabilities.metrics, capabilities.theme(self._config)
         self.live.for_frame(self._config)
+        title = self.title
         reason = self._draw(width, height)
+        if self.title != title:  # Its bar was measured before this.
+            get_app().invalidate()
         lines = self.question.lines() or ([Line((Span(reason, "label"),))] if reason else [])
         rows = [row.spans for row in lay_out(lines, width, metrics)] or self._cells(metrics)
         rows += [()] * (height - len(rows))

@@ -35,7 +35,7 @@ def open_viewer(
 ) -> None:
     """Show the viewer over a running application, which comes back as it was.
 
-    `allowed` holds files that have consent, or references that the user named. Others are asked for.
+    `allowed` holds files that have consent, or references that the user named. Others must ask.
     """
     stage = Stage(requests, index, config, base)
     stage.allowed.update(allowed)
