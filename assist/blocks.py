@@ -189,6 +189,8 @@ class _Reader:
                 self.leaf = None
                 return "fence", (body, body + len(rest.rstrip()))
             return "fence", None
+        if self.leaf == "math" and (_HEADING.match(rest) or opening_fence(rest)):
+            self.leaf = None
         if self.leaf in (None, "prose"):
             self._open_leaf(rest, indent, body)
         leaf = self.leaf or "prose"

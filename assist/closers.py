@@ -5,6 +5,7 @@ from __future__ import annotations
 from assist.delimiters import is_escaped
 from assist.draft import Draft, Edit, Pair
 from assist.lookalikes import disproves
+from assist.places import place_of
 from assist.prefixes import continuation, only_prefix_before
 
 # An opener is proved or disproved within this many characters.
@@ -47,6 +48,11 @@ def type_closing(draft: Draft, char: str) -> bool:
         return False
     if char in "$\\" and not nearest.is_code and is_escaped(draft.text, draft.cursor):
         return False
+    if char == "$" and not any(pair.is_math for pair in ahead):
+        place = place_of(draft)  # A formula whose closer is not ours ends its brackets too.
+        if place.kind == "math":
+            draft.take_back(p for p in ahead if p.body > place.start and not p.sealed)
+            return False
 
     reachable = ahead[: next((i for i, p in enumerate(ahead) if p.sealed), len(ahead)) + 1]
     for pair in reachable:

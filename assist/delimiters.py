@@ -17,6 +17,12 @@ _BACKTICKS = re.compile("`+")
 _DOLLAR_STOPS = re.compile(r"\\(?:text[a-z]*|mbox)\{[^{}]*\}|\\.|[$`]", re.DOTALL)
 _TEX_SIGN = re.compile(r"\\[A-Za-z]|[\^_]")
 _WORD_ENDING = re.compile(r"(?:s|st|nd|rd|th)\b")
+_PLAIN_FORMULA = re.compile(r"[A-Za-z]|(?=.*[A-Za-z])(?=.*[=<>+(])(?!.*[A-Za-z]{3}).*")
+_PROSE_WORD = re.compile(r"\s(?:and|or|to|vs|for|per|the|is|at|of|than|but)\b")
+# What lies between two shell variables that touch, as in $USER@$(hostname) or $@$#.
+_BETWEEN_VARIABLES = re.compile(r"[A-Z][A-Z0-9_]+(?:[@;|_]|\\\w+[;\\])|\([A-Z_]{2,}\)|[@#?]")
+# Brackets that are only escaped, as in \[1\] or \[see below\].
+_ESCAPED_LABEL = re.compile(r"\\\[(?:[0-9]+(?:[,–] ?[0-9]+)*|[^\W\d_]{3,}(?:[ -][^\W_]+)*)\\\]")
 
 
 class Delimited(NamedTuple):
@@ -52,7 +58,7 @@ def opening_display(line: str) -> tuple[str, str] | None:
     """
     if line.startswith("$$"):
         return "$$", "$$"
-    if line.startswith("\\["):
+    if line.startswith("\\[") and not _ESCAPED_LABEL.match(line):
         return "\\[", "\\]"
     match = _ENVIRONMENT.match(line)
     return (match[0], f"\\end{{{match[1]}}}") if match else None
@@ -92,7 +98,11 @@ def match_math(text: str, start: int, limit: int) -> Delimited | None:
         return _match_dollars(text, start, limit) if text[start] == "$" else None
     end = find_closer(text, closer, start + 2, limit)
     body = text[start + 2 : end]
-    if end < 0 or not body.strip() or "`" in body:
+    if end < 0 or not body.strip() or "`" in body or _ESCAPED_LABEL.match(text, start, limit):
+        return None
+    if closer == "$$" and (body[0] in ",.;" or _is_prose(body)):  # $$, $$$ or $$$$
+        return None
+    if body in ("s", "es") and text[max(0, start - 1) : start].islower():  # file\(s\)
         return None
     return Delimited(start, start + 2, end, end + 2)
 
@@ -112,12 +122,14 @@ def _match_dollars(text: str, start: int, limit: int) -> Delimited | None:
 
 
 def _reads_as_math(before: str, body: str, after: str) -> bool:
-    if not body.strip() or before == "$":
+    if not body.strip() or before == "$" or _BETWEEN_VARIABLES.fullmatch(body):
         return False
-    has_tex = bool(_TEX_SIGN.search(body))
+    if body[0].isdigit() and _is_prose(body):  # $5, or 7 US$
+        return False
     if body[0].isspace() or body[-1].isspace():
         # Padding on both sides is a style; on one side it is a price or a variable.
-        if not (body[0] == body[-1] == " " and has_tex):
+        is_formula = _TEX_SIGN.search(body) or _PLAIN_FORMULA.fullmatch(body.strip())
+        if not (body[0] == body[-1] == " " and is_formula and not _is_prose(body)):
             return False
     elif body[-1] in '/:="' and len(body) > 1 and "\\" not in body:
         return False
@@ -128,6 +140,10 @@ def _reads_as_math(before: str, body: str, after: str) -> bool:
     if _is_ascii_word(after[:1]):  # $a$b, but $i$th and $\mu$m
         return "\\" in body or (bool(_WORD_ENDING.match(after)) and body[-1] not in "-.,;(['")
     return True
+
+
+def _is_prose(body: str) -> bool:
+    return "\\" not in body and "=" not in body and bool(_PROSE_WORD.search(body))
 
 
 def _is_ascii_word(char: str) -> bool:

@@ -25,7 +25,7 @@ def break_line(draft: Draft, *, soft: bool) -> bool:
         return False
     if line.leaf == "rule" and line.item:
         return False
-    if soft or in_formula:
+    if soft or (in_formula and not _is_empty(text, line)):
         offer_line(draft, continuation(text, line, min(line.body, draft.cursor)))
     elif _is_empty(text, line):
         return _break_empty_line(draft, line)

@@ -11,11 +11,12 @@ import unicodedata
 from assist.commands import completes_without_backslash
 
 _BEFORE_NO_BRACKET = re.compile(r"(?:[:;=]['^-]?|\^|\\(?:e|033|x1[bB])|ESC)$")
-_MOUTH_FIRST = re.compile(r"['^-]?[:;=]")
+# A mirrored emoticon, or a bracket named in a tag such as <kbd>.
+_AFTER_NO_BRACKET = re.compile(r"['^-]?[:;=]|</")
 _AMOUNT = re.compile(r"[0-9] $")
 _WORD = re.compile(r"[A-Za-z]+")
 _VARIABLE = re.compile(
-    r"""[A-Za-z](?:[A-Za-z0-9"/;\n]|[_.][A-Za-z]{2}|[,.:?]? +[A-Za-z]{2}|[.?] )|[-+][0-9\s]"""
+    r"""[A-Za-z](?:[A-Za-z0-9"/;)\n]|[_.][A-Za-z]{2}|[,.:?]? +[A-Za-z]{2}|[.?] )|[-+][0-9\s]"""
 )
 _GLOB_OR_PARAMETER = re.compile(r"(?:kw)?args\b|[A-Za-z0-9-]+(?:[/_=;]|\.[A-Za-z])")
 
@@ -44,7 +45,7 @@ def starts_like_math(body: str) -> bool:
     if not body or (_WORD.fullmatch(body) and completes_without_backslash(body)):
         return True
     first = body[0]
-    return (first in "\\[|^+-" or (first.isalpha() and not _is_wide(first))) and not (
+    return (first in "\\[]|^+-" or (first.isalpha() and not _is_wide(first))) and not (
         _VARIABLE.match(body)
     )
 
@@ -65,7 +66,7 @@ def disproves(before: str, opener: str, body: str) -> bool:
     if opener[:1] in ("*", "~"):
         starts_text = first.isalpha() or (opener != "*" and (first.isalnum() or first in "[(`$“「"))
         return not starts_text or bool(_GLOB_OR_PARAMETER.match(body))
-    return opener in ("(", "[", "{") and bool(_MOUTH_FIRST.match(body))
+    return opener in ("(", "[", "{") and bool(_AFTER_NO_BRACKET.match(body))
 
 
 def _is_wide(char: str) -> bool:

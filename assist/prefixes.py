@@ -66,7 +66,7 @@ def yield_to_typed(draft: Draft, char: str) -> None:
 
 def _replaces(draft: Draft, generated: str, typed: str) -> bool:
     if typed.endswith("\n"):
-        return typed[:-1] == generated.strip() != ""
+        return typed[:-1] in ("-", "+", "*", "***", "___") or typed[:-1] == generated.strip() != ""
     if _OWN_PREFIX.fullmatch(typed):
         return len(typed) == 1 or draft.line.leaf != "math"
-    return bool(_OTHER_BLOCK.fullmatch(typed)) and bool(generated.strip(" \t>"))
+    return bool(_OTHER_BLOCK.fullmatch(typed)) and not generated.isspace()

@@ -1,0 +1,88 @@
+import pytest
+from typist import Typist, typed
+
+from assist import Planner
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ("$\\fr⇥", "$\\frac{‸}{}$"),
+        ("$\\frac⇥", "$\\frac{‸}{}$"),
+        ("$\\sq⇥", "$\\sqrt{‸}$"),
+        ("$\\al⇥", "$\\alpha‸$"),
+        ("\\(\\Om⇥", "\\(\\Omega‸\\)"),
+        ("$alp⇥", "$\\alpha‸$"),
+        ("$2fra⇥", "$2fra‸"),
+        ("$$\n2sqr⇥", "$$\n2\\sqrt{‸}\n$$"),
+        ("$\\bin⇥", "$\\binom{‸}{}$"),
+        ("$\\text⇥", "$\\text{‸}$"),
+        ("$\\inft⇥", "$\\infty‸$"),
+        ("$\\fr⇥a⇥", "$\\frac{a}{‸}$"),
+        ("$\\fr⇥a⇥b⇥", "$\\frac{a}{b}‸$"),
+        ("$\\fr⇥a⇥b⇥$", "$\\frac{a}{b}$‸"),
+        ("$\\fr⇥a}{b}$", "$\\frac{a}{b}$‸"),
+        ("$\\fr⇥a⇥b⇤", "$\\frac{a‸}{b}$"),
+        ("$\\fr⇥a⇥b⇥⇤", "$\\frac{a}{b‸}$"),
+        ("$\\fr⇥a⇤", "$‸\\frac{a}{}$"),
+        ("$\\fr⇥a⇥b⇤c⇥⇥$", "$\\frac{ac}{b}$‸"),
+        ("$\\fr⇥\\sq⇥x⇥⇥", "$\\frac{\\sqrt{x}}{‸}$"),
+        ("$\\fr⇥alp⇥", "$\\frac{alp}{‸}$"),
+        ("$\\fr⇥\\alp⇥", "$\\frac{\\alpha‸}{}$"),
+        ("$\\fr⇥\\pi⇥", "$\\frac{\\pi}{‸}$"),
+        ("$\\beg⇥cas⇥", "$\\begin{cases} ‸ \\end{cases}$"),
+        ("$\\begin{cases}⇥a⇥", "$\\begin{cases} a \\end{cases}‸$"),
+        ("$\\begin{cases}⇥a \\end{cases}$", "$\\begin{cases} a \\end{cases}$‸"),
+        ("$\\begin{arr⇥", "$\\begin{array}{‸} \\end{array}$"),
+        ("\\begin{align*}⇥", "\\begin{align*}\n‸\n\\end{align*}"),
+        ("> $$\n\\beg⇥pm⇥", "> $$\n> \\begin{pmatrix}\n> ‸\n> \\end{pmatrix}\n> $$"),
+    ],
+)
+def test_tab(script, expected):
+    assert typed(script) == expected
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("$\\fr‸{a}{b}$", "$\\frac‸{a}{b}$"),
+        ("so $2\\fr‸", "so $2\\frac{‸}{}"),
+        ("$\\sqrt[3‸]{x}$", "$\\sqrt[3]{x‸}$"),
+        ("$\\frac{a‸\\}}{b}$", "$\\frac{a\\}}{b‸}$"),
+    ],
+)
+def test_tab_in_a_formula_that_was_already_there(before, after):
+    assert typed("⇥", before) == after
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "$\\p‸$",
+        "$\\math‸$",
+        "$\\zzz‸$",
+        "$\\alpha‸$",
+        "$\\in‸$",
+        "$al‸$",
+        "$inft‸$",
+        "$\\fr‸om$",
+        "$\\frac‸{a}{b}$",
+        "$\\begin{cases}‸ a \\end{cases}$",
+        "\\fr‸",
+        "$a$ \\fr‸",
+        "`$\\fr‸$`",
+        "pay $5 alp‸",
+        "f{a‸}",
+    ],
+)
+def test_tab_stays_the_hosts(marked):
+    assert Typist(marked).press("tab") is None
+
+
+def test_the_editors_commands_are_fetched_once_and_only_when_needed():
+    calls = []
+    planner = Planner(lambda: calls.append(1) or {"triple": 3, "frown": 0})
+    assert str(Typist(planner=planner).type("$\\fr⇥")) == "$\\frac{‸}{}$"
+    assert not calls
+    assert str(Typist(planner=planner).type("$\\tri⇥\\fro⇥")) == "$\\triple{\\frown‸}{}{}$"
+    assert calls == [1]

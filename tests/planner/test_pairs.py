@@ -1,0 +1,194 @@
+import pytest
+from typist import Typist, typed
+
+from assist import EditPlan, Planner
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ("f(", "f(‸)"),
+        ("[{(", "[{(‸)}]"),
+        ("a *b", "a *b‸*"),
+        ("**", "**‸**"),
+        ("a **b", "a **b‸**"),
+        ("***b", "***b‸***"),
+        ("~~b", "~~b‸~~"),
+        ("a `", "a `‸`"),
+        ("a $", "a $‸$"),
+        ("$$", "$$‸$$"),
+        ("so $$x", "so $$x‸$$"),
+        ("\\(", "\\(‸\\)"),
+        ("\\[", "\\[‸\\]"),
+        ("\\(\\pi", "\\(\\pi‸\\)"),
+        ("$\\{", "$\\{‸\\}$"),
+        ("**$x", "**$x‸$**"),
+        ("**a *b", "**a *b‸***"),
+        ("这是**重点", "这是**重点‸**"),
+        ("$x$ and $y", "$x$ and $y‸$"),
+        ("$[0,1)", "$[0,1)‸$"),
+        ("$f((0,1]", "$f((0,1]‸)$"),
+        ("$a *b", "$a *b‸$"),
+        ("$a\\$", "$a\\$‸$"),
+        ("`f(*a", "`f(*a‸`"),
+        ("(`a)", "(`a)‸`)"),
+        ("(a\nb", "(a\nb‸)"),
+        ("```", "```‸\n```"),
+        ("````", "````‸\n````"),
+        ("```py\nf(\n", "```py\nf(\n‸\n```"),
+        ("> ```", "> ```‸\n> ```"),
+        ("1. ```", "1. ```‸\n   ```"),
+        ("$$\nx", "$$\nx‸\n$$"),
+        ("\\[\nx", "\\[\nx‸\n\\]"),
+        ("> $$\nx\n- y", "> $$\n> x\n> - y‸\n> $$"),
+        ("- **done\nnext", "- **done**\n- next‸"),
+    ],
+)
+def test_an_opener_gets_its_closer(script, expected):
+    assert typed(script) == expected
+
+
+AS_TYPED = {
+    "prices": ["pay $7 today", "5 $", "5$ or US$", "$.50", "$-5", "$$$", "$5 and $10", "价格$五"],
+    "shell": ["echo $HOME", "$SRC/$NAME", "${X}", "$(date)", "kill $$", "$?", "$ ls", "$i done"],
+    "emoticons": ["oh :(", ":-( ok", ";(", "(:", "(-: hi", ">:[", ":'(", ":*", "¯\\_(ツ)_/¯"],
+    "globs": ["ls *", "rm *.py", "**/*.js", "src/**", '"**"', "*test.py", "SELECT * FROM", ".*$"],
+    "arithmetic": ["2*3", "2 * 3", "2 *3", "a ** b", "2**3", "x *= 2", "~5", "[0,1)", "(0,1]"],
+    "identifiers": ["row_id", "_private", "__init__", "f(*args, **kwargs)", "**kwargs", "a*b"],
+    "escapes": ["\\*a", "\\$x", "\\`", "\\{", "\\e[0m", '"("', "<kbd>[</kbd>"],
+    "apostrophes": ["it's the '90s", "don`t", "the ` key", 'a "b'],
+    "markers": ["* milk", "* * *", "***", "~~~", "1) a", "*\ufe0f\u20e3"],
+    "spans": ["**a *b* c**", "*a **b** c*", "***a** b*", "*a (b* c)", "**a **", "``a`b``", "`\\`"],
+    "math": [
+        "$[0,1)$",
+        "$]0,1[$",
+        "$2\\left(a\\right.$",
+        "$2^{n}$",
+        "$ x $",
+        "\\( \\{a\\} \\)",
+        "$\\left\\{a\\right.$",
+    ],
+    "blocks": ["$$\nx\n$$", "$$\nx$$", "\\[\n\\pi\n\\]", "```\n`a`\n\n```", "```a```", "{\n\nb\n}"],
+    "deep": ["(" * 40 + ")" * 40],
+}
+
+
+@pytest.mark.parametrize("text", [text for texts in AS_TYPED.values() for text in texts])
+def test_comes_out_as_typed(text):
+    assert typed(text) == text + "‸"
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "`a ‸ b`",
+        "``a ` ‸",
+        "```\n‸\n```",
+        "~~~\n\n‸",
+        "- a\n  ```\n  ‸",
+        "a\n\n    ‸",
+        "<div>\n‸",
+        "<!--\n\n‸",
+        "a <a href=x ‸",
+        "/add ‸",
+        "!ls ‸",
+        "a ‸word",
+    ],
+)
+@pytest.mark.parametrize("script", ["(", "**a", "$x"])
+def test_no_pairs_here(marked, script):
+    assert typed(script, marked) == marked.replace("‸", script + "‸")
+
+
+@pytest.mark.parametrize(
+    "marked", ["`a` ‸", "```\n```\n‸", "a\n    ‸", "<div>\n\n‸", "![a](b) ‸", "/a/b.png ‸", "‸."]
+)
+def test_pairs_next_to_such_places(marked):
+    assert typed("(", marked) == marked.replace("‸", "(‸)")
+
+
+@pytest.mark.parametrize("text", ["(a)", "**a**", "$a$", "\\(a\\)", "`a`"])
+def test_typing_through_changes_no_text(text):
+    body_end = text.index("a") + 1
+    typist = Typist().type(text[:body_end])
+    for char in text[body_end:]:
+        assert typist.press(char).apply(text) == text
+    assert str(typist) == text + "‸"
+
+
+@pytest.mark.parametrize("opener", ["(", "**", "~~", "`", "$", "$$", "\\(", "```"])
+def test_backspace_removes_an_empty_pair(opener):
+    assert typed(opener + "⌫") == typed(opener + "x⌫⌫") == "‸"
+
+
+def test_a_closer_that_is_not_ours_is_left_alone():
+    assert typed(")", "g(h(1‸)") == "g(h(1)‸)"
+    assert typed("⌫", "(‸)") == "‸)"
+
+
+@pytest.mark.parametrize(("source", "cursor"), [("b(x)", 3), ("a(x)", 2), ("a(x)!", 3)])
+def test_any_mismatch_drops_ownership(source, cursor):
+    planner = Typist().type("a(x").planner
+    assert planner.owned_closers(source, cursor) == 0
+    assert planner.plan(source, cursor, ")") is None
+    assert planner.plan("a(x)", 3, ")") is None
+
+
+def test_owned_closers_counts_until_reset():
+    typist = Typist().type("**(a")
+    assert typist.planner.owned_closers(typist.source, typist.cursor) == 3
+    typist.planner.reset()
+    assert str(typist.type(")")) == "**(a)‸)**"
+
+
+def test_at_most_32_pairs_are_owned():
+    assert typed("(" * 40) == "(" * 40 + "‸" + ")" * 32
+
+
+def test_ownership_survives_deleting_a_whole_cluster():
+    planner = Typist().type("(a👩‍🔬").planner
+    assert planner.plan("(a👩‍🔬)", 5, "backspace") is None
+    assert planner.plan("(a)", 2, ")") == EditPlan(3, 3, "", 3)
+
+
+def test_ownership_survives_an_announced_paste():
+    planner = Typist().type("[a](").planner
+    planner.expect_insertion("[a]()", 4, "url")
+    assert planner.plan("[a](url)", 7, ")") == EditPlan(8, 8, "", 8)
+
+
+def test_passive_keys_add_nothing_but_displace_what_is_ours():
+    assert str(Typist().type("- (a\n**b", passive=True)) == "- (a\n**b‸"
+    assert str(Typist().type("(").type("中[文)", passive=True)) == "(中[文)‸"
+    assert str(Typist().type("- a\n").type("- b", passive=True)) == "- a\n- b‸"
+
+
+@pytest.mark.parametrize(
+    ("source", "keys", "expected"),
+    [
+        ("a bc d", "(", "a (bc)‸ d"),
+        ("a bc d", "`", "a `bc`‸ d"),
+        ("a bc d", "_", "a _bc_‸ d"),
+        ("a bc d", "**", "a **bc**‸ d"),
+        ("a bc d", "~~", "a ~~bc~~‸ d"),
+        ("a b d", "*", "a *b*‸ d"),
+        ("$abc d$", "{", "$a{bc}‸ d$"),
+    ],
+)
+@pytest.mark.parametrize("selection", [(2, 4), (4, 2)])
+def test_an_opener_wraps_the_selection(source, keys, expected, selection):
+    typist = Typist(source[: selection[1]] + "‸" + source[selection[1] :])
+    typist.press(keys[0], selection=selection)
+    assert str(typist.type(keys[1:])) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "key"), [("a bc d", "x"), ("- bc d", "newline"), ("`abc d`", "("), ("$abc d$", "*")]
+)
+def test_other_keys_replace_the_selection_as_usual(source, key):
+    assert Planner().plan(source, 4, key, selection=(2, 4)) is None
+
+
+def test_a_caret_outside_the_source_is_refused():
+    with pytest.raises(ValueError, match="outside"):
+        Planner().plan("ab", 3, "(")
