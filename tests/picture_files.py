@@ -61,7 +61,7 @@ def ids_on(screen):
     ids = set()
     for y, row in enumerate(screen.rows):
         for x, cell in enumerate(re.findall(f"{PLACEHOLDER}...|.", row)):
-            if cell[0] == PLACEHOLDER:
+            if len(cell) > 1:
                 kind, color = screen.style(x, y)["fg"]
                 low = color if kind == "palette" else int.from_bytes(bytes(color), "big")
                 ids.add(MARKS.index(cell[3]) << 24 | low)

@@ -95,7 +95,7 @@ def test_a_failure_is_named():
     with prompt() as driver:
         view(driver, ("image", "gone.png"))
         driver.wait_until(lambda screen: "file not found" in screen.text)
-        assert driver.send("+l", Key("c-c")).screen().rows == ["> my draft"]
+        assert driver.send("+l", Key("c-c")).screen().rows == ["my draft"]
 
 
 @pytest.mark.parametrize(("answer", "outcome"), [("y", "▀"), ("n", "not loaded")])
