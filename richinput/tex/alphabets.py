@@ -31,6 +31,8 @@ def styled(char: str, font: Font) -> str:
     if not bold and family in ("ITALIC", "ROMAN"):
         return char
     letter = re.sub(r"LATIN |GREEK |LETTER |LUNATE ", "", unicodedata.name(char[0], ""))
+    if family == "ITALIC" and "Α" <= char <= "Ω":  # TeX sets Greek capitals upright
+        family = "ROMAN"
     style = _BOLD_FAMILIES.get(family, f"BOLD {family}") if bold else family
     names = [f"MATHEMATICAL {style} {letter}"]
     if bold:

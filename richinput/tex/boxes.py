@@ -57,11 +57,12 @@ def extended(box: Box, above: int, below: int) -> Box:
     return Box(rows, box.width, above, box.tall)
 
 
-def padded(box: Box, width: int, align: str = "c") -> Box:
+def padded(box: Box, width: int, align: str = "c", lean: int = 0) -> Box:
+    """Widened. A centred box is half a cell to the left, or with `lean` 1 to the right."""
     spare = width - box.width
     if spare <= 0:
         return box
-    left = 0 if align == "l" else spare if align == "r" else spare // 2
+    left = 0 if align == "l" else spare if align == "r" else (spare + lean) // 2
     rows = tuple([" " * left + row + " " * (spare - left) for row in box.rows])
     return Box(rows, width, box.baseline, box.tall)
 

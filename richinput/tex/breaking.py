@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from richinput.tex import shapes
@@ -11,13 +10,27 @@ from richinput.tex.boxes import Box, beside, blank, stacked
 from richinput.tex.display import Layout, Style
 from richinput.tex.grids import TAG_GAP, grid, table_cells
 from richinput.tex.inline import flat
-from richinput.tex.spacing import Atom
-from richinput.tex.tree import EMPTY, Enclosed, Fenced, Node, Scripts, Space, Table, Text, items_of
+from richinput.tex.spacing import Atom, has_own_blank
+from richinput.tex.tree import (
+    EMPTY,
+    Enclosed,
+    Fenced,
+    Node,
+    Scripts,
+    Space,
+    Symbol,
+    Table,
+    Text,
+    items_of,
+    row_of,
+)
 
 # What a break costs, by where it falls. Each bracket around it adds to that.
-_AT_GAP, _AT_RELATION, _AT_SUM, _AT_PRODUCT, _AT_BLANK, _IN_BRACKETS = 0, 1, 3, 5, 9, 6
+_AT_GAP, _AT_CLAUSE, _AT_RELATION, _AT_SUM, _AT_PRODUCT, _AT_BLANK, _AT_WORST = 0, 1, 2, 4, 6, 9, 20
+_IN_BRACKETS = 6
 _PER_LINE = 8
 _INDENT = 2
+_MAX_NESTING = 4  # brackets, boxes and tables to break within
 _MAX_PIECES_PER_LINE = 60
 _QUAD = Space(1)
 _ONE_ROW_PIECE = re.compile(r"( *)((?:[−+=] )?[^ ](?:[^ +−]|(?<=[(])[+−])*)")
@@ -29,12 +42,10 @@ class _Piece(NamedTuple):
     cost: int | None  # of a break before it, or None where there can be none
 
 
-def fitted(layout: Layout, node: Node, width: int) -> Box | None:
+def fitted(layout: Layout, node: Node, width: int, depth: int = 0) -> Box | None:
     """`node` in two dimensions, on as many lines as it needs."""
-    whole = layout.box(node)
-    if whole.width <= width:
-        return whole
-    return _broken(layout, items_of(node), width)
+    whole = layout.box(node, Style.DISPLAY)
+    return whole if whole.width <= width else _joined(_broken(layout, node, width, depth))
 
 
 def fitted_row(layout: Layout, node: Node, width: int) -> Box | None:
@@ -47,23 +58,27 @@ def fitted_row(layout: Layout, node: Node, width: int) -> Box | None:
         pieces.append(_Piece(layout.text(text), len(blanks), cost))
         depth = max(0, depth + sum(map(text.count, "([{")) - sum(map(text.count, ")]}")))
         last = text[-1]
-    return _lines(pieces, width)
+    return _joined(_lines(pieces, width))
 
 
-def _broken(layout: Layout, items: Sequence[Node], width: int) -> Box | None:
-    return _lines(_pieces(layout, items, width, 0), width)
+def _broken(layout: Layout, row: Node, width: int, depth: int) -> list[Box]:
+    return _lines(_pieces(layout, row, width, depth), width)
 
 
-def _pieces(layout: Layout, items: Sequence[Node], width: int, depth: int) -> list[_Piece]:
+def _pieces(layout: Layout, row: Node, width: int, depth: int) -> list[_Piece]:
     pieces: list[_Piece] = []
     before: Atom | None = None
-    for atom, box in layout.atoms(items, Style.DISPLAY):
+    clause = 0  # atoms since the last comma, text or wide gap
+    for atom, box in layout.atoms(row, Style.DISPLAY):
         cost = _cost(before, atom)
-        room = width - _INDENT * bool(pieces or depth) - (_INDENT if cost is None and before else 0)
-        first, *rest = _split(layout, atom.node, box, room, depth)
+        if cost == _AT_RELATION and clause == 1:  # `for all x` / `> 0` reads badly
+            cost = _AT_BLANK
+        clause = 0 if isinstance(atom.node, Text) else 1 if cost in (0, _AT_CLAUSE) else clause + 1
+        lead = 0 if before is None else _INDENT + (cost is None or cost == _AT_WORST) * 2
+        first, *rest = _split(layout, atom.node, box, width - lead, depth)
         cost = None if cost is None else cost + _IN_BRACKETS * depth
-        pieces += [_Piece(first.box, atom.gap, cost), *rest]
-        if atom.node != EMPTY:
+        pieces += [_Piece(first.box, atom.gap + first.gap, cost), *rest]
+        if atom.node is not EMPTY:
             before = atom
     return pieces
 
@@ -71,24 +86,20 @@ def _pieces(layout: Layout, items: Sequence[Node], width: int, depth: int) -> li
 def _cost(before: Atom | None, atom: Atom) -> int | None:
     if before is None or atom.kind in ("punct", "close") or before.kind in ("open", "sign"):
         return None
+    apart = atom.gap or has_own_blank(before, atom)
+    if before.kind in ("rel", "bin", "op"):
+        return _AT_WORST if apart else None
     if atom.gap > 1:
         return _AT_GAP
-    if before.kind in ("rel", "bin"):
-        return _AT_BLANK * 3 if atom.gap else None
+    if before.kind == "punct" or (apart and isinstance(atom.node, Text)):
+        return _AT_CLAUSE
     if atom.kind == "rel":
         return _AT_RELATION
     if atom.kind == "bin":
-        return _AT_SUM if flat(atom.node) in "+−±∓" else _AT_PRODUCT
-    if before.kind == "punct" or isinstance(before.node, Text) or isinstance(atom.node, Text):
-        spaced = atom.gap or flat(atom.node)[:1] == " " if isinstance(atom.node, Text) else True
-        return _AT_SUM if before.kind == "punct" else _AT_PRODUCT if spaced else None
-    if before.kind == "op":
-        return _AT_BLANK * 2 if atom.gap else None
-    pair = atom.node.base if isinstance(atom.node, Scripts) else atom.node
+        return _AT_SUM if flat(atom.node) in ("+", "−", "±", "∓") else _AT_PRODUCT
     closed = before.node.base if isinstance(before.node, Scripts) else before.node
-    if atom.gap or (isinstance(pair, Fenced) and isinstance(closed, Fenced)):
-        return _AT_BLANK
-    return None
+    stop = isinstance(atom.node, Symbol) and not atom.node.text.isalnum()
+    return _AT_BLANK if apart or (isinstance(closed, Fenced) and not stop) else None
 
 
 def _split(layout: Layout, node: Node, box: Box, width: int, depth: int) -> list[_Piece]:
@@ -97,70 +108,77 @@ def _split(layout: Layout, node: Node, box: Box, width: int, depth: int) -> list
     if isinstance(node, Text):
         words = re.findall(r"( *)([^ ]+ *$|[^ ]+)", node.text)
         cost = _AT_PRODUCT + _IN_BRACKETS * depth
-        parts = [_Piece(layout.text(word), len(gap), cost) for gap, word in words]
-        if parts:
-            parts[0] = _Piece(layout.text("".join(words[0])), 0, None)
-        return parts or whole
-    if box.width <= width * 2 // 3:
+        return [_Piece(layout.text(word), len(gap), cost) for gap, word in words] or whole
+    if box.width <= width * 2 // 3 or depth >= _MAX_NESTING:
         return whole
     if isinstance(node, Table) and box.width > width:
-        return [_Piece(_narrow_table(layout, node, width) or box, 0, None)]
+        return [_Piece(_narrow_table(layout, node, width, depth) or box, 0, None)]
     if isinstance(node, Enclosed) and node.notation == "box" and box.width > width:
-        body = fitted(layout, node.body, width - 4)
+        body = fitted(layout, node.body, width - 4, depth + 1)
         return [_Piece(shapes.framed(body), 0, None)] if body else whole
     pair = node.base if isinstance(node, Scripts) and not node.stacked else node
-    if not isinstance(pair, Fenced) or pair.body == EMPTY:
+    if not isinstance(pair, Fenced) or pair.body is EMPTY:
         return whole
     if isinstance(pair.body, Table):
-        table = _narrow_table(layout, pair.body, width - 4) if box.width > width else None
+        table = _narrow_table(layout, pair.body, width - 4, depth) if box.width > width else None
         if table is None or pair is not node:
             return whole
         return [_Piece(layout.fenced(pair.left, table, pair.right, pair.body), 0, None)]
-    inside = _pieces(layout, items_of(pair.body), width - 2, depth + 1)
-    body = beside([piece.box for piece in inside])
+    inside = _pieces(layout, pair.body, width - 2, depth + 1)
+    body = layout.box(pair.body, Style.DISPLAY)
     right = layout.delimiter(pair.right, body)
     if isinstance(node, Scripts):
         right = layout.with_scripts(right, node)
     return [_Piece(layout.delimiter(pair.left, body), 0, None), *inside, _Piece(right, 0, None)]
 
 
-def _narrow_table(layout: Layout, table: Table, width: int) -> Box | None:
+def _narrow_table(layout: Layout, table: Table, width: int, depth: int) -> Box | None:
     """Equations or cases with their rows broken. A matrix cannot be."""
     if table.style not in ("aligned", "lines", "cases"):
         return None
-    rows = table_cells(table)
-    if table.style == "aligned" and len(table.aligns) - table.tagged == 2:
-        cells = layout.cells(table, Style.DISPLAY)
-        left = max(row[0].width for row in cells)
-        tags = table.tagged and max(row[-1].width for row in cells) + TAG_GAP
-        if left + tags <= width // 3:
-            room = width - left - tags
-            for row, boxes in zip(rows, cells, strict=True):
-                boxes[1] = fitted(layout, row[1], room) or boxes[1]
-            if (box := grid(table, cells)).width <= width:
-                return box
+    box = _still_aligned(layout, table, width, depth + 1) or _unaligned(
+        layout, table, width, depth + 1
+    )
+    return box and box._replace(baseline=(box.height - 1) // 2)
+
+
+def _still_aligned(layout: Layout, table: Table, width: int, depth: int) -> Box | None:
+    """Equations with only their right sides broken, if the left sides leave room for that."""
+    if table.style != "aligned" or len(table.aligns) - table.tagged != 2:
+        return None
+    cells = layout.cells(table, Style.DISPLAY)
+    taken = max(row[0].width for row in cells)
+    if table.tagged:
+        taken += TAG_GAP + max(row[-1].width for row in cells)
+    if taken > width // 3:
+        return None
+    for row, boxes in zip(table_cells(table), cells, strict=True):
+        boxes[1] = fitted(layout, row[1], width - taken, depth) or boxes[1]
+    box = grid(table, cells)
+    return box if box.width <= width else None
+
+
+def _unaligned(layout: Layout, table: Table, width: int, depth: int) -> Box | None:
+    """Each row as a formula of its own. One that continues the row above is indented."""
+    aligned = table.style == "aligned"
     lines: list[Box] = []
-    for original in table.rows:
+    for row in table.rows:
         items: list[Node] = []
-        for column, cell in enumerate(original):
-            together = (
-                table.style == "aligned" and column % 2 and column < len(rows[0]) - table.tagged
-            )
-            if items and cell != EMPTY and not together:
+        for column, cell in enumerate(row):
+            right_side = aligned and column % 2 and column < len(row) - table.tagged
+            if items and cell is not EMPTY and not right_side:
                 items.append(_QUAD)
             items += items_of(cell)
-        goes_on = table.style == "aligned" and original[0] == EMPTY and bool(lines)
-        indent = _INDENT * goes_on
-        line = _broken(layout, [EMPTY, *items] if goes_on else items, width - indent)
-        if line is None:
+        indent = _INDENT if aligned and row[0] is EMPTY and lines else 0
+        broken = _broken(layout, row_of(items), width - indent, depth)
+        if not broken:
             return None
-        lines.append(beside([blank(max(0, indent - 1)), line]))
-    box = _one_under_another(lines)
-    return box._replace(baseline=(box.height - 1) // 2)
+        lines += [beside([blank(indent), line]) for line in broken]
+    return _joined(lines)
 
 
-def _lines(pieces: list[_Piece], width: int) -> Box | None:
-    """The cheapest way to break `pieces`, or None if there is none that fits."""
+def _lines(pieces: list[_Piece], width: int) -> list[Box]:
+    """The cheapest way to break `pieces`, or no lines if none fits."""
     starts = [index for index, piece in enumerate(pieces) if index == 0 or piece.cost is not None]
     ends = [0]
     for piece in pieces:
@@ -182,20 +200,20 @@ def _lines(pieces: list[_Piece], width: int) -> Box | None:
                 if start not in best or cost <= best[start][0]:
                     best[start] = cost, stop
     if 0 not in best:
-        return None
+        return []
     lines: list[Box] = []
     start = 0
     while start < len(pieces):
         stop = best[start][1]
         parts = [part for piece in pieces[start:stop] for part in (blank(piece.gap), piece.box)]
         if start:
-            parts[0] = blank(0 if parts[1].rows[parts[1].baseline][:1] == " " else _INDENT)
+            parts[0] = blank(_INDENT)
         lines.append(beside(parts))
         start = stop
-    return _one_under_another(lines or [blank(0)])
+    return lines
 
 
-def _one_under_another(lines: list[Box]) -> Box:
+def _joined(lines: list[Box]) -> Box | None:
     if any(line.height > 1 for line in lines):
         lines = [part for line in lines for part in (blank(0), line)][1:]
-    return stacked(lines, 0, "l")
+    return stacked(lines, 0, "l") if lines else None

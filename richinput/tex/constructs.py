@@ -168,6 +168,14 @@ def _big(r: Rewriter, command: str) -> str:
     return r.leaf(Symbol(text, kind, stretchy=True))
 
 
+@_rule(r"\dots")
+def _dots(r: Rewriter, command: str) -> str:
+    """On the line between commas, and centred before an operator."""
+    token = r.tokens.peek()
+    following = symbol_commands().get(token) or symbol_for(token)
+    return r.leaf(Symbol("⋯" if following.kind in ("bin", "rel") else "…", "inner"))
+
+
 @_rule(words.SPACES)
 def _space(r: Rewriter, command: str) -> str:
     return r.leaf(Space(words.SPACES[command]))

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from enum import IntEnum
+from functools import cache
 
 from richinput.tex import shapes
+from richinput.tex.alphabets import PRIMES
 from richinput.tex.boxes import Box, beside, blank, drawn, stacked
 from richinput.tex.grids import grid, table_cells
 from richinput.tex.grouping import base_needs_parentheses, unwrapped
-from richinput.tex.inline import combined, flat, overlaid, radicand_is_bare, script_text, small
-from richinput.tex.spacing import Atom, spaced
+from richinput.tex.inline import combined, overlaid, radicand_is_bare, script_text, small
+from richinput.tex.spacing import Atom, has_own_blank, spaced
 from richinput.tex.tree import (
     Accent,
     Classed,
@@ -25,7 +26,6 @@ from richinput.tex.tree import (
     Text,
     items_of,
     kind_of,
-    levels,
 )
 from richinput.text.metrics import Metrics
 
@@ -41,27 +41,30 @@ class Style(IntEnum):
 class Layout:
     def __init__(self, metrics: Metrics) -> None:
         self._metrics = metrics
+        # Breaking a formula draws its parts again at each level.
+        self.box = cache(self._box)
+        self.atoms = cache(self._atoms)
 
     def text(self, text: str) -> Box:
         return Box((text,), self._metrics.width(text))
 
-    def box(self, node: Node, style: Style = Style.DISPLAY) -> Box:
+    def _box(self, node: Node, style: Style) -> Box:
         if isinstance(node, (Symbol, Text)):
             return self.text(node.text)
         boxes: list[Box] = []
-        for atom, box in self.atoms(items_of(node), style):
+        for atom, box in self.atoms(node, style):
             boxes += [blank(atom.gap), box] if atom.gap else [box]
         return beside(boxes)
 
-    def atoms(self, items: Sequence[Node], style: Style) -> list[tuple[Atom, Box]]:
+    def _atoms(self, row: Node, style: Style) -> list[tuple[Atom, Box]]:
         """The atoms of a row, each drawn and with its final gap."""
-        atoms = spaced(items, tight=style == Style.SCRIPT)
+        atoms = spaced(items_of(row), tight=style == Style.SCRIPT)
         boxes = [self._atom(atom.node, style) for atom in atoms]
         tall = [box for box in boxes if box.tall]
         for index, atom in enumerate(atoms):
             if tall and (grown := self._stretched(atom.node, tall, style)):
                 boxes[index] = grown
-            if index and not atom.gap and _crowded(atoms[index - 1], atom, boxes[index - 1]):
+            if index and not atom.gap and _crowded(atoms[index - 1], atom, boxes[index]):
                 atom.gap = int(bool(boxes[index - 1].width and boxes[index].width))
         return list(zip(atoms, boxes, strict=True))
 
@@ -84,7 +87,10 @@ class Layout:
         if isinstance(node, Scripts):
             return self._scripts(node, style)
         if isinstance(node, Fenced):
-            return self.fenced(node.left, self.box(node.body, style), node.right, node.body)
+            body = self.box(node.body, style)
+            if not node.sized and body.height == 2:  # a limit under `max` is not worth growing for
+                body = body._replace(tall=body.tall and isinstance(node.body, Table))
+            return self.fenced(node.left, body, node.right, node.body)
         if isinstance(node, Fraction):
             return self._fraction(node, max(style, Style.TEXT))
         if isinstance(node, Root):
@@ -106,7 +112,7 @@ class Layout:
         return [[self.box(cell, style) for cell in row] for row in table_cells(table)]
 
     def fenced(self, left: str, body: Box, right: str, content: Node | None = None) -> Box:
-        # A brace stands off from its cases, and a bar from a fraction's bar.
+        # A brace stands off from its cases.
         apart = body.tall and isinstance(content, Table)
         gaps = [blank(int(apart and side in ("{", "}"))) for side in (left, right)]
         parts = [self.delimiter(left, body), gaps[0], body, gaps[1], self.delimiter(right, body)]
@@ -122,18 +128,21 @@ class Layout:
 
     def _root(self, node: Root, style: Style) -> Box:
         body = self.box(node.body, style)
-        index = small(script_text(node.index), raised=True)
-        if index is None or (index and body.height > 1):
-            return shapes.radical(body, self._script(node.index))
-        if body.height == 1 and radicand_is_bare(node.body):
+        index = _small_script(node.index, raised=True)
+        if index is not None and body.height == 1 and radicand_is_bare(node.body):
             return beside([self.text(index + "√"), body])
-        return beside([self.text(index), shapes.radical(body, None)])
+        root = shapes.radical(body, index or "")
+        if index is None and (above := self._script(node.index)):
+            return beside([stacked([above, blank(0, root.baseline), blank(0)], 2), root])._replace(
+                tall=root.tall
+            )
+        return root
 
     def _script(self, node: Node | None) -> Box | None:
         """A script on rows of its own: one, unless it has rows or scripts that need more."""
         if node is None:
             return None
-        if not any(isinstance(inner, Table) for level in levels(node) for inner in level):
+        if not _has_table(node):
             text = script_text(node)
             if "^" not in text and "_" not in text:
                 return self.text(text)
@@ -160,17 +169,13 @@ class Layout:
             top = self.text(high or "") if raised else self._script(node.sup)
             return shapes.scripted(base, self._script(node.sub), top)
         if low is not None and high is not None:
-            primed = high.startswith("′") and not high.strip("′")
+            primed = not high.strip(PRIMES)
             return beside([base, self.text(high + low if primed else low + high)])
         below = self._script(node.sub) if low is None else None
         above = self._script(node.sup) if high is None else None
-        scripts = shapes.scripted(blank(0), below, above)
-        level = self.text(low or high or "")
-        rows = list(scripts.rows)
-        width = max(scripts.width, level.width)
-        rows = [row + " " * (width - scripts.width) for row in rows]
-        rows[scripts.baseline] = level.rows[0] + " " * (width - level.width)
-        return beside([base, Box(tuple(rows), width, scripts.baseline)])
+        column = [box for box in (above, self.text(low or high or ""), below) if box]
+        scripts = stacked(column, 1 if above else 0, "l")
+        return beside([base, scripts._replace(tall=False)])
 
     def _limits(self, base: Box, node: Scripts) -> Box:
         label = isinstance(unwrapped(node.base), Accent)
@@ -192,31 +197,44 @@ def _small(node: Scripts) -> tuple[str | None, str | None]:
 def _small_script(node: Node | None, raised: bool) -> str | None:
     if node is None:
         return ""
-    if any(isinstance(item, (Table, Fraction)) for level in levels(node) for item in level):
-        return None
-    return small(flat(node, tight=True).strip(), raised)
+    return None if _has_table(node) else small(script_text(node), raised)
+
+
+def _has_table(node: Node) -> bool:
+    return any(isinstance(item, Table) for item in items_of(node))
 
 
 def _has_bar(node: Node) -> bool:
     return isinstance(node, Fraction) and node.bar
 
 
-def _crowded(before: Atom, after: Atom, left: Box) -> bool:
-    """Whether two atoms that TeX sets close would run together in cells."""
-    if before.kind == "open" or after.kind == "close":
+def _is_framed(node: Node) -> bool:
+    return isinstance(node, Table) or (isinstance(node, Enclosed) and node.notation == "box")
+
+
+def _is_marked(node: Node) -> bool:
+    """Whether it has an accent on a row of its own."""
+    return isinstance(node, Accent) and combined(node) is None
+
+
+def _crowded(before: Atom, after: Atom, box: Box) -> bool:
+    """Whether two atoms that TeX sets close would run together in cells. `box` is the second."""
+    if before.kind == "open" or after.kind in ("close", "punct") or has_own_blank(before, after):
         return False
     if _has_bar(after.node) or (isinstance(after.node, Root) and after.node.index):
         return True
-    operand = after.kind in ("ord", "op", "open", "inner")
-    stop = isinstance(after.node, Symbol) and after.node.text in (".", "/")
-    if _has_bar(before.node):
+    if before.kind == "sign":
+        return (
+            box.tall
+            and isinstance(after.node, Scripts)
+            and not after.node.stacked
+            and after.kind == "op"
+        )
+    if _is_framed(after.node) or (_is_marked(before.node) and _is_marked(after.node)):
         return True
-    if isinstance(before.node, Root):
-        return operand and not stop
-    return (
-        (isinstance(before.node, Table) or (left.tall and after.kind == "op"))
-        and operand
-        and not stop
+    stop = isinstance(after.node, Symbol) and after.node.text == "."
+    return not stop and (
+        _has_bar(before.node) or _is_framed(before.node) or isinstance(before.node, Root)
     )
 
 

@@ -46,7 +46,7 @@ def grid(table: Table, cells: list[list[Box]]) -> Box:
 
     def rule(crossings: str) -> str:
         text = line([" " * width for width in widths]).replace(" ", "─")
-        first, middle, last = crossings
+        first, middle, last = tuple(crossings)
         ends = (first if text[:1] == "│" else text[:1], last if text[-1:] == "│" else text[-1:])
         return ends[0] + text[1:-1].replace("│", middle) + ends[1] if len(text) > 1 else text
 
@@ -61,7 +61,7 @@ def grid(table: Table, cells: list[list[Box]]) -> Box:
         above, below = max(cell.baseline for cell in row), max(cell.depth for cell in row)
         strut = blank(0, above + below + 1)._replace(baseline=above)
         columns = [
-            beside([strut, padded(cell, width, align)]).rows
+            beside([strut, padded(cell, width, align, lean=1)]).rows
             for cell, width, align in zip(row, widths, table.aligns, strict=True)
         ]
         baseline = len(rows) + above

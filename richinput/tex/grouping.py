@@ -37,7 +37,7 @@ def unwrapped(node: Node) -> Node:
 
 
 def _visible(node: Node) -> list[Node]:
-    return [item for item in items_of(node) if not isinstance(item, Space) and item != EMPTY]
+    return [item for item in items_of(node) if not isinstance(item, Space) and item is not EMPTY]
 
 
 def _text(node: Node) -> str:
@@ -113,8 +113,11 @@ def fraction_needs_parentheses(atoms: list[Atom], index: int, tight: bool) -> bo
     node = atoms[index].node
     if not _is_loose(node):
         return False
-    before = next((a for a in reversed(atoms[:index]) if a.node != EMPTY), None)
-    after = next((a for a in atoms[index + 1 :] if a.node != EMPTY), None)
+    # A sign goes with what follows it: a ÷ −(1/2).
+    earlier = (atoms[i] for i in range(index - 1, -1, -1))
+    before = next((a for a in earlier if a.node is not EMPTY and not _is_sign(a)), None)
+    later = (atoms[i] for i in range(index + 1, len(atoms)))
+    after = next((a for a in later if a.node is not EMPTY), None)
     if not isinstance(node, Fraction) or not node.bar:
         beside = [atom for atom in (before, after) if atom and atom.kind != "punct"]
         return any(_text(atom.node) != "." and not isinstance(atom.node, Text) for atom in beside)
@@ -122,6 +125,10 @@ def fraction_needs_parentheses(atoms: list[Atom], index: int, tight: bool) -> bo
     return not (
         _is_clear(before, tight, atoms[index].gap > 1, -1) and _is_clear(after, tight, wide, 0)
     )
+
+
+def _is_sign(atom: Atom) -> bool:
+    return atom.kind == "sign" and _text(atom.node) in _ADDITIVE
 
 
 def _is_clear(neighbour: Atom | None, tight: bool, far: bool, facing: int) -> bool:
@@ -155,7 +162,5 @@ def base_needs_parentheses(node: Scripts, one_row: bool) -> bool:
 def _clashes(inner: Node, outer: Scripts) -> bool:
     if not isinstance(inner, Scripts):
         return False
-    primes = inner.sup is not None and all(_text(i) in PRIMES for i in items_of(inner.sup) if i)
-    if primes and all(isinstance(item, Symbol) for item in items_of(inner.sup or EMPTY)):
-        return bool(inner.sub and outer.sub)
-    return bool((inner.sub and outer.sub) or (inner.sup and outer.sup))
+    primed = isinstance(inner.sup, Symbol) and inner.sup.text in PRIMES
+    return bool((inner.sub and outer.sub) or (inner.sup and outer.sup and not primed))

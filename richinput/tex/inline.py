@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from richinput.tex.alphabets import PRIMES, RAISED, SUBSCRIPTS, SUPERSCRIPTS, shrunk
 from richinput.tex.errors import TexError
@@ -36,6 +37,8 @@ from richinput.tex.tree import (
 from richinput.text.metrics import Metrics
 
 
+# Scripts and accents try several forms of their content. Uncached, nesting would be exponential.
+@lru_cache(maxsize=2048)
 def flat(node: Node, tight: bool = False) -> str:
     if isinstance(node, (Symbol, Text)):
         return node.text
@@ -246,5 +249,5 @@ def _table_row(table: Table, row: tuple[Node, ...], tight: bool) -> str:
             separator = " | " if index in table.bars else ", "
             text += (separator if index else "") + flat(cell, tight).strip()
     else:
-        text = "  ".join(flat(cell, tight).strip() for cell in cells if cell != EMPTY)
+        text = "  ".join(flat(cell, tight).strip() for cell in cells if cell is not EMPTY)
     return f"{text}  {tag}" if tag else text

@@ -61,28 +61,28 @@ def _read(element: Element, notes: list[Note]) -> Node:
         return _row(element, notes)
     if tag == "mtable":
         return Table(tuple(tuple(_read(cell, notes) for cell in row) for row in element))
-    match tag, *(_read(child, notes) for child in element):
-        case "mtd", cell:
+    match tag, [_read(child, notes) for child in element]:
+        case "mtd", [cell]:
             return cell
-        case "mfrac", top, bottom:
+        case "mfrac", [top, bottom]:
             return Fraction(top, bottom, bar=element.get("linethickness") != "0")
-        case "msqrt", body:
+        case "msqrt", [body]:
             return Root(body)
-        case "mroot", body, index:
+        case "mroot", [body, index]:
             return Root(body, index)
-        case "msub", base, sub:
+        case "msub", [base, sub]:
             return _scripts(base, sub, EMPTY)
-        case "msup", base, sup:
+        case "msup", [base, sup]:
             return _scripts(base, EMPTY, sup)
-        case "msubsup", base, sub, sup:
+        case "msubsup", [base, sub, sup]:
             return _scripts(base, sub, sup)
-        case "munder", base, under:
+        case "munder", [base, under]:
             return Scripts(base, sub=under, stacked=True)
-        case "mover", base, over:
+        case "mover", [base, over]:
             return Scripts(base, sup=over, stacked=True)
-        case "menclose", body:
+        case "menclose", [body]:
             return Enclosed(body, "box" if element.get("notation") == "box" else "strike")
-        case "mphantom", body:
+        case "mphantom", [body]:
             return Enclosed(body, "phantom")
     raise TexError(_MISREAD)
 
@@ -117,11 +117,11 @@ def _is_group(element: Element) -> bool:
 
 
 def _scripts(base: Node, sub: Node, sup: Node) -> Node:
-    if sub == sup == EMPTY:
+    if sub is sup is EMPTY:
         return base
     if isinstance(base, Symbol):
         large = base.kind == "op" and not base.upright and base.text not in INTEGRALS
         stacked = large or (base.stretchy and base.kind == "rel")
     else:
         stacked = isinstance(base, Classed) and base.limits
-    return Scripts(base, None if sub == EMPTY else sub, None if sup == EMPTY else sup, stacked)
+    return Scripts(base, None if sub is EMPTY else sub, None if sup is EMPTY else sup, stacked)

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from richinput.tex.alphabets import Font, styled
+from richinput.tex.alphabets import PRIMES, Font, styled
 from richinput.tex.errors import MAX_DEPTH, TOO_DEEP, TexError
 from richinput.tex.symbols import symbol_commands, symbol_for
 from richinput.tex.tokens import Tokens, missing_argument
@@ -193,7 +193,7 @@ class Rewriter:
         tokens = self.tokens
         while tokens.peek() in (r"\limits", r"\nolimits"):
             base = self.noted(_with_limits if tokens.take() == r"\limits" else _without, base)
-        sub = sup = primes = ""
+        sub, sup, primes = "", "", 0
         while (token := tokens.peek()) in _SCRIPTS:
             tokens.take()
             if sub if token == "_" else sup:
@@ -203,9 +203,9 @@ class Rewriter:
             elif token == "^":
                 sup = self.argument(token)
             else:
-                primes += "′ "
+                primes += 1
         if primes:
-            sup = f"{{{primes}{sup}}}"
+            sup = f"{{{PRIMES[primes - 1] if primes <= len(PRIMES) else '′ ' * primes} {sup}}}"
         return base + (sub and f" _ {sub}") + (sup and f" ^ {sup}")
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from richinput.tex.boxes import Box, beside, blank, drawn, padded, stacked
+from richinput.tex.boxes import Box, beside, blank, drawn, stacked
 from richinput.tex.tree import Mark
 
 # Top, filler, middle, bottom.
@@ -29,6 +29,7 @@ _TALL = {
     "⇕": "⇑║║⇓",
     "∫": "⌠⎮⎮⌡",
 }
+_MAX_DIAGONAL = 5  # rows; a taller root has an upright stroke
 _TWO_ROWS = {"{": "⎰⎱", "}": "⎱⎰"}
 _ANGLES = {"⟨": "╱╲", "⟩": "╲╱"}
 # Left end, filler, middle, right end.
@@ -51,7 +52,7 @@ _LONG = {
 
 
 def _run(parts: str, length: int, middle: int) -> str:
-    first, filler, centre, last = parts
+    first, filler, centre, last = tuple(parts)
     return first + "".join(centre if i == middle else filler for i in range(1, length - 1)) + last
 
 
@@ -68,7 +69,7 @@ def grown(delimiter: str, height: int, baseline: int) -> Box | None:
 
 
 def _angle(delimiter: str, height: int, baseline: int) -> Box:
-    upper, lower = _ANGLES[delimiter]
+    upper, lower = tuple(_ANGLES[delimiter])
     half = height // 2
     width = half + height % 2
     steps = [(width - 1 - row, upper) for row in range(half)]
@@ -96,27 +97,20 @@ def marked(body: Box, mark: Mark) -> Box:
     return box._replace(tall=body.tall)
 
 
-def radical(body: Box, index: Box | None) -> Box:
-    """A root sign over `body`."""
+def radical(body: Box, index: str) -> Box:
+    """A root sign over `body`, with an index in raised characters."""
     height = body.height
     if height == 1:
-        sign = drawn([" ", "√"], 1)
-        roof = "_" * body.width
+        strokes = [" " * len(index + "√"), index + "√"]
+    elif height > _MAX_DIAGONAL:
+        strokes = ["", index + "│", *"│" * (height - 2), "╲│"]
+        strokes = [stroke.rjust(max(1, len(index)) + 1) for stroke in strokes]
     else:
         strokes = [(" " * (height - row) + "╱").ljust(height + 1) for row in range(height)]
-        strokes[-1] = "╲" + strokes[-1][1:]
-        sign = drawn([" " * (height + 1), *strokes], body.baseline + 1)
-        roof = "_" * body.width
-    box = beside([sign, stacked([drawn([roof]), body], 1)])._replace(tall=body.tall)
-    if index is None:
-        return box
-    # The index rests on the hook of the sign.
-    lead = max(0, index.width - 1)
-    top = box.height - 1 - index.height
-    rows = [" " * lead + row for row in (" " * box.width,) * max(0, -top) + box.rows]
-    for offset, row in enumerate(padded(index, lead + 1).rows, max(0, top)):
-        rows[offset] = row + rows[offset][lead + 1 :]
-    return Box(tuple(rows), box.width + lead, box.baseline + max(0, -top), box.tall)
+        strokes = ["", index + "╱", *strokes[1:-1], "╲" + strokes[-1][1:]]
+        strokes = [stroke.rjust(max(height, len(index)) + 1) for stroke in strokes]
+    box = beside([drawn(strokes, body.baseline + 1), stacked([drawn(["_" * body.width]), body], 1)])
+    return box._replace(tall=body.tall)
 
 
 def framed(body: Box) -> Box:
@@ -126,15 +120,9 @@ def framed(body: Box) -> Box:
 
 
 def scripted(base: Box, low: Box | None, high: Box | None) -> Box:
-    """Scripts at the right of `base`: level with its ends if it is tall, else on new rows."""
-    overlap = 1 if base.tall and base.height > 2 else 0
-    span = base.height if base.tall else 1
-    above = base.baseline if base.tall else 0
-    column = [blank(0, span - overlap * (bool(low) + bool(high)))]
-    if high:
-        column.insert(0, high)
-        above += high.height - overlap
-    if low:
-        column.append(low)
-    scripts = stacked(column, 0, "l")._replace(baseline=above)
-    return beside([base, scripts])._replace(tall=base.tall)
+    """Scripts at the right of a tall `base`, level with its ends where there is room."""
+    overlap = int(base.height > 2 or not (low and high))
+    between = blank(0, base.height - overlap * (bool(low) + bool(high)))
+    column = stacked([box for box in (high, between, low) if box], 0, "l")
+    above = base.baseline + (high.height - overlap if high else 0)
+    return beside([base, column._replace(baseline=above)])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from richinput.tex.rows import BEFORE_OPERAND
 from richinput.tex.tree import (
@@ -41,6 +42,8 @@ def spaced(items: Sequence[Node], tight: bool) -> list[Atom]:
             asked = 0.0
     if asked > 0:
         atoms.append(Atom(EMPTY, "close", _cells(asked)))
+    # Closed up, `cos x + 1` would read as the cosine of x + 1.
+    tight = tight and not any(atom.kind == "op" for atom in atoms)
     for index, atom in enumerate(atoms):
         if atom.kind == "bin" and (index == 0 or atoms[index - 1].kind in BEFORE_OPERAND):
             atom.kind = "sign"
@@ -48,12 +51,17 @@ def spaced(items: Sequence[Node], tight: bool) -> list[Atom]:
             atoms[index - 1].kind = "ord"
     if atoms and atoms[-1].kind == "bin":
         atoms[-1].kind = "ord"
-    for before, atom in zip(atoms, atoms[1:], strict=False):  # noqa: RUF007
+    for before, atom in pairwise(atoms):
         if not atom.gap and _apart(before, atom, tight):
             atom.gap = 1
-        if atom.gap == 1 and (_edge(before.node, -1) == " " or _edge(atom.node, 0) == " "):
+        if atom.gap == 1 and has_own_blank(before, atom):
             atom.gap = 0
     return atoms
+
+
+def has_own_blank(before: Atom, after: Atom) -> bool:
+    """Whether one is text that already has a blank on that side."""
+    return _edge(before.node, -1) == " " or _edge(after.node, 0) == " "
 
 
 def _cells(ems: float) -> int:

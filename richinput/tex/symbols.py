@@ -40,7 +40,7 @@ _KINDS_OF_COMMANDS: dict[Kind, str] = {
     "punct": "colon ldotp cdotp",
     "rel": "perp vartriangle",
     "bin": "dagger ddagger bigtriangleup bigtriangledown bigcirc And",
-    "inner": "dots ldots dotsc dotso mathellipsis",
+    "inner": "ldots dotsc dotso mathellipsis",
 }
 _CLASSES: dict[str, Kind] = {
     "mathop": "op",

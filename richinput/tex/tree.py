@@ -1,4 +1,7 @@
-"""The checked tree. Every node is complete, and its text is safe to print."""
+"""The checked tree. Every node is complete, and its text is safe to print.
+
+Nodes compare by identity, which makes them cheap keys for the layout's caches.
+"""
 
 from __future__ import annotations
 
@@ -11,7 +14,7 @@ Kind = Literal["ord", "op", "bin", "sign", "rel", "open", "close", "punct", "inn
 TableStyle = Literal["matrix", "cases", "aligned", "lines", "stack"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Symbol:
     """A character, a number or a name such as sin."""
 
@@ -21,24 +24,24 @@ class Symbol:
     stretchy: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Text:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Space:
     ems: float
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Row:
     """Items side by side. A row among them is empty: groups are spliced into their parent."""
 
     items: tuple[Node, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Classed:
     """`body` spaced as one atom of `kind`. With `limits`, its scripts go above and below."""
 
@@ -47,7 +50,7 @@ class Classed:
     limits: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Scripts:
     base: Node
     sub: Node | None = None
@@ -55,20 +58,20 @@ class Scripts:
     stacked: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Fraction:
     top: Node
     bottom: Node
     bar: bool = True
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Root:
     body: Node
     index: Node | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Fenced:
     """A pair of delimiters, either of which may be empty. `sized` ones came from \\left."""
 
@@ -78,7 +81,7 @@ class Fenced:
     sized: bool = True
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Mark:
     """How an accent is drawn."""
 
@@ -90,19 +93,19 @@ class Mark:
     under: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Accent:
     body: Node
     mark: Mark
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Enclosed:
     body: Node
     notation: Literal["box", "strike", "phantom"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Table:
     """Rows of equal length. If `tagged`, the last column holds equation tags."""
 
@@ -129,7 +132,7 @@ Node: TypeAlias = (
     | Table
 )
 
-EMPTY = Row()
+EMPTY = Row()  # the only empty row
 
 
 def items_of(node: Node) -> tuple[Node, ...]:
@@ -137,7 +140,7 @@ def items_of(node: Node) -> tuple[Node, ...]:
 
 
 def row_of(items: list[Node] | tuple[Node, ...]) -> Node:
-    return items[0] if len(items) == 1 else Row(tuple(items))
+    return Row(tuple(items)) if len(items) > 1 else items[0] if items else EMPTY
 
 
 def kind_of(node: Node) -> Kind:
