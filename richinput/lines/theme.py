@@ -71,6 +71,9 @@ ROLES = {
     "token.comment": "grey italic",
     "token.inserted": "green",
     "token.deleted": "red",
+    "thinking": "grey italic",
+    "user": "green bold",
+    "tool": "purple",
     "picture": "",
 }
 
