@@ -74,10 +74,8 @@ def find_closer(text: str, closer: str, start: int, limit: int) -> int:
 
 
 def is_escaped(text: str, position: int) -> bool:
-    start = position
-    while start and text[start - 1] == "\\":
-        start -= 1
-    return (position - start) % 2 == 1
+    before = text[max(0, position - 256) : position]
+    return (len(before) - len(before.rstrip("\\"))) % 2 == 1
 
 
 def match_code(text: str, start: int, limit: int) -> Delimited | None:

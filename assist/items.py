@@ -80,10 +80,11 @@ def toggle_task(draft: Draft) -> bool:
     if line.leaf != "prose":
         return False
     if line.prefixed and line.prefixed[-1].is_item and not line.item:
-        first = Outline(draft).line.prefixed[-1].line_start
-        if first < 0:
+        outline = Outline(draft)
+        first = outline.first_lines.get(outline.line.prefixed[-1])
+        if not first:
             return False
-        line = _first_line(draft.text, line, first)
+        line = first
     if box := task_box(draft.text, line):
         draft.apply([Edit(*box.span(1), "x" if box[1] == " " else " ")])
         draft.cursor = cursor
@@ -93,11 +94,3 @@ def toggle_task(draft: Draft) -> bool:
     else:
         draft.apply([Edit(line.body, line.body, "- [ ] ")])
     return True
-
-
-def _first_line(text: str, line: Line, start: int) -> Line:
-    """The line at `start`, which holds the marker of the item that `line` continues."""
-    item = line.prefixed[-1]
-    opened = Container(item.marker, item.indent, item.width, start, None)
-    first = line._replace(start=start, end=text.index("\n", start), containers=(opened,))
-    return first._replace(body=first.offset(text, line.edges[-1]))

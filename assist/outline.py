@@ -53,9 +53,13 @@ class Outline:
         lines = read_lines(self._text, context)
         # The last line with any text before the caret's.
         self.above: Line | None = None
+        # The line that starts each earlier item, where it is in reach.
+        self.first_lines: dict[Container, Line] = {}
         for line in lines:
             if cursor <= line.end:
                 break
+            if line.item:
+                self.first_lines[line.item] = line
             if self._text[line.start : line.start + 200].partition("\n")[0].strip(" \t\r>"):
                 self.above = line
         self.line = line
