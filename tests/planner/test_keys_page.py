@@ -1,0 +1,25 @@
+import re
+from pathlib import Path
+
+import pytest
+from typist import typed
+
+from richinput.config.options import DEFAULT_KEYS
+
+PAGE = (Path(__file__).parents[2] / "docs" / "keys.md").read_text(encoding="utf-8")
+EXAMPLES = [row.split("|")[-2] for row in PAGE.split("\n") if row[:1] == "|" and "‸" in row]
+
+
+@pytest.mark.parametrize("cell", EXAMPLES)
+def test_example(cell):
+    spans = re.findall(r"```` (.+?) ````|`(.+?)`", cell)
+    before, script, after = ("".join(span).replace("⏎", "\n") for span in spans)
+    assert typed(script, before) == after
+
+
+def test_every_action_is_listed():
+    assert [action for action in DEFAULT_KEYS if f"(`{action}`)" not in PAGE] == []
+
+
+def test_the_python_example_runs():
+    exec(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1], {})
