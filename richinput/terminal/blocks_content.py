@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from richinput.lines.model import Line, Span, Spans
+from richinput.lines.palette import rgb
 from richinput.lines.theme import Color, Theme
 from richinput.text.controls import visible
-from richinput.transcript.muting import rgb
 
 PLAIN, STYLED, LINES = "text/plain", "text/styled", "text/lines"
 

@@ -5,9 +5,8 @@ from __future__ import annotations
 import colorsys
 from functools import lru_cache
 
+from richinput.lines.palette import rgb
 from richinput.lines.theme import Color, Theme
-
-Rgb = tuple[int, int, int]
 
 
 @lru_cache(maxsize=1024)
@@ -33,19 +32,3 @@ def is_light(color: Color) -> bool:
 
 def _hls(color: Color) -> tuple[float, float, float]:
     return colorsys.rgb_to_hls(*(channel / 255 for channel in rgb(color)))
-
-
-def rgb(color: Color) -> Rgb:
-    """Palette entries are taken at xterm's usual values."""
-    if isinstance(color, str):
-        red, green, blue = bytes.fromhex(color[1:])
-    elif color >= 232:
-        red = green = blue = 8 + 10 * (color - 232)
-    elif color >= 16:
-        steps = ((color - 16) // place % 6 for place in (36, 6, 1))
-        red, green, blue = (55 + 40 * step if step else 0 for step in steps)
-    elif color in (7, 8):
-        red = green = blue = 229 if color == 7 else 127
-    else:
-        red, green, blue = ((255 if color > 8 else 205) * (color >> bit & 1) for bit in range(3))
-    return red, green, blue

@@ -1,0 +1,104 @@
+"""The entries of a transcript that are not finished with, as operations on blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import count
+from threading import RLock
+from typing import Protocol
+
+from richinput.config.options import Config
+from richinput.lines.edits import length
+from richinput.lines.model import Line
+from richinput.transcript.canvas import Canvas, Drawn
+from richinput.transcript.fold import Choice, Thinking
+from richinput.transcript.operations import BlockWriter, Operation
+from richinput.transcript.rules import ThinkingRule
+
+FRAME_SECONDS = 1 / 30
+_SLOWEST_FRAME_SECONDS = 0.25
+_OPEN_SIZE_AT_FULL_RATE = 2048
+
+
+class Entry(Protocol):
+    @property
+    def behind(self) -> bool:
+        """Another frame is due at once."""
+
+    @property
+    def open_size(self) -> int:
+        """Characters that each frame has to parse again."""
+
+    def draw(self, canvas: Canvas) -> Drawn: ...
+
+
+@dataclass
+class _Open:
+    entry: Entry
+    writer: BlockWriter
+    is_new: bool = True
+
+
+class Conversation:
+    """Adding to it only takes note; `draw` does the work. Hold `lock` for either."""
+
+    def __init__(
+        self, config: Config, clock: Callable[[], float], rules: Iterable[ThinkingRule] = ()
+    ) -> None:
+        self.config, self.clock, self.rules = config, clock, tuple(rules)
+        self.lock = RLock()
+        self.choice = Choice()
+        self.last_thinking: Thinking | None = None
+        self.is_blank = True  # Nothing has been drawn yet.
+        self._open: list[_Open] = []
+        self._numbers = count(1)
+        self._ends_in_gap = False
+
+    def add(self, entry: Entry) -> None:
+        self._open.append(_Open(entry, BlockWriter(next(self._numbers))))
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._open
+
+    @property
+    def is_behind(self) -> bool:
+        return any(item.entry.behind for item in self._open)
+
+    @property
+    def frame_seconds(self) -> float:
+        """The least time between frames. A large open block is drawn less often."""
+        size = sum(item.entry.open_size for item in self._open)
+        return min(_SLOWEST_FRAME_SECONDS, FRAME_SECONDS * max(1, size / _OPEN_SIZE_AT_FULL_RATE))
+
+    @property
+    def thinking_height(self) -> int:
+        return sum(item.entry.height for item in self._open if isinstance(item.entry, Thinking))
+
+    def next_frame(self) -> float | None:
+        """Seconds until a frame is due even if nothing more arrives."""
+        if self.is_behind:
+            return 0.0
+        timers = [item.entry.timer for item in self._open if isinstance(item.entry, Thinking)]
+        ticks = [timer.next_tick for timer in timers if timer.running]
+        return max(0.0, min(ticks) - self.clock()) if ticks else None
+
+    def draw(self, canvas: Canvas) -> list[Operation]:
+        operations: list[Operation] = []
+        still_open: list[_Open] = []
+        for item in self._open:
+            # Pictures are for rows that are printed now, which those behind an open entry are not.
+            settled, tail, done = item.entry.draw(
+                canvas.without_pictures() if still_open else canvas
+            )
+            if item.is_new and not (self.is_blank or self._ends_in_gap):
+                settled = [Line(()), *settled]
+            if lines := tail or settled:
+                self._ends_in_gap = length(lines[-1]) == 0
+            item.is_new = self.is_blank = False
+            operations += item.writer.show(settled, tail, done)
+            if not done:
+                still_open.append(item)
+        self._open = still_open
+        return operations

@@ -1,0 +1,43 @@
+"""A theme that follows the host's style, so that printed rows look as the live ones did."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from prompt_toolkit.styles import ANSI_COLOR_NAMES, BaseStyle, DummyStyle
+
+from richinput.lines.theme import Color, Look, Theme
+from richinput.ui.styles import style_of
+
+
+@dataclass(frozen=True)
+class HostTheme(Theme):
+    style: BaseStyle = field(default_factory=DummyStyle, compare=False)
+    style_version: Hashable = None
+
+    def style_of(self, role: str) -> str:
+        """A host's rule wins over the theme, but not over a literal colour such as a muted one."""
+        theme = Theme(self.background, self.depth)
+        literal = " ".join(word for word in role.split() if word.startswith(("fg:", "bg:")))
+        return f"{style_of(role, theme)} {style_of(literal, theme)}"
+
+    def look(self, role: str) -> Look:
+        return _look(self, role)
+
+
+@lru_cache(maxsize=4096)
+def _look(theme: HostTheme, role: str) -> Look:
+    own = Theme(theme.background, theme.depth).look(role)
+    if "picture" in role.split():  # Its colour may be a picture's id.
+        return own
+    attrs = theme.style.get_attrs_for_style_str(theme.style_of(role))
+    colors = (_color(attrs.color), _color(attrs.bgcolor)) if theme.depth > 1 else (None, None)
+    return Look(*colors, *map(bool, (attrs.bold, attrs.italic, attrs.underline, attrs.strike)))
+
+
+def _color(name: str | None) -> Color | None:
+    if not name or name.endswith("default"):
+        return None
+    return ANSI_COLOR_NAMES.index(name) - 1 if name in ANSI_COLOR_NAMES else f"#{name.lower()}"

@@ -1,0 +1,70 @@
+"""The keys that act on thinking and on the last answer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.filters import Condition, has_focus
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+
+from richinput.config.options import Config
+from richinput.rendering.document import document_rows
+from richinput.rendering.options import Options
+from richinput.rendering.pictures import PictureRequest
+from richinput.text.metrics import UNICODE_METRICS
+from richinput.transcript.conversation import Conversation
+from richinput.ui.pictures.clipboard import copy
+from richinput.ui.terminal_keys import key_sequences
+
+
+def transcript_bindings(
+    session: PromptSession[Any], conversation: Conversation, last_answer: Callable[[], str]
+) -> KeyBindings:
+    config = conversation.config
+    bindings = KeyBindings()
+
+    def has_thinking() -> bool:
+        return conversation.last_thinking is not None
+
+    def is_for_answer() -> bool:
+        return not session.default_buffer.text and bool(last_answer())
+
+    def full_thinking(event: KeyPressEvent) -> None:
+        from richinput.ui.transcript.pager import open_pager
+
+        thinking = conversation.last_thinking
+        if thinking and thinking.finished:
+            open_pager(event.app, thinking.source, config)
+        else:
+            conversation.choice.expanded = not conversation.choice.expanded
+
+    def view(event: KeyPressEvent) -> None:
+        from richinput.ui.pictures.viewer import open_viewer
+
+        if requests := _pictures_in(last_answer(), config):
+            open_viewer(event.app, requests, 0, config)
+        else:
+            event.app.output.bell()
+
+    actions = {
+        "full-thinking": (has_thinking, full_thinking),
+        "copy-source": (is_for_answer, lambda event: copy(event.app, last_answer())),
+        "viewer": (is_for_answer, view),
+    }
+    for action, (applies, handler) in actions.items():
+        for name in config.keys_for(action):
+            for keys, when in key_sequences(name):
+                active = when & has_focus(session.default_buffer) & Condition(applies)
+                bindings.add(*keys, filter=active, save_before=lambda event: False)(handler)
+    return bindings
+
+
+def _pictures_in(source: str, config: Config) -> list[PictureRequest]:
+    """Formulas inside a line of text count only if there is nothing larger."""
+    found: list[PictureRequest] = []
+    for _ in document_rows(source, Options(config, pictures=found.append), 80, UNICODE_METRICS):
+        pass
+    unique = list({(request.kind, request.source): request for request in found}.values())
+    return [request for request in unique if request.kind != "inline-math"] or unique

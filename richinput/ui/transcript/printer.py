@@ -1,0 +1,51 @@
+"""Writes frames straight to a terminal, where no prompt is running."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from richinput.lines.spans import width_of
+from richinput.terminal.capabilities import Capabilities
+from richinput.ui.transcript.stage import Frame, Screen, encoded, trimmed
+
+# Between these a terminal that knows them shows nothing half drawn.
+BEGIN_UPDATE, END_UPDATE = "\x1b[?2026h", "\x1b[?2026l"
+# tmux copies the screen to its history if it is erased from the top left corner, so go round that.
+ERASE_FROM_THIS_ROW = "\x1b[2K\x1b[B\x1b[J"
+
+
+class Printer:
+    """The cursor rests on the row below the live ones."""
+
+    def __init__(self) -> None:
+        self._live: list[tuple[str, int]] = []  # Each row as it was written, and its width.
+        self._columns = 0
+
+    def paint(self, frame: Frame, screen: Screen) -> str:
+        """What to write. Rows that are already right are left alone."""
+        theme, metrics = screen.theme, screen.capabilities.metrics
+        rows = [trimmed(row, theme) for row in frame.live] if theme else []
+        live = encoded(rows, theme)
+        wanted = frame.printed + live
+        kept = 0
+        if screen.columns == self._columns and not frame.messages:
+            while kept < min(len(wanted), len(self._live)) and wanted[kept] == self._live[kept][0]:
+                kept += 1
+        widths = (width for _, width in self._live[kept:])
+        stale = folded_height(widths, screen.columns, screen.capabilities)
+        self._live = [*zip(live, (width_of(row.spans, metrics) for row in rows), strict=True)]
+        self._columns = screen.columns
+        text = frame.messages + "".join(f"{row}\n" for row in wanted[kept:])
+        if not stale:
+            return text
+        return f"{BEGIN_UPDATE}\r\x1b[{stale}A{ERASE_FROM_THIS_ROW}\x1b[A{text}{END_UPDATE}"
+
+    def forget(self) -> None:
+        """Something else has moved the cursor, so the live rows can no longer be found."""
+        self._live = []
+
+
+def folded_height(widths: Iterable[int], columns: int, capabilities: Capabilities) -> int:
+    """The height of rows of these widths, now that the terminal has this many `columns`."""
+    clips = capabilities.name.lower().startswith(("xterm(", "linux"))
+    return sum(1 if clips else max(1, -(-width // columns)) for width in widths)

@@ -1,0 +1,134 @@
+"""Turns a conversation into frames, through whichever back end the terminal has."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from richinput.lines.model import Line, Row, Span
+from richinput.lines.spans import without_trailing_blanks
+from richinput.lines.theme import Theme
+from richinput.lines.wrap import wrap
+from richinput.terminal.ansi import encode
+from richinput.terminal.blocks import BlockClient
+from richinput.terminal.capabilities import Capabilities
+from richinput.terminal.graphics.pictures import Pictures
+from richinput.terminal.graphics.surface import Surface
+from richinput.transcript.canvas import Canvas
+from richinput.transcript.conversation import Conversation
+from richinput.transcript.operations import Operation
+from richinput.transcript.scrollback import Scrollback
+
+
+class Screen(NamedTuple):
+    """`theme` is None for plain text. `room` is the rows for the tail and status, 0 in a pipe."""
+
+    capabilities: Capabilities
+    theme: Theme | None
+    columns: int
+    rows: int
+    width: int
+    room: int
+    expand_key: str = ""
+
+
+class Frame(NamedTuple):
+    printed: list[str]  # Encoded rows, for scrollback.
+    live: list[Row]  # To be drawn again at the next frame.
+    messages: str = ""  # Of the block protocol. They add rows at the cursor, as printing does.
+
+
+class Stage:
+    """`on_picture` is called from another thread when a frame would now get further."""
+
+    def __init__(
+        self,
+        conversation: Conversation,
+        on_picture: Callable[[], None],
+        directory: str | None = None,
+    ) -> None:
+        self._outbox: list[str] = []
+        self.client = BlockClient(self._outbox.append)
+        self._conversation = conversation
+        self._scrollback = Scrollback()
+        self._pictures = Pictures(on_ready=on_picture, base=directory)
+
+    @property
+    def is_idle(self) -> bool:
+        return self._conversation.is_idle and not self._scrollback.blocks
+
+    @property
+    def lacks_pictures(self) -> bool:
+        return self._pictures.waiting
+
+    def frame(self, screen: Screen, status: str) -> Frame:
+        conversation, pictures = self._conversation, self._pictures
+        self.client.expire(conversation.clock())
+        protocol = self.client.state
+        canvas = Canvas(
+            screen.width,
+            max(0, screen.room - 2 * bool(status)),
+            screen.theme or Theme(depth=1),
+            screen.capabilities.metrics,
+            conversation.clock(),
+            screen.expand_key,
+        )
+        pictures.begin(
+            Surface.of(screen.capabilities, conversation.config, screen.rows, printing=True)
+        )
+        if screen.room and protocol in ("new", "off"):
+            canvas = canvas._replace(pictures=pictures, lacks_pictures=lambda: pictures.waiting)
+        self._route(conversation.draw(canvas), canvas)
+        pictures.end()
+
+        # Until the terminal has answered, everything stays live and so can still go either way.
+        settled = [] if protocol == "asking" else self._scrollback.take_settled(canvas)
+        printed = encoded(settled, screen.theme)
+        if printed:
+            printed = pictures.printable("\n".join(printed)).split("\n")
+        if conversation.is_idle:
+            pictures.keep_images()
+        live = self._scrollback.tail(canvas, screen.columns, conversation.thinking_height)
+        if status and screen.room > 2:
+            gap = [Row(())] if (live[-1].text if live else not conversation.is_blank) else []
+            live += [*gap, wrap(Line((Span(status, "label"),)), screen.width, canvas.metrics)[0]]
+        return Frame(printed, live, self._take_messages())
+
+    def offer_blocks(self) -> None:
+        """Ask for the block protocol, once, at a time when no block is partly printed."""
+        blocks = self._scrollback.blocks.values()
+        if self.client.state == "new" and not any(block.first for block in blocks):
+            self.client.ask(self._conversation.clock())
+
+    def close(self) -> str:
+        """Returns what the terminal still needs to be sent."""
+        self.client.close()
+        return self._take_messages() + self._pictures.close()
+
+    def _take_messages(self) -> str:
+        messages = "".join(self._outbox)
+        self._outbox.clear()
+        return messages
+
+    def _route(self, operations: list[Operation], canvas: Canvas) -> None:
+        client, scrollback = self.client, self._scrollback
+        if client.state == "open":
+            for operation in scrollback.hand_over() + operations:
+                client.apply(operation, canvas.theme, canvas.width)
+        else:
+            scrollback.blocks |= client.take_unfinished()
+            for operation in operations:
+                scrollback.apply(operation)
+
+
+def encoded(rows: Iterable[Row], theme: Theme | None) -> list[str]:
+    if theme is None:
+        return [row.text.rstrip(" ") for row in rows]
+    return [encode(trimmed(row, theme).spans, theme) for row in rows]
+
+
+def trimmed(row: Row, theme: Theme) -> Row:
+    """Without the blanks at its end, unless they are coloured."""
+    if row.spans and theme.look(row.spans[-1].role).background is not None:
+        return row
+    return Row(without_trailing_blanks(row.spans))
