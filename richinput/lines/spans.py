@@ -29,7 +29,7 @@ def part(span: Span, start: int, end: int) -> Span:
 
 
 def cut(spans: Sequence[Span], ranges: Iterable[tuple[int, int]]) -> Iterator[Spans]:
-    """The spans in each of some ascending character ranges. An empty span marks a place: it stays."""
+    """The spans in each of some ascending character ranges. Empty ones mark places, and stay."""
     index = base = 0
     for start, end in ranges:
         taken = []

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import sys
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from richinput.lines.model import Figure, Item, Line, Row, Span, Spans
 from richinput.lines.spans import cut, is_picture, printable, text_of, width_of
@@ -16,12 +17,16 @@ _NEVER_FIRST = frozenset("、。，．：；？！）］｝〉》」』】〕”
 _NEVER_LAST = frozenset("（［｛〈《「『【〔“‘([{")
 
 
-def lay_out(items: Iterable[Item], width: int, metrics: Metrics) -> list[Row]:
+def lay_out(
+    items: Iterable[Item], width: int, metrics: Metrics, *, wraps: bool = True
+) -> list[Row]:
+    """Without `wraps`, a line of text is one row however long it is."""
     rows: list[Row] = []
     for item in items:
-        rows += (
-            wrap(item, width, metrics) if isinstance(item, Line) else _draw(item, width, metrics)
-        )
+        if isinstance(item, Figure):
+            rows += _draw(item, width, metrics)
+        else:
+            rows += wrap(item, width if wraps or item.wrap == "fill" else sys.maxsize, metrics)
     return rows
 
 
@@ -131,7 +136,7 @@ def _without_oversized(spans: Spans, room: int, metrics: Metrics) -> Spans:
             kept.append(span)
             continue
         edges = [0, *accumulate(map(len, found))]
-        for (piece,) in cut([span], zip(edges, edges[1:], strict=False)):
+        for (piece,) in cut([span], pairwise(edges)):
             fits = metrics.width(piece.text) <= room
             kept.append(piece if fits else Span("…", piece.role, piece.offset))
     return tuple(kept)

@@ -17,7 +17,8 @@ from richinput.text.metrics import Metrics
 def chunk_rows(chunk: Chunk, options: Options, width: int, metrics: Metrics) -> list[Row]:
     """Never raises: a fault costs this chunk its preview. Offsets count from the chunk's start."""
     try:
-        return lay_out(chunk_items(chunk, options._replace(columns=width)), width, metrics)
+        items = chunk_items(chunk, options._replace(columns=width))
+        return lay_out(items, width, metrics, wraps=not options.line_for_line)
     except Exception:
         return lay_out(plain_lines(chunk.source), width, metrics)
 

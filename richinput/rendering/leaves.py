@@ -39,6 +39,11 @@ def heading_role(leaf: Leaf) -> str:
     return "heading.1" if level == 1 else "heading" if level <= 3 else "heading.minor"
 
 
+def is_list_to_be(heading: Leaf) -> bool:
+    """One dash under some text is far more often an empty item than an underline."""
+    return heading.markup == "-" == heading.lines[-1].text.strip()
+
+
 def formula_of(leaf: Leaf) -> str | None:
     """The TeX of a whole, closed display formula or `math` fence."""
     if not leaf.closed or leaf.first_line < 0:
@@ -102,7 +107,7 @@ def _heading(leaf: Leaf, options: Options, rest: Chunk | None) -> Iterable[Item]
         title = last.text[match.start(2) :] if is_typed else match[2]
         return _prose([Slice(last.offset + match.start(2), title)], options, heading_role(leaf))
     length = len(last.text.strip())
-    if is_typed and length < 3:  # More likely the start of a list.
+    if is_list_to_be(leaf) or (is_typed and length < 3):
         return _prose([*lines, last], options)
     underline = Span(("═" if leaf.markup == "=" else "─") * length, "border", last.offset)
     return [*(_prose(lines, options, heading_role(leaf)) if lines else ()), Line((underline,))]

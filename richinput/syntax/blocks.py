@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from functools import cache, lru_cache
 from itertools import accumulate
 from typing import Literal, NamedTuple
@@ -112,10 +113,8 @@ def parse_block(source: str, prologue: str, *, at_start: bool) -> Parsed:
     # These replacements keep every offset. A lone CR is text.
     text = (prologue + source).replace("\r\n", " \n").removesuffix("\n")
     state = _State(text + "\n", _parser(), {"mid_document": not at_start, "read_to": 0}, [])
-    try:
+    with suppress(_SecondBlock):
         _parser().block.tokenize(state, 0, state.lineMax)
-    except _SecondBlock:
-        pass
     reader = _TokenReader(text, prologue)
     reader.read(state.tokens)
     return Parsed(reader.leaves, state.env["read_to"] - reader.skipped)

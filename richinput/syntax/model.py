@@ -50,7 +50,7 @@ def references_in(chunks: Iterable[Chunk]) -> dict[str, Reference]:
 
 
 class Scanned(NamedTuple):
-    """Only a change before `reach` can alter `chunk`. A reach past the text's end waits for more."""
+    """Only a change before `reach` can alter `chunk`. Past the text's end, any addition can."""
 
     chunk: Chunk
     reach: int

@@ -1,0 +1,54 @@
+"""A prompt with a sample draft. `--chat` replays a canned conversation instead."""
+
+import argparse
+import runpy
+from pathlib import Path
+
+import richinput
+from richinput.ui.hints import hints
+
+SAMPLE = r"""# Why is the sky blue?
+
+Air scatters **short** waves the most: intensity goes as $I \propto \lambda^{-4}$.
+
+$$
+\sigma = \frac{8\pi^3}{3} \frac{(n^2 - 1)^2}{N^2 \lambda^4}
+$$
+
+| Colour | $\lambda$ (nm) | Scattering |
+|:-------|---------------:|-----------:|
+| Blue   |            450 |       5.9× |
+| Red    |            700 |       1.0× |
+
+```python
+ratio = (700 / 450) ** 4  # about 5.9
+```
+
+- [x] Press Up to open a block
+- [ ] Add an item, or type `$\fr` and Tab"""
+
+
+def toolbar():
+    return hints(
+        ("Enter", "submit"),
+        ("Shift+Enter or Ctrl+J", "newline"),
+        ("Ctrl+X m", "source"),
+        ("Ctrl+X v", "view"),
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--chat", action="store_true", help="replay a canned reply, offline")
+    if parser.parse_args().chat:
+        runpy.run_path(str(Path(__file__).parent / "examples/canned_chat.py"))["main"]()
+        return
+    try:
+        source = richinput.prompt("> ", default=SAMPLE, bottom_toolbar=toolbar, mouse_support=True)
+    except (KeyboardInterrupt, EOFError):
+        return
+    print(f"\nSubmitted {len(source)} characters of Markdown:\n\n{source}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,95 @@
+"""A text being edited, with everything known about it that an edit can keep."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from assist.values import Context
+from richinput.syntax.index import BlockIndex
+from richinput.syntax.model import Chunk
+from richinput.text.changes import Change, find_change
+from richinput.text.line_index import LineIndex
+
+# Past this many characters nothing is parsed.
+MAX_PREVIEW_LENGTH = 4 * 1024 * 1024
+# Further than this beyond what is parsed, a frame or a key does not try to catch up.
+NEARBY = 32 * 1024
+# No screen shows more chunks than this.
+_CHUNKS_IN_SIGHT = 512
+
+
+class Range(NamedTuple):
+    start: int
+    end: int
+
+
+class Draft:
+    def __init__(self) -> None:
+        self.text = ""
+        self.index = BlockIndex()
+        self.lines = LineIndex()
+        self.folds: list[Range] = []
+        # A position that a frame showed as source for want of parsing.
+        self.awaited: int | None = None
+        # This many characters at the end are known to hold no reference definition.
+        self._plain_tail = 0
+
+    @property
+    def is_too_long(self) -> bool:
+        return len(self.text) > MAX_PREVIEW_LENGTH
+
+    def replace(self, text: str, caret: int) -> Change | None:
+        """Take `text` as the draft. An edit inside a fold opens it for good."""
+        if text is self.text:
+            return None
+        change = find_change(self.text, text, caret)
+        self._plain_tail = min(self._plain_tail, len(self.text) - change.old_end)
+        self.text = text
+        self.lines.update(text, change)
+        if change.start == change.old_end == change.new_end:
+            self.index.text = text
+            return None
+        self.index.update(text, change)
+        self.awaited = None
+        self.folds = [
+            fold if fold.end <= change.start else Range(*(at + change.growth for at in fold))
+            for fold in self.folds
+            if fold.end <= change.start or change.old_end <= fold.start
+        ]
+        return change
+
+    def chunk_at(self, position: int) -> tuple[int, Chunk] | None:
+        """The start and value of the chunk that holds `position`, if it is parsed."""
+        number = self.index.find(position)
+        return None if number is None else (self.index.starts[number], self.index.chunks[number])
+
+    def block_around(self, number: int, limit: int = _CHUNKS_IN_SIGHT) -> range:
+        """The numbers of the parsed chunks in the same block, up to `limit` each way."""
+        chunks = self.index.chunks
+        first = last = number
+        while chunks[first].prologue and number - first < limit:
+            first -= 1
+        while chunks[last].next_prologue and last + 1 < len(chunks) and last - number < limit:
+            last += 1
+        return range(first, last + 1)
+
+    def context_at(self, position: int) -> Context | None:
+        """Where the planner may start reading, if that is nearby. This parses nothing."""
+        index = self.index
+        index.extend(position, budget=0)
+        if found := self.chunk_at(position):
+            return Context(found[0], found[1].prologue)
+        if position - index.frontier > NEARBY:
+            return None
+        return Context(index.frontier, index.chunks[-1].next_prologue if index.chunks else "")
+
+    def parse_goal(self) -> int | None:
+        """How far parsing still has to go: to what is on screen, and to every definition."""
+        index = self.index
+        if self.is_too_long or index.is_complete:
+            return None
+        if self.awaited is not None and self.awaited >= index.frontier:
+            return self.awaited
+        found = self.text.rfind("]:", index.frontier, len(self.text) - self._plain_tail + 1)
+        self._plain_tail = max(self._plain_tail, len(self.text) - max(index.frontier, found + 1))
+        return found if found >= 0 else None

@@ -1,0 +1,80 @@
+"""Undo and redo that keep differences, and take typing back a word at a time."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from richinput.text.changes import find_change
+
+
+class _Edit(NamedTuple):
+    start: int
+    removed: str
+    inserted: str
+
+
+class _Step(NamedTuple):
+    edits: list[_Edit]
+    caret_before: int
+    caret_after: int
+
+
+class EditHistory:
+    def __init__(self, text: str = "") -> None:
+        self.text = text
+        self._done: list[_Step] = []
+        self._undone: list[_Step] = []
+        self._last_key: _Edit | None = None
+
+    def end_word(self) -> None:
+        """The next edit starts a step of its own."""
+        self._last_key = None
+
+    def record(self, text: str, caret_before: int, caret_after: int, *, same_key: bool) -> None:
+        start, old_end, new_end = find_change(self.text, text, caret_after)
+        edit = _Edit(start, self.text[start:old_end], text[start:new_end])
+        self.text = text
+        if not edit.removed and not edit.inserted:
+            return
+        self._undone.clear()
+        is_key = len(edit.removed) + len(edit.inserted) == 1 and "\n" not in edit[1:]
+        if self._done and (same_key or (is_key and _continues(self._last_key, edit))):
+            self._done[-1].edits.append(edit)
+            self._done[-1] = self._done[-1]._replace(caret_after=caret_after)
+        else:
+            self._done.append(_Step([edit], caret_before, caret_after))
+        self._last_key = edit if is_key else None
+
+    def undo(self) -> int | None:
+        """Changes `text` and returns the caret, unless there is nothing to undo."""
+        if not self._done:
+            return None
+        self._undone.append(step := self._done.pop())
+        for start, removed, inserted in reversed(step.edits):
+            self._splice(start, inserted, removed)
+        return step.caret_before
+
+    def redo(self) -> int | None:
+        if not self._undone:
+            return None
+        self._done.append(step := self._undone.pop())
+        for edit in step.edits:
+            self._splice(*edit)
+        return step.caret_after
+
+    def _splice(self, start: int, old: str, new: str) -> None:
+        self.text = f"{self.text[:start]}{new}{self.text[start + len(old) :]}"
+        self.end_word()
+
+
+def _continues(last: _Edit | None, edit: _Edit) -> bool:
+    """A word takes the spaces typed after it."""
+    if last is None:
+        return False
+    if last.inserted and edit.inserted:
+        starts_word = last.inserted.isspace() and not edit.inserted.isspace()
+        return edit.start == last.start + 1 and not starts_word
+    if last.removed and edit.removed:
+        leaves_word = edit.removed.isspace() and not last.removed.isspace()
+        return last.start - edit.start in (0, 1) and not leaves_word
+    return False

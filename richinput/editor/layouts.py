@@ -1,0 +1,113 @@
+"""Rows already laid out, kept from frame to frame."""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+from richinput.lines.model import Line, Row
+from richinput.lines.wrap import wrap
+from richinput.rendering.options import Options
+from richinput.rendering.pictures import Picture, PictureRequest
+from richinput.syntax.model import Chunk, Reference
+from richinput.text.metrics import Metrics
+
+Value = TypeVar("Value")
+
+# Each cache holds the layouts of about this many characters.
+_CAPACITY = 200_000
+_ENTRY_WEIGHT = 100
+
+
+class _Recent(Generic[Value]):
+    def __init__(self) -> None:
+        self._entries: OrderedDict[Hashable, tuple[int, Value]] = OrderedDict()
+        self._weight = 0
+
+    def get(self, key: Hashable) -> Value | None:
+        entry = self._entries.get(key)
+        if entry is None:
+            return None
+        self._entries.move_to_end(key)
+        return entry[1]
+
+    def put(self, key: Hashable, length: int, value: Value) -> None:
+        self._weight += length + _ENTRY_WEIGHT - self._entries.pop(key, (0, None))[0]
+        self._entries[key] = (length + _ENTRY_WEIGHT, value)
+        while self._weight > _CAPACITY:
+            self._weight -= self._entries.popitem(last=False)[1][0]
+
+
+class _Rendered(NamedTuple):
+    rows: Sequence[Row] | None
+    references: Mapping[str, Reference] | None
+    pictures: list[tuple[PictureRequest, Picture | None]]
+
+
+class Layouts:
+    """Valid for one `Config`."""
+
+    def __init__(self) -> None:
+        self.rows_laid_out = 0
+        self._rendered: _Recent[_Rendered] = _Recent()
+        self._styled: _Recent[tuple[Mapping[str, Reference], list[Line]]] = _Recent()
+        self._wrapped: _Recent[list[Row]] = _Recent()
+
+    def rendered(
+        self, chunk: Chunk, options: Options, width: int, metrics: Metrics
+    ) -> Sequence[Row] | None:
+        """The chunk's rows, or None if they would only repeat its source."""
+        lookup = options.pictures
+        key = (chunk, options.typing_at, options.line_for_line, lookup is None, width, metrics)
+        known = self._rendered.get(key)
+        if (
+            known
+            and (known.references is None or known.references is options.references)
+            and (not lookup or all([lookup(wish) == answer for wish, answer in known.pictures]))
+        ):
+            return known.rows
+
+        from richinput.rendering.chunks import chunk_rows
+
+        answers: list[tuple[PictureRequest, Picture | None]] = []
+
+        def recording(request: PictureRequest) -> Picture | None:
+            answers.append((request, lookup(request) if lookup else None))
+            return answers[-1][1]
+
+        rows = chunk_rows(chunk, options._replace(pictures=lookup and recording), width, metrics)
+        self.rows_laid_out += len(rows)
+        references = options.references if "]" in chunk.source else None
+        known = _Rendered(None if is_source(rows, chunk.source) else rows, references, answers)
+        self._rendered.put(key, len(chunk.source), known)
+        return known.rows
+
+    def source_lines(self, chunk: Chunk, options: Options) -> list[Line]:
+        known = self._styled.get(chunk)
+        if known is None or known[0] is not options.references:
+            from richinput.rendering.source import source_lines
+
+            known = (options.references, source_lines(chunk, options))
+            self._styled.put(chunk, len(chunk.source), known)
+        return known[1]
+
+    def wrapped(self, line: Line, width: int, metrics: Metrics) -> list[Row]:
+        key = (line, width, metrics)
+        rows = self._wrapped.get(key)
+        if rows is None:
+            rows = wrap(line, width, metrics)
+            self.rows_laid_out += len(rows)
+            self._wrapped.put(key, sum([len(span.text) for span in line.spans]), rows)
+        return rows
+
+
+def is_source(rows: Sequence[Row], source: str) -> bool:
+    """Whether `rows` show all of `source` as typed and nothing else, blanks aside."""
+    shown = []
+    for row in rows:
+        for span in row.spans:
+            if not span.verbatim and span.text.strip():
+                return False
+            shown.append(span.text)
+    return not rows or len("".join("".join(shown).split())) >= len("".join(source.split()))

@@ -1,0 +1,87 @@
+"""Scrolling. All that it keeps is which screen row the caret is on."""
+
+from __future__ import annotations
+
+from itertools import chain, islice
+from typing import NamedTuple
+
+from richinput.editor.pieces import Cell
+from richinput.editor.projection import Projection, RowPlace
+from richinput.text.metrics import Metrics
+
+
+class View(NamedTuple):
+    """The rows on screen."""
+
+    rows: list[RowPlace]
+    caret: int
+    cursor: Cell
+    metrics: Metrics
+
+    def cell_of(self, position: int) -> Cell | None:
+        """Where `position` shows, if it is on screen."""
+        for index, (piece, number) in enumerate(self.rows):
+            if piece.start <= position < piece.stop:
+                cell = piece.cell_of(position, self.metrics)
+                row = index + cell.row - number
+                return Cell(row, cell.column) if 0 <= row < len(self.rows) else None
+        return None
+
+
+class Viewport:
+    def __init__(self) -> None:
+        self.shown: View | None = None
+        self._edited_from: int | None = None
+        self._caret_row: int | None = None
+
+    def note_edit(self, position: int) -> None:
+        self._edited_from = (
+            position if self._edited_from is None else min(position, self._edited_from)
+        )
+
+    def put_caret_on(self, row: int) -> None:
+        """Scroll so that the next view has its caret on `row`, as far as the draft allows."""
+        self._caret_row = row
+
+    def show(self, view: View) -> None:
+        """The view that was drawn. The next one keeps the caret's row where this had it."""
+        self.shown, self._edited_from, self._caret_row = view, None, None
+
+    def view(self, projection: Projection, caret: int, height: int) -> View:
+        place, column = projection.place_of(caret)
+        row = min(max(0, self._wanted_row(projection, caret, place, height)), height - 1)
+        after, before = projection.rows_after(place), projection.rows_before(place)
+        below = list(islice(after, height - 1 - row))
+        above = list(islice(before, height - 1 - len(below)))
+        below += islice(after, height - 1 - len(above) - len(below))
+        rows = [*reversed(above), place, *below]
+        return View(rows, caret, Cell(len(above), column), projection.metrics)
+
+    def _wanted_row(self, projection: Projection, caret: int, place: RowPlace, height: int) -> int:
+        """Holds one position still, and finds the caret's row from there."""
+        shown = self.shown
+        if self._caret_row is not None:
+            return self._caret_row
+        if shown is None:
+            return height
+        held = caret if self._edited_from is None else min(caret, self._edited_from)
+        cell = shown.cursor if held == shown.caret else shown.cell_of(held)
+        if cell is None:
+            if self._edited_from is not None:
+                return shown.cursor.row if len(shown.rows) >= height else height
+            held, cell = shown.caret, shown.cursor
+        elif self._edited_from is not None:
+            # The word being typed may wrap away: hold the start of its row.
+            piece, number = shown.rows[cell.row]
+            offsets = [span.offset for span in piece.rows[number].spans if span.verbatim]
+            held = min(held, piece.start + offsets[0]) if offsets else held
+        if held == caret:
+            return cell.row
+
+        anchor = projection.place_of(held)[0]
+        step = 1 if held < caret else -1
+        rows = projection.rows_after(anchor) if held < caret else projection.rows_before(anchor)
+        for distance, (piece, number) in enumerate(chain([anchor], islice(rows, height))):
+            if piece.start == place.piece.start and number == place.number:
+                return cell.row + step * distance
+        return step * height

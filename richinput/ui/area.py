@@ -1,0 +1,29 @@
+"""The preview as a widget."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from prompt_toolkit.widgets import TextArea
+
+from richinput.config.options import Config
+from richinput.ui.attach import Attachment
+
+
+class MarkdownArea(TextArea):
+    """A TextArea with the preview attached. Its preferred height is its rendered height."""
+
+    def __init__(
+        self, text: str = "", *arguments: Any, config: Config | None = None, **keywords: Any
+    ) -> None:
+        super().__init__(text, *arguments, **keywords)
+        self._attachment = Attachment(self, config, True, is_ours=True)
+        self._field = self._attachment._field
+
+    @property
+    def config(self) -> Config:
+        return self._field.config
+
+    @config.setter
+    def config(self, config: Config) -> None:
+        self._field.config = config

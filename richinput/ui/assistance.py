@@ -1,0 +1,87 @@
+"""Asks the planner about keys, and applies its plans to the buffer."""
+
+from __future__ import annotations
+
+from prompt_toolkit.application import get_app
+from prompt_toolkit.document import Document
+from prompt_toolkit.filters import vi_insert_mode, vi_mode
+
+from assist import EditPlan
+from richinput.editor.folds import fold_paste
+from richinput.rendering.options import Options
+from richinput.text.controls import unify_line_breaks
+from richinput.text.graphemes import is_boundary
+from richinput.ui.field import Field
+from richinput.ui.terminal_link import TerminalLink
+
+
+def is_assisting(field: Field) -> bool:
+    return (
+        field.config.assist
+        and not field.shows_source
+        and field.enabled()
+        and not field.buffer.read_only()
+        and (vi_insert_mode() or not vi_mode())
+    )
+
+
+def plan_for(field: Field, key: str) -> EditPlan | None:
+    """Tells the planner of `key`. The caller must then apply the plan, or the ordinary action."""
+    buffer = field.buffer
+    source, caret = buffer.text, buffer.cursor_position
+    context = field.sync().context_at(caret) if is_assisting(field) else None
+    if context is None or field.draft.is_too_long:
+        field.planner.reset()
+        return None
+    app = get_app()
+    selection = buffer.document.selection_range() if buffer.selection_state else None
+    if selection:
+        context = field.draft.context_at(selection[0])
+    passive = bool(buffer.complete_state) or (app.is_running and TerminalLink.of(app).in_burst)
+    plan = field.planner.plan(
+        source, caret, key, selection=selection, context=context, passive=passive
+    )
+    if plan and not (
+        is_boundary(source, plan.start)
+        and is_boundary(source, plan.end)
+        and is_boundary(plan.apply(source), plan.cursor)
+    ):
+        field.planner.reset()
+        return None
+    return plan
+
+
+def apply(field: Field, plan: EditPlan) -> None:
+    """One undo step, or none if the text stays as it is."""
+    buffer = field.buffer
+    buffer.exit_selection()
+    if buffer.text[plan.start : plan.end] == plan.insert:
+        buffer.cursor_position = plan.cursor
+        return
+    buffer.save_to_undo_stack()
+    if field.undo:
+        field.undo.history.end_word()
+    buffer.document = Document(plan.apply(buffer.text), plan.cursor)
+    if field.undo:
+        field.undo.history.end_word()
+    if plan.insert:
+        buffer.insert_text("")  # Starts completion and suggestion, as typing does.
+
+
+def newline(field: Field, key: str = "newline") -> None:
+    """Break the line, continuing its list or quote."""
+    buffer = field.buffer
+    start = end = buffer.cursor_position
+    if buffer.selection_state:
+        start, end = buffer.document.selection_range()
+    plan = plan_for(field, key) if start == end else None
+    apply(field, plan or EditPlan(start, end, "\n", start + 1))
+
+
+def paste(field: Field, data: str) -> None:
+    buffer = field.buffer
+    text, start = unify_line_breaks(data), buffer.cursor_position
+    field.planner.expect_insertion(buffer.text, start, text)
+    buffer.insert_text(text)
+    if buffer.text.startswith(text, start):
+        fold_paste(field.sync(), start, start + len(text), Options(field.config))

@@ -1,0 +1,209 @@
+"""The BufferControl that shows a projection. It hands its window only the rows on screen."""
+
+from __future__ import annotations
+
+import asyncio
+from dataclasses import replace
+from typing import Any
+
+from prompt_toolkit.application import Application, get_app
+from prompt_toolkit.cache import SimpleCache
+from prompt_toolkit.data_structures import Point
+from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition
+from prompt_toolkit.key_binding import KeyBindingsBase, merge_key_bindings
+from prompt_toolkit.layout import BufferControl, UIContent
+from prompt_toolkit.layout.controls import GetLinePrefixCallable
+from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
+from prompt_toolkit.search import SearchState
+
+from richinput.editor.pieces import Cell
+from richinput.editor.projection import Projection
+from richinput.rendering.options import Options
+from richinput.ui.bindings import field_bindings
+from richinput.ui.field import Field
+from richinput.ui.frames import Composer, Frame, Scene
+from richinput.ui.gutter import Gutter
+from richinput.ui.host_styling import HostStyling, LexedCache, is_password
+from richinput.ui.motion_keys import RowMotion
+from richinput.ui.mouse import Clicks, position_under
+from richinput.ui.painting import index_at_column
+from richinput.ui.terminal_link import TerminalLink
+
+# A submitted draft is printed rendered up to here, and as source from there on.
+MAX_RENDERED_ON_SUBMIT = 256 * 1024
+_WHEEL = {MouseEventType.SCROLL_UP: -1, MouseEventType.SCROLL_DOWN: 1}
+
+
+class _Rows(UIContent):
+    def get_height_for_line(self, *arguments: Any, **keywords: Any) -> int:
+        return 1
+
+
+class ProjectedControl(BufferControl):
+    """Stands in for `native`, shares its settings, and is native while `is_projecting` is false.
+
+    `is_prompt` says that the last frame is left in scrollback, and so must hold the whole draft.
+    """
+
+    def __init__(
+        self, native: BufferControl, field: Field, *, is_prompt: bool, is_own_prompt: bool
+    ) -> None:
+        self.native, self.field = native, field
+        self.get_line_prefix: GetLinePrefixCallable | None = None
+        self.frame: Frame | None = None
+        self.motion = RowMotion(field, lambda: self._scene(self._width).projection)
+        field.enabled &= ~Condition(lambda: is_password(self))
+        self.is_projecting = field.enabled
+        self._is_prompt = is_prompt
+        self._bindings = field_bindings(field, self.motion, is_own_prompt=is_own_prompt)
+        self._merged: tuple[object, KeyBindingsBase] = (None, self._bindings)
+        self._composer = Composer(field)
+        self._clicks = Clicks(field.buffer)
+        self._lexed: LexedCache = SimpleCache(maxsize=128)
+        self._made: tuple[object, Document, Scene] | None = None
+        self._width = 80
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.native, name)
+
+    def __eq__(self, other: object) -> bool:
+        """So that a host's `has_focus(its_control)` stays true."""
+        return other is self or other is self.native
+
+    def __hash__(self) -> int:
+        return hash(self.native)
+
+    def get_key_bindings(self) -> KeyBindingsBase:
+        hosts = self.native.get_key_bindings() or vars(self).get("key_bindings")
+        if hosts is not self._merged[0]:
+            self._merged = hosts, merge_key_bindings([self._bindings, *filter(None, [hosts])])
+        return self._merged[1]
+
+    def preferred_height(
+        self,
+        width: int,
+        max_available_height: int,
+        wrap_lines: bool,
+        get_line_prefix: GetLinePrefixCallable | None,
+    ) -> int | None:
+        if not self.is_projecting():
+            return super().preferred_height(
+                width, max_available_height, wrap_lines, get_line_prefix
+            )
+        return len(self._compose(width, max(1, max_available_height)).rows)
+
+    def create_content(self, width: int, height: int, preview_search: bool = False) -> UIContent:
+        if preview_search or not self.is_projecting():
+            self.frame = None
+            return super().create_content(width, height, preview_search)
+        self.buffer.load_history_if_not_yet_loaded()
+        if width < 1 or height < 1:  # A margin is asking how many lines there are.
+            return UIContent(line_count=self.field.sync().lines.count)
+
+        self._width = width
+        frame = self.frame = self._compose(width, height)
+        self.field.viewport.show(frame.view)
+        self.field.parse_in_background()
+        rows = [frame.fragments(row) for row in range(min(height, len(frame.rows)))]
+        if len(rows) < len(frame.rows):
+            _print_after_frame(frame, len(rows))
+
+        def point(cell: Cell | None) -> Point | None:
+            cell = frame.cell_of(cell)
+            return cell and Point(index_at_column(rows[cell.row], cell.column), cell.row)
+
+        menu = self._menu_position()
+        return _Rows(
+            get_line=rows.__getitem__,
+            line_count=len(rows),
+            cursor_position=point(frame.view.cursor),
+            menu_position=None if menu is None else point(frame.view.cell_of(menu)),
+        )
+
+    def mouse_handler(self, mouse_event: MouseEvent) -> Any:
+        frame, layout = self.frame, get_app().layout
+        if frame is None or not self.is_projecting():
+            return super().mouse_handler(mouse_event)
+        if mouse_event.event_type in _WHEEL:
+            self.motion.scroll(_WHEEL[mouse_event.event_type])
+        elif layout.current_control == self:
+            self._clicks.handle(mouse_event, frame)
+        elif self.focus_on_click() and mouse_event.event_type == MouseEventType.MOUSE_UP:
+            layout.current_control = self
+            self.buffer.cursor_position = position_under(mouse_event, frame)
+        else:
+            return NotImplemented
+        return None
+
+    def _compose(self, width: int, height: int) -> Frame:
+        scene = self._scene(width)
+        return (
+            self._composer.whole(scene)
+            if self._is_last_frame()
+            else self._composer.live(scene, height)
+        )
+
+    def _scene(self, width: int) -> Scene:
+        """One for each state and width, shared by the calls that make up a frame."""
+        app, field, document = get_app(), self.field, self._document()
+        field.sync()
+        state = (app, app.render_counter, app.is_done, width, field.shows_source, field.layouts)
+        if self._made is None or self._made[0] != state or self._made[1] is not document:
+            self._made = state, document, self._make_scene(app, document, width)
+        return self._made[2]
+
+    def _make_scene(self, app: Application[Any], document: Document, width: int) -> Scene:
+        field, draft = self.field, self.field.draft
+        capabilities = TerminalLink.of(app).capabilities
+        theme, metrics = capabilities.theme(field.config), capabilities.metrics
+        gutter = Gutter(self.get_line_prefix, draft.lines.count, width, metrics)
+        size = (width, app.output.get_size().rows)
+        lookups = [] if field.shows_source else [addon.pictures() for addon in field.addons]
+        projection = Projection(
+            draft,
+            field.layouts,
+            Options(field.config, pictures=next(filter(None, lookups), None)),
+            max(1, width - gutter.width - 1),
+            metrics,
+            field.focus(self, document),
+            source_from=field.source_from(),
+            comment=field.comment,
+            decorate=HostStyling(self, document, draft, size, theme, gutter.lead, self._lexed),
+        )
+        if self._is_last_frame() and not field.shows_source:
+            draft.index.extend(MAX_RENDERED_ON_SUBMIT, budget=MAX_RENDERED_ON_SUBMIT)
+            projection = replace(projection, source_from=MAX_RENDERED_ON_SUBMIT)
+        return Scene(projection, document.cursor_position, gutter, theme)
+
+    def _document(self) -> Document:
+        """While a search is being typed, the caret shows at the match."""
+        search = self.search_buffer
+        is_target = search and search.text and get_app().layout.search_target_buffer_control == self
+        if not (search and is_target and self.preview_search()):
+            return self.buffer.document
+        state = self.search_state
+        return self.buffer.document_for_search(
+            SearchState(search.text, state.direction, state.ignore_case)
+        )
+
+    def _menu_position(self) -> int | None:
+        position = self.menu_position() if self.menu_position else None
+        if position is None and (completing := self.buffer.complete_state):
+            return min(self.buffer.cursor_position, completing.original_document.cursor_position)
+        return position
+
+    def _is_last_frame(self) -> bool:
+        return self._is_prompt and get_app().is_done
+
+
+def _print_after_frame(frame: Frame, first: int) -> None:
+    """prompt_toolkit draws no more than a screenful, even in its last frame."""
+
+    def print_rest(app: Application[Any]) -> None:
+        rows = (frame.fragments(row)[:-1] for row in range(first, len(frame.rows)))
+        app.print_text([part for row in rows for part in (*row, ("", "\n"))])
+        # Not at once: the event is going through its handlers.
+        asyncio.get_running_loop().call_soon(app.after_render.remove_handler, print_rest)
+
+    get_app().after_render += print_rest

@@ -1,0 +1,106 @@
+"""The keys that edit: assistance, newlines, pastes, undo, and deleting whole clusters."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from prompt_toolkit.application import get_app
+from prompt_toolkit.filters import (
+    Condition,
+    emacs_insert_mode,
+    emacs_mode,
+    has_arg,
+    has_completions,
+    has_selection,
+    is_multiline,
+    is_read_only,
+    vi_insert_mode,
+)
+from prompt_toolkit.key_binding import KeyPressEvent
+from prompt_toolkit.keys import Keys
+
+from assist import EditPlan
+from richinput.text.graphemes import next_boundary, previous_boundary
+from richinput.ui.assistance import apply, newline, paste, plan_for
+from richinput.ui.field import Field
+from richinput.ui.key_table import KeyTable
+
+_INSERTING = vi_insert_mode | emacs_insert_mode
+_EDITING = _INSERTING | (emacs_mode & has_selection & ~is_read_only)
+
+
+def add_editing_keys(table: KeyTable, field: Field, *, is_own_prompt: bool) -> None:
+    config, buffer = field.config, field.buffer
+
+    # These are ours only when there is a plan; otherwise the key does what it always did.
+    planned = _Planned(field)
+    table.add(Keys.Any, planned.apply, _EDITING & ~has_arg & planned.for_key(None))
+    for name, key in (("tab", "tab"), ("s-tab", "shift-tab")):
+        table.add(name, planned.apply, _INSERTING & ~has_completions & planned.for_key(key))
+    for name, forward in (("backspace", False), ("delete", True), ("c-d", True)):
+        is_cluster = Condition(lambda forward=forward: _cluster_length(field, forward) > 1)  # type: ignore[misc]
+        table.add(
+            name, partial(_delete_cluster, field, forward), _INSERTING & is_cluster, saves=True
+        )
+    table.add("backspace", planned.apply, _INSERTING & ~has_arg & planned.for_key("backspace"))
+
+    table.add("enter", lambda _: newline(field), _INSERTING & is_multiline & ~has_completions)
+    alt_enter_submits = is_multiline & Condition(lambda: buffer.is_returnable)
+    for name in config.keys_for("newline"):
+        if name in ("escape enter", "a-enter"):
+            table.add(name, lambda _: newline(field), _EDITING & ~alt_enter_submits)
+        elif name != "c-j" or is_own_prompt or "newline" in config.keys:
+            table.add(name, lambda _: newline(field), _EDITING)
+    for name in config.keys_for("soft-newline"):
+        table.add(name, lambda _: newline(field, "soft-newline"), _EDITING)
+    for name in config.keys_for("toggle-task"):
+        table.add(name, lambda _: _toggle_task(field), _INSERTING)
+    for name in config.keys_for("undo"):
+        table.add(name, lambda _: buffer.undo(), _INSERTING)
+    for name in config.keys_for("redo"):
+        table.add(name, lambda _: buffer.redo(), _INSERTING)
+    table.add(Keys.BracketedPaste, lambda event: paste(field, event.data), _INSERTING, saves=True)
+
+
+class _Planned:
+    """Plans in the filter, once for each key press, since the planner remembers what it is told."""
+
+    def __init__(self, field: Field) -> None:
+        self._field = field
+        self._asked: tuple[object, ...] = ()
+        self._plan: EditPlan | None = None
+
+    def for_key(self, key: str | None) -> Condition:
+        def has_plan() -> bool:
+            pressed = get_app().key_processor.key_buffer
+            if not pressed or (key is None and len(pressed[0].key) != 1):
+                return False
+            buffer = self._field.buffer
+            asked = (pressed[0], id(buffer.text), buffer.cursor_position)
+            if asked[1:] != self._asked[1:] or asked[0] is not self._asked[0]:
+                self._asked = asked
+                self._plan = plan_for(self._field, key or pressed[0].key)
+            return self._plan is not None
+
+        return Condition(has_plan)
+
+    def apply(self, event: KeyPressEvent) -> None:
+        plan, self._plan, self._asked = self._plan, None, ()
+        if plan:
+            apply(self._field, plan)
+
+
+def _toggle_task(field: Field) -> None:
+    if plan := plan_for(field, "toggle-task"):
+        apply(field, plan)
+
+
+def _cluster_length(field: Field, forward: bool) -> int:
+    text, caret = field.buffer.text, field.buffer.cursor_position
+    return abs((next_boundary if forward else previous_boundary)(text, caret) - caret)
+
+
+def _delete_cluster(field: Field, forward: bool, event: KeyPressEvent) -> None:
+    delete = field.buffer.delete if forward else field.buffer.delete_before_cursor
+    for _ in range(max(1, event.arg)):
+        delete(_cluster_length(field, forward))

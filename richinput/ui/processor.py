@@ -1,0 +1,123 @@
+"""The preview as a plain Processor, which can change lines but not add or remove them."""
+
+from __future__ import annotations
+
+from prompt_toolkit.application import get_app
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.filters import Condition
+from prompt_toolkit.formatted_text import StyleAndTextTuples, fragment_list_to_text
+from prompt_toolkit.key_binding import DynamicKeyBindings, KeyBindingsBase
+from prompt_toolkit.layout import BufferControl
+from prompt_toolkit.layout.processors import Processor, Transformation, TransformationInput
+from prompt_toolkit.layout.utils import explode_text_fragments
+
+from richinput.config.options import Config
+from richinput.editor.pieces import Cell, Piece
+from richinput.editor.projection import Projection
+from richinput.lines.model import Spans
+from richinput.lines.spans import split_at_column, text_of
+from richinput.lines.theme import Theme
+from richinput.rendering.options import Options
+from richinput.syntax.model import MAX_LINE_LENGTH
+from richinput.terminal.capabilities import Capabilities
+from richinput.text.line_index import line_end
+from richinput.ui.bindings import field_bindings
+from richinput.ui.field import Field
+from richinput.ui.gutter import Gutter
+from richinput.ui.host_styling import is_password
+from richinput.ui.styles import style_of
+
+
+class MarkdownProcessor(Processor):
+    """Renders the blocks that take one row for each source line, and styles the others.
+
+    Pass `key_bindings` to the host as well to get typing assistance.
+    """
+
+    def __init__(self, *, config: Config | None = None) -> None:
+        self._config = config or Config()
+        self._capabilities = Capabilities.from_environment()
+        self._fields: dict[Buffer, tuple[Field, KeyBindingsBase]] = {}
+        self._made: tuple[object, object, Projection] | None = None
+        self.key_bindings: KeyBindingsBase = DynamicKeyBindings(self._current_bindings)
+
+    def apply_transformation(self, transformation_input: TransformationInput) -> Transformation:
+        given = transformation_input
+        field = self._field(given.buffer_control)
+        if not field.enabled() or given.document.text != field.buffer.text:
+            return Transformation(given.fragments)
+        projection = self._projection(field, given)
+        start = field.draft.lines.start_of(given.lineno)
+        source = field.draft.text[start : line_end(field.draft.text, start)]
+        first = given.source_to_display(0)
+        last = first + len(source)
+        # An earlier processor may have rewritten the line.
+        if (
+            len(source) > MAX_LINE_LENGTH
+            or fragment_list_to_text(given.fragments)[first:last] != source
+        ):
+            return Transformation(given.fragments)
+
+        theme = self._capabilities.theme(field.config)
+        fragments: StyleAndTextTuples = list(explode_text_fragments(given.fragments))
+        piece = projection.piece_at(start)
+        field.parse_in_background()
+        if not piece.is_closed:
+            fragments[first:last] = _underlaid(
+                fragments[first:last], projection.styled_line(start).spans, theme
+            )
+            return Transformation(fragments)
+
+        row = piece.rows[field.draft.text.count("\n", piece.start, start)]
+        line = Piece(piece.start, start + len(source), piece.stop, [row])
+        shown, metrics = text_of(row.spans), projection.metrics
+        fragments[first:last] = [(style_of(span.role, theme), span.text) for span in row.spans]
+
+        def to_display(index: int) -> int:
+            if not first <= index <= last:
+                return index if index < first else index - len(source) + len(shown)
+            column = line.cell_of(start + index - first, metrics).column
+            return first + len(text_of(split_at_column(row.spans, column, metrics)[0]))
+
+        def to_source(index: int) -> int:
+            column = metrics.width(shown[: max(0, index - first)])
+            return first + max(0, line.position_at(Cell(0, column), metrics) - start)
+
+        return Transformation(fragments, to_display, to_source)
+
+    def _field(self, control: BufferControl) -> Field:
+        if control.buffer not in self._fields:
+            field = Field(control.buffer, self._config, ~Condition(lambda: is_password(control)))
+            self._fields[control.buffer] = field, field_bindings(field, None, is_own_prompt=False)
+        return self._fields[control.buffer][0]
+
+    def _current_bindings(self) -> KeyBindingsBase | None:
+        known = self._fields.get(get_app().current_buffer)
+        return known[1] if known else None
+
+    def _projection(self, field: Field, given: TransformationInput) -> Projection:
+        app, draft, metrics = get_app(), field.sync(), self._capabilities.metrics
+        state = (app, app.render_counter, app.is_done, field, field.shows_source, given.width)
+        if self._made is None or self._made[0] != state or self._made[1] is not given.document:
+            windows = [
+                w for w in app.layout.find_all_windows() if w.content == given.buffer_control
+            ]
+            prefix = windows[0].get_line_prefix if windows else None
+            gutter = Gutter(prefix, draft.lines.count, given.width, metrics)
+            projection = Projection(
+                draft,
+                field.layouts,
+                Options(field.config, line_for_line=True),
+                max(1, given.width - gutter.width - metrics.width(text_of(gutter.lead)) - 1),
+                metrics,
+                field.focus(given.buffer_control, given.document),
+                source_from=field.source_from(),
+            )
+            self._made = state, given.document, projection
+        return self._made[2]
+
+
+def _underlaid(characters: StyleAndTextTuples, ours: Spans, theme: Theme) -> StyleAndTextTuples:
+    """Our style under the host's, character by character."""
+    styles = [style_of(span.role, theme) for span in ours for _ in span.text]
+    return [(f"{style} {part[0]}", part[1]) for style, part in zip(styles, characters, strict=True)]
