@@ -26,9 +26,10 @@ from richinput.tex.tree import (
 )
 
 # What a break costs, by where it falls. Each bracket around it adds to that.
-_AT_GAP, _AT_CLAUSE, _AT_RELATION, _AT_SUM, _AT_PRODUCT, _AT_BLANK, _AT_WORST = 0, 1, 2, 4, 6, 9, 20
-_IN_BRACKETS = 6
-_PER_LINE = 8
+_AT_GAP, _AT_CLAUSE, _AT_RELATION = 0, 1, 2
+_AT_SUM, _AT_PRODUCT, _AT_BLANK, _AT_WORST = 9, 11, 14, 30
+_IN_BRACKETS = 12
+_PER_LINE = 3
 _INDENT = 2
 _MAX_NESTING = 4  # brackets, boxes and tables to break within
 _MAX_PIECES_PER_LINE = 60
@@ -73,7 +74,9 @@ def _pieces(layout: Layout, row: Node, width: int, depth: int) -> list[_Piece]:
         cost = _cost(before, atom)
         if cost == _AT_RELATION and clause == 1:  # `for all x` / `> 0` reads badly
             cost = _AT_BLANK
-        clause = 0 if isinstance(atom.node, Text) else 1 if cost in (0, _AT_CLAUSE) else clause + 1
+        clause = (
+            0 if isinstance(atom.node, Text) else 1 if cost in (_AT_GAP, _AT_CLAUSE) else clause + 1
+        )
         lead = 0 if before is None else _INDENT + (cost is None or cost == _AT_WORST) * 2
         first, *rest = _split(layout, atom.node, box, width - lead, depth)
         cost = None if cost is None else cost + _IN_BRACKETS * depth
@@ -180,6 +183,8 @@ def _unaligned(layout: Layout, table: Table, width: int, depth: int) -> Box | No
 def _lines(pieces: list[_Piece], width: int) -> list[Box]:
     """The cheapest way to break `pieces`, or no lines if none fits."""
     starts = [index for index, piece in enumerate(pieces) if index == 0 or piece.cost is not None]
+    # The right side of an aligned equation starts with the blank before its relation.
+    indent = _INDENT + (len(pieces) > 1 and not pieces[0].box.width and pieces[1].gap == 1)
     ends = [0]
     for piece in pieces:
         ends.append(ends[-1] + piece.gap + piece.box.width)
@@ -188,7 +193,7 @@ def _lines(pieces: list[_Piece], width: int) -> list[Box]:
     stops = [*starts, len(pieces)]
     for position in reversed(range(len(starts) if pieces else 0)):
         start = starts[position]
-        lead = _INDENT - pieces[start].gap if start else 0
+        lead = indent - pieces[start].gap if start else 0
         for stop in stops[position + 1 : position + 1 + _MAX_PIECES_PER_LINE]:
             used = ends[stop] - ends[start] + lead
             if used > width:
@@ -207,7 +212,7 @@ def _lines(pieces: list[_Piece], width: int) -> list[Box]:
         stop = best[start][1]
         parts = [part for piece in pieces[start:stop] for part in (blank(piece.gap), piece.box)]
         if start:
-            parts[0] = blank(_INDENT)
+            parts[0] = blank(indent)
         lines.append(beside(parts))
         start = stop
     return lines

@@ -11,8 +11,10 @@ from richinput.tex.boxes import Box, beside, blank, drawn, stacked
 from richinput.tex.grids import grid, table_cells
 from richinput.tex.grouping import base_needs_parentheses, unwrapped
 from richinput.tex.inline import combined, overlaid, radicand_is_bare, script_text, small
+from richinput.tex.rows import BARS
 from richinput.tex.spacing import Atom, has_own_blank, spaced
 from richinput.tex.tree import (
+    EMPTY,
     Accent,
     Classed,
     Enclosed,
@@ -111,12 +113,12 @@ class Layout:
             style = max(style, Style.TEXT)
         return [[self.box(cell, style) for cell in row] for row in table_cells(table)]
 
-    def fenced(self, left: str, body: Box, right: str, content: Node | None = None) -> Box:
-        # A brace stands off from its cases.
-        apart = body.tall and isinstance(content, Table)
-        gaps = [blank(int(apart and side in ("{", "}"))) for side in (left, right)]
-        parts = [self.delimiter(left, body), gaps[0], body, gaps[1], self.delimiter(right, body)]
-        return beside(parts)
+    def fenced(self, left: str, body: Box, right: str, content: Node = EMPTY) -> Box:
+        items = items_of(content) or (EMPTY,)
+        before, after = blank(_stands_off(left, items[0])), blank(_stands_off(right, items[-1]))
+        return beside(
+            [self.delimiter(left, body), before, body, after, self.delimiter(right, body)]
+        )
 
     def _fraction(self, node: Fraction, style: Style) -> Box:
         top, bottom = self.box(node.top, style), self.box(node.bottom, style)
@@ -133,9 +135,9 @@ class Layout:
             return beside([self.text(index + "√"), body])
         root = shapes.radical(body, index or "")
         if index is None and (above := self._script(node.index)):
-            return beside([stacked([above, blank(0, root.baseline), blank(0)], 2), root])._replace(
-                tall=root.tall
-            )
+            return beside(
+                [stacked([above, blank(0, root.baseline - 1), blank(0)], 2), root]
+            )._replace(tall=root.tall)
         return root
 
     def _script(self, node: Node | None) -> Box | None:
@@ -206,6 +208,13 @@ def _has_table(node: Node) -> bool:
 
 def _has_bar(node: Node) -> bool:
     return isinstance(node, Fraction) and node.bar
+
+
+def _stands_off(delimiter: str, neighbour: Node) -> bool:
+    """A brace keeps clear of its cases, and an upright bar of a fraction's."""
+    if isinstance(neighbour, Table):
+        return delimiter in ("{", "}") and len(neighbour.rows) > 1
+    return delimiter in BARS and _has_bar(neighbour)
 
 
 def _is_framed(node: Node) -> bool:

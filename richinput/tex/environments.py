@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from richinput.tex.errors import MAX_CELLS, TexError
@@ -17,6 +17,7 @@ class _Shape(NamedTuple):
     aligns: str  # repeated across the columns; empty if an argument gives them
     left: str = ""
     right: str = ""
+    gap: int = 2
 
 
 ENVIRONMENTS = {
@@ -30,10 +31,9 @@ ENVIRONMENTS = {
     "subarray": _Shape("stack", ""),
     **dict.fromkeys(("cases", "dcases"), _Shape("cases", "l", "{")),
     **dict.fromkeys(("rcases", "drcases"), _Shape("cases", "l", "", "}")),
-    **dict.fromkeys(
-        ("aligned", "align", "split", "alignat", "alignedat", "flalign"), _Shape("aligned", "rl")
-    ),
-    "eqnarray": _Shape("matrix", "rcl"),
+    **dict.fromkeys(("aligned", "align", "split", "flalign"), _Shape("aligned", "rl", gap=4)),
+    **dict.fromkeys(("alignat", "alignedat"), _Shape("aligned", "rl", gap=0)),
+    "eqnarray": _Shape("cases", "rcl", gap=1),
     **dict.fromkeys(("gathered", "gather", "equation", "displaymath"), _Shape("lines", "c")),
     **dict.fromkeys(("multline", "multlined"), _Shape("lines", "l")),
 }
@@ -85,6 +85,7 @@ def environment(rewriter: Rewriter, command: str) -> str:
 
 
 def _columns(specification: str) -> tuple[str, frozenset[int]]:
+    specification = specification.replace("@{}", "")
     if not re.fullmatch(r"[|: ]*[lcr][lcr|: ]*", specification):
         raise TexError("columns must be l, c, r or |")
     aligns, bars = "", set()
@@ -135,9 +136,8 @@ def _table(
 
     def describe(table: Node) -> Node:
         assert isinstance(table, Table)
-        rules = frozenset(grid.rules)
-        return replace(
-            table, style=shape.style, aligns=aligns, bars=bars, rules=rules, tagged=tagged
+        return Table(
+            table.rows, shape.style, aligns, bars, frozenset(grid.rules), tagged, shape.gap
         )
 
     body = r" \\ ".join(" & ".join(row) for row in rows)

@@ -19,6 +19,8 @@ def table_cells(table: Table) -> list[list[Node]]:
                     row[index - 1] = Row((*left, EMPTY))
                 elif right:
                     row[index] = Row((EMPTY, *right))
+                if right and kind_of(right[-1]) in ("rel", "bin") and not table.gap:
+                    row[index] = Row((*items_of(row[index]), EMPTY))
     return rows
 
 
@@ -26,9 +28,7 @@ def _gap(table: Table, column: int) -> int:
     """Blank cells before `column`."""
     if table.tagged and column == len(table.aligns) - 1:
         return TAG_GAP
-    if table.style == "aligned":
-        return 0 if column % 2 else 4
-    return 2
+    return 0 if table.style == "aligned" and column % 2 else table.gap
 
 
 def grid(table: Table, cells: list[list[Box]]) -> Box:

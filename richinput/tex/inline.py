@@ -16,6 +16,7 @@ from richinput.tex.grouping import (
     is_product,
     unwrapped,
 )
+from richinput.tex.rows import BARS
 from richinput.tex.spacing import Atom, is_function, spaced
 from richinput.tex.tokens import is_mark
 from richinput.tex.tree import (
@@ -27,7 +28,9 @@ from richinput.tex.tree import (
     Fraction,
     Node,
     Root,
+    Row,
     Scripts,
+    Space,
     Symbol,
     Table,
     Text,
@@ -35,6 +38,8 @@ from richinput.tex.tree import (
     kind_of,
 )
 from richinput.text.metrics import Metrics
+
+_UNKNOWN = Symbol("")
 
 
 # Scripts and accents try several forms of their content. Uncached, nesting would be exponential.
@@ -149,10 +154,13 @@ def _fenced(node: Fenced, tight: bool) -> str:
             left, right = node.left or _mirror(node.right), node.right or _mirror(node.left)
             return left + inside + right
         return node.left + inside + node.right
-    inside = flat(body, tight).strip()
-    if not (node.left and node.right) and not is_product(body):
-        inside = f"({inside})"
-    return node.left + inside + node.right
+    if node.left and node.right:
+        return node.left + flat(body, tight).strip() + node.right
+    if node.right in BARS and not is_product(body):  # evaluated at
+        return f"({flat(body, tight).strip()}){node.right}"
+    # Anything may stand beyond the missing delimiter.
+    items = (*items_of(body), _UNKNOWN) if node.left else (_UNKNOWN, *items_of(body))
+    return node.left + _row(items, tight).strip() + node.right
 
 
 def _mirror(delimiter: str) -> str:
@@ -233,8 +241,27 @@ def _enclosed(node: Enclosed, tight: bool) -> str:
 def _table(node: Table, tight: bool) -> str:
     if node.rules - {0, len(node.rows)}:
         raise TexError("a table with rules needs more than one row")
-    rows = [_table_row(node, row, tight) for row in node.rows]
-    return (", " if node.style == "stack" else "; ").join(rows)
+    separator = ", " if node.style == "stack" else "; "
+    text = _table_row(node, node.rows[0], tight)
+    for row in node.rows[1:]:
+        if _goes_on(node, row):
+            text += " " + _table_row(node, (Row((EMPTY,)), *row[1:]), tight)
+        else:
+            text = _separated(text.removesuffix(";"), separator) + _table_row(node, row, tight)
+    return text
+
+
+def _goes_on(table: Table, row: tuple[Node, ...]) -> bool:
+    """Whether a row of aligned equations continues the one above: `&= b`, or `&+ c` after `a &`."""
+    if table.style != "aligned" or len(row) < 2 or row[0] is not EMPTY:
+        return False
+    kind = next((kind_of(item) for item in items_of(row[1]) if not isinstance(item, Space)), "")
+    return kind == "rel" or (kind == "bin" and table.rows[0][0] is not EMPTY)
+
+
+def _separated(text: str, separator: str) -> str:
+    """A separator takes the place of the comma that ends a row or a cell."""
+    return text.removesuffix(",") + separator
 
 
 def _table_row(table: Table, row: tuple[Node, ...], tight: bool) -> str:
@@ -244,10 +271,10 @@ def _table_row(table: Table, row: tuple[Node, ...], tight: bool) -> str:
         joined = [[item for cell in pair for item in items_of(cell)] for pair in pairs]
         text = "  ".join(_row(items, tight).strip() for items in joined if items)
     elif table.style == "matrix":
-        text = ""
-        for index, cell in enumerate(cells):
-            separator = " | " if index in table.bars else ", "
-            text += (separator if index else "") + flat(cell, tight).strip()
+        text = flat(cells[0], tight).strip()
+        for index, cell in enumerate(cells[1:], 1):
+            text = _separated(text, " | " if index in table.bars else ", ")
+            text += flat(cell, tight).strip()
     else:
         text = "  ".join(flat(cell, tight).strip() for cell in cells if cell is not EMPTY)
     return f"{text}  {tag}" if tag else text

@@ -56,7 +56,16 @@ def spaced(items: Sequence[Node], tight: bool) -> list[Atom]:
             atom.gap = 1
         if atom.gap == 1 and has_own_blank(before, atom):
             atom.gap = 0
+    for before, atom, after in zip(atoms, atoms[1:], atoms[2:], strict=False):
+        if _is_prescript(before, atom, after):
+            atom.gap = max(1, atom.gap)
     return atoms
+
+
+def _is_prescript(before: Atom, atom: Atom, after: Atom) -> bool:
+    """Whether scripts on an empty base belong to what follows, but could be taken for others'."""
+    bare = isinstance(atom.node, Scripts) and atom.node.base is EMPTY
+    return bare and before.kind == after.kind == "ord" and not isinstance(before.node, Scripts)
 
 
 def has_own_blank(before: Atom, after: Atom) -> bool:

@@ -115,6 +115,7 @@ class Table:
     bars: frozenset[int] = frozenset()  # the columns that have a line before them
     rules: frozenset[int] = frozenset()  # the rows that have a line above them
     tagged: bool = False
+    gap: int = 2  # cells between columns, or between pairs of aligned ones
 
 
 Node: TypeAlias = (

@@ -81,7 +81,7 @@ FONT_SWITCHES = {
 }
 # Whether each is bold. None leaves that as it is.
 TEXT_FONTS: dict[str, bool | None] = {
-    **dict.fromkeys(_each("text textrm textit textsf texttt textup textsl emph mbox hbox")),
+    **dict.fromkeys(_each("text textrm textit textsf texttt textup textsl textsc emph mbox hbox")),
     **dict.fromkeys(_each("textnormal textmd"), False),
     r"\textbf": True,
 }
@@ -177,6 +177,10 @@ ALIASES = {
     r"\operatornamewithlimits": r"\operatorname*{#1}",
     r"\stackrel": r"\mathrel{\overset{#1}{#2}}",
     r"\substack": r"\begin{subarray}{c}#1\end{subarray}",
+    r"\displaylines": r"\begin{gathered}#1\end{gathered}",
+    r"\hdots": r"\ldots",
+    r"\textsuperscript": r"\text{$^{\text{#1}}$}",
+    r"\textsubscript": r"\text{$_{\text{#1}}$}",
     r"\fbox": r"\boxed{\text{#1}}",
     r"\colorbox": r"\text{#2}",
     r"\fcolorbox": r"\boxed{\text{#3}}",

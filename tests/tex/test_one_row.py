@@ -64,7 +64,9 @@ a\div-\frac bc                          ==> a ÷ −(b/c)
 2\sqrt[n]{x}                            ==> 2 ⁿ√x
 \sqrt{x^2}+\sqrt{x}^2                   ==> √(x²) + (√x)²
 \left.\frac{x}{2}\right|_0^1            ==> (x/2)|₀¹
+\left(a+b\right.+2\left.\frac12\right)  ==> (a + b + 2(1/2))
 \begin{cases}1&x>0\\0&\text{else}\end{cases}  ==> {1  x > 0; 0  else}
+\begin{aligned}a&=b\\&=c\\&-d,\\e&=f\end{aligned}  ==> a = b = c − d; e = f
 """
 LETTERS = r"""
 \mathbb{R}\mathbb{F}\mathbb 1           ==> ℝ𝔽𝟙
