@@ -7,20 +7,10 @@ from functools import lru_cache
 from math import dist
 
 from richinput.lines.model import Span
+from richinput.lines.palette import rgb
 from richinput.lines.theme import Color, Look, Theme
 
 _RESET = "\x1b[0m"
-_LEVELS = (0, 95, 135, 175, 215, 255)
-_BASIC = (
-    "000000 cd0000 00cd00 cdcd00 0000ee cd00cd 00cdcd e5e5e5 "
-    "7f7f7f ff0000 00ff00 ffff00 5c5cff ff00ff 00ffff ffffff"
-)
-# xterm's 256 colours.
-_PALETTE = (
-    *(tuple(bytes.fromhex(color)) for color in _BASIC.split()),
-    *((red, green, blue) for red in _LEVELS for green in _LEVELS for blue in _LEVELS),
-    *((grey, grey, grey) for grey in range(8, 248, 10)),
-)
 
 
 def encode(spans: Iterable[Span], theme: Theme) -> str:
@@ -47,17 +37,17 @@ def _codes(look: Look, depth: int) -> str:
 
 def _color_code(color: Color, base: int, depth: int) -> str:
     if isinstance(color, str):
-        rgb = tuple(bytes.fromhex(color[1:]))
         if depth == 24:
-            return f"{base + 8};2;{rgb[0]};{rgb[1]};{rgb[2]}"
-        color = _nearest(rgb, range(16, 256) if depth == 8 else range(16))
+            return "{};2;{};{};{}".format(base + 8, *rgb(color))
+        color = _nearest(color, range(16, 256) if depth == 8 else range(16))
     elif color >= 16 and depth < 8:
-        color = _nearest(_PALETTE[color], range(16))
+        color = _nearest(color, range(16))
     if color >= 16:
         return f"{base + 8};5;{color}"
     return str(base + color if color < 8 else base + 52 + color)
 
 
 @lru_cache(maxsize=4096)
-def _nearest(rgb: tuple[int, ...], entries: range) -> int:
-    return min(entries, key=lambda entry: dist(rgb, _PALETTE[entry]))
+def _nearest(color: Color, entries: range) -> int:
+    wanted = rgb(color)
+    return min(entries, key=lambda entry: dist(wanted, rgb(entry)))

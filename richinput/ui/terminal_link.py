@@ -68,6 +68,11 @@ class TerminalLink:
         return self._capabilities
 
     @property
+    def has_terminal(self) -> bool:
+        """False from when the terminal is lent or given back until the end of the next frame."""
+        return self._has_terminal
+
+    @property
     def in_burst(self) -> bool:
         """Whether the key being handled came in one read with other text."""
         return any(isinstance(key, BurstKey) for key in self.app.key_processor.key_buffer)
