@@ -29,7 +29,7 @@ class ImageAccess:
 
     def __init__(self, desk: Desk, base: str | None = None) -> None:
         self._desk = desk
-        self._base = base and os.path.abspath(base)
+        self.base = base
         self._files: dict[str, File] = {}
         self._allowed: set[File] = set()
 
@@ -78,7 +78,7 @@ class ImageAccess:
             root = None
         if path.startswith("~/"):
             path = os.path.expanduser("~") + path[1:]
-        return Task(locate, Place(path, self._base or root or os.sep, root))
+        return Task(locate, Place(path, os.path.join(root or os.sep, self.base or ""), root))
 
     def _admit(self, reference: str, file: File) -> PictureError | None:
         files = {*self._files.values(), file}

@@ -2,22 +2,32 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from prompt_toolkit import PromptSession
-from prompt_toolkit.filters import Condition, FilterOrBool, to_filter
-from prompt_toolkit.layout import Window
+from prompt_toolkit.filters import Condition, Filter, FilterOrBool, to_filter
+from prompt_toolkit.layout import BufferControl, Window
 from prompt_toolkit.widgets import TextArea
 
 from richinput.config.options import Config
 from richinput.ui.assistance import newline
+from richinput.ui.control import ProjectedControl
 from richinput.ui.field import Field
 from richinput.ui.mount import Mount
+from richinput.ui.pictures.addon import FieldPictures
+from richinput.ui.plain_input import is_switched_off, terminal_is_able
+from richinput.ui.terminal_use import TerminalUse
+
+# Our control stands in for these, so a host's own versions would be lost.
+_REPLACED = ("create_content", "preferred_height", "mouse_handler")
 
 
 class Attachment:
+    """The host's handle on its preview. It is safe to use even where there is no preview."""
+
     def __init__(
         self,
         host: PromptSession[Any] | TextArea,
@@ -27,17 +37,37 @@ class Attachment:
         is_ours: bool = False,
     ) -> None:
         self._host = host
+        self._enabled: Filter = to_filter(enabled)
         self._suspensions = 0
-        is_on = to_filter(enabled) & Condition(lambda: not self._suspensions)
+        self._mount: Mount | None = None
+        is_prompt = isinstance(host, PromptSession)
+        is_supplied = isinstance(host, PromptSession) and bool(host._input or host._output)
+        is_on = Condition(lambda: bool(self._mount) and not self._suspensions and self._enabled())
+        window = None if is_switched_off() else _usable_window(host)
+        self._field = Field(
+            host.buffer if isinstance(host, TextArea) else host.default_buffer,
+            config,
+            is_on if is_supplied else is_on & terminal_is_able(),
+            own_undo=is_ours and window is not None,
+        )
+        if window is None:
+            self._field.close()
+            return
+        is_own_prompt = is_ours and is_prompt
+        self._field.addons.append(
+            TerminalUse(self._field, is_own_prompt, bool(getattr(host, "_input", None)))
+        )
+        self._mount = Mount(window, self._field, is_prompt=is_prompt, is_own_prompt=is_own_prompt)
+        vars(self._mount.control)["attachment"] = self
         if isinstance(host, TextArea):
-            self._field = Field(host.buffer, config, is_on, own_undo=is_ours)
-            self._mount = Mount(host.window, self._field)
             host.control = self._mount.control
-        else:
-            self._field = Field(host.default_buffer, config, is_on, own_undo=is_ours)
-            self._mount = Mount(
-                _input_window(host), self._field, is_prompt=True, is_own_prompt=is_ours
-            )
+        self._pictures = FieldPictures(self._field)
+        self._field.addons.append(self._pictures)
+
+    @property
+    def loaded_images(self) -> tuple[str, ...]:
+        """The real paths of the draft's images that have been read and are shown."""
+        return self._pictures.loaded_images
 
     def newline(self) -> None:
         """Break the line, continuing its list or quote. For a host's own newline binding."""
@@ -53,21 +83,63 @@ class Attachment:
             self._suspensions -= 1
 
     def detach(self) -> None:
-        self._mount.remove()
-        if isinstance(self._host, TextArea) and self._host.control is self._mount.control:
-            self._host.control = self._mount.control.native
+        """Give the host back what it had. Whatever someone else has put in since stays."""
+        mount, self._mount = self._mount, None
+        if mount:
+            mount.remove()
+            del vars(mount.control)["attachment"]
+            if isinstance(self._host, TextArea) and self._host.control is mount.control:
+                self._host.control = mount.control.native
 
 
 def attach(
     host: PromptSession[Any] | TextArea,
     *,
     config: Config | None = None,
-    enabled: FilterOrBool = True,
+    enabled: FilterOrBool | None = None,
 ) -> Attachment:
-    """Give `host` a live preview and typing assistance."""
-    return Attachment(host, config, enabled)
+    """Give `host` a live preview and typing assistance, while `enabled`.
+
+    A host that has them already keeps its attachment, which takes any options given here.
+    """
+    if not isinstance(host, PromptSession | TextArea):
+        raise TypeError(f"attach needs a PromptSession or a TextArea, not {type(host).__name__}")
+    existing = attachment_of(host)
+    if existing is None:
+        return Attachment(host, config, True if enabled is None else enabled)
+    if config is not None:
+        existing._field.config = config
+    if enabled is not None:
+        existing._enabled = to_filter(enabled)
+    return existing
 
 
-def _input_window(session: PromptSession[Any]) -> Window:
-    windows = session.layout.find_all_windows()
-    return next(w for w in windows if getattr(w.content, "buffer", None) is session.default_buffer)
+def attachment_of(host: PromptSession[Any] | TextArea) -> Attachment | None:
+    window = _input_window(host)
+    is_projected = window is not None and isinstance(window.content, ProjectedControl)
+    return vars(window.content).get("attachment") if window and is_projected else None
+
+
+def _input_window(host: PromptSession[Any] | TextArea) -> Window | None:
+    if isinstance(host, TextArea):
+        return host.window
+    windows = host.app.layout.find_all_windows()
+    buffer = host.default_buffer
+    return next((w for w in windows if getattr(w.content, "buffer", None) is buffer), None)
+
+
+def _usable_window(host: PromptSession[Any] | TextArea) -> Window | None:
+    window = _input_window(host)
+    control = window and window.content
+    if isinstance(control, BufferControl) and all(
+        getattr(getattr(control, name), "__func__", None) is getattr(BufferControl, name)
+        for name in _REPLACED
+    ):
+        return window
+    found = type(control).__name__ if control else "no control for its buffer"
+    warnings.warn(
+        f"richinput needs a stock BufferControl, and this input has {found}: it stays as it is",
+        RuntimeWarning,
+        stacklevel=4,
+    )
+    return None

@@ -5,7 +5,12 @@ from __future__ import annotations
 from functools import lru_cache, partial
 
 from prompt_toolkit.filters import Condition
-from prompt_toolkit.key_binding import DynamicKeyBindings, KeyBindings, KeyPressEvent
+from prompt_toolkit.key_binding import (
+    DynamicKeyBindings,
+    KeyBindingsBase,
+    KeyPressEvent,
+    merge_key_bindings,
+)
 
 from richinput.config.options import Config
 from richinput.ui.editing_keys import add_editing_keys
@@ -32,7 +37,7 @@ def field_bindings(
         field.shows_source = not field.shows_source
 
     @lru_cache(maxsize=1)
-    def build(config: Config) -> KeyBindings:
+    def build(config: Config) -> KeyBindingsBase:
         table = KeyTable(field.enabled)
         add_editing_keys(table, field, is_own_prompt=is_own_prompt)
         add_cluster_keys(table, field)
@@ -44,6 +49,7 @@ def field_bindings(
             is_offered = Condition(lambda action=action: taker(action) is not None)  # type: ignore[misc]
             for name in config.keys_for(action):
                 table.add(name, partial(act, action), is_offered)
-        return table.bindings
+        addons = [addon.key_bindings for addon in field.addons if addon.key_bindings]
+        return merge_key_bindings([table.bindings, *addons])
 
     return DynamicKeyBindings(lambda: build(field.config))

@@ -9,7 +9,7 @@ from prompt_toolkit.application import get_app
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition, Filter, FilterOrBool, to_filter
-from prompt_toolkit.key_binding import KeyPressEvent
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout import BufferControl
 
 from assist import Planner
@@ -23,6 +23,7 @@ from richinput.rendering.pictures import PictureLookup
 from richinput.text.changes import Change
 from richinput.text.graphemes import cluster_at
 from richinput.text.metrics import Metrics
+from richinput.ui.terminal_link import TerminalLink
 from richinput.ui.undo import WordUndo
 
 # Chunks parsed between two looks at the keyboard.
@@ -32,6 +33,12 @@ _SCISSORS = "------------------------ >8 ------------------------"
 
 class Addon:
     """Something that joins in a field's frames. Override what is needed."""
+
+    # Bindings beyond the actions of `Config`, as for a question that it asks.
+    key_bindings: KeyBindings | None = None
+
+    def begin_frame(self, link: TerminalLink) -> None:
+        """Called before the others, and also in source mode."""
 
     def pictures(self) -> PictureLookup | None:
         """The lookup for the frame being drawn."""

@@ -75,7 +75,7 @@ def test_the_wheel_zooms_at_the_pointer_and_dragging_pans():
         view(driver, ("image", "halves.png"))
         driver.wait_until(ids_on)
         assert edges(shown_after(driver, Raw("\x1b[<64;2;5M" * 5))) == (RED, RED)
-        drag = Raw("\x1b[<0;58;5M\x1b[<32;2;5M\x1b[<0;2;5m")
+        drag = Raw("\x1b[<0;50;5M\x1b[<32;2;5M\x1b[<0;2;5m")
         assert edges(shown_after(driver, drag)) == (RED, BLUE)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from prompt_toolkit.application import get_app
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
@@ -11,6 +12,7 @@ from richinput.media.consent import ImageAccess
 from richinput.media.jobs import File
 
 _INDENT = (Span("  "),)
+_NOT_KEYS = (Keys.CPRResponse, Keys.Vt100MouseEvent, Keys.SIGINT, Keys.Ignore)
 
 
 class ConsentQuestion:
@@ -24,7 +26,7 @@ class ConsentQuestion:
         self.key_bindings = KeyBindings()
         for key in (Keys.Any, Keys.Enter, Keys.Escape):
             self.key_bindings.add(
-                key, filter=Condition(self.is_open), eager=True, save_before=lambda event: False
+                key, filter=Condition(self._takes_key), eager=True, save_before=lambda event: False
             )(self._answer)
 
     def open(self) -> bool:
@@ -51,6 +53,11 @@ class ConsentQuestion:
             *(Line((Span(file.path),), _INDENT, _INDENT, "char") for file in self._files),
             Line((Span("y", "strong"), Span(" reads, any other key does not", "label"))),
         ]
+
+    def _takes_key(self) -> bool:
+        return self.is_open() and not any(
+            press.key in _NOT_KEYS for press in get_app().key_processor.key_buffer
+        )
 
     def _answer(self, event: KeyPressEvent) -> None:
         # A `y` that was typed ahead has not seen the names.

@@ -1,0 +1,143 @@
+"""Pictures in a field, with the viewer, copy and consent keys, and the dock."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import islice
+
+from prompt_toolkit.application import get_app
+from prompt_toolkit.key_binding import KeyPressEvent
+
+from richinput.editor.draft import NEARBY
+from richinput.editor.projection import Projection
+from richinput.lines.model import Line, Row, Span
+from richinput.lines.wrap import lay_out
+from richinput.media.consent import MAX_FILES
+from richinput.rendering.options import Options
+from richinput.rendering.pictures import PictureLookup
+from richinput.text.changes import Change
+from richinput.text.metrics import Metrics
+from richinput.ui.field import Addon, Field
+from richinput.ui.pictures.clipboard import copy
+from richinput.ui.pictures.dock import dock_rows
+from richinput.ui.pictures.finder import Finder
+from richinput.ui.pictures.live import LivePictures
+from richinput.ui.pictures.question import ConsentQuestion
+
+# How many pictures around the caret a key considers.
+_NEAREST = 24
+
+
+class FieldPictures(Addon):
+    def __init__(self, field: Field) -> None:
+        self._field = field
+        self._live = LivePictures()
+        self._pictures = self._live.pictures
+        self.access = self._pictures.access
+        self._finder = Finder(field)
+        self._question = ConsentQuestion(self.access)
+        self.key_bindings = self._question.key_bindings
+        # Images to look for before the question opens.
+        self._to_ask: list[str] | None = None
+        self._notice = "", 0
+        self._history_place = field.buffer.working_index
+        self._actions = {
+            "viewer": self._open_viewer,
+            "copy-source": self._copy_block,
+            "allow-images": self._ask_consent,
+        }
+
+    @property
+    def loaded_images(self) -> tuple[str, ...]:
+        self._field.sync()
+        return self._pictures.loaded_images
+
+    def pictures(self) -> PictureLookup:
+        return self._live.for_frame(self._field.config)
+
+    def rows_above(self, width: int, metrics: Metrics) -> Sequence[Row]:
+        field = self._field
+        if not field.config.dock:
+            return ()
+        options = Options(field.config, pictures=self.pictures())
+        projection = Projection(
+            field.draft, field.layouts, options, width, metrics, None, comment=field.comment
+        )
+        return dock_rows(projection, get_app().output.get_size().rows)
+
+    def rows_below(self, width: int, metrics: Metrics) -> Sequence[Row]:
+        self.pictures()  # A setting that was switched must act in source mode too.
+        self._history_place = self._field.buffer.working_index
+        if self._to_ask is not None and all([*map(self.access.resolve, self._to_ask)]):
+            self._to_ask = None
+            if not self._question.open():
+                self._say("No image is waiting for consent.")
+        notice, caret = self._notice
+        if caret != self._field.buffer.cursor_position:
+            notice, _ = self._notice = "", 0
+        lines = self._question.lines() or [Line((Span(notice, "label"),))] * bool(notice)
+        return lay_out(lines, width, metrics)
+
+    def offers(self, action: str) -> bool:
+        return action in self._actions and bool(self._field.buffer.text)
+
+    def act(self, action: str, event: KeyPressEvent) -> None:
+        self._field.sync()
+        self._actions[action](event)
+
+    def changed(self, change: Change) -> None:
+        self._question.close()
+        self._to_ask, self._notice = None, ("", 0)
+        is_recalled = self._history_place != self._field.buffer.working_index
+        references = set() if is_recalled else set(self.access.files)
+        self._pictures.keep_images(self._finder.remaining(references, change))
+
+    def close(self) -> None:
+        self._live.close()
+
+    def _say(self, notice: str) -> None:
+        """It stays below the draft until that changes or the caret moves."""
+        self._notice = notice, self._field.buffer.cursor_position
+
+    def _open_viewer(self, event: KeyPressEvent) -> None:
+        from richinput.ui.pictures.viewer import open_viewer
+
+        caret = self._field.buffer.cursor_position
+        found = sorted(islice(self._finder.around(caret), _NEAREST))
+        if not found:
+            self._say("No picture, diagram or formula to view.")
+            return
+        open_viewer(
+            event.app,
+            [each.request for each in found],
+            min(range(len(found)), key=lambda index: found[index].distance(caret)),
+            self._field.config,
+            base=self.access.base,
+            allowed=filter(self.access.may_read, self.access.files.values()),
+        )
+
+    def _copy_block(self, event: KeyPressEvent) -> None:
+        """The caret's block; in a gap, the one above."""
+        draft, caret = self._field.draft, self._field.buffer.cursor_position
+        position = max(0, len(draft.text[: caret + 1].rstrip()) - 1)
+        draft.index.extend(position + NEARBY, budget=NEARBY)
+        number = None if draft.is_too_long else draft.index.find(position)
+        if number is None:
+            self._say("No block to copy.")
+            return
+        block = draft.block_around(number, limit=len(draft.text))
+        while draft.index.chunks[block[-1]].next_prologue and not draft.index.is_complete:
+            draft.index.extend(draft.index.frontier + NEARBY, budget=NEARBY)
+            block = draft.block_around(number, limit=len(draft.text))
+        start, end = draft.index.starts[block.start], draft.index.starts[block.stop]
+        source = draft.text[start:end].rstrip("\r\n")
+        copy(event.app, source)
+        lines = source.count("\n") + 1
+        self._say(f"Copied {lines:,} line{'s' * (lines > 1)}.")
+
+    def _ask_consent(self, event: KeyPressEvent) -> None:
+        if not self._field.config.images:
+            self._say("Images are off.")
+            return
+        images = self._finder.around(self._field.buffer.cursor_position, images_only=True)
+        self._to_ask = [found.request.source for found in islice(images, 2 * MAX_FILES)]

@@ -1,0 +1,41 @@
+"""The dock: a read-only rendering of the draft's tail, above the input."""
+
+from __future__ import annotations
+
+from itertools import islice
+
+from richinput.editor.projection import Projection, RowPlace
+from richinput.lines.model import Line, Row, Span
+from richinput.lines.spans import split_at_column
+from richinput.lines.wrap import wrap
+
+MAX_ROWS = 18
+MAX_SHARE = 0.35
+_RULES = 2
+
+
+def dock_rows(projection: Projection, screen_rows: int) -> list[Row]:
+    """Between two rules. The upper one says how much is left out."""
+    room = min(MAX_ROWS, int(screen_rows * MAX_SHARE)) - _RULES
+    draft = projection.draft
+    if room < 1 or not draft.text:
+        return []
+    last = projection.piece_at(len(draft.text))
+    upwards = list(islice(projection.rows_before(RowPlace(last, len(last.rows))), room))
+    top = upwards[-1]
+    lines = draft.lines.number_at(top.piece.start)
+    left_out = [_count(lines, "line")] * bool(lines) + [_count(top.number, "row")] * bool(
+        top.number
+    )
+    title = f"Preview · {' and '.join(left_out)} above" if left_out else "Preview"
+    width, metrics = projection.width, projection.metrics
+    heading = (Span("─ ", "border"), Span(title, "label"), Span(" " + "─" * width, "border"))
+    return [
+        Row(split_at_column(heading, width, metrics)[0]),
+        *(piece.rows[number] for piece, number in reversed(upwards)),
+        *wrap(Line((Span("─", "border"),), wrap="fill"), width, metrics),
+    ]
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,101 @@
+"""Finds the pictures that a draft refers to, looking no further than it must."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from heapq import merge
+from typing import NamedTuple
+
+from richinput.editor.draft import NEARBY
+from richinput.editor.layouts import Layouts
+from richinput.rendering.options import Options
+from richinput.rendering.pictures import PictureRequest
+from richinput.text.changes import Change
+from richinput.text.metrics import Metrics
+from richinput.ui.field import Field
+
+_MAY_HOLD_ANY = re.compile(r"[$]|\\[(\[]|\\begin|mermaid|math|!\[|\.(?:png|jpe?g|gif|webp)", re.I)
+_MAY_HOLD_IMAGE = re.compile(r"!\[|\.(?:png|jpe?g|gif|webp)", re.I)
+_WIDTH = 200
+_PARSE_BUDGET = 300
+
+
+class Found(NamedTuple):
+    """A picture and roughly where its source is."""
+
+    start: int
+    end: int
+    request: PictureRequest
+
+    def distance(self, position: int) -> int:
+        return max(self.start - position, position - self.end, 0)
+
+
+class Finder:
+    """It asks the renderer, so that it counts as a picture exactly what would be shown as one."""
+
+    def __init__(self, field: Field) -> None:
+        self._field = field
+        self._layouts = Layouts(), field.config
+        self._sites: dict[str, Found] = {}
+
+    def around(self, position: int, *, images_only: bool = False) -> Iterator[Found]:
+        """Those in the parsed part of the draft, the nearest chunk's first."""
+        draft, index = self._field.draft, self._field.draft.index
+        if draft.is_too_long:
+            return
+        index.extend(position + NEARBY, _PARSE_BUDGET)
+        here = index.find(position)
+        here = len(index.chunks) if here is None else here
+        before = ((position - index.starts[n + 1], n) for n in reversed(range(here)))
+        after = ((index.starts[n] - position, n) for n in range(here, len(index.chunks)))
+        may_hold = _MAY_HOLD_IMAGE if images_only else _MAY_HOLD_ANY
+        for _, number in merge(after, before):
+            if may_hold.search(index.chunks[number].source):
+                found = self._in_chunk(number)
+                yield from (f for f in found if f.request.kind == "image" or not images_only)
+
+    def remaining(self, references: set[str], change: Change) -> set[str]:
+        """Which of these images the draft still refers to after `change`."""
+        sites = {}
+        for reference in references:
+            site = self._sites.get(reference)
+            if site := self._follow(site, change) or self._search(reference, change.start):
+                sites[reference] = site
+        self._sites = sites
+        return set(sites)
+
+    def _follow(self, site: Found | None, change: Change) -> Found | None:
+        if site is None:
+            return None
+        is_touched = change.start <= site.end and site.start <= change.old_end
+        shift = change.growth if change.old_end <= site.start else 0
+        site = site._replace(start=site.start + shift, end=site.end + shift)
+        index = self._field.draft.index
+        if is_touched:
+            index.extend(site.start, _PARSE_BUDGET)
+        number = index.find(site.start)
+        if number is None:  # Far from the edit, and not parsed again yet.
+            return None if is_touched else site
+        return next((f for f in self._in_chunk(number) if f.request == site.request), None)
+
+    def _search(self, reference: str, position: int) -> Found | None:
+        images = self.around(position, images_only=True)
+        return next((found for found in images if found.request.source == reference), None)
+
+    def _in_chunk(self, number: int) -> list[Found]:
+        config, index = self._field.config, self._field.draft.index
+        if self._layouts[1] is not config:
+            self._layouts = Layouts(), config
+        requests: list[PictureRequest] = []
+        chunk, base = index.chunks[number], index.starts[number]
+        options = Options(config, index.references, pictures=requests.append)
+        self._layouts[0].rendered(chunk, options, _WIDTH, Metrics())
+        found, start = [], 0
+        for request in dict.fromkeys(request._replace(columns=0) for request in requests):
+            at = chunk.source.find(request.source, start)
+            # Quoting, a macro or a quote's bars may hide it: then the whole chunk stands for it.
+            start, end = (at, at + len(request.source)) if at >= 0 else (0, len(chunk.source))
+            found.append(Found(base + start, base + end, request))
+        return found
