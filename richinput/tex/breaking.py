@@ -79,7 +79,6 @@ def _pieces(layout: Layout, row: Node, width: int, depth: int) -> list[_Piece]:
         )
         lead = 0 if before is None else _INDENT + (cost is None or cost == _AT_WORST) * 2
         first, *rest = _split(layout, atom.node, box, width - lead, depth)
-        cost = None if cost is None else cost + _IN_BRACKETS * depth
         pieces += [_Piece(first.box, atom.gap + first.gap, cost), *rest]
         if atom.node is not EMPTY:
             before = atom
@@ -110,8 +109,7 @@ def _split(layout: Layout, node: Node, box: Box, width: int, depth: int) -> list
     whole = [_Piece(box, 0, None)]
     if isinstance(node, Text):
         words = re.findall(r"( *)([^ ]+ *$|[^ ]+)", node.text)
-        cost = _AT_PRODUCT + _IN_BRACKETS * depth
-        return [_Piece(layout.text(word), len(gap), cost) for gap, word in words] or whole
+        return [_Piece(layout.text(word), len(gap), _AT_PRODUCT) for gap, word in words] or whole
     if box.width <= width * 2 // 3 or depth >= _MAX_NESTING:
         return whole
     if isinstance(node, Table) and box.width > width:
@@ -127,7 +125,10 @@ def _split(layout: Layout, node: Node, box: Box, width: int, depth: int) -> list
         if table is None or pair is not node:
             return whole
         return [_Piece(layout.fenced(pair.left, table, pair.right, pair.body), 0, None)]
-    inside = _pieces(layout, pair.body, width - 2, depth + 1)
+    inside = [
+        piece if piece.cost is None else piece._replace(cost=piece.cost + _IN_BRACKETS)
+        for piece in _pieces(layout, pair.body, width - 2, depth + 1)
+    ]
     body = layout.box(pair.body, Style.DISPLAY)
     right = layout.delimiter(pair.right, body)
     if isinstance(node, Scripts):
@@ -139,9 +140,8 @@ def _narrow_table(layout: Layout, table: Table, width: int, depth: int) -> Box |
     """Equations or cases with their rows broken. A matrix cannot be."""
     if table.style not in ("aligned", "lines", "cases"):
         return None
-    box = _still_aligned(layout, table, width, depth + 1) or _unaligned(
-        layout, table, width, depth + 1
-    )
+    depth += 2  # a table is tried in two ways
+    box = _still_aligned(layout, table, width, depth) or _unaligned(layout, table, width, depth + 1)
     return box and box._replace(baseline=(box.height - 1) // 2)
 
 
