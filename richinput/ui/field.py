@@ -79,6 +79,8 @@ class Field:
         self.planner = Planner(_commands)
         # Lines that start with this are comments, as in git's message files.
         self.comment = ""
+        # Where relative image paths start, if not in the working directory.
+        self.directory: str | None = None
         self.addons: list[Addon] = []
         self.undo = WordUndo(buffer) if own_undo else None
         self.config = config or Config()
