@@ -21,7 +21,7 @@ FIRST_COMMANDS: Mapping[str, int] = {
     ),
 }
 
-# For an editor that does not say which commands it renders.
+# Preferred to rarer ones, and all there is if the editor does not say what it renders.
 COMMON_COMMANDS: Mapping[str, int] = {
     **_taking(2, "binom dbinom tbinom dfrac tfrac overset underset stackrel"),
     **_taking(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 
-from assist.commands import ENVIRONMENTS, FIRST_COMMANDS, matching
+from assist.commands import COMMON_COMMANDS, ENVIRONMENTS, FIRST_COMMANDS, matching
 from assist.delimiters import MAX_INLINE_LENGTH, is_escaped
 from assist.draft import Draft
 from assist.places import Place, place_of
@@ -39,6 +39,8 @@ def tab(draft: Draft, commands: Commands) -> bool:
 
 def _complete(draft: Draft, prefix: str, names: Mapping[str, int], backslash: str) -> bool:
     found = matching(prefix, names)
+    if len(found) > 1:  # \partial is not held up by \partialmeetcontraction.
+        found = [name for name in found if name in COMMON_COMMANDS]
     if len(found) != 1:
         return False
     name = found[0]

@@ -13,7 +13,7 @@ from assist.values import Context
 # How many lines on either side of the caret are read.
 MAX_LINES = 500
 
-_OUTERMOST_ITEM = re.compile(r"(?:> ?)*(?:[-+*]|[0-9]{1,9}[.)])[ \t]")
+_OUTERMOST_BLOCK = re.compile(r"(?:> ?)*(?:[-+*]|[0-9]{1,9}[.)])[ \t]|(?<=\n\n)\S")
 
 
 def number_of(marker: str) -> int | None:
@@ -151,10 +151,10 @@ def _shape(line: Line) -> list[int]:
 
 
 def _earlier_context(draft: Draft) -> Context:
-    """The start of the outermost item above the caret's line, if the editor's context is later."""
+    """The start of the outermost block above the caret's line, if the editor's context is later."""
     start = draft.line.start
     for _ in range(MAX_LINES if draft.context.start else 0):
         start = draft.text.rfind("\n", 0, max(0, start - 1)) + 1
-        if not start or _OUTERMOST_ITEM.match(draft.text, start, start + 200):
+        if not start or _OUTERMOST_BLOCK.match(draft.text, start, start + 200):
             break
     return Context(start) if start < draft.context.start else draft.context

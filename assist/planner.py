@@ -34,6 +34,8 @@ class Planner:
     def reset(self) -> None:
         """Give up all closers and generated prefixes: they are now the writer's text."""
         self._expected: Draft | None = None
+        # The source that the last key has yet to change, as far as we have seen.
+        self._pending: str | None = None
         # An ordinary Backspace may take a whole grapheme cluster, not just a code point.
         self._deleting = False
 
@@ -82,7 +84,7 @@ class Planner:
         typed = "\n" if key in _NEWLINES else key
         if not acted or plan == EditPlan(cursor, cursor, typed, cursor + 1):
             if self._deleting or len(typed) == 1 or plan == EditPlan(cursor, cursor, "", cursor):
-                self._keep(draft)
+                self._keep(draft, source)
             return None
         return self._checked(draft, source, plan)
 
@@ -93,7 +95,7 @@ class Planner:
         if draft:
             draft.offer = draft.wrapped = None
             draft.insert(text)
-            self._keep(draft)
+            self._keep(draft, source)
 
     def owned_closers(self, source: str, cursor: int) -> int:
         """How many characters directly after the caret are closers of ours."""
@@ -109,21 +111,24 @@ class Planner:
         shorter = self._deleting and 0 < draft.cursor - cursor == len(draft.text) - len(source)
         if shorter and source == draft.text[:cursor] + draft.text[draft.cursor :]:
             draft.delete(cursor, draft.cursor)
-        if draft.cursor != cursor or draft.text != source:
+        if draft.text != source:
+            if source is not self._pending:
+                self.reset()
             return None
-        self._deleting = False
+        self._deleting, self._pending = False, None
         draft.text = source  # From now on the comparison is by identity.
-        return draft
+        return draft if draft.cursor == cursor else None
 
-    def _keep(self, draft: Draft) -> None:
+    def _keep(self, draft: Draft, source: str) -> None:
         prefixes.expire_offer(draft)
-        self._expected = draft if draft.owns_anything else None
+        if draft.owns_anything:
+            self._expected, self._pending = draft, source
 
     def _checked(self, draft: Draft, source: str, plan: EditPlan) -> EditPlan | None:
         edges = [(source, plan.start), (source, plan.end), (draft.text, plan.cursor)]
         if any(_extends_cluster(text, offset) for text, offset in edges):
             return None
-        self._keep(draft)
+        self._keep(draft, source)
         return plan
 
     def _wrap(self, source: str, start: int, end: int, key: str, at: Context) -> EditPlan | None:

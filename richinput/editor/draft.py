@@ -76,6 +76,7 @@ class Draft:
     def context_at(self, position: int) -> Context | None:
         """Where the planner may start reading, if that is nearby. This parses nothing."""
         index = self.index
+        position = max(0, position - 1)  # Text typed on an empty line joins the block above.
         index.extend(position, budget=0)
         if found := self.chunk_at(position):
             return Context(found[0], found[1].prologue)

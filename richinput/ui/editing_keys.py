@@ -21,7 +21,7 @@ from prompt_toolkit.keys import Keys
 
 from assist import EditPlan
 from richinput.text.graphemes import next_boundary, previous_boundary
-from richinput.ui.assistance import apply, newline, paste, plan_for
+from richinput.ui.assistance import apply, is_assisting, newline, paste, plan_for
 from richinput.ui.field import Field
 from richinput.ui.key_table import KeyTable
 
@@ -44,8 +44,11 @@ def add_editing_keys(table: KeyTable, field: Field, *, is_own_prompt: bool) -> N
         )
     table.add("backspace", planned.apply, _INSERTING & ~has_arg & planned.for_key("backspace"))
 
-    table.add("enter", lambda _: newline(field), _INSERTING & is_multiline & ~has_completions)
-    alt_enter_submits = is_multiline & Condition(lambda: buffer.is_returnable)
+    enter_is_ours = is_multiline & ~has_completions & Condition(lambda: is_assisting(field))
+    table.add("enter", lambda _: newline(field), _INSERTING & enter_is_ours)
+    # A PromptSession's buffer is always multiline; the session binds Enter if that submits.
+    enter_submits = Condition(lambda: is_own_prompt and table.host_binds((Keys.Enter,)))
+    alt_enter_submits = Condition(lambda: buffer.is_returnable) & is_multiline & ~enter_submits
     for name in config.keys_for("newline"):
         if name in ("escape enter", "a-enter"):
             table.add(name, lambda _: newline(field), _EDITING & ~alt_enter_submits)

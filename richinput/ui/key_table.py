@@ -43,11 +43,11 @@ class KeyTable:
         for keys, is_pressed in sequences:
             if keys[0] == Keys.Escape and len(keys) > 1:
                 is_pressed &= ~vi_mode  # There, Escape must act at once.
-            is_free = Condition(lambda keys=keys: not self._host_binds(keys))  # type: ignore[misc]
+            is_free = Condition(lambda keys=keys: not self.host_binds(keys))  # type: ignore[misc]
             condition = self._active & is_pressed & is_free & to_filter(when)
             self.bindings.add(*keys, filter=condition, save_before=lambda _: saves)(handle)
 
-    def _host_binds(self, keys: tuple[Keys | str, ...]) -> bool:
+    def host_binds(self, keys: tuple[Keys | str, ...]) -> bool:
         """The whole sequence, or its first key, which ours would hold up."""
         is_lead_in = keys[0] in (Keys.Escape, Keys.Ignore)
         return any(

@@ -1,0 +1,216 @@
+"""Assistance through real key bytes."""
+
+import corpus
+import pytest
+from prompt_toolkit import PromptSession
+from prompt_toolkit.application import Application
+from prompt_toolkit.completion import WordCompleter
+from prompt_toolkit.history import InMemoryHistory
+from prompt_toolkit.layout import Layout
+from typist import Typist
+
+import richinput
+from assist import Planner
+from richinput import Config
+from richinput.editor.draft import Draft
+from richinput.testing import Driver, Key, Paste, Raw, Wait, drive
+
+NL, SOFT, TASK = Key("s-enter"), Key("c-x enter"), Key("c-x t")
+LEFT, UP, BACKSPACE, UNDO = Key("left"), Key("up"), Key("backspace"), Key("c-_")
+
+
+def attached(**keywords):
+    session = PromptSession(**keywords)
+    richinput.attach(session)
+    return session
+
+
+def marked(screen):
+    return f"{screen.source[: screen.caret]}‸{screen.source[screen.caret :]}"
+
+
+def start(before):
+    return {"default": before.replace("‸", ""), "caret": before.index("‸")}
+
+
+def after(steps, before="‸", **keywords):
+    return marked(drive(steps, **start(before), **keywords))
+
+
+@pytest.mark.parametrize(
+    ("before", "steps", "expected"),
+    [
+        ("7. wash‸", [NL], "7. wash\n8. ‸"),
+        ("7. wash‸", [NL, NL], "7. wash\n\n‸"),
+        ("‸", [Paste("- a\n- b")], "- a\n- b‸"),
+        ("```\nkill $$\n```\n- pear‸", [NL], "```\nkill $$\n```\n- pear\n- ‸"),
+        ("12. pear‸", [SOFT], "12. pear\n    ‸"),
+        ("08) a‸", [Key("a-enter")], "08) a\n09) ‸"),
+        ("- [x] a‸", ["\n"], "- [x] a\n- [ ] ‸"),
+        ("* * *‸", [NL], "* * *\n‸"),
+        ("‸", ["```"], "```‸\n```"),
+        ("‸", [Paste("g(h(1)"), LEFT, ")"], "g(h(1)‸)"),
+        ("‸", ["[a](", Paste("url"), ")"], "[a](url)‸"),
+        ("‸", ["(a👩‍🔬", BACKSPACE, ")"], "(a)‸"),
+        ("‸", ["$\\fr\ta\tb\t$"], "$\\frac{a}{b}$‸"),
+        ("‸", ["$\\part\t"], "$\\partial‸$"),
+        ("‸", [Paste("<div>\n"), "("], "<div>\n(‸"),
+        ("‸", ["$\\xrighta\t"], "$\\xrightarrow{‸}$"),
+        ("1. a\n2. b\n   1. c\n   2. ‸d\n3. e", [Key("s-tab")], "1. a\n2. b\n   1. c\n3. ‸d\n4. e"),
+        ("a bc‸", [Key("s-left", 2), "**"], "a **bc**‸"),
+        ("a bc‸", [Key("s-left", 2), "x"], "a x‸"),
+    ],
+)
+def test_keys(before, steps, expected):
+    assert after(steps, before) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["pay $7 today", "it's the '90s", "* milk", "2*3", "2 * 3", "row_id", "oh :(", "$[0,1)$"],
+        "1. a\n2. b\n\nend",
+        "- a\n  - **b**\n\n```py\nif a:\n    f(\n    )\n```\n\\[\n\\pi\n\\]",
+    ],
+)
+def test_comes_out_as_typed(text):
+    assert drive([text, "\r"]).submitted == text
+    assert drive([text.replace("\n", "\r")], host=attached, multiline=True).source == text
+
+
+@pytest.mark.parametrize("host", [{}, {"host": attached}], ids=["own", "attached"])
+@pytest.mark.parametrize(
+    ("before", "lead_in", "key"),
+    [
+        ("‸", ["word"], "("),
+        ("‸", ["``"], "`"),
+        ("‸", ["pay $"], "7"),
+        ("‸", ["a ("], BACKSPACE),
+        ("1. a‸\n2. b", [], NL),
+        ("1. a‸\n2. b", [NL], NL),
+        ("1. a‸", [NL, "-"], " "),
+        ("- a\n- ‸b\n  c", [], "\t"),
+        ("- [ ] a‸", ["b"], TASK),
+        ("‸", ["$\\fr"], "\t"),
+        ("‸", ["(a)"], "["),
+        ("a bc‸", [Key("s-left", 2)], "*"),
+    ],
+)
+def test_one_undo_restores_source_and_caret(host, before, lead_in, key):
+    with Driver(**start(before), **host) as driver:
+        was = marked(driver.send(*lead_in).screen())
+        assert marked(driver.send(key).screen()) != was
+        assert marked(driver.send(UNDO).screen()) == was
+
+
+@pytest.mark.parametrize("host", [{}, {"host": attached}], ids=["own", "attached"])
+def test_typing_through_adds_no_undo_step(host):
+    assert after(["([", "])", UNDO], **host) == "(‸)"
+
+
+def test_a_plan_that_would_split_a_cluster_is_dropped():
+    before = "$x\u0600alp‸$"  # U+0600 joins the character after it.
+    assert Typist(before).press("tab")
+    assert after(["\t"], before) == before
+
+
+def test_a_plan_ends_a_history_search():
+    history = InMemoryHistory(["- a", "x", "- b"])
+    with Driver(host=attached, history=history, enable_history_search=True) as driver:
+        driver.send("-", UP)
+        assert driver.app.current_buffer.history_search_text == "-"
+        driver.send(Key("end"), NL)
+        assert driver.screen().source == "- b\n- "
+        assert driver.app.current_buffer.history_search_text is None
+
+
+def test_a_closer_that_comes_back_from_history_is_not_ours():
+    with Driver() as driver:
+        driver.send("(", "\r")
+        driver.start()
+        assert marked(driver.send(UP, LEFT, ")").screen()) == "()‸)"
+
+
+@pytest.mark.parametrize(
+    "host", [{}, {"host": attached, "multiline": True}], ids=["own", "attached"]
+)
+def test_nothing_is_added_to_a_paste_or_a_batch(host):
+    assert after([Paste("- (a\r**b")], **host) == "- (a\n**b‸"
+    assert after([Raw("- (a\r**b")], **host) == "- (a\n**b‸"
+    assert after(["**", Raw("重点(一"), "**"], **host) == "**重点(一**‸"
+    assert after(["(", Raw("ab) c")], **host) == "(ab) c‸"
+
+
+def test_nothing_is_added_while_the_completion_menu_is_open():
+    menu = {"completer": WordCompleter(["alpha", "alps"]), "complete_while_typing": True}
+    assert after(["al", "("], **menu) == "al(‸"
+    assert after(["$x+al", "\t"], **menu) == "$x+alpha‸$"
+    assert after(["(al", ")"], **menu) == "(al)‸"
+
+
+@pytest.mark.parametrize("host", [{"multiline": True}, {"host": attached}])
+def test_alt_enter_still_submits_where_it_did(host):
+    assert drive(["- a", Key("a-enter")], **host).submitted == "- a"
+
+
+def test_tab_elsewhere_is_the_hosts():
+    assert after(["- be\t"], completer=WordCompleter(["berry"])) == "- berry‸"
+
+
+def test_vi_is_assisted_only_in_insert_mode():
+    escape = [Key("escape"), Wait(2)]
+    assert after(["a ("], vi_mode=True) == "a (‸)"
+    assert after([*escape, "0$r("], "- ab‸", vi_mode=True) == "- a‸("
+    assert after([*escape, "\t", TASK], "- a\n- b‸", vi_mode=True) == "- a\n- ‸b"
+
+
+def test_a_read_only_buffer_is_left_alone():
+    def host(**terminal):
+        area = richinput.MarkdownArea(text="- a\n- [ ] b", read_only=True)
+        area.buffer.cursor_position = 6
+        return Application(Layout(area), **terminal)
+
+    assert drive(["(", "\t", TASK, NL, BACKSPACE], host=host).source == "- a\n- [ ] b"
+
+
+@pytest.mark.parametrize("config", [Config(assist=False), Config(input="source")])
+def test_it_can_be_turned_off(config):
+    assert after(["- (a", NL], config=config) == "- (a\n‸"
+
+
+def test_with_assistance_off_enter_is_prompt_toolkits():
+    def host(**keywords):
+        session = PromptSession(multiline=True, **keywords)
+        richinput.attach(session, config=Config(assist=False))
+        return session
+
+    assert after(["  a\r"], host=host) == after(["  a\r"], host=PromptSession, multiline=True)
+
+
+def test_the_planner_reads_as_few_lines_in_a_long_draft(monkeypatch):
+    from assist import blocks as reading
+
+    read, counts = reading._Reader.read, []
+
+    def counting(*arguments):
+        counts[-1] += 1
+        return read(*arguments)
+
+    monkeypatch.setattr(reading._Reader, "read", counting)
+    for size in (20, 2000):
+        counts.append(0)
+        source = "text\n\n" * size + "1. a"
+        assert drive([Wait(1), " ($x$)", NL, "\t"], default=source).source.endswith("\n   1. ")
+    assert 0 < counts[0] == counts[1]
+
+
+@pytest.mark.parametrize("name", ["docs-callouts.md", "readme-maio.md", "llm-rlhf.md"])
+def test_the_editors_context_changes_no_plan(name):
+    source = corpus.document(name)
+    draft = Draft()
+    draft.replace(source, 0)
+    draft.index.extend(len(source), budget=len(source))
+    for cursor in (i for i, char in enumerate(source) if char == "\n"):
+        for key in ("newline", "("):
+            plan = Planner().plan(source, cursor, key, context=draft.context_at(cursor))
+            assert plan == Planner().plan(source, cursor, key), (cursor, key)
