@@ -186,8 +186,8 @@ def test_a_change_of_references_closes_the_question():
 
 def test_consent_outlasts_edits_and_scrolling():
     with Field("intro\n\n![far](../far.png)\n\n", rows=12) as field:
-        field.allow().send(Paste("- item\n" * 30), "end", Key("escape <"), "An ", Key("down", 2))
-        field.send(Key("right", 2), "x", Key("escape <"))
+        field.allow().send(Paste("- item\n" * 30), "end", Key("c-home"), "An ", Key("down", 2))
+        field.send(Key("right", 2), "x", Key("c-home"))
         assert field.rich.loaded_images
         assert "loads it" not in field.screen().text
 
@@ -196,7 +196,7 @@ def test_consent_outlasts_edits_and_scrolling():
     ("end", "restore"),
     [
         ([Key("backspace", 3)], ["g\r\r"]),
-        ([Key("escape <"), Paste("```\n")], [Key("backspace", 4), Key("escape >")]),
+        ([Key("c-home"), Paste("```\n")], [Key("backspace", 4), Key("c-end")]),
     ],
 )
 def test_consent_ends_with_the_reference(end, restore):

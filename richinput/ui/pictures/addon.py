@@ -23,6 +23,7 @@ from richinput.ui.pictures.dock import dock_rows
 from richinput.ui.pictures.finder import Finder
 from richinput.ui.pictures.live import LivePictures
 from richinput.ui.pictures.question import ConsentQuestion
+from richinput.ui.terminal_link import TerminalLink
 
 # How many pictures around the caret a key considers.
 _NEAREST = 24
@@ -52,6 +53,11 @@ class FieldPictures(Addon):
         self._field.sync()
         return self._pictures.loaded_images
 
+    def begin_frame(self, link: TerminalLink) -> None:
+        self.access.base = self._field.directory
+        self._history_place = self._field.buffer.working_index
+        self.pictures()  # A setting that was switched must act in source mode too.
+
     def pictures(self) -> PictureLookup:
         return self._live.for_frame(self._field.config)
 
@@ -66,8 +72,6 @@ class FieldPictures(Addon):
         return dock_rows(projection, get_app().output.get_size().rows)
 
     def rows_below(self, width: int, metrics: Metrics) -> Sequence[Row]:
-        self.pictures()  # A setting that was switched must act in source mode too.
-        self._history_place = self._field.buffer.working_index
         if self._to_ask is not None and all([*map(self.access.resolve, self._to_ask)]):
             self._to_ask = None
             if not self._question.open():
@@ -113,7 +117,7 @@ class FieldPictures(Addon):
             min(range(len(found)), key=lambda index: found[index].distance(caret)),
             self._field.config,
             base=self.access.base,
-            allowed=filter(self.access.may_read, self.access.files.values()),
+            allowed=[file for file in self.access.files.values() if self.access.may_read(file)],
         )
 
     def _copy_block(self, event: KeyPressEvent) -> None:

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from typing import Any
 
 from prompt_toolkit.application import Application, get_app
-from prompt_toolkit.styles import DEFAULT_ATTRS
 
 from richinput.config import Config
 from richinput.rendering.pictures import Picture, PictureLookup, PictureRequest
@@ -19,7 +18,7 @@ from richinput.ui.terminal_link import TerminalLink
 
 REPAINT_SECONDS = 0.032
 _QUIET_SECONDS = 1.0
-_PROBE_COLOR = DEFAULT_ATTRS._replace(color="0087d7")
+_PROBE_COLOR = "0087d7"
 
 
 class Repaint:
@@ -116,9 +115,7 @@ class LivePictures:
     def _surface(self, app: Application[Any], config: Config) -> Surface:
         capabilities = TerminalLink.of(app).capabilities
         surface = Surface.of(capabilities, config, app.output.get_size().rows)
-        # A cell's colour is its picture's id, so whatever recolours the screen rules pictures out.
-        recolored = app.style_transformation.transform_attrs(_PROBE_COLOR) != _PROBE_COLOR
-        if recolored or app.exit_style:
+        if surface.graphics and _is_recolored(app):
             surface = surface._replace(graphics=None)
         if self._hints:
             return surface._replace(
@@ -161,6 +158,12 @@ class LivePictures:
     def _after_run(self, run: asyncio.Task[Any]) -> None:
         if run is self._run:
             self.close()
+
+
+def _is_recolored(app: Application[Any]) -> bool:
+    """A cell's colour is its picture's id. Swapped colours change it, as does Ctrl+C's grey."""
+    attrs = app.renderer.style.get_attrs_for_style_str(f"#{_PROBE_COLOR} {app.exit_style}")
+    return app.style_transformation.transform_attrs(attrs).color != _PROBE_COLOR
 
 
 def _hint(config: Config, action: str) -> str:

@@ -18,10 +18,10 @@ from richinput.media.jobs import Drawing, File, Job, PictureError, View
 from richinput.rendering.images import image_name
 from richinput.rendering.pictures import PictureRequest
 from richinput.text.metrics import Metrics
+from richinput.ui.painting import fragments_of
 from richinput.ui.pictures.camera import Camera, zoomed
 from richinput.ui.pictures.live import LivePictures
 from richinput.ui.pictures.question import ConsentQuestion
-from richinput.ui.styles import style_of
 from richinput.ui.terminal_link import TerminalLink
 
 _WHEEL_STEP = 1.25
@@ -122,7 +122,7 @@ class Stage(UIControl):
         def get_line(index: int) -> StyleAndTextTuples:
             # The mouse reports only cells that hold something.
             spans = rows[index] + blank(width - width_of(rows[index], metrics))
-            return [(style_of(span.role, theme), span.text) for span in spans]
+            return fragments_of(spans, theme, metrics)
 
         return UIContent(get_line, line_count=len(rows), show_cursor=False)
 
