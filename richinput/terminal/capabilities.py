@@ -54,7 +54,7 @@ class Capabilities:
             background=_background(environ.get("COLORFGBG", "")),
             multiplexer=multiplexer,
             graphics_allowed=environ.get("RICHINPUT_GRAPHICS", "").strip().lower() != "off",
-            utf8="." not in locale or "utf8" in locale.lower().replace("-", ""),
+            utf8=_is_utf8(locale),
             dumb=term in ("dumb", "unknown"),
         )
         if multiplexer:
@@ -152,6 +152,12 @@ def _multiplexer(environ: Mapping[str, str]) -> Multiplexer | None:
     if environ.get("ZELLIJ"):
         return "zellij"
     return "screen" if environ.get("STY") or term.startswith("screen") else None
+
+
+def _is_utf8(locale: str) -> bool:
+    """A locale that names no character set gets the benefit of the doubt."""
+    charset = locale.partition(".")[2].lower().replace("-", "")
+    return charset.startswith("utf8") if charset else locale not in ("C", "POSIX")
 
 
 def _depth(environ: Mapping[str, str]) -> int:

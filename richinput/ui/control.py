@@ -155,7 +155,10 @@ class ProjectedControl(BufferControl):
 
     def _make_scene(self, app: Application[Any], document: Document, width: int) -> Scene:
         field, draft = self.field, self.field.draft
-        capabilities = TerminalLink.of(app).capabilities
+        link = TerminalLink.of(app)
+        for addon in field.addons:
+            addon.begin_frame(link)
+        capabilities = link.capabilities
         theme, metrics = capabilities.theme(field.config), capabilities.metrics
         gutter = Gutter(self.get_line_prefix, draft.lines.count, width, metrics)
         size = (width, app.output.get_size().rows)

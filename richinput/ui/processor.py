@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from prompt_toolkit.application import get_app
 from prompt_toolkit.buffer import Buffer
-from prompt_toolkit.filters import Condition
+from prompt_toolkit.filters import Condition, to_filter
 from prompt_toolkit.formatted_text import StyleAndTextTuples, fragment_list_to_text
 from prompt_toolkit.key_binding import DynamicKeyBindings, KeyBindingsBase
 from prompt_toolkit.layout import BufferControl
@@ -25,7 +27,9 @@ from richinput.ui.bindings import field_bindings
 from richinput.ui.field import Field
 from richinput.ui.gutter import Gutter
 from richinput.ui.host_styling import is_password
+from richinput.ui.plain_input import is_switched_off, terminal_is_able
 from richinput.ui.styles import style_of
+from richinput.ui.terminal_link import TerminalLink
 
 
 class MarkdownProcessor(Processor):
@@ -39,13 +43,21 @@ class MarkdownProcessor(Processor):
         self._capabilities = Capabilities.from_environment()
         self._fields: dict[Buffer, tuple[Field, KeyBindingsBase]] = {}
         self._made: tuple[object, object, Projection] | None = None
-        self.key_bindings: KeyBindingsBase = DynamicKeyBindings(self._current_bindings)
+        self._is_on = to_filter(not is_switched_off()) & terminal_is_able()
+        self._takes_keys = False
+
+    @cached_property
+    def key_bindings(self) -> KeyBindingsBase:
+        self._takes_keys = True
+        return DynamicKeyBindings(self._current_bindings)
 
     def apply_transformation(self, transformation_input: TransformationInput) -> Transformation:
         given = transformation_input
         field = self._field(given.buffer_control)
         if not field.enabled() or given.document.text != field.buffer.text:
             return Transformation(given.fragments)
+        if self._takes_keys:  # Shift+Enter needs the link. Without keys, the input is left alone.
+            self._capabilities = TerminalLink.of(get_app()).capabilities
         projection = self._projection(field, given)
         start = field.draft.lines.start_of(given.lineno)
         source = field.draft.text[start : line_end(field.draft.text, start)]
@@ -87,7 +99,8 @@ class MarkdownProcessor(Processor):
 
     def _field(self, control: BufferControl) -> Field:
         if control.buffer not in self._fields:
-            field = Field(control.buffer, self._config, ~Condition(lambda: is_password(control)))
+            is_on = self._is_on & ~Condition(lambda: is_password(control))
+            field = Field(control.buffer, self._config, is_on)
             self._fields[control.buffer] = field, field_bindings(field, None, is_own_prompt=False)
         return self._fields[control.buffer][0]
 

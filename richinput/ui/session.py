@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
+import asyncio
+import sys
 from typing import Any
 
 from prompt_toolkit import PromptSession
+from prompt_toolkit.application import get_app_session
+from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import AnyFormattedText
+from prompt_toolkit.input import DummyInput
 
 from richinput.config.options import Config
 from richinput.ui.attach import Attachment
+from richinput.ui.plain_input import is_piped
+from richinput.ui.terminal_input import terminal_fd
 
 _CALL_KEYWORDS = (
     "default", "accept_default", "pre_run", "set_exception_handler", "handle_sigint",
@@ -17,23 +24,63 @@ _CALL_KEYWORDS = (
 
 
 class MarkdownSession(PromptSession[str]):
-    """A PromptSession with the preview attached. Enter submits, and Shift+Enter is a newline."""
+    """A PromptSession with the preview attached. Enter submits, and Shift+Enter is a newline.
+
+    If stdin is not a terminal, each prompt reads one line from it and prints nothing.
+    """
 
     def __init__(
         self, message: AnyFormattedText = "", *, config: Config | None = None, **keywords: Any
     ) -> None:
         keywords.setdefault("prompt_continuation", lambda width, *_: " " * width)
+        keywords.setdefault("tempfile_suffix", ".md")
+        self._is_piped = False
+        if keywords.get("input") is None:
+            # The public `input` would make one, with a warning if stdin is a pipe.
+            source = get_app_session()._input
+            self._is_piped = is_piped(source)
+            if self._is_piped:
+                keywords["input"] = DummyInput()
+            elif source is None or terminal_fd(source) is not None:
+                keywords.setdefault("enable_suspend", True)
+                keywords.setdefault("enable_open_in_editor", True)
+        elif keywords.get("output") is None:
+            # With no output of its own, a PromptSession goes by TERM.
+            keywords["output"] = get_app_session().output
         super().__init__(message, **keywords)
         self._attachment = Attachment(self, config, True, is_ours=True)
 
+    def prompt(self, message: AnyFormattedText = None, **keywords: Any) -> str:
+        if self._is_piped:
+            return self._read_line(keywords)
+        return super().prompt(message, **keywords)
+
+    async def prompt_async(self, message: AnyFormattedText = None, **keywords: Any) -> str:
+        if self._is_piped:
+            return await asyncio.to_thread(self._read_line, keywords)
+        return await super().prompt_async(message, **keywords)
+
+    def _read_line(self, keywords: dict[str, Any]) -> str:
+        default = keywords.get("default", "")
+        if keywords.get("accept_default"):
+            return default.text if isinstance(default, Document) else str(default)
+        line: str = sys.stdin.readline() if sys.stdin and not sys.stdin.closed else ""
+        if not line:
+            raise getattr(self, "eof_exception", EOFError)
+        return line.removesuffix("\n").removesuffix("\r")
+
 
 def prompt(message: AnyFormattedText = "", **keywords: Any) -> str:
-    """Read Markdown with a live preview, and return its source."""
+    """Read Markdown with a live preview, and return its source.
+
+    The keywords are `config` and those of a PromptSession and its `prompt`.
+    """
     call = _take_call_keywords(keywords)
     return MarkdownSession(message, **keywords).prompt(**call)
 
 
 async def prompt_async(message: AnyFormattedText = "", **keywords: Any) -> str:
+    """`prompt`, inside a running event loop."""
     call = _take_call_keywords(keywords)
     return await MarkdownSession(message, **keywords).prompt_async(**call)
 

@@ -12,6 +12,7 @@ from prompt_toolkit.application import Application
 from prompt_toolkit.input import Input
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
+from prompt_toolkit.output import Output
 
 from richinput.terminal.keyboard import decode_key
 from richinput.terminal.splitter import ESCAPE, EscapeSequence, ReplySplitter
@@ -25,6 +26,15 @@ _LONGEST_STALL = 2.0
 # A long paste comes in pieces at most this many seconds apart. No finger is as quick.
 _PASTE_GAP = 0.02
 _LONG_READ = 256
+
+
+def terminal_fd(stream: Input | Output) -> int | None:
+    """The descriptor, if it is a real POSIX terminal's."""
+    try:
+        fd = stream.fileno()
+    except (NotImplementedError, OSError, ValueError, AttributeError):
+        return None
+    return fd if os.name == "posix" and os.isatty(fd) else None
 
 
 class Listener(Protocol):
@@ -41,7 +51,7 @@ class LinkedInput(Input):
     def __init__(self, inner: Input, link: Listener) -> None:
         self.inner = inner
         self.link = link
-        self.bursts: Bursts = "mark" if self._terminal_fd() is not None else "off"
+        self.bursts: Bursts = "mark" if terminal_fd(self.inner) is not None else "off"
         self._splitter = ReplySplitter[KeyPress]()
         self._give_up_at: float | None = None
         self._paste_ends_at = 0.0
@@ -69,7 +79,7 @@ class LinkedInput(Input):
         """False at once for an input that is not a terminal."""
         from select import select
 
-        fd = self._terminal_fd()
+        fd = terminal_fd(self.inner)
         return fd is not None and not self.closed and bool(select([fd], [], [], seconds)[0])
 
     @contextmanager
@@ -111,13 +121,6 @@ class LinkedInput(Input):
     def __getattr__(self, name: str) -> Any:
         """The host still reaches its own input's extras, such as a pipe's `send_text`."""
         return getattr(self.inner, name)
-
-    def _terminal_fd(self) -> int | None:
-        try:
-            fd = self.inner.fileno()
-        except (NotImplementedError, OSError, ValueError):
-            return None
-        return fd if os.name == "posix" and os.isatty(fd) else None
 
     def _read_burst(self) -> list[KeyPress]:
         """The inner input reads a kilobyte at a time; a burst is all that came together."""

@@ -17,7 +17,7 @@ from prompt_toolkit.output import ColorDepth, Output
 from richinput.terminal.capabilities import Capabilities, is_last_reply
 from richinput.terminal.keyboard import KITTY_KEYBOARD_OFF, KITTY_KEYBOARD_ON
 from richinput.ui.terminal_bursts import BurstKey
-from richinput.ui.terminal_input import LinkedInput
+from richinput.ui.terminal_input import LinkedInput, terminal_fd
 
 _DEPTHS = {
     ColorDepth.DEPTH_1_BIT: 1,
@@ -45,6 +45,7 @@ class TerminalLink:
     def __init__(self, app: Application[Any]) -> None:
         self.app = app
         self.kitty_keyboard = False
+        self.users = 0
         self.on_resume: list[Callable[[], None]] = []
         self._host_input = app.input
         self._subscribers: list[Callable[[str], None]] = []
@@ -98,8 +99,10 @@ class TerminalLink:
                     break
         self._hand_back(keys)
 
-    def remove(self) -> None:
+    def remove_if_unused(self) -> None:
         """Give the application its own input back, unless someone has replaced ours since."""
+        if self.users or self._subscribers:
+            return
         self.release()
         self.app.before_render -= self._before_frame
         self.app.after_render -= self._after_frame
@@ -187,11 +190,7 @@ class TerminalLink:
 
 def _first_guess(output: Output) -> Capabilities:
     """The environment describes this process's own terminal, not one that the host made."""
-    try:
-        is_ours = os.isatty(output.fileno())
-    except (NotImplementedError, OSError, ValueError):
-        is_ours = False
-    if is_ours:
+    if terminal_fd(output) is not None:
         return Capabilities.from_environment()
     switch = os.environ.get("RICHINPUT_GRAPHICS", "")
     return Capabilities.from_environment({"RICHINPUT_GRAPHICS": switch})

@@ -50,12 +50,13 @@ APP = Application(input=ScriptedInput(IdleLoop()), output=DummyOutput())
 def read(pieces):
     APP.input = wire = ScriptedInput(IdleLoop())
     link, seen, keys = TerminalLink.of(APP), [], []
-    link.subscribe(seen.append)
+    stop = link.subscribe(seen.append)
     for piece in pieces:
         wire.send(piece)
         keys += link.input.read_keys()
     keys += link.input.flush_keys()
-    link.remove()
+    stop()
+    link.remove_if_unused()
     return [getattr(press.key, "value", press.key) for press in keys], seen
 
 
