@@ -6,10 +6,9 @@ import re
 
 from richinput.lines.model import NO_SOURCE, Span, Spans
 from richinput.lines.spans import blank
-from richinput.syntax.model import Container, Leaf
+from richinput.syntax.model import TASK, Container, Leaf
 
 _BULLETS = "•◦▪"
-_TASK = re.compile(r"\[([ xX])\](?:[ \t]|$)")
 
 
 def task_box(leaf: Leaf) -> re.Match[str] | None:
@@ -18,7 +17,7 @@ def task_box(leaf: Leaf) -> re.Match[str] | None:
         return None
     item = leaf.containers[-1]
     starts_item = not item.is_quote and item.first_line == leaf.first_line
-    return _TASK.match(leaf.lines[0].text) if starts_item else None
+    return TASK.match(leaf.lines[0].text) if starts_item else None
 
 
 def prefixes(leaf: Leaf, line: int, typing_at: int | None) -> tuple[Spans, Spans]:

@@ -13,10 +13,9 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from richinput.syntax.dialect import make_parser
-from richinput.syntax.model import Chunk, Container, Leaf, LeafKind, Reference, Slice
+from richinput.syntax.model import ALERT, Chunk, Container, Leaf, LeafKind, Reference, Slice
 from richinput.syntax.rules.lines import content_start
 
-_ALERT = re.compile(r"\[!(note|tip|important|warning|caution)\][ \t]*", re.IGNORECASE)
 _MARKER = re.compile(r"[-+*]|[0-9]+[.)]")
 _LEAF_KINDS: dict[str, LeafKind] = {
     "paragraph_open": "paragraph",
@@ -204,7 +203,7 @@ class _TokenReader:
 
     def _note_alert(self, leaf: Leaf, first_text: str) -> None:
         if self._open and self._open[-1].is_quote and self._open[-1].first_line == leaf.first_line:
-            match = _ALERT.fullmatch(first_text)
+            match = ALERT.fullmatch(first_text)
             self._open[-1].alert = match[1].lower() if match and leaf.kind == "paragraph" else ""
 
     def _locate(self, number: int, text: str) -> Slice:

@@ -9,13 +9,11 @@ from typing import Protocol
 
 from markdown_it.token import Token
 
-from richinput.syntax.blocks import _ALERT as ALERT
 from richinput.syntax.dialect import shared_parser
-from richinput.syntax.model import Leaf
+from richinput.syntax.model import ALERT, TASK, Leaf
 from richinput.syntax.rules.table import alignments, split_cells
 from richinput.text.controls import visible
 
-_TASK = re.compile(r"\[([ xX])\](?:[ \t]+|$)")
 _SCHEME = re.compile(r"([^/?#]*):")
 _SAFE_SCHEMES = ("http", "https", "mailto", "tel")
 _ADDRESS = re.compile(r"https?://[\w\-./~%#?=&+@:,;]*[\w/]", re.ASCII)
@@ -77,7 +75,7 @@ class _Writer:
                     return f'<blockquote class="{kind}"><p class="alert">{kind.title()}</p>'
             case "list_item_open":
                 number = f' value="{int(token.info)}"' if token.info else ""
-                if task := _take(_TASK, _first_paragraph(tokens, index)):
+                if task := _take(TASK, _first_paragraph(tokens, index)):
                     checked = " checked" * (task[1] != " ")
                     return f'<li class="task"{number}><input type="checkbox" disabled{checked}>'
                 return f"<li{number}>"

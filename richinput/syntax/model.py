@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 # A longer line is shown as source, with its chunk.
 MAX_LINE_LENGTH = 16384
+# The parser leaves these two as the start of a paragraph's text.
+ALERT = re.compile(r"\[!(note|tip|important|warning|caution)\][ \t]*", re.IGNORECASE)
+TASK = re.compile(r"\[([ xX])\](?:[ \t]|$)")
 
 LeafKind = Literal[
     "paragraph", "heading", "rule", "fence", "code", "math", "table",
