@@ -41,7 +41,7 @@ class Display:
         self._link = TerminalLink.of(app)
         self._stage = Stage(conversation, self.changed)
         self._printer = Printer()
-        self._area = LiveArea(app, field, lambda: not self._stage.is_idle or bool(status()))
+        self._area = LiveArea(app, field)
         self._timer: asyncio.TimerHandle | None = None
         self._drawn_at = -FRAME_SECONDS
         self._is_requested = self._is_closed = False
@@ -148,7 +148,7 @@ class Display:
             return
         if self._conversation.config.block_protocol and not app.is_done:
             self._stage.offer_blocks()
-        screen = self._screen(self._area.room() - 1)
+        screen = self._screen(self._area.make_room(bool(self._status())) - 1)
         frame = self._frame(screen)
         # A blank row keeps the prompt apart from what is above it.
         gap = [] if self._status() or self._conversation.is_blank else [Row(())]

@@ -17,22 +17,16 @@ class HostTheme(Theme):
     style: BaseStyle = field(default_factory=DummyStyle, compare=False)
     style_version: Hashable = None
 
-    def style_of(self, role: str) -> str:
-        """A host's rule wins over the theme, but not over a literal colour such as a muted one."""
-        theme = Theme(self.background, self.depth)
-        literal = " ".join(word for word in role.split() if word.startswith(("fg:", "bg:")))
-        return f"{style_of(role, theme)} {style_of(literal, theme)}"
-
     def look(self, role: str) -> Look:
         return _look(self, role)
 
 
 @lru_cache(maxsize=4096)
 def _look(theme: HostTheme, role: str) -> Look:
-    own = Theme(theme.background, theme.depth).look(role)
+    own = Theme(theme.background, theme.depth)
     if "picture" in role.split():  # Its colour may be a picture's id.
-        return own
-    attrs = theme.style.get_attrs_for_style_str(theme.style_of(role))
+        return own.look(role)
+    attrs = theme.style.get_attrs_for_style_str(style_of(role, own))
     colors = (_color(attrs.color), _color(attrs.bgcolor)) if theme.depth > 1 else (None, None)
     return Look(*colors, *map(bool, (attrs.bold, attrs.italic, attrs.underline, attrs.strike)))
 

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.data_structures import Point
+from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.layout import Dimension, HSplit, UIContent, UIControl, Window, to_dimension
 from prompt_toolkit.layout.screen import Screen as Cells
 
-from richinput.lines.model import Row
 from richinput.lines.spans import width_of
-from richinput.ui.transcript.host_theme import HostTheme
+from richinput.lines.theme import Theme
+from richinput.ui.painting import fragments_of
+from richinput.ui.terminal_link import TerminalLink
 from richinput.ui.transcript.printer import (
     BEGIN_UPDATE,
     END_UPDATE,
@@ -26,16 +28,14 @@ _LEAST_INPUT_ROWS = 5
 
 
 class LiveArea(UIControl):
-    """Part of the application's layout, so that all else which prints above a prompt still can.
+    """Part of the application's layout, so that all else which prints above a prompt still can."""
 
-    While `is_busy()`, the input keeps to its share of the screen.
-    """
-
-    def __init__(self, app: Application[Any], field: Window, is_busy: Callable[[], bool]) -> None:
-        self._app, self._field, self._is_busy = app, field, is_busy
-        self._rows: Sequence[Row] = ()
+    def __init__(self, app: Application[Any], field: Window) -> None:
+        self._app, self._field = app, field
+        self._share: int | None = None
+        self._fills_share = False
+        self._rows: Sequence[StyleAndTextTuples] = ()
         self._widths: list[int] = []
-        self._theme = HostTheme()
         self._last: tuple[Cells, Point, int] | None = None  # With its cursor and columns.
         self._is_updating = False
 
@@ -46,64 +46,61 @@ class LiveArea(UIControl):
 
     def remove(self) -> None:
         """Restore the layout, but for what someone else has replaced since."""
-        self._rows, self._is_busy = (), lambda: False
+        self._rows, self._share = (), None
         if self._app.layout.container is self._container:
             self._app.layout.container = self._host_container
         if self._field.height == self._field_height:
             self._field.height = self._host_height
 
     def create_content(self, width: int, height: int) -> UIContent:
-        rows, style_of = self._rows, self._theme.style_of
-        return UIContent(
-            lambda index: [(style_of(span.role), span.text) for span in rows[index].spans],
-            line_count=len(rows),
-            show_cursor=False,
-        )
+        return UIContent(self._rows.__getitem__, line_count=len(self._rows), show_cursor=False)
 
-    def room(self) -> int:
-        """The rows that the prompt leaves."""
+    def make_room(self, is_busy: bool) -> int:
+        """The rows that the prompt leaves. While busy, its input keeps to a share of the screen."""
         rows, columns = self._app.output.get_size()
+        self._share, field = None, self._field
+        if is_busy:
+            share = max(_LEAST_INPUT_ROWS, int(rows * _INPUT_SHARE))
+            wanted = field.preferred_height(columns, share).preferred
+            self._share, self._fills_share = share, wanted >= share
         return max(1, rows - self._host_container.preferred_height(columns, rows).preferred)
 
     def show(self, frame: Frame, screen: Screen, before: str = "") -> None:
         """Call it just before a frame. `before` erases what was drawn while no prompt ran."""
-        assert isinstance(screen.theme, HostTheme)
-        rows = [trimmed(row, screen.theme) for row in frame.live]
-        widths = [width_of(row.spans, screen.capabilities.metrics) for row in rows]
+        theme, metrics = screen.theme or Theme(), screen.capabilities.metrics
+        rows = [trimmed(row, theme).spans for row in frame.live]
+        widths = [width_of(row, metrics) for row in rows]
         # tmux folds a row by the longest that it has been, unless it was erased whole.
         has_shrunk = any(map(int.__lt__, [*widths, *[0] * len(self._widths)], self._widths))
-        self._rows, self._widths, self._theme = rows, widths, screen.theme
+        self._rows, self._widths = [fragments_of(row, theme, metrics) for row in rows], widths
+        if not TerminalLink.of(self._app).has_terminal:  # The last frame is no longer on it.
+            self._last = None
         folded = self._rows_added_by_folding(screen)
         if before or frame.printed or frame.messages or has_shrunk or folded:
             self._print(before + frame.messages, frame.printed, folded)
 
     def after_frame(self) -> None:
         app = self._app
-        cells = app.renderer.last_rendered_screen
-        self._last = cells and (
-            cells,
-            cells.get_cursor_position(app.layout.current_window),
-            app.output.get_size().columns,
-        )
+        self._last = None
+        if cells := app.renderer.last_rendered_screen:
+            cursor = cells.get_cursor_position(app.layout.current_window)
+            self._last = cells, cursor, app.output.get_size().columns
         if self._is_updating:
             self._is_updating = False
             app.output.write_raw(END_UPDATE)
             app.output.flush()
 
-    def forget_frame(self) -> None:
-        """Something else erased the prompt and had the terminal, which may have been resized."""
-        self._last = None
-
     def _field_height(self) -> Dimension:
-        height = to_dimension(self._host_height)
-        if not self._is_busy():
+        height, share = to_dimension(self._host_height), self._share
+        if share is None:
             return height
-        most = max(_LEAST_INPUT_ROWS, int(self._app.output.get_size().rows * _INPUT_SHARE))
-        preferred = min(most, height.preferred) if height.preferred_specified else None
-        return Dimension(min(most, height.min), min(most, height.max), preferred=preferred)
+        # A short draft's window still fills the screen, which holds a toolbar at the bottom.
+        most = min(share, height.max) if self._fills_share else height.max
+        preferred = min(share, height.preferred) if height.preferred_specified else None
+        return Dimension(min(share, height.min), most, preferred=preferred)
 
     def _rows_added_by_folding(self, screen: Screen) -> int:
-        """prompt_toolkit erases as if a narrowed terminal had not folded the rows above the cursor."""
+        """prompt_toolkit erases as if a narrowed terminal had not folded its rows."""
         if self._last is None or screen.columns >= self._last[2]:
             return 0
         cells, cursor, _ = self._last

@@ -18,7 +18,7 @@ from richinput.rendering.document import document_rows
 from richinput.rendering.options import Options
 from richinput.terminal.capabilities import Capabilities
 from richinput.ui.hints import BAR_STYLE, hints
-from richinput.ui.styles import style_of
+from richinput.ui.painting import fragments_of
 from richinput.ui.terminal_keys import key_sequences
 from richinput.ui.terminal_link import TerminalLink
 
@@ -69,7 +69,7 @@ class _Page(UIControl):
         theme = self._capabilities.theme(self._config)
 
         def line(index: int) -> StyleAndTextTuples:
-            return [(style_of(span.role, theme), span.text) for span in rows[index].spans]
+            return fragments_of(rows[index].spans, theme, self._capabilities.metrics)
 
         return UIContent(line, line_count=len(rows), show_cursor=False)
 

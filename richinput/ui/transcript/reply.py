@@ -34,6 +34,11 @@ class Reply:
         """The answer's Markdown so far, exactly as it came, without the thinking."""
         return self._turn.source
 
+    @property
+    def ended(self) -> bool:
+        """Whether it is over, cancelled or failed, so that a feeding thread can stop."""
+        return self._turn.ended
+
     def text(self, delta: str | None) -> None:
         """Add to the answer."""
         self._take(self._turn.text, _checked(delta))

@@ -90,7 +90,12 @@ class Stage:
             pictures.keep_images()
         live = self._scrollback.tail(canvas, screen.columns, conversation.thinking_height)
         if status and screen.room > 2:
-            gap = [Row(())] if (live[-1].text if live else not conversation.is_blank) else []
+            is_apart = (
+                not (live[-1].text or conversation.thinking_height)
+                if live
+                else conversation.is_blank
+            )
+            gap = [] if is_apart else [Row(())]
             live += [*gap, wrap(Line((Span(status, "label"),)), screen.width, canvas.metrics)[0]]
         return Frame(printed, live, self._take_messages())
 

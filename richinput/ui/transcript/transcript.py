@@ -17,6 +17,7 @@ from richinput.transcript.conversation import Conversation, Entry
 from richinput.transcript.entries import Lines, UserMessage, tool_lines
 from richinput.transcript.rules import Origin, ThinkingRule
 from richinput.transcript.turn import Turn
+from richinput.ui.control import ProjectedControl
 from richinput.ui.hints import spoken
 from richinput.ui.transcript.display import Display
 from richinput.ui.transcript.keys import transcript_bindings
@@ -27,7 +28,7 @@ class Transcript:
     """An async context manager around a session's prompts.
 
     Inside it a submitted prompt is erased, since `user` shows the message in its right place.
-    `rules` add to the table that tells traces of thinking from summaries.
+    `config` defaults to the input's own. `rules` add to the table that tells traces from summaries.
     """
 
     def __init__(
@@ -70,7 +71,9 @@ class Transcript:
         if self._parts:
             raise RuntimeError("this Transcript is already open")
         app, field = self._session.app, _field_of(self._session)
-        config = self._config or Config()
+        control = field.content
+        own = control.field.config if isinstance(control, ProjectedControl) else Config()
+        config = self._config or own
         conversation = Conversation(config, asyncio.get_running_loop().time, self._rules)
         expand_key = next(map(spoken, config.keys_for("full-thinking")), "")
         bindings = transcript_bindings(self._session, conversation, self._last_source)
@@ -125,7 +128,11 @@ class Transcript:
         app = self._session.app
         before = getattr(app, name)
         setattr(app, name, value)
-        self._undo.callback(lambda: getattr(app, name) is value and setattr(app, name, before))
+
+        @self._undo.callback
+        def restore() -> None:
+            if getattr(app, name) is value:
+                setattr(app, name, before)
 
 
 def _field_of(session: PromptSession[Any]) -> Window:

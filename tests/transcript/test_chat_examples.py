@@ -1,0 +1,63 @@
+import json
+import runpy
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import pytest
+from provider_events import chat
+from terminal_process import TerminalProcess
+
+from richinput.testing import Driver, Key, Wait
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@pytest.fixture
+def server():
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            local.requests.append((self.path, self.headers["Authorization"], body))
+            if body["messages"][-1]["content"] == "fail":
+                return self.send_error(503)
+            self.send_response(200)
+            self.end_headers()
+            events = [chat(reasoning_content="Hm."), chat(content="It is $x"), chat(content="^2$.")]
+            for data in [*map(json.dumps, events), "[DONE]"]:
+                self.wfile.write(f": keep-alive\n\ndata: {data}\n\n".encode())
+            return None
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as local:
+        local.requests = []
+        threading.Thread(target=local.serve_forever, args=[0.01]).start()
+        yield local
+        local.shutdown()
+
+
+def test_the_client_holds_a_chat_with_a_local_server(server):
+    command = [
+        sys.executable,
+        EXAMPLES / "chat.py",
+        f"http://127.0.0.1:{server.server_port}/v1",
+        "m",
+    ]
+    with TerminalProcess(command, env={"OPENAI_API_KEY": "test", "no_proxy": "*"}) as terminal:
+        terminal.wait_for_prompt().send("what\r").wait_for("It is x².")
+        terminal.wait_for_prompt().send("fail\r").wait_for("■ Error: HTTP Error 503")
+        assert terminal.wait_for_prompt().send(Key("c-d")).wait() == 0
+        assert "Thought for" in terminal.text
+        assert terminal.text.count("what") == 1
+    path, authorization, body = server.requests[1]
+    assert (path, authorization, body["model"]) == ("/v1/chat/completions", "Bearer test", "m")
+    assert [message["content"] for message in body["messages"]] == ["what", "It is $x^2$.", "fail"]
+
+
+def test_the_canned_chat_shows_thinking_math_and_a_table_and_says_that_it_is_canned():
+    canned = runpy.run_path(EXAMPLES / "canned_chat.py")
+    with Driver(rows=40, host=lambda **terminal: canned["chat"](seconds_a_word=0.01)) as driver:
+        text = driver.send(Wait(5)).screen().text
+        for shown in ("Thought for", "−b ± √", "│ 2, not a root │", "This reply is canned"):
+            assert shown in text
+        assert "■ Cancelled" in driver.send("again\r", Key("c-c")).screen().text

@@ -1,0 +1,120 @@
+import io
+import os
+import re
+import signal
+import sys
+import threading
+
+import pytest
+from provider_events import STREAMS
+from terminal_process import TerminalProcess
+
+import richinput
+from richinput.testing import Resize
+
+TEXT = "# Title\n\n*One* $x^2$ \x1b[2J 名前\n\n```py\nx = 1\n```\n\n|a|b|\n|-|-|\n|wide cell|2|\n"
+# Streams what is written to a pipe, so that a test decides when each chunk arrives.
+PROGRAM = "import os, richinput; richinput.stream(iter(lambda: os.read(0, 65536), b''))"
+
+
+class Program(TerminalProcess):
+    def __init__(self, **options):
+        reading, self._writing = os.pipe()
+        super().__init__([sys.executable, "-c", PROGRAM], stdin=reading, **options)
+        os.close(reading)
+
+    def say(self, text, shown):
+        os.write(self._writing, text.encode())
+        return self.wait_for(shown)
+
+    def finish(self):
+        os.close(self._writing)
+        return self.wait()
+
+
+def printed(chunks, **options):
+    file = io.StringIO()
+    richinput.stream(chunks, file=file, **options)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("chunks", [TEXT, list(TEXT), [bytes([byte]) for byte in TEXT.encode()]])
+def test_piped_output_is_the_plain_rendering(chunks, capsys):
+    assert richinput.stream(chunks) == TEXT
+    assert capsys.readouterr().out == richinput.render(TEXT, 80).plain + "\n"
+
+
+def test_width_and_color_can_be_forced():
+    assert printed(TEXT, width=12, color=True) == richinput.render(TEXT, 12).ansi + "\n"
+
+
+def test_nothing_in_nothing_out():
+    assert printed([]) == printed(["", {"type": "ping"}]) == ""
+
+
+@pytest.mark.parametrize("api", STREAMS)
+def test_provider_events(api):
+    assert re.fullmatch(r"▸ Thought for \S+( · high)? · 1 line\n\nYes\.\n", printed(STREAMS[api]))
+
+
+def test_a_pipe_gets_final_rows_while_the_source_is_still_waiting():
+    class Pipe(io.StringIO):
+        flushed = threading.Event()
+        flush = flushed.set
+
+    def chunks():
+        yield "One\n\nTw"
+        assert pipe.flushed.wait(20)
+        assert pipe.getvalue() == "One\n"
+        yield "o"
+
+    pipe = Pipe()
+    assert richinput.stream(chunks(), file=pipe) == "One\n\nTwo"
+
+
+@pytest.mark.parametrize(("before", "expected"), [(["Half"], "Half\n\n■ Error: gone\n"), ([], "")])
+def test_an_error_labels_a_partial_answer_and_is_raised(before, expected, capsys):
+    def chunks():
+        yield from before
+        raise ConnectionError("gone")
+
+    threads = threading.active_count()
+    with pytest.raises(ConnectionError):
+        richinput.stream(chunks())
+    assert capsys.readouterr().out == expected
+    assert threading.active_count() == threads
+
+
+def test_a_closed_pipe_stops_an_endless_source():
+    class Closed(io.StringIO):
+        def write(self, text):
+            raise BrokenPipeError
+
+    with pytest.raises(BrokenPipeError):
+        richinput.stream(iter(lambda: "More\n\n", None), file=Closed())
+
+
+def test_a_file_that_is_not_unicode_gets_stand_ins():
+    file = io.TextIOWrapper(io.BytesIO(), "ascii")
+    richinput.stream("- a", file=file)
+    assert file.buffer.getvalue() == b"? a\n"
+
+
+def test_on_a_terminal_the_tail_shows_at_once_and_each_row_stays_once_through_resizes():
+    words = [f"w{number:03}" for number in range(700)]
+    with Program(columns=60, rows=16) as program:
+        program.say("Open *em", "Open *em").say("*\n\n", "Open em")
+        program.say("\n\n".join(" ".join(words[at : at + 20]) for at in range(0, 300, 20)), "w299")
+        program.say(" " + " ".join(words[300:600]), "w599").send(Resize(36, 16))
+        program.say(" " + " ".join(words[600:650]), "w649").send(Resize(60, 16))
+        program.say(" " + " ".join(words[650:]), "w699")
+        assert program.finish() == 0
+        assert program.text.split() == ["Open", "em", *words]
+
+
+def test_ctrl_c_keeps_the_partial_answer():
+    with Program() as program:
+        program.say("Half", "Half").process.send_signal(signal.SIGINT)
+        program.wait()
+        program.finish()
+        assert program.text.startswith("Half\n\n■ Cancelled\n")
