@@ -84,7 +84,7 @@ class Embeds:
         return reference
 
     def _is_near(self, path: str) -> bool:
-        """The page may be passed on, so a document cannot pull in just any of the reader's files."""
+        """The page may be passed on, so a document cannot pull in just any file."""
         real = Path(os.path.realpath(self._folder / os.path.expanduser(path.replace("\0", ""))))
         return any(real.is_relative_to(os.path.realpath(root)) for root in (self._folder, "."))
 

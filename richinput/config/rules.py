@@ -153,7 +153,7 @@ _KEY = (
     r"|(c-|s-|c-s-|s-c-)?(left|right|up|down|home|end|insert|delete|pageup|pagedown)"
     r"|(c-)?f([1-9]|1\d|2[0-4])|(c-s-|s-c-)\d"
 )
-_SPOKEN_KEYS = {"ctrl+": "c-", "control+": "c-", "shift+": "s-", "alt+": "escape "}
+_SPOKEN_KEYS = {"ctrl+alt+": "c-a-", "ctrl+": "c-", "shift+": "s-", "alt+": "escape "}
 
 
 class Keys(Table):

@@ -16,9 +16,12 @@ class Recovery(NamedTuple):
     text: str
     written: datetime
 
-    def discard(self) -> None:
+    def discard(self) -> bool:
+        """Whether it could be removed."""
         with suppress(OSError):
             self.path.unlink()
+            return True
+        return False
 
 
 def keep(document: Path, text: str) -> Path:

@@ -1,0 +1,58 @@
+"""`richinput edit`: the editor, and keeping its text when it is cut short."""
+
+from __future__ import annotations
+
+import signal
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from richinput.cli.console import complain, load_config, on_terminal
+from richinput.cli.git_messages import comment_marker
+from richinput.files import recovery
+from richinput.files.errors import FileError
+from richinput.files.text_file import TextFile
+from richinput.text.controls import visible
+from richinput.ui.file_editor.editor import FileEditor
+from richinput.ui.file_editor.saving import Saver
+
+
+def run(arguments: Namespace) -> int:
+    file = TextFile(Path(arguments.file), arguments.encoding)
+    if not file.path.parent.is_dir():
+        raise FileError(file.path, "its folder does not exist")
+    config = load_config()
+    with on_terminal(full_screen=True):
+        editor = FileEditor(
+            file, config, line=arguments.line, comment=comment_marker(file.path, file.text)
+        )
+        code = 1
+        with _on_termination(editor.stop):
+            try:
+                code = editor.run()
+            finally:
+                if code and editor.saver.modified:
+                    _keep(editor.saver)
+    return code
+
+
+def _keep(saver: Saver) -> None:
+    try:
+        kept = recovery.keep(saver.file.path, saver.buffer.text)
+    except FileError as error:
+        complain(f"cannot keep the unsaved text ({error}), so here it is:")
+        print("\n".join(map(visible, saver.buffer.text.split("\n"))))
+    else:
+        saver.forget_recovery()
+        complain(f"unsaved text is kept in {kept}; the next edit of this file offers it")
+
+
+@contextmanager
+def _on_termination(stop: Callable[[int], None]) -> Iterator[None]:
+    with ExitStack() as restore:
+        for name in ("SIGHUP", "SIGTERM"):
+            if number := getattr(signal, name, None):
+                previous = signal.signal(number, lambda received, _: stop(128 + received))
+                restore.callback(signal.signal, number, previous)
+        yield

@@ -1,0 +1,1 @@
+"""The full-screen editor behind `richinput edit`."""

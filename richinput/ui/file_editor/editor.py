@@ -1,0 +1,136 @@
+"""The editor's screen and keys."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from prompt_toolkit.application import Application
+from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition, has_focus, is_searching
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.key_binding import KeyBindings
+from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, Layout, Window
+
+from richinput.config import Config
+from richinput.files.encoding import doubt
+from richinput.files.text_file import TextFile
+from richinput.ui.area import MarkdownArea
+from richinput.ui.file_editor.help import HelpPanel
+from richinput.ui.file_editor.questions import QuestionBar
+from richinput.ui.file_editor.saving import Saver
+from richinput.ui.file_editor.search import Search
+from richinput.ui.file_editor.status import status_row
+from richinput.ui.hints import BAR_STYLE, wrapped
+from richinput.ui.terminal_link import TerminalLink
+
+INTERRUPTED = 130
+HUNG_UP = 129
+
+
+class FileEditor:
+    """`comment` starts the lines that are comments, as in git's message files."""
+
+    def __init__(self, file: TextFile, config: Config, *, line: int = 1, comment: str = "") -> None:
+        self._notice = doubt(file.encoding, file.text) or ""
+        self._stop_code = 0
+        self._search = Search(self._notify)
+        self._area = area = MarkdownArea(
+            config=replace(config, max_height=None), search_field=self._search.toolbar
+        )
+        start = Document(file.text).translate_row_col_to_index(max(0, line - 1), 0)
+        area.buffer.reset(Document(file.text, start))
+        area._field.comment = comment
+        area._field.directory = str(file.path.absolute().parent)
+        self._questions = QuestionBar()
+        self._help = HelpPanel(config)
+        self.saver = Saver(file, area.buffer, self._questions, self._notify)
+        self.app: Application[int] = Application(
+            Layout(self._screen(), area),
+            key_bindings=self._keys(),
+            style=BAR_STYLE,
+            full_screen=True,
+            mouse_support=~self._questions.is_open,
+        )
+        self.app.ttimeoutlen = 0.05
+        self.app.key_processor.before_key_press += lambda _: self._notify("")
+        self.app.pre_run_callables.append(self._start)
+        link = TerminalLink.of(self.app)
+        link.kitty_keyboard = config.kitty_keyboard is not False
+        link.input.bursts = "paste"
+
+    def run(self) -> int:
+        """The exit code: 0 only if the user quit."""
+        try:
+            return self.app.run()
+        except KeyboardInterrupt:
+            return INTERRUPTED
+        except (EOFError, OSError):  # The terminal has gone.
+            return self._stop_code or HUNG_UP
+
+    def stop(self, code: int) -> None:
+        """End at once, saving nothing. Safe in a signal handler."""
+        self._stop_code = code
+        if self.app.loop:
+            self.app.loop.call_soon_threadsafe(self._exit, code)
+
+    def _start(self) -> None:
+        self.saver.offer_recovery()
+        if self._stop_code:
+            self.stop(self._stop_code)
+
+    def _exit(self, code: int) -> None:
+        if self.app.is_running and not self.app.is_done:
+            self.app.exit(code)
+
+    def _notify(self, notice: str) -> None:
+        self._notice = notice
+
+    def _screen(self) -> HSplit:
+        notice = Window(
+            FormattedTextControl(lambda: wrapped(self._notice, "bold")),
+            style="class:richinput.bar",
+            dont_extend_height=True,
+        )
+        status = Window(FormattedTextControl(self._status), style="class:richinput.bar", height=1)
+        is_free = ~self._questions.is_open & ~is_searching
+        has_notice = Condition(lambda: bool(self._notice))
+        return HSplit(
+            [
+                ConditionalContainer(self._area, ~self._help.is_open),
+                self._help.container,
+                self._search.toolbar,
+                self._questions.container,
+                ConditionalContainer(notice, is_free & has_notice),
+                ConditionalContainer(status, is_free & ~has_notice),
+            ]
+        )
+
+    def _status(self) -> StyleAndTextTuples:
+        lines, caret = self._area._field.sync().lines, self._area.buffer.cursor_position
+        column = caret - self._area.text.rfind("\n", 0, caret)
+        return status_row(self.saver.file, self.saver.modified, lines.number_at(caret) + 1, column)
+
+    def _keys(self) -> KeyBindings:
+        keys = KeyBindings()
+        editing = has_focus(self._area.buffer)
+
+        def leave_search_and(action: Callable[[], None]) -> Callable[[object], None]:
+            def handler(_: object) -> None:
+                self._search.accept()
+                action()
+
+            return handler
+
+        for key, action in (
+            ("c-s", self.saver.save),
+            ("c-q", lambda: self.saver.quit(lambda: self._exit(0))),
+        ):
+            keys.add(key, filter=editing | is_searching, eager=True)(leave_search_and(action))
+        for key in ("c-c", "<sigint>"):
+            keys.add(key, eager=True)(lambda _: self._exit(INTERRUPTED))
+        keys.add("c-z")(lambda _: self.app.suspend_to_background())
+        for key in ("f1", "c-g"):
+            keys.add(key, filter=editing)(lambda _: self._help.open())
+        self._search.add_keys(keys, editing)
+        return keys

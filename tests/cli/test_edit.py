@@ -1,0 +1,102 @@
+"""`richinput edit` as a process. The editor's keys are in tests/ui/test_file_editor.py."""
+
+import os
+import shlex
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PIL import Image
+from terminal_process import TerminalProcess
+
+from richinput.cli.git_messages import comment_marker
+from richinput.testing import Key
+
+
+def test_edit_save_and_quit(on_pty):
+    note = Path("note.md")
+    note.write_bytes("# Café\r\n\r\n- one\r\n".encode("utf-16"))
+    with on_pty("edit", "+3", note, stdout=subprocess.PIPE) as terminal:
+        terminal.wait_for("UTF-16").send(Key("end"), "\rtwo", Key("c-s")).wait_for("Saved")
+        assert terminal.rows[0] == "Café"
+        assert terminal.send(Key("c-q")).wait() == 0
+        assert (terminal.text, terminal.is_raw, terminal.process.stdout.read()) == ("", False, b"")
+    assert note.read_bytes() == "# Café\r\n\r\n- one\r\n- two\r\n".encode("utf-16")
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGHUP, signal.SIGTERM, "c-c", "hang-up"])
+def test_unsaved_text_is_kept_when_the_editor_is_cut_short(on_pty, home, ending):
+    note = Path("note.md")
+    note.write_text("old\n")
+    with on_pty("edit", note) as terminal:
+        terminal.wait_for("note.md").send("saved ", Key("c-s"), "lost? ").wait_for("lost?")
+        if ending == "c-c":
+            assert terminal.send(Key("c-c")).wait() == 130
+        elif ending == "hang-up":
+            with open(os.devnull) as nothing:
+                os.dup2(nothing.fileno(), terminal.master)
+            assert terminal.process.wait(30) == 129
+        else:
+            terminal.process.send_signal(ending)
+            assert terminal.wait() == 128 + ending
+            assert not terminal.is_raw
+    assert note.read_text() == "saved old\n"
+    (kept,) = (home / "state").rglob("*.md")
+    assert kept.read_text() == "saved lost? old\n"
+
+
+def test_text_that_cannot_be_kept_is_printed(on_pty, home):
+    (home / "state").write_text("not a folder")
+    with on_pty("edit", "new.md") as terminal:
+        assert terminal.wait_for("(new)").send("precious", Key("c-c")).wait() == 130
+        assert "precious" in terminal.rows
+    assert not Path("new.md").exists()
+
+
+def test_images_resolve_beside_the_document(on_pty):
+    Path("notes").mkdir()
+    Image.new("RGB", (64, 32), "red").save("notes/a.png")
+    Path("notes/a.md").write_text("text\n\n![](a.png)\n")
+    with on_pty("edit", "notes/a.md") as terminal:
+        assert terminal.wait_for("64×32").send(Key("c-q")).wait() == 0
+
+
+@pytest.fixture
+def git(monkeypatch):
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_EDITOR", f"{shlex.quote(sys.executable)} -m richinput edit")
+
+    def git(*words):
+        return subprocess.run(["git", *words], capture_output=True, text=True).stdout
+
+    git("init")
+    git("config", "user.name", "Test")
+    git("config", "user.email", "test@example.invalid")
+    Path("a").write_text("content\n")
+    git("add", "a")
+    return git
+
+
+def test_a_real_commit(git):
+    with TerminalProcess(["git", "commit", "--verbose"], rows=40) as terminal:
+        terminal.wait_for("COMMIT_EDITMSG").send("Abandoned", Key("c-c"))
+        assert terminal.wait() != 0
+    assert git("log") == ""
+    with TerminalProcess(["git", "commit", "--verbose"], rows=40) as terminal:
+        terminal.wait_for("Restore").send("n", "Add `a`\r\r- one\rtwo")
+        terminal.wait_for("• one")
+        assert "# Changes to be committed:" in terminal.rows
+        assert "--- /dev/null" in terminal.rows
+        assert terminal.send(Key("c-q"), "y").wait() == 0
+    assert git("log", "--format=%B") == "Add `a`\n\n- one\n- two\n\n"
+
+
+def test_the_comment_marker_is_git_s(git):
+    message = Path(".git/MERGE_MSG")
+    assert (comment_marker(message, ""), comment_marker(Path("notes.md"), "")) == ("#", "")
+    git("config", "core.commentChar", ";")
+    assert comment_marker(message, "") == ";"
+    git("config", "core.commentChar", "auto")
+    assert comment_marker(message, "# Mine\n\n@ Please enter\n@\n") == "@"

@@ -1,0 +1,140 @@
+import os
+
+import pytest
+
+from richinput import Config
+from richinput.files import recovery
+from richinput.files.text_file import TextFile
+from richinput.testing import Click, Driver, Key, Paste, Raw, Resize, Wait
+from richinput.ui.file_editor.editor import FileEditor
+
+SAVE, QUIT, FIND, ESCAPE = Key("c-s"), Key("c-q"), Key("c-f"), (Key("escape"), Wait(1))
+
+
+@pytest.fixture
+def note(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    (tmp_path / "note.md").write_text("one cat\n\ntwo Cat\n\nthree cat\n")
+    return tmp_path / "note.md"
+
+
+def editing(path, columns=80, rows=12, **options):
+    def host(**_):
+        return FileEditor(TextFile(path), Config(), **options).app
+
+    return Driver(host=host, columns=columns, rows=rows)
+
+
+def bar(driver):
+    return " ".join(" ".join(driver.screen().rows[-3:]).split())
+
+
+def test_the_status_row(note):
+    with editing(note, line=3) as driver:
+        assert bar(driver) == "note.md UTF-8 LF ^S save ^Q quit 3:1 F1 help"
+        assert bar(driver.send("x", Resize(30, 12))) == "note.md ● 3:2 F1 help"
+        assert bar(driver.send(SAVE)) == "Saved"
+        assert bar(driver.send(Key("left"))) == "note.md 3:1 F1 help"
+
+
+def test_a_long_name_and_a_far_line_fit(note):
+    path = note.rename(note.with_name("名前" * 20 + "\x1b.md"))
+    with editing(path, columns=40, line=999) as driver:
+        assert "␛.md" in bar(driver)
+        assert bar(driver).endswith("6:1 F1 help")
+        driver.send(Resize(1, 1), "x", Key("f1"), "x", QUIT, "y")
+    assert path.read_text().endswith("cat\nx")
+
+
+@pytest.mark.parametrize(("answer", "start"), [("y", "xone"), ("Y", "xone"), ("n", "one")])
+def test_quitting_asks_about_unsaved_changes(note, answer, start):
+    with editing(note) as driver:
+        assert "Save changes" in bar(driver.send("x", QUIT))
+        driver.send("zz\r", Paste("y"), Click(0, 0), *ESCAPE)
+        assert driver.screen().submitted is None
+        assert driver.send(QUIT, answer).screen().submitted == 0
+    assert note.read_text().startswith(start + " cat\n\n")
+
+
+def test_an_undone_change_needs_no_question(note):
+    with editing(note) as driver:
+        assert driver.send("x", Key("c-_"), QUIT).screen().submitted == 0
+
+
+def test_a_character_that_the_encoding_cannot_hold(note):
+    note.write_bytes(b"caf\xe9\r\n")
+    with editing(note) as driver:
+        assert "Windows-1252 cannot hold α" in bar(driver.send("α and ", QUIT, "y"))
+        screen = driver.send("n").screen()
+        assert (screen.submitted, screen.caret, note.read_bytes()) == (None, 0, b"caf\xe9\r\n")
+        assert driver.send(QUIT, "yy").screen().submitted == 0
+    assert note.read_bytes() == "α and café\r\n".encode()
+
+
+def test_a_change_on_disk(note):
+    with editing(note) as driver:
+        note.write_text("theirs")
+        assert "changed on disk" in bar(driver.send("x", SAVE))
+        driver.send("n")
+        assert note.read_text() == "theirs"
+        driver.send(SAVE, "y")
+        assert note.read_text().startswith("xone")
+
+
+def test_a_failed_save_keeps_the_editor_open(note, monkeypatch):
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    with editing(note) as driver, monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        assert "Not saved: no space left" in bar(driver.send("x", QUIT, "y"))
+        patch.undo()
+        driver.send(SAVE)
+    assert note.read_text().startswith("xone")
+
+
+def test_a_recovery_stays_until_it_is_saved_or_discarded(note):
+    recovery.keep(note, "older")
+    recovery.keep(note, "newer")
+    with editing(note) as driver:
+        assert driver.send(*ESCAPE).screen().source.startswith("one")
+    with editing(note) as driver:
+        assert driver.send("y").screen().source == "newer"
+        assert recovery.newest(note).text == "newer"
+        driver.send(SAVE)
+    assert note.read_text() == "newer"
+    with editing(note) as driver:
+        assert driver.send("n").screen().source == "newer"
+    assert recovery.newest(note) is None
+
+
+def test_search(note):
+    with editing(note) as driver:
+        assert driver.send(FIND, "cat\r").screen().caret == 4
+        assert driver.send(Key("f3")).screen().caret == 13
+        assert driver.send(FIND, FIND, "\r").screen().caret == 24
+        assert driver.send(FIND, "Cat\r").screen().caret == 13
+        assert driver.send(Key("c-r"), "one\r").screen().caret == 0
+        assert driver.send(FIND, "three", *ESCAPE).screen().caret == 0
+        assert bar(driver.send(FIND, "dog\r")) == "Not found: dog"
+        assert driver.send(FIND, "two", QUIT).screen().submitted == 0
+
+
+def test_help_scrolls_and_types_nothing(note):
+    with editing(note, columns=40) as driver:
+        assert "Ctrl+S" in driver.send(Key("f1")).screen().text
+        assert "Allow outside images" in driver.send(Key("down", 30)).screen().text
+        assert driver.send("q").screen().rows[0] == "one cat"
+
+
+def test_a_paste_with_no_markers_is_not_continued(note):
+    with editing(note) as driver:
+        assert driver.send(Raw("- a\r- b\r\r")).screen().source.startswith("- a\n- b\n\none")
+
+
+def test_comments_are_not_headings(note):
+    note.write_text("\n\n# Heading\n")
+    with editing(note) as plain:
+        assert plain.screen().rows[2] == "Heading"
+    with editing(note, comment="#") as message:
+        assert message.screen().rows[2] == "# Heading"
