@@ -7,6 +7,7 @@ from prompt_toolkit.application import Application
 from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.layout import Layout
+from terminal_process import TerminalProcess
 from typist import Typist
 
 import richinput
@@ -131,14 +132,29 @@ def test_a_closer_that_comes_back_from_history_is_not_ours():
         assert marked(driver.send(UP, LEFT, ")").screen()) == "()‸)"
 
 
-@pytest.mark.parametrize(
-    "host", [{}, {"host": attached, "multiline": True}], ids=["own", "attached"]
-)
-def test_nothing_is_added_to_a_paste_or_a_batch(host):
+@pytest.mark.parametrize("host", [{}, {"host": attached}], ids=["own", "attached"])
+def test_nothing_is_added_to_a_paste(host):
     assert after([Paste("- (a\r**b")], **host) == "- (a\n**b‸"
-    assert after([Raw("- (a\r**b")], **host) == "- (a\n**b‸"
-    assert after(["**", Raw("重点(一"), "**"], **host) == "**重点(一**‸"
-    assert after(["(", Raw("ab) c")], **host) == "(ab) c‸"
+
+
+@pytest.mark.parametrize(
+    "session",
+    ["richinput.MarkdownSession(multiline=True)", "PromptSession(multiline=True); attach(s)"],
+    ids=["own", "attached"],
+)
+def test_a_batch_adds_nothing_and_our_closer_outlives_it(session):
+    # Only a real terminal's reads count as batches.
+    code = (
+        "import richinput; from richinput import attach; from prompt_toolkit import PromptSession\n"
+        f"s = {session}\nprint('got', ascii(s.prompt('> ')))"
+    )
+    with TerminalProcess.python(code) as terminal:
+        terminal.wait_for_prompt().send(Raw("- (a\rb "))
+        terminal.wait_for(lambda: "b" in terminal.text)
+        terminal.send("[").wait_for("[]")
+        terminal.send(Raw("é{一")).wait_for("一")
+        terminal.send(Raw("]ok")).wait_for("ok")
+        terminal.send(Key("a-enter")).wait_for("got " + ascii("- (a\nb [é{一]ok"))
 
 
 def test_nothing_is_added_while_the_completion_menu_is_open():
