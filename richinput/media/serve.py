@@ -43,7 +43,7 @@ def _lower_limits() -> None:
         return
     import resource
 
-    os.nice(10)
+    os.nice(5)
     for kind, cap in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_AS, MEMORY_CAP)):
         soft, hard = resource.getrlimit(kind)
         if soft == resource.RLIM_INFINITY or soft > cap:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import signal
+import sys
 import threading
 import time
 from collections import OrderedDict
@@ -49,6 +51,8 @@ class Studio:
             return desk in self._queues or bool(self._running and self._running[0] is desk)
 
     def _run(self) -> None:
+        if sys.platform != "win32":  # Writing to a dead worker must not kill the host.
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGPIPE])
         while self._run_next():
             pass
 
@@ -128,6 +132,11 @@ class Desk:
             if is_due and len(self._wishes) < self._budget:
                 self._wishes[task] = None
             return result.value if result else None
+
+    def peek(self, task: Task) -> object | None:
+        """The result if it is at hand. Nothing is ordered."""
+        result = self._results.get(task)
+        return result.value if result else None
 
     def end(self) -> None:
         with self._studio.changed:

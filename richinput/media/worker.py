@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import os
 import pickle
@@ -16,6 +17,7 @@ from richinput.media.jobs import PictureError
 
 MAX_MISSES = 3
 _START_DEADLINE = 30.0
+_SLICES = 5
 # Not multiprocessing, which would run a host's unguarded script again.
 _BOOT = "import sys; sys.path[:] = sys.argv[1:]; from richinput.media.serve import main; main()"
 
@@ -50,9 +52,9 @@ class Worker:
 
     def call(self, task: Task) -> object:
         """The task's result. A failure of any kind is returned, as a PictureError."""
-        if self.is_off:
-            return PictureError("pictures are off: the worker stopped answering")
         for _attempt in range(2):  # A process that was killed says nothing about this task.
+            if self.is_off:
+                return PictureError("pictures are off: the worker stopped answering")
             try:
                 if self._process is None:
                     self._start()
@@ -71,6 +73,7 @@ class Worker:
     def stop(self) -> None:
         """End the process and release its pipes."""
         process, self._process = self._process, None
+        atexit.unregister(self._switch_off)
         if process and process.stdin and process.stdout:
             process.kill()
             with contextlib.suppress(OSError):
@@ -90,20 +93,27 @@ class Worker:
             cwd=os.path.abspath(os.sep),
             start_new_session=True,  # The terminal's Ctrl+C and Ctrl+Z are for the host.
         )
+        atexit.register(self._switch_off)
         self._exchange(None, _START_DEADLINE)
+
+    def _switch_off(self) -> None:
+        """At exit. An idle process would end by itself, but a busy one not before its deadline."""
+        self._misses = MAX_MISSES
+        if process := self._process:
+            process.kill()
 
     def _exchange(self, task: Task | None, deadline: float) -> object:
         process = self._process
         assert process and process.stdin and process.stdout
-        expired = threading.Event()
+        answered, expired = threading.Event(), threading.Event()
 
-        def expire() -> None:
-            expired.set()
-            process.kill()
+        def watch() -> None:
+            # In slices, so that a host that is suspended for an hour loses only one of them.
+            if not any(answered.wait(deadline / _SLICES) for _ in range(_SLICES)):
+                expired.set()
+                process.kill()
 
-        timer = threading.Timer(deadline, expire)
-        timer.daemon = True
-        timer.start()
+        threading.Thread(target=watch, daemon=True).start()
         try:
             if task:
                 pickle.dump(tuple(task), process.stdin)
@@ -113,4 +123,4 @@ class Worker:
             self.stop()
             raise TimeoutError if expired.is_set() else _Died from None
         finally:
-            timer.cancel()
+            answered.set()

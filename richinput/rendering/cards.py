@@ -2,21 +2,32 @@
 
 from __future__ import annotations
 
-from richinput.lines.model import Figure, Line, Span, Spans
+from richinput.lines.model import Figure, Item, Line, Span, Spans
 from richinput.lines.spans import standing_for, width_of
 from richinput.lines.wrap import lay_out
 from richinput.rendering.code import BAR, frame_bottom, frame_top
+from richinput.rendering.images import image_name, local_path
 from richinput.rendering.options import Options
 from richinput.rendering.prose import IMAGE_SIGN, Image
+from richinput.syntax.model import Slice
 from richinput.text.metrics import Metrics
 
 
-def image_card(image: Image, options: Options, fallback: tuple[Line, ...]) -> Figure:
+def path_card(line: Slice, reference: str, options: Options, as_text: Line) -> list[Item]:
+    """A card in place of a line that is only a path; below it, while that line is being typed."""
+    image = Image(reference, line.offset)
+    if options.typing_at is not None and line.offset <= options.typing_at <= line.end:
+        return [Line((Span(line.text, "", line.offset, True),)), image_card(image, options, ())]
+    folder = (local_path(reference) or "").removesuffix(image_name(reference)).removeprefix("./")
+    return [image_card(image, options, (as_text,), folder)]
+
+
+def image_card(
+    image: Image, options: Options, fallback: tuple[Line, ...], folder: str = ""
+) -> Figure:
     """The picture, its name and its status; `fallback` if pictures have nothing to say."""
 
     def draw(width: int, metrics: Metrics) -> list[Spans] | None:
-        from richinput.rendering.images import image_name
-
         picture = options.picture("image", image.reference, width - width_of(BAR, metrics))
         if picture is None:
             return None
@@ -24,8 +35,9 @@ def image_card(image: Image, options: Options, fallback: tuple[Line, ...]) -> Fi
         top = frame_top((name,), image.offset)
         rows = [row.spans for row in lay_out([top], width, metrics)]
         rows += [BAR + standing_for(row, image.offset) for row in picture.rows]
-        status = [Line((Span(picture.status, "label", image.offset),), BAR, BAR)]
-        end = [*(status if picture.status else []), frame_bottom(image.offset)]
+        note = " · ".join(filter(None, (picture.status, folder)))
+        status = [Line((Span(note, "label", image.offset),), BAR, BAR)]
+        end = [*(status if note else []), frame_bottom(image.offset)]
         return rows + [row.spans for row in lay_out(end, width, metrics)]
 
     return Figure(draw, fallback)

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from richinput.lines.model import Figure, Item, Line, Span
-from richinput.rendering.cards import diagram, image_card
+from richinput.rendering.cards import diagram, image_card, path_card
 from richinput.rendering.code import framed_code
 from richinput.rendering.containers import task_box
 from richinput.rendering.formulas import display_formula, inline_formula
 from richinput.rendering.images import local_path, path_on_line
 from richinput.rendering.options import Options
-from richinput.rendering.prose import Image, Prose
+from richinput.rendering.prose import Prose
 from richinput.rendering.tables import draw_table
 from richinput.syntax.blocks import parse_block
 from richinput.syntax.model import Chunk, Leaf, Slice
@@ -75,7 +75,7 @@ def _prose(lines: list[Slice], options: Options, role: str = "") -> Iterator[Ite
         shown = Line(tuple(spans) or (Span("", "", line.end, True),))
         path = path_on_line(line.text) if options.pictures else None
         if path:
-            yield image_card(Image(path, line.offset), options, (shown,))
+            yield from path_card(line, path, options, shown)
             continue
         if spans or not line.text or options.line_for_line:
             yield shown

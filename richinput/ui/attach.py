@@ -50,6 +50,7 @@ class Attachment:
             is_on if is_supplied else is_on & terminal_is_able(),
             own_undo=is_ours and window is not None,
         )
+        self._pictures = FieldPictures(self._field)
         if window is None:
             self._field.close()
             return
@@ -61,7 +62,6 @@ class Attachment:
         vars(self._mount.control)["attachment"] = self
         if isinstance(host, TextArea):
             host.control = self._mount.control
-        self._pictures = FieldPictures(self._field)
         self._field.addons.append(self._pictures)
 
     @property

@@ -27,6 +27,12 @@ def is_running(pid):
     return state.stdout.strip()[:1] not in ("", "Z")
 
 
+def wait_until_gone(pid):
+    deadline = time.monotonic() + 20
+    while is_running(pid):
+        assert time.monotonic() < deadline
+
+
 def test_it_starts_at_the_first_call_and_is_reused(worker):
     assert worker.pid is None
     assert worker.call(Task(abs, -2)) == 2
@@ -80,9 +86,7 @@ def test_an_unguarded_script_runs_once_and_leaves_no_orphan(tmp_path, ending):
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, cwd=tmp_path)
     answer, pid = done.stdout.split()
     assert (answer, done.stderr) == ("7", "")
-    deadline = time.monotonic() + 20
-    while is_running(pid):
-        assert time.monotonic() < deadline
+    wait_until_gone(pid)
 
 
 class HeldWorker:
@@ -160,3 +164,23 @@ def test_the_cache_is_bounded_but_keeps_what_is_on_screen(studio, monkeypatch):
     assert len(studio.worker.calls) == 10
     desk.settle(lambda: desk.ask(Task(str, 10)))
     assert sum(map(bool, one_pass(desk, range(11)))) == 4
+
+
+def test_a_host_outlives_its_worker_and_a_busy_worker_ends_with_its_host():
+    script = """
+import os, signal, time
+from richinput.media.studio import Desk, Studio
+from richinput.media.worker import Task
+signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+studio = Studio()
+desk = Desk(1, lambda: None, studio)
+desk.settle(lambda: desk.ask(Task(abs, -1)))
+os.kill(studio.worker.pid, signal.SIGKILL)
+os.waitpid(studio.worker.pid, 0)
+print(desk.settle(lambda: desk.ask(Task(abs, -2))), studio.worker.pid)
+desk.settle(lambda: desk.ask(Task(time.sleep, 600, 600)), timeout=0.05)
+"""
+    done = subprocess.run([sys.executable, "-Xdev", "-c", script], capture_output=True, text=True)
+    answer, pid = done.stdout.split()
+    assert (answer, done.stderr, done.returncode) == ("2", "", 0)
+    wait_until_gone(pid)

@@ -8,7 +8,7 @@ from prompt_toolkit.output import ColorDepth
 
 import richinput
 from richinput.config import Config
-from richinput.testing import Driver, Key, Paste, Raw, Wait
+from richinput.testing import Driver, Key, Paste, Raw, Resize, Wait
 
 KITTY = {"name": "kitty(0.41.1)"}
 FRACTION = "$$\\frac{a}{b}$$\n\n"
@@ -275,3 +275,26 @@ def test_the_dock_shares_consent_and_is_not_left_in_scrollback():
     with Field("../far.png", Config(dock=True, input="source")) as field:
         field.allow().wait_for_pictures()
         assert field.send(SUBMIT).screen().rows == ["../far.png"]
+
+
+def test_the_dock_shrinks_a_picture_to_fit(home):
+    write_image(home / "tall.png", size=(200, 900))
+    with Field("tall.png", Config(dock=True, input="source")) as field:
+        rows = field.wait_for("200×900").screen().rows
+        assert "above" not in rows[0] and "tall.png" in rows[1]
+
+
+def test_a_path_stays_in_sight_while_it_is_typed_and_its_folder_after(home):
+    write_image(home / "art" / "a.png")
+    with Field() as field:
+        screen = field.send("art/a.png ").wait_for("40×40").screen()
+        assert (screen.rows[0], screen.cursor) == ("art/a.png", (10, 0))
+        rows = field.send("\r\r").screen().rows
+        assert "▣ a.png" in rows[0] and rows[3].endswith("40×40 · art/")
+
+
+def test_a_resize_keeps_the_old_picture_until_the_new_is_ready():
+    with Field("near.png\n\n") as field:
+        field.wait_for_pictures()
+        field.send(Resize(50, 20))
+        assert field.emulator.written.rfind(b"loading") < field.emulator.written.find(b"\x1b_Ga=T")

@@ -22,8 +22,10 @@ TRANSCRIPT_BUDGET = 64
 
 _MATH_ROWS = 40
 _IMAGE_ROWS = 12
+_CARD_ROWS = 3
 _DIAGRAM_ROWS = 30
 _HARD_TO_READ = 0.6
+_REMEMBERED_SIZES = 64
 
 _T = TypeVar("_T")
 
@@ -49,8 +51,9 @@ class Pictures:
         self.placements = Placements(self.surface.depth, self.surface.tmux)
         self._escapes = ""
         self._strips = Strips()
-        self._answers: dict[PictureRequest, Picture | None] = {}
+        self._answers: dict[tuple[PictureRequest, int], Picture | None] = {}
         self._loaded: set[File] = set()
+        self._last_jobs: dict[str | File, Job] = {}
         self._has_viewed = False
 
     @property
@@ -72,11 +75,17 @@ class Pictures:
         self._strips = Strips()
         self._answers = {}
 
-    def __call__(self, request: PictureRequest) -> Picture | None:
-        if request not in self._answers:
-            look_up = {"image": self._image, "mermaid": self._diagram}.get(request.kind, self._math)
-            self._answers[request] = look_up(request)
-        return self._answers[request]
+    def __call__(self, request: PictureRequest, rows: int = MAX_CELLS) -> Picture | None:
+        """An image or a diagram shrinks so that, with its labels, it takes at most `rows`."""
+        if (request, rows) not in self._answers:
+            if request.kind == "image":
+                answer: Picture | None = self._image(request, rows - _CARD_ROWS)
+            elif request.kind == "mermaid":
+                answer = self._diagram(request, rows - 1)
+            else:
+                answer = self._math(request)
+            self._answers[request, rows] = answer
+        return self._answers[request, rows]
 
     def end(self) -> None:
         self.desk.end()
@@ -143,6 +152,20 @@ class Pictures:
             self._escapes += self.placements.escapes()
             self.placements = Placements(surface.depth, surface.tmux)
 
+    def _draw_or_keep(self, job: Job) -> tuple[Job, Drawing | PictureError | None]:
+        """After a resize the old drawing stays, if it fits, until the new one is ready."""
+        drawing = self.draw(job)
+        if drawing:
+            self._last_jobs.pop(job.source, None)
+            self._last_jobs[job.source] = job
+            if len(self._last_jobs) > _REMEMBERED_SIZES:
+                del self._last_jobs[next(iter(self._last_jobs))]
+        elif (last := self._last_jobs.get(job.source)) and last.canvas.form == job.canvas.form:
+            old = self.desk.peek(drawing_task(last))
+            if isinstance(old, Drawing) and old.columns <= job.canvas.columns:
+                return last, old
+        return job, drawing
+
     def _math(self, request: PictureRequest) -> Picture | None:
         if not self.surface.graphics:
             return None
@@ -156,20 +179,20 @@ class Pictures:
                 return Picture(self.cells(job, drawing))
         return None
 
-    def _diagram(self, request: PictureRequest) -> Picture | None:
+    def _diagram(self, request: PictureRequest, rows: int) -> Picture | None:
         surface = self.surface
         if not surface.mermaid:
             return None
-        rows = min(_DIAGRAM_ROWS, surface.rows * 2 // 3)
+        rows = min(rows, _DIAGRAM_ROWS, surface.rows * 2 // 3)
         job = Job("mermaid", request.source, surface.canvas(request.columns, rows))
-        drawing = self.draw(job)
+        job, drawing = self._draw_or_keep(job)
         if not isinstance(drawing, Drawing):
             return Picture(status=str(drawing or "drawing…"))
         is_small = drawing.scale < _HARD_TO_READ and surface.viewer_hint
         status = f"{surface.viewer_hint} enlarges it" if is_small else ""
         return Picture(self.cells(job, drawing), status)
 
-    def _image(self, request: PictureRequest) -> Picture:
+    def _image(self, request: PictureRequest, rows: int) -> Picture:
         surface = self.surface
         if not surface.images:
             return Picture(status="images are off")
@@ -180,9 +203,8 @@ class Pictures:
             return Picture(status=str(file or "loading…"))
         if surface.depth < 8:
             return Picture(status="too few colours for a preview")
-        rows = min(_IMAGE_ROWS, surface.rows // 2)
-        job = Job("image", file, surface.canvas(request.columns, rows))
-        drawing = self.draw(job)
+        rows = min(rows, _IMAGE_ROWS, surface.rows // 2)
+        job, drawing = self._draw_or_keep(Job("image", file, surface.canvas(request.columns, rows)))
         if not isinstance(drawing, Drawing):
             return Picture(status=str(drawing or "loading…"))
         self._loaded.add(file)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import islice
 
 from prompt_toolkit.application import get_app
@@ -19,8 +20,8 @@ from richinput.text.changes import Change
 from richinput.text.metrics import Metrics
 from richinput.ui.field import Addon, Field
 from richinput.ui.pictures.clipboard import copy
-from richinput.ui.pictures.dock import dock_rows
-from richinput.ui.pictures.finder import Finder
+from richinput.ui.pictures.dock import dock_room, dock_rows
+from richinput.ui.pictures.finder import Finder, own_layouts
 from richinput.ui.pictures.live import LivePictures
 from richinput.ui.pictures.question import ConsentQuestion
 from richinput.ui.terminal_link import TerminalLink
@@ -36,6 +37,7 @@ class FieldPictures(Addon):
         self._pictures = self._live.pictures
         self.access = self._pictures.access
         self._finder = Finder(field)
+        self._dock_layouts = own_layouts()
         self._question = ConsentQuestion(self.access)
         self.key_bindings = self._question.key_bindings
         # Images to look for before the question opens.
@@ -65,11 +67,13 @@ class FieldPictures(Addon):
         field = self._field
         if not field.config.dock:
             return ()
-        options = Options(field.config, pictures=self.pictures())
+        room = dock_room(get_app().output.get_size().rows)
+        options = Options(field.config, pictures=partial(self._live.look_up, rows=room))
+        layouts = self._dock_layouts(field.config)
         projection = Projection(
-            field.draft, field.layouts, options, width, metrics, None, comment=field.comment
+            field.draft, layouts, options, width, metrics, None, comment=field.comment
         )
-        return dock_rows(projection, get_app().output.get_size().rows)
+        return dock_rows(projection, room)
 
     def rows_below(self, width: int, metrics: Metrics) -> Sequence[Row]:
         if self._to_ask is not None and all([*map(self.access.resolve, self._to_ask)]):

@@ -14,9 +14,13 @@ MAX_SHARE = 0.35
 _RULES = 2
 
 
-def dock_rows(projection: Projection, screen_rows: int) -> list[Row]:
+def dock_room(screen_rows: int) -> int:
+    """How many of the draft's rows it can show."""
+    return min(MAX_ROWS, int(screen_rows * MAX_SHARE)) - _RULES
+
+
+def dock_rows(projection: Projection, room: int) -> list[Row]:
     """Between two rules. The upper one says how much is left out."""
-    room = min(MAX_ROWS, int(screen_rows * MAX_SHARE)) - _RULES
     draft = projection.draft
     if room < 1 or not draft.text:
         return []
@@ -24,9 +28,9 @@ def dock_rows(projection: Projection, screen_rows: int) -> list[Row]:
     upwards = list(islice(projection.rows_before(RowPlace(last, len(last.rows))), room))
     top = upwards[-1]
     lines = draft.lines.number_at(top.piece.start)
-    left_out = [_count(lines, "line")] * bool(lines) + [_count(top.number, "row")] * bool(
-        top.number
-    )
+    left_out = [f"{lines:,} line{'s' * (lines > 1)}"] if lines else []
+    if top.number:
+        left_out.append("part of a block")
     title = f"Preview · {' and '.join(left_out)} above" if left_out else "Preview"
     width, metrics = projection.width, projection.metrics
     heading = (Span("─ ", "border"), Span(title, "label"), Span(" " + "─" * width, "border"))
@@ -35,7 +39,3 @@ def dock_rows(projection: Projection, screen_rows: int) -> list[Row]:
         *(piece.rows[number] for piece, number in reversed(upwards)),
         *wrap(Line((Span("─", "border"),), wrap="fill"), width, metrics),
     ]
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from heapq import merge
 from typing import NamedTuple
 
+from richinput.config import Config
 from richinput.editor.draft import NEARBY
 from richinput.editor.layouts import Layouts
 from richinput.rendering.options import Options
@@ -19,6 +21,11 @@ _MAY_HOLD_ANY = re.compile(r"[$]|\\[(\[]|\\begin|mermaid|math|!\[|\.(?:png|jpe?g
 _MAY_HOLD_IMAGE = re.compile(r"!\[|\.(?:png|jpe?g|gif|webp)", re.I)
 _WIDTH = 200
 _PARSE_BUDGET = 300
+
+
+def own_layouts() -> Callable[[Config], Layouts]:
+    """For rows laid out with another lookup than the field's, which would spoil its cache."""
+    return lru_cache(maxsize=1)(lambda config: Layouts())
 
 
 class Found(NamedTuple):
@@ -37,7 +44,7 @@ class Finder:
 
     def __init__(self, field: Field) -> None:
         self._field = field
-        self._layouts = Layouts(), field.config
+        self._layouts = own_layouts()
         self._sites: dict[str, Found] = {}
 
     def around(self, position: int, *, images_only: bool = False) -> Iterator[Found]:
@@ -86,12 +93,10 @@ class Finder:
 
     def _in_chunk(self, number: int) -> list[Found]:
         config, index = self._field.config, self._field.draft.index
-        if self._layouts[1] is not config:
-            self._layouts = Layouts(), config
         requests: list[PictureRequest] = []
         chunk, base = index.chunks[number], index.starts[number]
         options = Options(config, index.references, pictures=requests.append)
-        self._layouts[0].rendered(chunk, options, _WIDTH, Metrics())
+        self._layouts(config).rendered(chunk, options, _WIDTH, Metrics())
         found, start = [], 0
         for request in dict.fromkeys(request._replace(columns=0) for request in requests):
             at = chunk.source.find(request.source, start)

@@ -11,6 +11,7 @@ from prompt_toolkit.application import Application, get_app
 
 from richinput.config import Config
 from richinput.rendering.pictures import Picture, PictureLookup, PictureRequest
+from richinput.terminal.graphics.kitty import MAX_CELLS
 from richinput.terminal.graphics.pictures import FIELD_BUDGET, Pictures
 from richinput.terminal.graphics.surface import Surface
 from richinput.ui.hints import spoken
@@ -74,7 +75,7 @@ class LivePictures:
             if app.renderer.last_rendered_screen is None:
                 self._after_reset(app)
             self.pictures.begin(self._surface(app, config))
-        return self._look_up
+        return self.look_up
 
     def upload(self) -> None:
         """Write what the terminal needs, ahead of the frame's own output."""
@@ -94,8 +95,8 @@ class LivePictures:
             if pending:
                 pending.cancel()
 
-    def _look_up(self, request: PictureRequest) -> Picture | None:
-        picture = self.pictures(request)
+    def look_up(self, request: PictureRequest, rows: int = MAX_CELLS) -> Picture | None:
+        picture = self.pictures(request, rows)
         if picture:
             self.upload()
         return picture
