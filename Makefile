@@ -5,7 +5,7 @@ BIN := .venv/bin
 READY := .venv/.installed
 PIP := -m pip install --quiet
 
-.PHONY: demo test lint test-install test-lowest bench fuzz
+.PHONY: demo test lint test-install test-hosts test-lowest bench fuzz
 
 demo: $(READY)
 	$(BIN)/python demo.py
@@ -19,9 +19,12 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-# Tests that build environments of their own: the wheel, the git URL and real hosts.
+# The wheel and the git URL, each installed into fresh environments and driven there.
 test-install: $(READY)
 	$(BIN)/pytest -q -n auto -m install
+
+test-hosts: .venv-hosts/.installed
+	RICHINPUT_REQUIRE_HOSTS=1 .venv-hosts/bin/pytest -q tests/hosts/test_aider.py tests/hosts/test_ipython.py
 
 # The suite with every dependency at the floor that pyproject.toml declares.
 test-lowest: .venv-lowest/.installed
@@ -49,4 +52,12 @@ $(READY): pyproject.toml
 	sed -nE 's/^[^#]*"([A-Za-z0-9_-]+)>=([0-9.]+)[";].*/\1==\2/p' $< | grep -v setuptools > $(@D)/floors.txt
 	$(@D)/bin/python $(PIP) "pip>=25.1"
 	$(@D)/bin/python $(PIP) --editable ".[all]" --group test --constraint $(@D)/floors.txt
+	touch $@
+
+# Only aider's input class is used, so it goes without its model clients, but at its own pins.
+.venv-hosts/.installed: pyproject.toml
+	$(PYTHON) -m venv --clear $(@D)
+	$(@D)/bin/python $(PIP) "pip>=25.1"
+	$(@D)/bin/python $(PIP) --editable ".[testing]" --group test --group hosts
+	$(@D)/bin/python $(PIP) --no-deps --ignore-requires-python aider-chat==0.86.2
 	touch $@

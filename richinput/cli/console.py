@@ -26,6 +26,11 @@ def complain(message: str) -> None:
         print(f"richinput: {visible(message)}", file=sys.stderr, flush=True)
 
 
+def print_visibly(text: str) -> None:
+    """Print source on a terminal, where none of it may act as a control."""
+    print("\n".join(map(visible, text.split("\n"))), end="")
+
+
 def prepare_streams() -> None:
     """Pipes and files get UTF-8 whatever the locale, and a closed stream leads nowhere."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):

@@ -26,6 +26,7 @@ _WIDTH_RULES = {
     "clusters": "by cluster",
     "code-points": "by code point",
     "joiners": "by code point, joined emoji as one",
+    "unjoined": "by emoji, joined ones apart",
 }
 _TOPIC_WIDTH = 13
 

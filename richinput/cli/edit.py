@@ -8,12 +8,11 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from richinput.cli.console import complain, load_config, on_terminal
+from richinput.cli.console import complain, load_config, on_terminal, print_visibly
 from richinput.cli.git_messages import comment_marker
 from richinput.files import recovery
 from richinput.files.errors import FileError
 from richinput.files.text_file import TextFile
-from richinput.text.controls import visible
 from richinput.ui.file_editor.editor import FileEditor
 from richinput.ui.file_editor.saving import Saver
 
@@ -42,7 +41,7 @@ def _keep(saver: Saver) -> None:
         kept = recovery.keep(saver.file.path, saver.buffer.text)
     except FileError as error:
         complain(f"cannot keep the unsaved text ({error}), so here it is:")
-        print("\n".join(map(visible, saver.buffer.text.split("\n"))))
+        print_visibly(saver.buffer.text + "\n")
     else:
         saver.forget_recovery()
         complain(f"unsaved text is kept in {kept}; the next edit of this file offers it")

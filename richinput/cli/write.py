@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 
 from richinput.cli import source
-from richinput.cli.console import NoTerminal, load_config, on_terminal
+from richinput.cli.console import NoTerminal, load_config, on_terminal, print_visibly
 from richinput.ui.session import prompt
 
 
@@ -21,8 +21,10 @@ def run(arguments: Namespace) -> int:
             raise
     except EOFError:
         return 1
-    # On the terminal the draft is already there, rendered.
-    if not sys.stdout.isatty():
+    if text and not text.endswith("\n"):
+        text += "\n"
+    if sys.stdout.isatty():
+        print_visibly(text)
+    else:
         sys.stdout.buffer.write(text.encode("utf-8", "surrogateescape"))
-        sys.stdout.buffer.write(b"\n" * (text[-1:] not in "\n"))
     return 0

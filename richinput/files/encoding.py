@@ -83,7 +83,7 @@ def _unmarked_utf_16(sample: bytes) -> Encoding:
 
     share, codec = max((plain_share(codec), codec) for codec in ("utf-16-le", "utf-16-be"))
     if share < 0.02:
-        raise UnicodeError("is a binary file, not text")
+        raise UnicodeError("is a binary file, not text: it holds NUL bytes")
     return Encoding(codec)
 
 

@@ -46,7 +46,7 @@ def test_view_finds_a_document_s_pictures_beside_it(on_pty, run):
     Image.new("RGB", (64, 32), "red").save("notes/a.png")
     Path("notes/a.md").write_text("$$x^2$$\n\n![](a.png)\n")
     with on_pty("view", "notes/a.md") as terminal:
-        terminal.wait_for("1 of 2").send("n").wait_for("64×32").send("q")
+        terminal.wait_for("1 of 2").send("n").wait_for("2 of 2").wait_for("▀" * 70).send("q")
         assert terminal.wait() == 0
     Path("plain.md").write_text("Only words.")
     assert "has no image" in run("view", "plain.md")[2]

@@ -18,9 +18,9 @@ def note(tmp_path, monkeypatch):
     return tmp_path / "note.md"
 
 
-def editing(path, columns=80, rows=12, **options):
+def editing(path, columns=80, rows=12, config=None, **options):
     def host(**_):
-        return FileEditor(TextFile(path), Config(), **options).app
+        return FileEditor(TextFile(path), config or Config(), **options).app
 
     return Driver(host=host, columns=columns, rows=rows)
 
@@ -59,6 +59,12 @@ def test_quitting_asks_about_unsaved_changes(note, answer, start):
 def test_an_undone_change_needs_no_question(note):
     with editing(note) as driver:
         assert driver.send("x", Key("c-_"), QUIT).screen().submitted == 0
+
+
+def test_the_settings_can_take_a_key_from_the_editor(note):
+    with editing(note, config=Config(keys={"undo": "c-f"})) as driver:
+        assert driver.send("x", FIND).screen().source.startswith("one")
+        assert "again for next" not in driver.send(Key("f1")).screen().text
 
 
 def test_a_character_that_the_encoding_cannot_hold(note):

@@ -16,7 +16,7 @@ from richinput.config import Config
 from richinput.files.encoding import doubt
 from richinput.files.text_file import TextFile
 from richinput.ui.area import MarkdownArea
-from richinput.ui.file_editor.help import HelpPanel
+from richinput.ui.file_editor.help import HelpPanel, rebound_keys
 from richinput.ui.file_editor.questions import QuestionBar
 from richinput.ui.file_editor.saving import Saver
 from richinput.ui.file_editor.search import Search
@@ -47,7 +47,7 @@ class FileEditor:
         self.saver = Saver(file, area.buffer, self._questions, self._notify)
         self.app: Application[int] = Application(
             Layout(self._screen(), area),
-            key_bindings=self._keys(),
+            key_bindings=self._keys(config),
             style=BAR_STYLE,
             full_screen=True,
             mouse_support=~self._questions.is_open,
@@ -81,7 +81,7 @@ class FileEditor:
 
     def _exit(self, code: int) -> None:
         if self.app.is_running and not self.app.is_done:
-            self.app.exit(code)
+            self.app.exit(result=code)
 
     def _notify(self, notice: str) -> None:
         self._notice = notice
@@ -111,7 +111,7 @@ class FileEditor:
         column = caret - self._area.text.rfind("\n", 0, caret)
         return status_row(self.saver.file, self.saver.modified, lines.number_at(caret) + 1, column)
 
-    def _keys(self) -> KeyBindings:
+    def _keys(self, config: Config) -> KeyBindings:
         keys = KeyBindings()
         editing = has_focus(self._area.buffer)
 
@@ -133,4 +133,6 @@ class FileEditor:
         for key in ("f1", "c-g"):
             keys.add(key, filter=editing)(lambda _: self._help.open())
         self._search.add_keys(keys, editing)
+        taken = rebound_keys(config)
+        keys.bindings[:] = [binding for binding in keys.bindings if binding.keys[0] not in taken]
         return keys

@@ -37,6 +37,12 @@ _ACTIONS = {
 }
 
 
+def rebound_keys(config: Config) -> set[str]:
+    """The keys that the settings take from the editor. It must be able to save and to end."""
+    firsts = {keys.split()[0] for action in config.keys for keys in config.keys_for(action)}
+    return firsts & {"c-f", "c-g", "c-z", "f1", "f3"}
+
+
 class HelpPanel:
     """It takes the text's place until a key closes it."""
 
@@ -62,7 +68,8 @@ class HelpPanel:
             event.app.layout.focus_last()
 
     def _fragments(self) -> StyleAndTextTuples:
-        keys = [*_OWN_KEYS.items()]
+        taken = set(map(spoken, rebound_keys(self._config)))
+        keys = [(key, does) for key, does in _OWN_KEYS.items() if key not in taken]
         for action, does in _ACTIONS.items():
             keys += [(spoken(bound), does) for bound in self._config.keys_for(action)[:1]]
         hidden = len(keys) + 2 - get_app().output.get_size().rows

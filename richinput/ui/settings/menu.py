@@ -152,7 +152,7 @@ class _Menu:
         keys.add("escape", eager=True)(self._back)
         keys.add("q", filter=~typing)(self._back)
         for key in ("c-c", "c-q"):
-            keys.add(key)(lambda _: self.app.exit(state.config))
+            keys.add(key)(lambda _: self.app.exit(result=state.config))
         return keys
 
     def _enter(self) -> None:
@@ -161,13 +161,12 @@ class _Menu:
             state.type(self._buffer.text, done=True)
         else:
             state.open()
-            if state.mode == "type":
-                self._buffer.reset(Document(state.entry.as_text(state.config)))
+            self._buffer.reset(Document(state.entry.as_text(state.config)))
         self._focus()
 
     def _back(self, event: KeyPressEvent) -> None:
         if self._state.mode == "list":
-            self.app.exit(self._state.config)
+            self.app.exit(result=self._state.config)
         self._state.cancel()
         self._focus()
 
