@@ -97,11 +97,11 @@ class Planner:
             draft.insert(text)
             self._keep(draft, source)
 
-    def owned_closers(self, source: str, cursor: int) -> int:
-        """How many characters directly after the caret are closers of ours."""
+    def owned_span(self, source: str, cursor: int) -> tuple[int, int] | None:
+        """The outermost pair of those whose closers, all ours, directly follow the caret."""
         draft = self._resume(source, cursor)
         ahead = draft.closers_ahead() if draft else []
-        return ahead[-1].end - cursor if ahead else 0
+        return (ahead[-1].body - len(ahead[-1].opener), ahead[-1].end) if ahead else None
 
     def _resume(self, source: str, cursor: int) -> Draft | None:
         """The expected draft, if it is this one."""

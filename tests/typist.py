@@ -34,7 +34,7 @@ class Typist:
         elif len(key) == 1 or key.endswith("newline"):
             typed = key if len(key) == 1 else "\n"
             self.source, self.cursor = source[:cursor] + typed + source[cursor:], cursor + 1
-        self.got_pair |= self.planner.owned_closers(self.source, self.cursor) > 0
+        self.got_pair |= self.planner.owned_span(self.source, self.cursor) is not None
         return plan
 
     def type(self, script, **options):

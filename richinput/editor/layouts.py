@@ -64,7 +64,7 @@ class Layouts:
         if (
             known
             and (known.references is None or known.references is options.references)
-            and (not lookup or all([lookup(wish) == answer for wish, answer in known.pictures]))
+            and (not lookup or all(lookup(wish) == answer for wish, answer in known.pictures))
         ):
             return known.rows
 

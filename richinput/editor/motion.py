@@ -27,17 +27,19 @@ def move_by_rows(projection: Projection, caret: int, rows: int, goal: int | None
     place, column = projection.place_of(caret)
     column = column if goal is None else goal
     ahead = projection.rows_after(place) if rows > 0 else projection.rows_before(place)
-    if rows > 0 and place.piece.is_closed:  # Only borders lie below a caret at a block's end.
-        ahead = dropwhile(lambda row: row.piece is place.piece and caret == row.piece.end, ahead)
+    # Rows that lead back to the caret itself, such as a frame's, are passed over.
+    ahead = dropwhile(lambda row: rows > 0 and position_in(projection, row, column) <= caret, ahead)
     reached = deque(islice(ahead, abs(rows)), maxlen=1)
     if not reached:
         return None
-    piece = reached[0].piece
-    last_character = max(piece.start, previous_boundary(projection.draft.text, piece.end))
+    piece, text = reached[0].piece, projection.draft.text
     if piece.is_closed and piece is not place.piece and abs(rows) == 1:
+        last_character = max(piece.start, previous_boundary(text, piece.end))
         return Landing(piece.start if rows > 0 else last_character, None)
     position = position_in(projection, reached[0], column)
-    return Landing(last_character if position == caret and rows < 0 else position, column)
+    if rows < 0 and position >= caret:
+        return Landing(previous_boundary(text, caret), column) if caret else None
+    return Landing(position, column)
 
 
 def position_in(projection: Projection, place: RowPlace, column: int) -> int:

@@ -28,11 +28,15 @@ Decorator = Callable[[int, Line], Line]
 
 
 class Focus(NamedTuple):
-    """`closers` counts the characters after the caret that assistance put there."""
+    """`unfinished` is the pair being typed, if only its closers, all ours, follow the caret."""
 
     caret: int
     selection: Range | None = None
-    closers: int = 0
+    unfinished: Range | None = None
+
+    @property
+    def typed(self) -> Range:
+        return self.unfinished or Range(self.caret, self.caret)
 
 
 class RowPlace(NamedTuple):
@@ -137,7 +141,7 @@ class Projection:
         if first is None:
             return
         chunk = index.chunks[first]
-        at_end = focus.caret + focus.closers == index.starts[first] + _length(chunk)
+        at_end = focus.typed.end == index.starts[first] + _length(chunk)
         if at_end and not focus.selection and chunk.closed and not chunk.next_prologue:
             self._typed_chunk = first
             return
@@ -195,7 +199,7 @@ class Projection:
             return None
         options = self.options
         if self.focus and number == self._typed_chunk:
-            options = options._replace(typing_at=self.focus.caret - start)
+            options = options._replace(typing_at=max(0, self.focus.typed.start - start))
         before, after = self._added(start, end)
         indent = width_of(before, self.metrics)
         if indent and self.width - indent < _NARROWEST_BLOCK:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 
 from richinput.lines.model import Figure, Item, Line, Row, Span, Spans
-from richinput.lines.spans import cut, is_picture, printable, text_of, width_of
+from richinput.lines.spans import cut, is_picture, part, printable, text_of, width_of
 from richinput.text.metrics import Metrics, cluster_width, clusters, is_narrow
 
 # With less room than this beside its prefix, a line gives up the hanging indent.
@@ -63,10 +63,10 @@ def wrap(line: Line, width: int, metrics: Metrics) -> list[Row]:
     else:
         spans = _without_oversized(spans, min(first_room, room), metrics)
         ranges = _measured_ranges(spans, first_room, room, line.wrap == "word", metrics)
-    return [
-        Row((continuation if index else prefix) + taken)
-        for index, taken in enumerate(cut(spans, ranges))
-    ]
+    parts = list(cut(spans, ranges))
+    if not parts[-1] and spans[-1].verbatim:  # The break took a trailing space: mark the end.
+        parts[-1] = (part(spans[-1], len(spans[-1].text), len(spans[-1].text)),)
+    return [Row((continuation if index else prefix) + taken) for index, taken in enumerate(parts)]
 
 
 def _narrow_ranges(text: str, room: int, later: int, words: bool) -> Iterator[tuple[int, int]]:

@@ -16,7 +16,7 @@ class Options(NamedTuple):
     pictures: PictureLookup | None = None
     # The widest that a picture inside a line of text may be.
     columns: int = 80
-    # Where the caret is, if someone is typing at the chunk's end. What is unfinished there stays.
+    # If someone is typing at the chunk's end: from where on it is unfinished, and stays source.
     typing_at: int | None = None
     # Add no row and remove none, where that is possible.
     line_for_line: bool = False

@@ -53,6 +53,8 @@ class _InlineState(StateInline):
     def scanDelims(self, start: int, canSplitWord: bool) -> Scanned:
         """Beside CJK text, which has no spaces, punctuation does not stop stars or tildes."""
         scanned = super().scanDelims(start, canSplitWord)
+        if self.src[start] == "~" and scanned.length > 2:
+            return Scanned(False, False, scanned.length)
         end = start + scanned.length
         before = self.src[start - 1] if start else " "
         after = self.src[end] if end < self.posMax else " "

@@ -55,7 +55,7 @@ class _Definitions:
         self._references = references
 
     def get(self, label: str, default: None = None) -> dict[str, str] | None:
-        found = self._references.get(label)
+        found = None if label.startswith("^") else self._references.get(label)  # A footnote.
         return {"href": found.target, "title": found.title} if found else None
 
 

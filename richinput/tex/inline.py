@@ -71,15 +71,12 @@ def _row(items: Sequence[Node], tight: bool) -> str:
 
 
 def _would_merge(before: Node, ending: str, after: Node, text: str) -> bool:
-    """Whether `text` would read as a part of the script or root before it, or the reverse."""
+    """Whether `text` would read as a part of the root before it, or the reverse."""
     if isinstance(after, Root) and after.index is not None and text[0] != "√":
         return kind_of(before) in ("ord", "close", "inner")
     goes_on = text[0].isalnum() or text[0] in "∂∇∞√"
     if isinstance(unwrapped(before), Root):
         return not ending.endswith(")") and (goes_on or text[0] in "(!")
-    if isinstance(before, Scripts):
-        bare = "".join(char for char in ending[-6:] if not is_mark(char))[-2:-1]
-        return (bare == "_" and goes_on) or (bare == "^" and (goes_on or text[0] == "("))
     return False
 
 
@@ -121,9 +118,7 @@ def _is_character(text: str) -> bool:
 
 
 def _marked(sign: str, text: str) -> str:
-    if not text:
-        return ""
-    return sign + text if _is_character(text) and text not in "()_^" else f"{sign}({text})"
+    return f"{sign}({text})" if text else ""
 
 
 def _scripts(node: Scripts, tight: bool) -> str:

@@ -7,17 +7,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
+from unicodedata import category
 
-# "clusters": a grapheme cluster is one or two cells (mode 2027, kitty).
+# "clusters": a grapheme cluster is one or two cells (mode 2027, kitty from 0.42).
 # "code-points": each code point has its own width.
 # "joiners": by code point, except that whatever follows a zero-width joiner is free (tmux).
-WidthRule = Literal["clusters", "code-points", "joiners"]
+# "unjoined": each emoji is two cells, but a joiner joins nothing (earlier kitty).
+WidthRule = Literal["clusters", "code-points", "joiners", "unjoined"]
 
 # Latin, Greek, Cyrillic, punctuation, arrows, operators and boxes: one cell, one cluster each.
 _NOT_NARROW = re.compile(
     "[^ -~\xa0-\xac\xae-\u02ff\u0370-\u0482\u2010-\u2027\u2030-\u205e\u2070-\u209c"
     "\u2190-\u22ff\u239b-\u23b7\u2500-\u25fc\u2610\u2611]"
 )
+_EMOJI_PART = re.compile("[\ufe0f\U0001f1e6-\U0001f1ff\U0001f3fb-\U0001f3ff]")
 
 
 @dataclass(frozen=True)
@@ -59,11 +62,21 @@ def cluster_width(cluster: str, rule: WidthRule) -> int:
 
     if rule == "clusters":
         return min(2, max(0, wcswidth(cluster)))
+    if rule == "unjoined":
+        return sum(
+            cluster_width(part, "clusters")
+            if _EMOJI_PART.search(part)
+            else sum(max(0, wcwidth(char)) for char in part)
+            for part in cluster.split("\u200d")
+        )
     if rule == "joiners":
         if _is_regional_indicator(cluster[0]):
             return len(cluster)
         cluster = cluster.partition("\u200d")[0]
-    return sum(2 if _is_skin_tone(char) else max(0, wcwidth(char)) for char in cluster)
+    return sum(
+        2 if _is_skin_tone(char) else 1 if category(char) == "Mc" else max(0, wcwidth(char))
+        for char in cluster
+    )
 
 
 def _is_regional_indicator(char: str) -> bool:

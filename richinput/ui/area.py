@@ -21,6 +21,11 @@ class MarkdownArea(TextArea):
         self._field = self._attachment._field
 
     @property
+    def loaded_images(self) -> tuple[str, ...]:
+        """The real paths of the draft's images that have been read and are shown."""
+        return self._attachment.loaded_images
+
+    @property
     def config(self) -> Config:
         return self._field.config
 

@@ -13,10 +13,11 @@ from prompt_toolkit.key_binding import (
 )
 
 from richinput.config.options import Config
+from richinput.ui.cluster_keys import add_cluster_keys
 from richinput.ui.editing_keys import add_editing_keys
 from richinput.ui.field import Addon, Field
 from richinput.ui.key_table import KeyTable
-from richinput.ui.motion_keys import RowMotion, add_cluster_keys, add_row_keys
+from richinput.ui.motion_keys import RowMotion, add_row_keys
 
 _ADDON_ACTIONS = ("viewer", "copy-source", "allow-images", "full-thinking")
 
@@ -39,8 +40,8 @@ def field_bindings(
     @lru_cache(maxsize=1)
     def build(config: Config) -> KeyBindingsBase:
         table = KeyTable(field.enabled)
+        add_cluster_keys(table, field.buffer)
         add_editing_keys(table, field, is_own_prompt=is_own_prompt)
-        add_cluster_keys(table, field)
         if motion:
             add_row_keys(table, motion)
         for name in config.keys_for("toggle-source"):

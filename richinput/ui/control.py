@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
-from dataclasses import replace
 from typing import Any
 
 from prompt_toolkit.application import Application, get_app
@@ -25,13 +23,13 @@ from richinput.ui.field import Field
 from richinput.ui.frames import Composer, Frame, Scene
 from richinput.ui.gutter import Gutter
 from richinput.ui.host_styling import HostStyling, LexedCache, is_password
+from richinput.ui.last_frame import first_rows, print_rest_after
 from richinput.ui.motion_keys import RowMotion
 from richinput.ui.mouse import Clicks, position_under
 from richinput.ui.painting import index_at_column
 from richinput.ui.terminal_link import TerminalLink
+from richinput.ui.warm_up import warm_up
 
-# A submitted draft is printed rendered up to here, and as source from there on.
-MAX_RENDERED_ON_SUBMIT = 256 * 1024
 _WHEEL = {MouseEventType.SCROLL_UP: -1, MouseEventType.SCROLL_DOWN: 1}
 
 
@@ -105,9 +103,10 @@ class ProjectedControl(BufferControl):
         frame = self.frame = self._compose(width, height)
         self.field.viewport.show(frame.view)
         self.field.parse_in_background()
-        rows = [frame.fragments(row) for row in range(min(height, len(frame.rows)))]
-        if len(rows) < len(frame.rows):
-            _print_after_frame(frame, len(rows))
+        warm_up(self.buffer.text, self.buffer.cursor_position)
+        rows = [frame.fragments(row) for row in range(len(frame.rows))]
+        if self._is_last_frame():
+            print_rest_after(get_app(), frame)
 
         def point(cell: Cell | None) -> Point | None:
             cell = frame.cell_of(cell)
@@ -138,11 +137,8 @@ class ProjectedControl(BufferControl):
 
     def _compose(self, width: int, height: int) -> Frame:
         scene = self._scene(width)
-        return (
-            self._composer.whole(scene)
-            if self._is_last_frame()
-            else self._composer.live(scene, height)
-        )
+        compose = first_rows if self._is_last_frame() else self._composer.live
+        return compose(scene, height)
 
     def _scene(self, width: int) -> Scene:
         """One for each state and width, shared by the calls that make up a frame."""
@@ -174,9 +170,6 @@ class ProjectedControl(BufferControl):
             comment=field.comment,
             decorate=HostStyling(self, document, draft, size, theme, gutter.lead, self._lexed),
         )
-        if self._is_last_frame() and not field.shows_source:
-            draft.index.extend(MAX_RENDERED_ON_SUBMIT, budget=MAX_RENDERED_ON_SUBMIT)
-            projection = replace(projection, source_from=MAX_RENDERED_ON_SUBMIT)
         return Scene(projection, document.cursor_position, gutter, theme)
 
     def _document(self) -> Document:
@@ -198,15 +191,3 @@ class ProjectedControl(BufferControl):
 
     def _is_last_frame(self) -> bool:
         return self._is_prompt and get_app().is_done
-
-
-def _print_after_frame(frame: Frame, first: int) -> None:
-    """prompt_toolkit draws no more than a screenful, even in its last frame."""
-
-    def print_rest(app: Application[Any]) -> None:
-        rows = (frame.fragments(row)[:-1] for row in range(first, len(frame.rows)))
-        app.print_text([part for row in rows for part in (*row, ("", "\n"))])
-        # Not at once: the event is going through its handlers.
-        asyncio.get_running_loop().call_soon(app.after_render.remove_handler, print_rest)
-
-    get_app().after_render += print_rest

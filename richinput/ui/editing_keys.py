@@ -1,8 +1,6 @@
-"""The keys that edit: assistance, newlines, pastes, undo, and deleting whole clusters."""
+"""The keys that edit: assistance, newlines, pastes and undo."""
 
 from __future__ import annotations
-
-from functools import partial
 
 from prompt_toolkit.application import get_app
 from prompt_toolkit.filters import (
@@ -20,7 +18,6 @@ from prompt_toolkit.key_binding import KeyPressEvent
 from prompt_toolkit.keys import Keys
 
 from assist import EditPlan
-from richinput.text.graphemes import next_boundary, previous_boundary
 from richinput.ui.assistance import apply, is_assisting, newline, paste, plan_for
 from richinput.ui.field import Field
 from richinput.ui.key_table import KeyTable
@@ -37,11 +34,6 @@ def add_editing_keys(table: KeyTable, field: Field, *, is_own_prompt: bool) -> N
     table.add(Keys.Any, planned.apply, _EDITING & ~has_arg & planned.for_key(None))
     for name, key in (("tab", "tab"), ("s-tab", "shift-tab")):
         table.add(name, planned.apply, _INSERTING & ~has_completions & planned.for_key(key))
-    for name, forward in (("backspace", False), ("delete", True), ("c-d", True)):
-        is_cluster = Condition(lambda forward=forward: _cluster_length(field, forward) > 1)  # type: ignore[misc]
-        table.add(
-            name, partial(_delete_cluster, field, forward), _INSERTING & is_cluster, saves=True
-        )
     table.add("backspace", planned.apply, _INSERTING & ~has_arg & planned.for_key("backspace"))
 
     enter_is_ours = is_multiline & ~has_completions & Condition(lambda: is_assisting(field))
@@ -96,14 +88,3 @@ class _Planned:
 def _toggle_task(field: Field) -> None:
     if plan := plan_for(field, "toggle-task"):
         apply(field, plan)
-
-
-def _cluster_length(field: Field, forward: bool) -> int:
-    text, caret = field.buffer.text, field.buffer.cursor_position
-    return abs((next_boundary if forward else previous_boundary)(text, caret) - caret)
-
-
-def _delete_cluster(field: Field, forward: bool, event: KeyPressEvent) -> None:
-    delete = field.buffer.delete if forward else field.buffer.delete_before_cursor
-    for _ in range(max(1, event.arg)):
-        delete(_cluster_length(field, forward))

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from prompt_toolkit.application import get_app
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
-from prompt_toolkit.filters import Condition, Filter, FilterOrBool, to_filter
+from prompt_toolkit.filters import Condition, Filter, FilterOrBool, to_filter, vi_navigation_mode
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout import BufferControl
 
@@ -121,7 +121,8 @@ class Field:
             return None
         if document.selection:
             return Focus(caret, Range(*document.selection_range()))
-        return Focus(caret, closers=self.planner.owned_closers(document.text, caret))
+        span = self.planner.owned_span(document.text, caret)
+        return Focus(caret, unfinished=Range(*span) if span else None)
 
     def source_from(self) -> int | None:
         """Where rendering stops: at once in source mode, or at git's scissors line."""
@@ -164,10 +165,16 @@ class Field:
         """Whatever moved the caret into a cluster meant to cross it."""
         before, caret = self._caret, buffer.cursor_position
         self._caret = caret
-        if before != caret < len(buffer.text) and self.enabled():
+        if (
+            caret < len(buffer.text)
+            and self.enabled()
+            and (before != caret or vi_navigation_mode())
+        ):
             start, end = cluster_at(buffer.text, caret)
             if start != caret:
-                buffer.cursor_position = end if caret > before else start
+                # vi's cursor stands on a character, so one that it only reached is not passed.
+                crosses = caret > before and (before == start or not vi_navigation_mode())
+                buffer.cursor_position = end if crosses else start
 
 
 def _commands() -> Mapping[str, int]:

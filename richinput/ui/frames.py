@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from prompt_toolkit.formatted_text import StyleAndTextTuples
@@ -108,14 +107,6 @@ class Composer:
                 preview = None  # A fault here must not cost the draft.
             rows = with_preview(rows, preview, room) if preview else rows
         return Frame(scene, view, [*above, *rows, *below])
-
-    def whole(self, scene: Scene) -> Frame:
-        """Every row of the draft."""
-        projection = scene.projection
-        first = RowPlace(projection.piece_at(0), 0)
-        rows: Sequence[RowPlace] = [first, *projection.rows_after(first)]
-        view = View(list(rows), 0, Cell(0, 0), projection.metrics)
-        return Frame(scene, view, list(range(len(rows))))
 
     def _previews_formulas(self, projection: Projection) -> bool:
         config, focus = self._field.config, projection.focus

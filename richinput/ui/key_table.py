@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 
 from prompt_toolkit.application import get_app
 from prompt_toolkit.filters import Condition, Filter, FilterOrBool, to_filter, vi_mode
-from prompt_toolkit.key_binding import KeyBindings, KeyBindingsBase, KeyPressEvent
+from prompt_toolkit.key_binding import KeyBindings, KeyBindingsBase, KeyPress, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import Container
 
@@ -18,18 +18,31 @@ from richinput.ui.terminal_keys import KeySequence, key_sequences
 Handler = Callable[[KeyPressEvent], object]
 
 
-class KeyTable:
-    """`ours` marks bindings to pass over when they turn up among the host's."""
+class PassedOn(KeyPress):
+    """A key that we have seen, on its way to the stock binding."""
 
+
+@Condition
+def _is_passed_on() -> bool:
+    return any(isinstance(key, PassedOn) for key in get_app().key_processor.key_buffer)
+
+
+class KeyTable:
     def __init__(self, active: Filter) -> None:
         self.bindings = KeyBindings()
         self._active = active
         self._handlers: set[object] = set()
 
     def add(
-        self, name: str, handler: Handler, when: FilterOrBool = True, *, saves: bool = False
+        self,
+        name: str,
+        handler: Handler,
+        when: FilterOrBool = True,
+        *,
+        mode: FilterOrBool = True,
+        saves: bool = False,
     ) -> None:
-        """`when` is asked last, and only if the key is otherwise ours."""
+        """`mode` is asked first. `when` is asked last, and only if the key is otherwise ours."""
         sequences = (
             [KeySequence((Keys(name),), to_filter(True))]
             if name[0] == "<" and name[1:]
@@ -44,8 +57,20 @@ class KeyTable:
             if keys[0] == Keys.Escape and len(keys) > 1:
                 is_pressed &= ~vi_mode  # There, Escape must act at once.
             is_free = Condition(lambda keys=keys: not self.host_binds(keys))  # type: ignore[misc]
-            condition = self._active & is_pressed & is_free & to_filter(when)
+            condition = to_filter(mode) & self._active & is_pressed & is_free & to_filter(when)
             self.bindings.add(*keys, filter=condition, save_before=lambda _: saves)(handle)
+
+    def add_before(self, name: str, prepare: Handler, mode: Filter) -> None:
+        """Call `prepare`, then let the key do what it always does."""
+
+        def handle(event: KeyPressEvent) -> None:
+            processor = event.key_processor
+            processor.arg = str(event.arg) if event.arg_present else None
+            prepare(event)
+            again: list[KeyPress] = [PassedOn(key.key, key.data) for key in event.key_sequence]
+            processor.feed_multiple(again, first=True)
+
+        self.add(name, handle, mode=~_is_passed_on & mode)
 
     def host_binds(self, keys: tuple[Keys | str, ...]) -> bool:
         """The whole sequence, or its first key, which ours would hold up."""

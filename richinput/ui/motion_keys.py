@@ -1,26 +1,27 @@
-"""The keys that move the caret by cluster, screen row and page."""
+"""The keys that move the caret by screen row and page."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
 
+from prompt_toolkit.application import get_app
 from prompt_toolkit.filters import (
+    Condition,
     emacs_mode,
     has_completions,
-    has_selection,
-    vi_insert_mode,
+    vi_mode,
     vi_navigation_mode,
+    vi_selection_mode,
+    vi_waiting_for_text_object_mode,
 )
 from prompt_toolkit.key_binding import KeyPressEvent
 
 from richinput.editor.motion import move_by_rows
 from richinput.editor.projection import Projection
-from richinput.text.graphemes import next_boundary, previous_boundary
+from richinput.ui.cluster_keys import MOVING
 from richinput.ui.field import Field
-from richinput.ui.key_table import KeyTable
-
-_MOVING = (emacs_mode | vi_insert_mode | vi_navigation_mode) & ~has_selection
+from richinput.ui.key_table import KeyTable, PassedOn
 
 
 class RowMotion:
@@ -58,7 +59,7 @@ class RowMotion:
             if not self.move(rows if pages > 0 else -rows):
                 buffer.cursor_position = len(buffer.text) if pages > 0 else 0
 
-    def scroll(self, rows: int) -> None:
+    def scroll(self, rows: int, event: KeyPressEvent | None = None) -> None:
         """Moves the caret only to keep it on screen."""
         viewport = self._field.viewport
         shown, projection = viewport.shown, self._project()
@@ -77,31 +78,45 @@ class RowMotion:
             self.move(1 if rows > 0 else -1)
         viewport.put_caret_on(row)
 
+    def scroll_caret_to(self, share: float, event: KeyPressEvent) -> None:
+        """`share` is how far down the screen, from 0 to 1."""
+        viewport = self._field.viewport
+        if viewport.shown:
+            viewport.put_caret_on(int(share * (len(viewport.shown.rows) - 1)))
+
+    def go_to_shown_line(self, share: float, event: KeyPressEvent) -> None:
+        """Goes by way of vi's `gg`, so that it also serves an operator."""
+        if shown := self._field.viewport.shown:
+            piece, number = shown.rows[int(share * (len(shown.rows) - 1))]
+            position = piece.row_start(number)
+            line = self._field.sync().lines.number_at(piece.start if position is None else position)
+            event.app.vi_state.operator_arg = None
+            event.key_processor.arg = str(line + 1)
+            event.key_processor.feed_multiple([PassedOn("g"), PassedOn("g")], first=True)
+
     def _state(self) -> tuple[int, int]:
         return self._field.buffer.cursor_position, id(self._field.buffer.text)
 
 
 def add_row_keys(table: KeyTable, motion: RowMotion) -> None:
-    free = _MOVING & ~has_completions
-    for direction, arrow, emacs_key, page in (
-        (-1, "up", "c-p", "pageup"),
-        (1, "down", "c-n", "pagedown"),
+    """Also the stock keys that would take the rows on screen for source lines."""
+    free = ~has_completions
+    paging = free & Condition(lambda: get_app().enable_page_navigation_bindings())
+    for direction, arrow, emacs_line, page, emacs_page, vi_page, vi_half, vi_scroll in (
+        (-1, "up", "c-p", "pageup", "escape v", "c-b", "c-u", "c-y"),
+        (1, "down", "c-n", "pagedown", "c-v", "c-f", "c-d", "c-e"),
     ):
-        table.add(arrow, partial(motion.line, direction), free)
-        table.add(emacs_key, partial(motion.line, direction), free & emacs_mode)
-        table.add(page, partial(motion.page, direction), free)
+        table.add(arrow, partial(motion.line, direction), mode=MOVING & free)
+        table.add(emacs_line, partial(motion.line, direction), mode=emacs_mode & MOVING & free)
+        table.add(page, partial(motion.page, direction), mode=free)
+        table.add(emacs_page, partial(motion.page, direction), mode=emacs_mode & paging)
+        table.add(vi_page, partial(motion.page, direction), mode=vi_mode & paging)
+        table.add(vi_half, partial(motion.page, direction / 2), mode=vi_mode & paging)
+        table.add(vi_scroll, partial(motion.scroll, direction), mode=vi_mode & paging)
 
-
-def add_cluster_keys(table: KeyTable, field: Field) -> None:
-    """The stock Left and Right split the whole draft into lines to find the caret's column."""
-
-    def step(forward: bool, event: KeyPressEvent) -> None:
-        text, caret = field.buffer.text, field.buffer.cursor_position
-        forward ^= event.arg < 0
-        for _ in range(abs(event.arg)):
-            if text[caret : caret + 1] != "\n" if forward else text[caret - 1 : caret] != "\n":
-                caret = (next_boundary if forward else previous_boundary)(text, caret)
-        field.buffer.cursor_position = caret
-
-    table.add("left", partial(step, False), _MOVING)
-    table.add("right", partial(step, True), _MOVING)
+    commanding = vi_navigation_mode | vi_selection_mode
+    for share, target, scrolls in ((0, "H", "t + enter"), (0.5, "M", "z"), (1, "L", "b -")):
+        go = partial(motion.go_to_shown_line, share)
+        table.add(target, go, mode=commanding | vi_waiting_for_text_object_mode)
+        for key in scrolls.split():
+            table.add(f"z {key}", partial(motion.scroll_caret_to, share), mode=commanding)

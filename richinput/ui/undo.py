@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from prompt_toolkit.application import get_app
+from prompt_toolkit.application import get_app_or_none
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 
@@ -30,8 +30,8 @@ class WordUndo:
         )
 
     def _record(self, buffer: Buffer) -> None:
-        pressed = get_app().key_processor.key_buffer
-        key = pressed[0] if pressed else None
+        app = get_app_or_none()
+        key = next(iter(app.key_processor.key_buffer), None) if app else None
         same_key = key is not None and key is self._key
         self.history.record(buffer.text, self._caret, buffer.cursor_position, same_key=same_key)
         self._key = key

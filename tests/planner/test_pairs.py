@@ -129,14 +129,14 @@ def test_a_closer_that_is_not_ours_is_left_alone():
 @pytest.mark.parametrize(("source", "cursor"), [("b(x)", 3), ("a(x)", 2), ("a(x)!", 3)])
 def test_any_mismatch_drops_ownership(source, cursor):
     planner = Typist().type("a(x").planner
-    assert planner.owned_closers(source, cursor) == 0
+    assert planner.owned_span(source, cursor) is None
     assert planner.plan(source, cursor, ")") is None
     assert planner.plan("a(x)", 3, ")") is None
 
 
-def test_owned_closers_counts_until_reset():
+def test_the_owned_span_lasts_until_reset():
     typist = Typist().type("**(a")
-    assert typist.planner.owned_closers(typist.source, typist.cursor) == 3
+    assert typist.planner.owned_span(typist.source, typist.cursor) == (0, 7)
     typist.planner.reset()
     assert str(typist.type(")")) == "**(a)‸)**"
 

@@ -67,9 +67,9 @@ def test_a_context_changes_no_plan_in_a_list(above, after, key):
 @given(joined([*MARKS, "\t", "-", "<b>", ".", "5"], 16))
 def test_any_line_comes_out_as_typed_before_our_own_closers(text):
     typist = Typist().retype(text)
-    owned = typist.planner.owned_closers(typist.source, typist.cursor)
+    owned = typist.planner.owned_span(typist.source, typist.cursor)
     assert typist.source[: typist.cursor] == text
-    assert typist.cursor + owned == len(typist.source)
+    assert (owned[1] if owned else typist.cursor) == len(typist.source)
 
 
 def spans(inner):

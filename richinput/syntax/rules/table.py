@@ -13,6 +13,7 @@ from richinput.syntax.rules.lines import carries_on, content, content_start
 Alignment = Literal["left", "center", "right"]
 
 _DELIMITER_CELL = re.compile(r"(:?)-+(:?)")
+_OTHER_BLOCK = re.compile(r"(?:[-+*]|[0-9]{1,9}[.)]|#{1,6})[ \t]|>|```|~~~")
 _STOPS = re.compile(r"\\[^(]|\\\(|`+|[$|]")
 
 
@@ -52,7 +53,7 @@ def starts_table(state: StateBlock, line: int) -> bool:
     header, delimiter = content(state, line), content(state, line + 1)
     if "|" not in header or delimiter.startswith(("- ", "-\t")) or not delimiter.strip("- \t"):
         return False
-    found = alignments(delimiter)
+    found = [] if _OTHER_BLOCK.match(header) else alignments(delimiter)
     return bool(found) and len(split_cells(header, len(found))) == len(found)
 
 

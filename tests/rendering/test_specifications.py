@@ -1,0 +1,67 @@
+"""The CommonMark and GFM examples, and real documents, keep their text and fit their width."""
+
+import html
+import re
+from random import Random
+
+import corpus
+import markdown_soup
+import pytest
+from wcwidth import wcswidth
+
+from richinput import Config, render
+from richinput.lines.wrap import lay_out
+from richinput.rendering.chunks import chunk_items
+from richinput.rendering.options import Options
+from richinput.syntax.scanner import chunks
+from richinput.text.metrics import UNICODE_METRICS
+
+NO_MATH = Config(math=False)
+
+
+def rows_without_a_net(source, width, **options):
+    """As `render`, except that a fault is raised and not hidden as source."""
+    items = [item for chunk in chunks(source) for item in chunk_items(chunk, Options(**options))]
+    return lay_out(items, width, UNICODE_METRICS)
+
+
+def is_in_order(wanted, shown):
+    remaining = iter(shown)
+    return all(character in remaining for character in wanted)
+
+
+@pytest.mark.parametrize("name", ["commonmark.json", "gfm_ext.json"])
+def test_examples_keep_their_visible_text(name):
+    lost = []
+    for example in corpus.records(name):
+        rows_without_a_net(example["markdown"], 80)
+        shown = render(example["markdown"], 400).plain
+        text = re.sub(r"<!--.*?-->|<[^<>]*>", "", example["html"], flags=re.DOTALL)
+        wanted = "".join(html.unescape(text).split())
+        if not is_in_order(wanted, shown):
+            lost.append(example["markdown"])
+    # Footnotes are not in our dialect: they stay as typed, and are not numbered or moved.
+    assert [source for source in lost if "[^" not in source] == []
+
+
+@pytest.mark.parametrize("width", [80, 40, 13])
+@pytest.mark.parametrize("name", corpus.document_names())
+def test_documents_fit_and_lose_no_letter(name, width):
+    source = corpus.document(name)
+    rows = [row.text for row in rows_without_a_net(source, width, config=NO_MATH)]
+    assert max(map(wcswidth, rows)) <= width
+    shown = "".join(rows).lower()
+    wanted = re.sub(r"&#?\w+;|\[[xX]\]|\]\[[^]]*\]|\[(\S+)\]\(\1\)", "", source).lower()
+    assert [c for c in set(wanted) if c.isalnum() and shown.count(c) < wanted.count(c)] == []
+
+
+def check_soup(random):
+    source, width = markdown_soup.document(random), random.choice([1, 2, 3, 7, 20, 50])
+    for row in rows_without_a_net(source, width):
+        assert UNICODE_METRICS.width(row.text) <= width, source
+        assert row.text.replace("\u200d", "").isprintable(), source
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_no_row_is_too_wide_or_holds_a_control(seed):
+    check_soup(Random(seed))
