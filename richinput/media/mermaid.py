@@ -21,6 +21,8 @@ class MissingExtra(PictureError):
 
 def to_svg(source: str, dark: bool) -> ElementTree.Element:
     svg = ElementTree.fromstring(_render(source, dark))
+    if "viewBox" not in svg.attrib:
+        raise PictureError("nothing to draw")
     for element in svg.iter():
         tag = element.tag.partition("}")[2]
         links = [name for name in element.attrib if name.endswith("href")]

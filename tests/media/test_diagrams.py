@@ -74,10 +74,15 @@ def test_a_diagram_loads_no_file(tmp_path, node):
 
 
 def test_an_svg_that_names_a_file_is_refused(monkeypatch):
-    svg = '<svg xmlns="http://www.w3.org/2000/svg"><image href="a.png"/></svg>'
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><image href="a.png"/></svg>'
     monkeypatch.setattr(mermaid, "_render", lambda source, dark: svg)
     with pytest.raises(PictureError, match="cannot load"):
         mermaid.to_svg("", False)
+
+
+def test_a_diagram_with_no_size_has_a_reason():
+    with pytest.raises(PictureError, match="nothing to draw"):
+        image_of("info")
 
 
 def test_a_label_with_no_font_falls_back_to_text():

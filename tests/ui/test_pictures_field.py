@@ -5,6 +5,7 @@ import pytest
 from picture_files import FLOWCHART, deletions, ids_on, uploads, write_image
 from prompt_toolkit import PromptSession
 from prompt_toolkit.output import ColorDepth
+from terminal_process import TerminalProcess
 
 import richinput
 from richinput.config import Config
@@ -298,3 +299,21 @@ def test_a_resize_keeps_the_old_picture_until_the_new_is_ready():
         field.wait_for_pictures()
         field.send(Resize(50, 20))
         assert field.emulator.written.rfind(b"loading") < field.emulator.written.find(b"\x1b_Ga=T")
+
+
+@pytest.mark.parametrize(("lefts", "tex"), [(0, "a_3"), (14, "m_2"), (40, "z_1")])
+def test_the_viewer_picks_the_nearest_formula_within_a_block(lefts, tex):
+    with Field("> first $z_1$,\n> then $m_2$, and last $a_3$") as field:
+        field.send(Key("left", lefts), Key("c-x v")).wait_for("Formula").send("c", "q")
+        assert field.app.clipboard.get_data().text.replace("{", "").replace("}", "") == tex
+
+
+def test_in_a_real_terminal_a_path_is_typed_viewed_and_submitted(home):
+    code = "import richinput; print(repr(richinput.prompt('> ')))"
+    with TerminalProcess.python(code, cwd=home, env={"TERM": "xterm-256color"}) as terminal:
+        terminal.wait_for_prompt().send("near.png")
+        terminal.wait_for("half-block preview")
+        terminal.send(Key("c-x v")).wait_for("zoom 1×")
+        terminal.send("q").wait_for("> near.png")
+        terminal.send("\r").wait_for("'near.png'")
+        assert terminal.wait() == 0

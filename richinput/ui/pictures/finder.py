@@ -11,8 +11,10 @@ from typing import NamedTuple
 from richinput.config import Config
 from richinput.editor.draft import NEARBY
 from richinput.editor.layouts import Layouts
+from richinput.lines.model import Span
+from richinput.lines.spans import is_picture
 from richinput.rendering.options import Options
-from richinput.rendering.pictures import PictureRequest
+from richinput.rendering.pictures import Picture, PictureRequest
 from richinput.text.changes import Change
 from richinput.text.metrics import Metrics
 from richinput.ui.field import Field
@@ -92,15 +94,19 @@ class Finder:
         return next((found for found in images if found.request.source == reference), None)
 
     def _in_chunk(self, number: int) -> list[Found]:
+        """Each picture is laid out as a number, whose span then says where it came from."""
         config, index = self._field.config, self._field.draft.index
-        requests: list[PictureRequest] = []
-        chunk, base = index.chunks[number], index.starts[number]
-        options = Options(config, index.references, pictures=requests.append)
-        self._layouts(config).rendered(chunk, options, _WIDTH, Metrics())
-        found, start = [], 0
-        for request in dict.fromkeys(request._replace(columns=0) for request in requests):
-            at = chunk.source.find(request.source, start)
-            # Quoting, a macro or a quote's bars may hide it: then the whole chunk stands for it.
-            start, end = (at, at + len(request.source)) if at >= 0 else (0, len(chunk.source))
-            found.append(Found(base + start, base + end, request))
+        numbers: dict[PictureRequest, str] = {}
+
+        def numbered(request: PictureRequest) -> Picture:
+            label = numbers.setdefault(request._replace(columns=0), str(len(numbers)))
+            return Picture(((Span(label, "picture"),),))
+
+        options = Options(config, index.references, pictures=numbered)
+        rows = self._layouts(config).rendered(index.chunks[number], options, _WIDTH, Metrics())
+        offsets = {s.text: s.offset for row in rows or () for s in row.spans if is_picture(s)}
+        found = []
+        for request, label in numbers.items():
+            start = index.starts[number] + max(0, offsets.get(label, 0))
+            found.append(Found(start, start + len(request.source), request))
         return found
