@@ -147,11 +147,11 @@ class Macros(Table):
         return value
 
 
-# prompt_toolkit's key names, and the two that only the kitty keyboard protocol can send.
+# prompt_toolkit's key names, and the chords that only newer keyboard protocols can send.
 _KEY = (
-    r"\S|space|tab|enter|escape|backspace|s-(tab|escape|enter)|c-a-i|c-([a-z0-9@\\\]^_]|space)"
-    r"|(c-|s-|c-s-|s-c-)?(left|right|up|down|home|end|insert|delete|pageup|pagedown)"
-    r"|(c-)?f([1-9]|1\d|2[0-4])|(c-s-|s-c-)\d"
+    r"([cas]-){0,3}(\S|space|tab|enter|escape|backspace)"
+    r"|([cas]-){0,3}(left|right|up|down|home|end|insert|delete|pageup|pagedown)"
+    r"|(c-)?f([1-9]|1\d|2[0-4])"
 )
 _SPOKEN_KEYS = {"ctrl+alt+": "c-a-", "ctrl+": "c-", "shift+": "s-", "alt+": "escape "}
 

@@ -125,7 +125,9 @@ class Capabilities:
     def _named(self, name: str) -> Capabilities:
         lower = name.lower()
         rule: WidthRule = "code-points"
-        if lower.startswith(("kitty", "ghostty", "iterm", "wezterm")):
+        if lower.startswith("kitty") and not _is_at_least(name, (0, 42)):
+            rule = "unjoined"
+        elif lower.startswith(("kitty", "ghostty", "iterm", "wezterm")):
             rule = "clusters"
         elif lower == "tmux":
             rule = "joiners"
@@ -135,11 +137,16 @@ class Capabilities:
         return replace(self, metrics=replace(self.metrics, width_rule=rule))
 
 
+def _is_at_least(name: str, wanted: tuple[int, int]) -> bool:
+    """A version that is not known is taken to be recent."""
+    version = tuple(map(int, re.findall(r"\d+", name)))
+    return not version or version >= wanted
+
+
 def _protocol(name: str) -> Graphics | None:
     name = name.lower()
     if name.startswith("kitty"):
-        version = tuple(map(int, re.findall(r"\d+", name)))
-        return "kitty" if not version or version >= (0, 28) else None
+        return "kitty" if _is_at_least(name, (0, 28)) else None
     if name.startswith("ghostty"):
         return "kitty"
     return "iterm2" if name.startswith(("iterm", "wezterm")) else None

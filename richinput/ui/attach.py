@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from prompt_toolkit import PromptSession
+from prompt_toolkit.application import get_app_or_none
 from prompt_toolkit.filters import Condition, Filter, FilterOrBool, to_filter
 from prompt_toolkit.layout import BufferControl, Window
 from prompt_toolkit.widgets import TextArea
@@ -20,6 +21,7 @@ from richinput.ui.mount import Mount
 from richinput.ui.pictures.addon import FieldPictures
 from richinput.ui.plain_input import is_switched_off, terminal_is_able
 from richinput.ui.terminal_use import TerminalUse
+from richinput.ui.vi_repeat import ViRepeat
 
 # Our control stands in for these, so a host's own versions would be lost.
 _REPLACED = ("create_content", "preferred_height", "mouse_handler")
@@ -58,11 +60,14 @@ class Attachment:
         self._field.addons.append(
             TerminalUse(self._field, is_own_prompt, bool(getattr(host, "_input", None)))
         )
+        if is_ours:
+            self._field.addons.append(ViRepeat(self._field))
         self._mount = Mount(window, self._field, is_prompt=is_prompt, is_own_prompt=is_own_prompt)
         vars(self._mount.control)["attachment"] = self
         if isinstance(host, TextArea):
             host.control = self._mount.control
         self._field.addons.append(self._pictures)
+        self._redraw()
 
     @property
     def loaded_images(self) -> tuple[str, ...]:
@@ -77,19 +82,27 @@ class Attachment:
     def suspended(self) -> Iterator[None]:
         """Plain input, as for a yes/no question."""
         self._suspensions += 1
+        self._redraw()
         try:
             yield
         finally:
             self._suspensions -= 1
+            self._redraw()
 
     def detach(self) -> None:
         """Give the host back what it had. Whatever someone else has put in since stays."""
         mount, self._mount = self._mount, None
         if mount:
             mount.remove()
+            self._redraw()
             del vars(mount.control)["attachment"]
             if isinstance(self._host, TextArea) and self._host.control is mount.control:
                 self._host.control = mount.control.native
+
+    def _redraw(self) -> None:
+        app = self._host.app if isinstance(self._host, PromptSession) else get_app_or_none()
+        if app:
+            app.invalidate()
 
 
 def attach(

@@ -50,6 +50,11 @@ class MarkdownSession(PromptSession[str]):
         super().__init__(message, **keywords)
         self._attachment = Attachment(self, config, True, is_ours=True)
 
+    @property
+    def loaded_images(self) -> tuple[str, ...]:
+        """The real paths of the draft's images that have been read and are shown."""
+        return self._attachment.loaded_images
+
     def prompt(self, message: AnyFormattedText = None, **keywords: Any) -> str:
         if self._is_piped:
             return self._read_line(keywords)

@@ -52,7 +52,7 @@ class TerminalLink:
         self._capabilities = _first_guess(app.output)
         self._asked_at_size: object = None
         self._replies_due: float | None = None
-        self._has_terminal = self._flag_is_on = False
+        self._has_terminal = self._flag_is_on = self._tmux_answered = False
         inner = app.input
         if isinstance(inner, LinkedInput):  # This application runs inside another.
             self._capabilities = TerminalLink.of(inner.link.app).capabilities
@@ -135,19 +135,19 @@ class TerminalLink:
         self._set_flag(self.kitty_keyboard and self._capabilities.kitty_keyboard)
         # A change of font size shows as a resize. A terminal that never answered is left alone.
         if self._replies_due is None and (size := app.output.get_size()) != self._asked_at_size:
-            first, self._asked_at_size = self._asked_at_size is None, size
-            self._ask(first)
+            self._asked_at_size = size
+            self._ask()
+        if self._capabilities.name == "tmux" and not self._tmux_answered and resumed:
+            app.create_background_task(self._ask_tmux())
         if resumed:
             for callback in list(self.on_resume):
                 callback()
 
-    def _ask(self, first: bool) -> None:
+    def _ask(self) -> None:
         if not (self._capabilities.queries and self.app.output.responds_to_cpr):
             return
         self._replies_due = time.monotonic() + _REPLY_TIME
         self.send(self._capabilities.queries)
-        if first and self._capabilities.multiplexer == "tmux":
-            self.app.create_background_task(self._ask_tmux())
 
     async def _ask_tmux(self) -> None:
         from asyncio import to_thread
@@ -155,6 +155,7 @@ class TerminalLink:
         from richinput.terminal.tmux import ask_tmux, with_tmux_answer
 
         answer = await to_thread(ask_tmux)
+        self._tmux_answered = True
         self._learn(with_tmux_answer(self._capabilities, answer))
 
     def _learn(self, capabilities: Capabilities) -> None:
