@@ -38,9 +38,9 @@ x^23                                    ==> x²3
 A^\top A^{-1}                           ==> AᵀA⁻¹
 e^{i\pi}                                ==> e^(iπ)
 a_{i,j}                                 ==> a_(i,j)
-x^qy                                    ==> x^q y
-\sigma_B^2                              ==> σ²_B
-\int_0^\infty f                         ==> ∫₀^∞ f
+x^qy                                    ==> x^(q)y
+\sigma_B^2                              ==> σ²_(B)
+\int_0^\infty f                         ==> ∫₀^(∞) f
 f''(x)+f'_i+90^\circ+x^*                ==> f″(x) + f′ᵢ + 90° + x*
 {x^2}^3                                 ==> (x²)³
 x^{y^z}                                 ==> x^(yᶻ)
