@@ -184,3 +184,16 @@ desk.settle(lambda: desk.ask(Task(time.sleep, 600, 600)), timeout=0.05)
     answer, pid = done.stdout.split()
     assert (answer, done.stderr, done.returncode) == ("2", "", 0)
     wait_until_gone(pid)
+
+
+def test_a_stuck_worker_ends_itself_when_its_host_is_killed():
+    script = """
+import os, threading, time
+from richinput.media.worker import Task, Worker
+worker = Worker()
+worker.call(Task(abs, 0))
+print(worker.pid, flush=True)
+threading.Timer(0.1, os.kill, (os.getpid(), 9)).start()
+worker.call(Task(time.sleep, 600, 0.3))
+"""
+    wait_until_gone(int(subprocess.run([sys.executable, "-c", script], capture_output=True).stdout))

@@ -130,6 +130,11 @@ def test_the_grey_frame_after_ctrl_c_shows_text():
         assert set(field.deleted) == shown
 
 
+def test_swapped_colours_get_text():
+    with Field("near.png\n\n", swap_light_and_dark_colors=True) as field:
+        assert not field.wait_for("half-block preview").uploaded
+
+
 @pytest.mark.parametrize("quote", ["'{}'".format, str, lambda path: path.replace(" ", "\\ ")])
 def test_a_pasted_screenshot_is_found_and_outlives_its_file(home, quote):
     path = write_image(home / SHOT)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from prompt_toolkit.application import Application, get_app
+from prompt_toolkit.styles import DEFAULT_ATTRS
 
 from richinput.config import Config
 from richinput.rendering.pictures import Picture, PictureLookup, PictureRequest
@@ -163,7 +164,9 @@ class LivePictures:
 
 def _is_recolored(app: Application[Any]) -> bool:
     """A cell's colour is its picture's id. Swapped colours change it, as does Ctrl+C's grey."""
-    attrs = app.renderer.style.get_attrs_for_style_str(f"#{_PROBE_COLOR} {app.exit_style}")
+    attrs = DEFAULT_ATTRS._replace(color=_PROBE_COLOR)
+    if app.exit_style:
+        attrs = app.renderer.style.get_attrs_for_style_str(app.exit_style, attrs)
     return app.style_transformation.transform_attrs(attrs).color != _PROBE_COLOR
 
 
