@@ -37,7 +37,9 @@ def plan_for(field: Field, key: str) -> EditPlan | None:
     selection = buffer.document.selection_range() if buffer.selection_state else None
     if selection:
         context = field.draft.context_at(selection[0])
-    passive = bool(buffer.complete_state) or (app.is_running and TerminalLink.of(app).in_burst)
+    # A completer that is still looking has a state, but no menu.
+    has_menu = bool(buffer.complete_state and buffer.complete_state.completions)
+    passive = has_menu or (app.is_running and TerminalLink.of(app).in_burst)
     plan = field.planner.plan(
         source, caret, key, selection=selection, context=context, passive=passive
     )

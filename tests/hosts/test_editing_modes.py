@@ -10,69 +10,15 @@ from richinput import Config
 from richinput.testing import Driver, Key, drive
 
 DRAFT = "# Title\n\nsome **bold** text\n\n$$\n\\frac{a}{b}\n$$\n\n- one\n- two (x)\n\nend"
-VI = [
-    *[
-        "j",
-        "k",
-        "2j",
-        "3k",
-        "w",
-        "b",
-        "e",
-        "2w",
-        "$",
-        "0",
-        "^",
-        "G",
-        "gg",
-        "4gg",
-        "h",
-        "l",
-        "3l",
-        "%",
-        "fo",
-        "x",
-        "2x",
-        "X",
-        "D",
-        "J",
-        "dd",
-        "2dd",
-        "dw",
-        "d$",
-        "dj",
-        "yy",
-        "yw",
-        "p",
-        "P",
-    ],
-    *["u", "~", "rz", ">>", "vjd", "Vjd", "vey", "Vky", "\x16jld", "/two", "?bold", "n", "N", "*"],
-    *["oa\x1b", "Ob\x1b", "ic\x1b", "Ad\x1b", "cwe\x1b", "ccf\x1b", "sg\x1b"],
-]
-EMACS = [
-    Key(name)
-    for name in [
-        "c-a",
-        "c-e",
-        "c-f",
-        "c-b",
-        "a-f",
-        "a-b",
-        "c-k",
-        "c-u",
-        "c-w",
-        "c-y",
-        "a-d",
-        "c-t",
-        "a-<",
-        "a->",
-    ]
-]
-EMACS += [
-    Key(name)
-    for name in ["left", "right", "home", "end", "delete", "backspace", "a-u", "c-space", "c-g"]
-]
-EMACS += [Key("s-left"), Key("s-right"), Key("s-up"), Key("s-down"), Key("a-3"), "z", "\x12two\r"]
+VI = (
+    "j k 2j 3k w b e 2w $ 0 ^ G gg 4gg h l 3l % fo x 2x X D J dd 2dd dw d$ dj yy yw p P "
+    "u ~ rz >> vjd Vjd vey Vky \x16jld /two\r ?bold\r n N * "
+    "oa\x1b Ob\x1b ic\x1b Ad\x1b cwe\x1b ccf\x1b sg\x1b"
+)
+EMACS = (
+    "c-a c-e c-f c-b a-f a-b c-k c-u c-w c-y a-d c-t a-< a-> a-u a-3 c-space c-g z "
+    "left right home end delete backspace s-left s-right s-up s-down"
+)
 
 
 def attached(**keywords):
@@ -90,13 +36,13 @@ def assert_same_as_stock(steps, **options):
 
 
 @settings(max_examples=12)
-@given(st.lists(st.sampled_from(VI), min_size=12, max_size=12))
+@given(st.lists(st.sampled_from(VI.split(" ")), min_size=12, max_size=12))
 def test_vi_commands_do_what_they_do_in_a_stock_prompt(commands):
     assert_same_as_stock(["\x1b", *commands], vi_mode=True)
 
 
 @settings(max_examples=12)
-@given(st.lists(st.sampled_from(EMACS), min_size=12, max_size=12))
+@given(st.lists(st.sampled_from([*map(Key, EMACS.split()), "\x12two\r"]), min_size=12, max_size=12))
 def test_emacs_commands_do_what_they_do_in_a_stock_prompt(commands):
     assert_same_as_stock(commands)
 

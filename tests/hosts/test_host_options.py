@@ -1,5 +1,7 @@
 """What a host passes to each `prompt()` call goes on working."""
 
+import asyncio
+
 import pytest
 from prompt_toolkit import PromptSession
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
@@ -89,6 +91,16 @@ def test_the_completion_menu_is_under_its_word_and_keeps_its_keys(prompt):
     assert [text.strip() for text in screen.rows[row + 1 :]] == ["apple", "apricot"]
     assert screen.rows[row + 1].index("apple") in (column, column + 1)
     assert driver.send("\t", Key("down")).screen().source.endswith("- apricot")
+
+
+def test_a_completer_that_is_still_looking_does_not_stop_assistance(prompt):
+    class Slow(WordCompleter):
+        async def get_completions_async(self, document, complete_event):
+            await asyncio.sleep(60)
+            yield
+
+    driver = prompt(completer=Slow([]))
+    assert driver.send("- a", Key("s-enter"), "(").screen().source == "- a\n- ()"
 
 
 def test_validator(prompt):

@@ -1,0 +1,6 @@
+"""One call: a prompt with a live preview."""
+
+import richinput
+
+source = richinput.prompt("> ")
+print(repr(source))
