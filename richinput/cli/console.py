@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import io
 import os
+import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from richinput.config import Config
@@ -52,9 +53,11 @@ def load_config() -> Config:
 @contextmanager
 def on_terminal(*, full_screen: bool = False) -> Iterator[None]:
     """Point stdin and stdout at the terminal meanwhile, as `$(richinput write)` needs."""
+    from richinput.ui.stopping import stoppable
+
     if full_screen and os.environ.get("TERM", "").lower() in ("dumb", "unknown"):
         raise CommandError(f"this command needs a full screen, and TERM is {os.environ['TERM']}")
-    with ExitStack() as restore:
+    with stoppable() as stop, on_termination(stop), ExitStack() as restore:
         for descriptor in (0, 1):
             if not os.isatty(descriptor):
                 terminal, original = _open_terminal(descriptor), os.dup(descriptor)
@@ -67,6 +70,17 @@ def on_terminal(*, full_screen: bool = False) -> Iterator[None]:
         finally:
             with suppress(OSError):
                 sys.stdout.flush()
+
+
+@contextmanager
+def on_termination(stop: Callable[[int], object]) -> Iterator[None]:
+    """Meanwhile, SIGHUP and SIGTERM call `stop` with their usual exit code."""
+    with ExitStack() as restore:
+        for name in ("SIGHUP", "SIGTERM"):
+            if number := getattr(signal, name, None):
+                previous = signal.signal(number, lambda received, _: stop(128 + received))
+                restore.callback(signal.signal, number, previous)
+        yield
 
 
 def _open_terminal(descriptor: int) -> int:

@@ -45,7 +45,7 @@ def run(arguments: Namespace) -> int:
     terminal = probe()
     findings = [
         Finding("richinput", f"{version()}, Python {platform.python_version()}"),
-        *_terminal(terminal),
+        *_terminal(terminal, settings.config),
         *_features(terminal, settings.config),
         *_settings(file, settings),
     ]
@@ -67,7 +67,7 @@ def _lines(finding: Finding) -> Iterator[Line]:
         yield Line((Span(finding.advice, "label"),), indent, indent)
 
 
-def _terminal(terminal: Capabilities) -> Iterator[Finding]:
+def _terminal(terminal: Capabilities, config: Config) -> Iterator[Finding]:
     size, metrics = shutil.get_terminal_size(), terminal.metrics
     name = terminal.name or os.environ.get("TERM") or "unknown"
     if terminal.multiplexer and terminal.multiplexer != name:
@@ -85,8 +85,9 @@ def _terminal(terminal: Capabilities) -> Iterator[Finding]:
     if os.environ.get("NO_COLOR"):
         advice = "NO_COLOR is set: unset it"
     yield Finding("Colours", _DEPTHS[terminal.depth], advice)
-    advice = "" if terminal.background else "the terminal did not say: set theme to dark or light"
-    yield Finding("Background", terminal.background or "unknown", advice)
+    background = terminal.theme(config).background
+    advice = "" if background else "the terminal did not say: set theme to dark or light"
+    yield Finding("Background", background or "unknown", advice)
     yield Finding("Widths", _WIDTH_RULES[metrics.width_rule])
     if terminal.kitty_keyboard:
         yield Finding("Shift+Enter", "on")

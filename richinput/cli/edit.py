@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import signal
 from argparse import Namespace
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from richinput.cli.console import complain, load_config, on_terminal, print_visibly
+from richinput.cli.console import complain, load_config, on_terminal, on_termination, print_visibly
 from richinput.cli.git_messages import comment_marker
 from richinput.files import recovery
 from richinput.files.errors import FileError
@@ -22,17 +19,17 @@ def run(arguments: Namespace) -> int:
     if not file.path.parent.is_dir():
         raise FileError(file.path, "its folder does not exist")
     config = load_config()
-    with on_terminal(full_screen=True):
-        editor = FileEditor(
-            file, config, line=arguments.line, comment=comment_marker(file.path, file.text)
-        )
-        code = 1
-        with _on_termination(editor.stop):
-            try:
+    comment = comment_marker(file.path, file.text)
+    editor, code = None, 1
+    # A hang-up may bring several signals, and none must stop the text from being kept.
+    with on_termination(lambda _: None):
+        try:
+            with on_terminal(full_screen=True):
+                editor = FileEditor(file, config, line=arguments.line, comment=comment)
                 code = editor.run()
-            finally:
-                if code and editor.saver.modified:
-                    _keep(editor.saver)
+        finally:
+            if code and editor and editor.saver.modified:
+                _keep(editor.saver)
     return code
 
 
@@ -45,13 +42,3 @@ def _keep(saver: Saver) -> None:
     else:
         saver.forget_recovery()
         complain(f"unsaved text is kept in {kept}; the next edit of this file offers it")
-
-
-@contextmanager
-def _on_termination(stop: Callable[[int], None]) -> Iterator[None]:
-    with ExitStack() as restore:
-        for name in ("SIGHUP", "SIGTERM"):
-            if number := getattr(signal, name, None):
-                previous = signal.signal(number, lambda received, _: stop(128 + received))
-                restore.callback(signal.signal, number, previous)
-        yield

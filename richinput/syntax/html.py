@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from html import escape
 from typing import Protocol
 
@@ -12,9 +13,10 @@ from markdown_it.token import Token
 from richinput.syntax.dialect import shared_parser
 from richinput.syntax.model import ALERT, TASK, Leaf
 from richinput.syntax.rules.table import alignments, split_cells
+from richinput.syntax.scanner import chunks
 from richinput.text.controls import visible
 
-_SCHEME = re.compile(r"([^/?#]*):")
+_SCHEME = re.compile(r"([^/?#:]*):")
 _SAFE_SCHEMES = ("http", "https", "mailto", "tel")
 _ADDRESS = re.compile(r"https?://[\w\-./~%#?=&+@:,;]*[\w/]", re.ASCII)
 
@@ -58,7 +60,9 @@ class _Writer:
     def document(self, source: str) -> str:
         tokens: list[Token] = []
         markdown = shared_parser()
-        markdown.block.parse(source.removesuffix("\n") + "\n", markdown, self._environment, tokens)
+        for section in _sections(source.removesuffix("\n") + "\n"):
+            markdown.block.parse(section, markdown, self._environment, tokens)
+            self._environment["mid_document"] = True
         return "".join(self._block(tokens, index) for index in range(len(tokens)))
 
     def _block(self, tokens: list[Token], index: int) -> str:
@@ -153,6 +157,17 @@ class _Writer:
         slug = re.sub(r"[^\w -]", "", words).replace(" ", "-")
         self._slugs[slug] += 1
         return slug if self._slugs[slug] == 1 else f"{slug}-{self._slugs[slug] - 1}"
+
+
+def _sections(source: str) -> Iterator[str]:
+    """Whole blocks and lists. Given more at once, markdown-it is quadratic in lazy quotes."""
+    pieces: list[str] = []
+    for chunk in chunks(source):
+        if pieces and not chunk.prologue and chunk.kind not in ("item", "gap"):
+            yield "".join(pieces)
+            pieces = []
+        pieces.append(chunk.source)
+    yield "".join(pieces)
 
 
 def _first_paragraph(tokens: list[Token], container: int) -> Token | None:

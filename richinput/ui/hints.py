@@ -6,7 +6,14 @@ from prompt_toolkit.application import get_app
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.styles import Style
 
-BAR_STYLE = Style.from_dict({"richinput.bar": "reverse", "richinput.key": "bold"})
+BAR_STYLE = Style.from_dict(
+    {
+        "richinput.bar": "reverse",
+        "richinput.key": "bold",
+        "scrollbar.background": "bg:default",
+        "scrollbar.button": "bg:#808080",
+    }
+)
 _KEY_WORDS = {"c": "Ctrl", "s": "Shift", "a": "Alt"}
 
 

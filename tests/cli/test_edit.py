@@ -100,3 +100,13 @@ def test_the_comment_marker_is_git_s(git):
     assert comment_marker(message, "") == ";"
     git("config", "core.commentChar", "auto")
     assert comment_marker(message, "# Mine\n\n@ Please enter\n@\n") == "@"
+
+
+def test_sigterm_while_the_viewer_is_open(on_pty, home):
+    Path("a.md").write_text("\n\n$$x^2$$\n")
+    with on_pty("edit", "a.md") as terminal:
+        modes = terminal.emulator.modes()
+        terminal.wait_for("a.md").send("typed", Key("c-x v")).wait_for("zoom").process.terminate()
+        assert (terminal.wait(), terminal.is_raw, terminal.emulator.modes()) == (143, False, modes)
+        assert "Traceback" not in terminal.text
+    assert next((home / "state").rglob("*.md")).read_text().startswith("typed")

@@ -50,7 +50,9 @@ def test_the_sample_file_is_read_whole():
 
 
 def test_the_table_has_every_option_and_its_default():
-    rows = re.findall(r"^\| `(\w+)` \| ?(.*?) \|", (DOCS / "settings.md").read_text("utf-8"), re.M)
+    rows = re.findall(
+        r"^\| `(\w+)` \| ([^|]*?) ?\|", (DOCS / "settings.md").read_text("utf-8"), re.M
+    )
     words = {"none": None, "": {}}
     listed = {
         name: words[shown] if shown in words else tomlkit.value(shown.strip("`")).unwrap()

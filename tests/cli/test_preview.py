@@ -58,6 +58,7 @@ def page(run):
         ("$$\nx^2", '<pre class="source">$$\nx^2</pre>'),
         ("```math\nx^2", "<pre><code>x^2</code></pre>"),
         ("---\na: b\n---", '<pre class="source">a: b</pre>'),
+        ("a\n\n---\nb: c\n---", '<hr>\n<h2 id="b-c">'),
         ("<!-- kept -->", "&lt;!-- kept --&gt;"),
     ],
 )

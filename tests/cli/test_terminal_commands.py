@@ -3,6 +3,7 @@
 import subprocess
 from pathlib import Path
 
+import pytest
 from PIL import Image
 
 from richinput.testing import Key
@@ -81,3 +82,12 @@ def test_doctor_says_how_to_turn_a_feature_on(spawn, home, monkeypatch):
     assert (error, "\x1b" in out) == ("", False)
     for part in ("NO_COLOR is set", "`richinput settings`", "mood", "dock must be"):
         assert part in out
+
+
+@pytest.mark.parametrize("command", ["write", "settings"])
+def test_sigterm_leaves_the_terminal_as_it_was(on_pty, command):
+    with on_pty(command) as terminal:
+        modes = terminal.emulator.modes()
+        terminal.wait_for_prompt().send("j").process.terminate()
+        assert (terminal.wait(), terminal.is_raw, terminal.emulator.modes()) == (143, False, modes)
+        assert "Traceback" not in terminal.text

@@ -50,10 +50,16 @@ def test_a_long_name_and_a_far_line_fit(note):
 def test_quitting_asks_about_unsaved_changes(note, answer, start):
     with editing(note) as driver:
         assert "Save changes" in bar(driver.send("x", QUIT))
-        driver.send("zz\r", Paste("y"), Click(0, 0), *ESCAPE)
+        driver.send("z(\r", Key("s-enter"), Key("backspace"), Paste("y"), Click(0, 0), *ESCAPE)
         assert driver.screen().submitted is None
         assert driver.send(QUIT, answer).screen().submitted == 0
     assert note.read_text().startswith(start + " cat\n\n")
+
+
+def test_a_question_leaves_the_open_block_as_it_is(note):
+    with editing(note) as driver:
+        rows = driver.send("# ").screen().rows
+        assert driver.send(QUIT).screen().rows[:3] == rows[:3] == ["# one cat", "", "two Cat"]
 
 
 def test_an_undone_change_needs_no_question(note):

@@ -79,6 +79,14 @@ def test_colours_are_previewed_as_the_selection_moves(path):
     assert Config.load(path).thinking_border_color == "#ff0000"
 
 
+@pytest.mark.parametrize("theme", ["dark", "light"])
+def test_the_nine_fills_differ_at_256_colours(path, theme):
+    path.write_text(f'thinking_box = "background"\ntheme = "{theme}"\n')
+    with menu(path) as driver:
+        screen = go_to(driver, "Colour").send("\r").screen()
+        assert len({screen.style(22, row)["bg"] for row in range(2, 11)}) == 9
+
+
 def test_typed_numbers_macros_and_keys(path):
     with menu(path) as driver:
         assert "whole number" in go_to(driver, "Most rows").send("\r", CLEAR, "0\r").screen().text

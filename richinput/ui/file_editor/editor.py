@@ -33,16 +33,17 @@ class FileEditor:
 
     def __init__(self, file: TextFile, config: Config, *, line: int = 1, comment: str = "") -> None:
         self._notice = doubt(file.encoding, file.text) or ""
-        self._stop_code = 0
+        self._questions = QuestionBar()
         self._search = Search(self._notify)
         self._area = area = MarkdownArea(
-            config=replace(config, max_height=None), search_field=self._search.toolbar
+            config=replace(config, max_height=None),
+            search_field=self._search.toolbar,
+            read_only=self._questions.is_open,
         )
         start = Document(file.text).translate_row_col_to_index(max(0, line - 1), 0)
         area.buffer.reset(Document(file.text, start))
         area._field.comment = comment
         area._field.directory = str(file.path.absolute().parent)
-        self._questions = QuestionBar()
         self._help = HelpPanel(config)
         self.saver = Saver(file, area.buffer, self._questions, self._notify)
         self.app: Application[int] = Application(
@@ -54,7 +55,7 @@ class FileEditor:
         )
         self.app.ttimeoutlen = 0.05
         self.app.key_processor.before_key_press += lambda _: self._notify("")
-        self.app.pre_run_callables.append(self._start)
+        self.app.pre_run_callables.append(self.saver.offer_recovery)
         link = TerminalLink.of(self.app)
         link.kitty_keyboard = config.kitty_keyboard is not False
         link.input.bursts = "paste"
@@ -66,22 +67,10 @@ class FileEditor:
         except KeyboardInterrupt:
             return INTERRUPTED
         except (EOFError, OSError):  # The terminal has gone.
-            return self._stop_code or HUNG_UP
-
-    def stop(self, code: int) -> None:
-        """End at once, saving nothing. Safe in a signal handler."""
-        self._stop_code = code
-        if self.app.loop:
-            self.app.loop.call_soon_threadsafe(self._exit, code)
-
-    def _start(self) -> None:
-        self.saver.offer_recovery()
-        if self._stop_code:
-            self.stop(self._stop_code)
+            return HUNG_UP
 
     def _exit(self, code: int) -> None:
-        if self.app.is_running and not self.app.is_done:
-            self.app.exit(result=code)
+        self.app.exit(result=code)
 
     def _notify(self, notice: str) -> None:
         self._notice = notice
@@ -113,7 +102,7 @@ class FileEditor:
 
     def _keys(self, config: Config) -> KeyBindings:
         keys = KeyBindings()
-        editing = has_focus(self._area.buffer)
+        editing = has_focus(self._area.buffer) & ~self._questions.is_open
 
         def leave_search_and(action: Callable[[], None]) -> Callable[[object], None]:
             def handler(_: object) -> None:
@@ -135,4 +124,6 @@ class FileEditor:
         self._search.add_keys(keys, editing)
         taken = rebound_keys(config)
         keys.bindings[:] = [binding for binding in keys.bindings if binding.keys[0] not in taken]
+        self._help.add_keys(keys)
+        self._questions.add_keys(keys)
         return keys

@@ -49,12 +49,13 @@ class HelpPanel:
     def __init__(self, config: Config) -> None:
         self._config = config
         self._top = 0
-        keys = KeyBindings()
-        take_every_key(keys, self._on_key)
-        control = FormattedTextControl(self._fragments, focusable=True, key_bindings=keys)
+        control = FormattedTextControl(self._fragments, focusable=True)
         self._window = Window(control, always_hide_cursor=True)
         self.is_open = has_focus(self._window)
         self.container = ConditionalContainer(self._window, self.is_open)
+
+    def add_keys(self, keys: KeyBindings) -> None:
+        take_every_key(keys, self._on_key, self.is_open)
 
     def open(self) -> None:
         self._top = 0

@@ -9,16 +9,17 @@ from richinput.config.rules import Choice, Number, Switch, Table
 from richinput.ui.hints import spoken
 
 # Each preset as a line, as a fill on a dark background, and as a fill on a light one.
+# All are in the 256-colour palette, where subtler tints would turn grey.
 _PRESETS = {
     "grey": ("#808080", "#303030", "#e4e4e4"),
-    "red": ("#d75f5f", "#442428", "#ffd7d7"),
-    "orange": ("#d7875f", "#46301e", "#ffdfbf"),
-    "yellow": ("#afaf00", "#403c1c", "#ffffd7"),
-    "green": ("#5faf5f", "#213c28", "#d7ffd7"),
-    "teal": ("#00afaf", "#1c3c3e", "#d7ffff"),
-    "blue": ("#5f87d7", "#212f4a", "#d7e7ff"),
-    "purple": ("#af87d7", "#35284a", "#e7d7ff"),
-    "pink": ("#d75faf", "#44243c", "#ffd7ef"),
+    "red": ("#d75f5f", "#5f0000", "#ffd7d7"),
+    "orange": ("#d7875f", "#875f00", "#ffd7af"),
+    "yellow": ("#afaf00", "#5f5f00", "#ffffd7"),
+    "green": ("#5faf5f", "#005f00", "#d7ffd7"),
+    "teal": ("#00afaf", "#005f5f", "#d7ffff"),
+    "blue": ("#5f87d7", "#00005f", "#afd7ff"),
+    "purple": ("#af87d7", "#5f0087", "#d7d7ff"),
+    "pink": ("#d75faf", "#87005f", "#ffd7ff"),
 }
 
 
@@ -89,7 +90,8 @@ class KeyEntry(_TableEntry):
         return cls("keys", label, "As in: Ctrl+X t or F5. Leave it empty for no key.", action)
 
     def shown(self, config: Config) -> str:
-        return self.as_text(config) or "none"
+        first, *others = config.keys_for(self.name) or ("",)
+        return (spoken(first) or "none") + " …" * bool(others)
 
     def as_text(self, config: Config) -> str:
         return " or ".join(map(spoken, config.keys_for(self.name)))

@@ -83,6 +83,10 @@ async def edit_settings_async(
         return await _Menu(SettingsFile(path), input, output).app.run_async()
 
 
+def _rule() -> Window:
+    return Window(height=1, char="─", style="fg:#808080")
+
+
 class _Menu:
     def __init__(self, file: SettingsFile, input: Input | None, output: Output | None) -> None:
         self._state = state = MenuState(file)
@@ -114,14 +118,16 @@ class _Menu:
         wide = VSplit(
             [HSplit([options], width=_LIST_WIDTH), Window(width=2), HSplit([preview], width=evenly)]
         )
-        narrow = HSplit([HSplit([options], height=evenly), HSplit([preview], height=evenly)])
+        narrow = HSplit(
+            [HSplit([options], height=evenly), _rule(), HSplit([preview], height=evenly)]
+        )
         field = BufferControl(
             self._buffer, [BeforeInput(lambda: f" {state.entry.label}: ", "bold")]
         )
         return HSplit(
             [
                 DynamicContainer(lambda: wide if columns() >= _SIDE_BY_SIDE_FROM else narrow),
-                Window(height=1, char="─"),
+                _rule(),
                 ConditionalContainer(Window(field, height=1), self._in("type")),
                 Window(FormattedTextControl(self._message), dont_extend_height=True),
                 Window(
