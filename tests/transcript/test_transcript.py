@@ -16,6 +16,9 @@ from prompt_toolkit.styles import Style
 
 import richinput
 from richinput.testing import Key, Paste, Resize, Wait
+from richinput.transcript.flow import Flow
+from richinput.transcript.operations import Block
+from richinput.transcript.turn import Turn
 
 ANSWER = (
     "# Title\n\nSome *words* and $x^2$, 名前.\n\n- one\n- two\n\n$$\\frac{a}{b}$$\n\n```py\n"
@@ -182,7 +185,11 @@ def test_a_question_from_another_session_is_not_drawn_over():
     with Chat(prompting=False) as chat:
         chat.begin().say("Half")
         chat.call(chat.transcript.tool, "rm")
-        chat.spawn(chat.call(PromptSession, "Sure? ").prompt_async())
+        chat.spawn(
+            PromptSession("Sure? ", input=chat.input, output=chat.output).prompt_async(
+                set_exception_handler=False
+            )
+        )
         chat.send("y").say("Meanwhile\n\n").send("\r").end()
         assert [row for row in chat.rows if row] == ["Half", "● rm", "Meanwhile", "Sure? y"]
 
@@ -288,20 +295,16 @@ def test_use_outside_async_with_is_a_clear_error():
         richinput.Transcript(session).user("Hi")
 
 
-def test_a_finished_turn_is_not_kept():
-    from richinput.transcript.flow import Flow
-    from richinput.transcript.operations import Block
-    from richinput.transcript.turn import Turn
-
+def test_nothing_is_kept_of_a_thousand_finished_turns():
     counts = []
 
     async def body(transcript):
-        for number in range(1, 201):
+        for number in range(1, 1001):
             transcript.user("Hi")
             async with transcript.reply() as reply:
                 reply.thinking("Hm.")
                 reply.text("Hello")
-            if number in (10, 200):
+            if number in (10, 1000):
                 gc.collect()
                 counts.append(sum(type(each) in (Flow, Block, Turn) for each in gc.get_objects()))
 

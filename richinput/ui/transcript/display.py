@@ -138,7 +138,7 @@ class Display:
             self._printer.forget()
             screen = self._screen(room=0)
             if text := self._printer.paint(self._frame(screen), screen):
-                self._context.run(run_in_terminal, lambda: self._write(text))
+                self._context.copy().run(run_in_terminal, lambda: self._write(text))
         else:
             screen = self._screen(app.output.get_size().rows - 1 if self._is_live() else 0)
             self._write(self._printer.paint(self._frame(screen), screen))

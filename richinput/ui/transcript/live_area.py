@@ -38,6 +38,7 @@ class LiveArea(UIControl):
         self._widths: list[int] = []
         self._last: tuple[Cells, Point, int] | None = None  # With its cursor and columns.
         self._is_updating = False
+        self._height = 0
 
         self._host_container, self._host_height = app.layout.container, field.height
         window = Window(self, height=lambda: Dimension.exact(len(self._rows)))
@@ -75,6 +76,8 @@ class LiveArea(UIControl):
         self._rows, self._widths = [fragments_of(row, theme, metrics) for row in rows], widths
         if not TerminalLink.of(self._app).has_terminal:  # The last frame is no longer on it.
             self._last = None
+        if self._app.renderer.last_rendered_screen is None:
+            self._height = 0
         folded = self._rows_added_by_folding(screen)
         if before or frame.printed or frame.messages or has_shrunk or folded:
             self._print(before + frame.messages, frame.printed, folded)
@@ -85,10 +88,21 @@ class LiveArea(UIControl):
         if cells := app.renderer.last_rendered_screen:
             cursor = cells.get_cursor_position(app.layout.current_window)
             self._last = cells, cursor, app.output.get_size().columns
+            if self._is_updating or cells.height != self._height:  # Rows were written afresh.
+                self._empty_unused_rows(cells, cursor)
+            self._height = cells.height
         if self._is_updating:
             self._is_updating = False
             app.output.write_raw(END_UPDATE)
-            app.output.flush()
+        app.output.flush()
+
+    def _empty_unused_rows(self, cells: Cells, cursor: Point) -> None:
+        """prompt_toolkit puts a space in each. Folded rows would then scroll, not take them."""
+        end = cells.height
+        while end > cursor.y + 1 and not self._used_width(cells, end - 1):
+            end -= 1
+        if end < cells.height:
+            self._app.output.write_raw(f"\x1b7\r\x1b[{end - cursor.y}B\x1b[J\x1b8")
 
     def _field_height(self) -> Dimension:
         height, share = to_dimension(self._host_height), self._share
@@ -104,8 +118,8 @@ class LiveArea(UIControl):
         if self._last is None or screen.columns >= self._last[2]:
             return 0
         cells, cursor, _ = self._last
-        widths = [_used_width(cells, y) for y in range(cursor.y)]
-        widths.append(min(cursor.x + 1, _used_width(cells, cursor.y) + 1))
+        widths = [self._used_width(cells, y) for y in range(cursor.y)]
+        widths.append(min(cursor.x + 1, self._used_width(cells, cursor.y) + 1))
         return folded_height(widths, screen.columns, screen.capabilities) - cursor.y - 1
 
     def _print(self, escapes: str, rows: list[str], folded: int) -> None:
@@ -126,8 +140,10 @@ class LiveArea(UIControl):
         else:  # Asking would hide a bottom toolbar until the answer came.
             renderer.report_absolute_cursor_row(min(output.get_size().rows, top + len(rows) + 1))
 
-
-def _used_width(cells: Cells, y: int) -> int:
-    row = cells.data_buffer[y]
-    used = (x + cell.width for x, cell in row.items() if cell.char != " " or "bg:" in cell.style)
-    return max(used, default=0)
+    def _used_width(self, cells: Cells, y: int) -> int:
+        row = cells.data_buffer[y]
+        spaces = {cell.style for cell in row.values() if cell.char == " "}
+        looks = {style: self._app.renderer.style.get_attrs_for_style_str(style) for style in spaces}
+        seen = {style for style, look in looks.items() if look.bgcolor or look.reverse}
+        used = (x + cell.width for x, cell in row.items() if cell.char != " " or cell.style in seen)
+        return max(used, default=0)
