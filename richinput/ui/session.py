@@ -7,7 +7,7 @@ import sys
 from typing import Any
 
 from prompt_toolkit import PromptSession
-from prompt_toolkit.application import get_app_session
+from prompt_toolkit.application import Application, get_app_session
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import AnyFormattedText
 from prompt_toolkit.input import DummyInput
@@ -15,7 +15,8 @@ from prompt_toolkit.input import DummyInput
 from richinput.config.options import Config
 from richinput.ui.attach import Attachment
 from richinput.ui.plain_input import is_piped
-from richinput.ui.terminal_input import terminal_fd
+from richinput.ui.terminal_input import is_readable, terminal_fd
+from richinput.ui.terminal_link import TerminalLink
 
 _CALL_KEYWORDS = (
     "default", "accept_default", "pre_run", "set_exception_handler", "handle_sigint",
@@ -49,6 +50,7 @@ class MarkdownSession(PromptSession[str]):
             keywords["output"] = get_app_session().output
         super().__init__(message, **keywords)
         self._attachment = Attachment(self, config, True, is_ours=True)
+        self.app.on_reset += self._note_lines_typed_ahead
 
     @property
     def loaded_images(self) -> tuple[str, ...]:
@@ -64,6 +66,11 @@ class MarkdownSession(PromptSession[str]):
         if self._is_piped:
             return await asyncio.to_thread(self._read_line, keywords)
         return await super().prompt_async(message, **keywords)
+
+    def _note_lines_typed_ahead(self, app: Application[str]) -> None:
+        """A line typed and entered before the prompt came up is submitted, as in a shell."""
+        if self._input is None and is_readable(app.input) and self._attachment._field.enabled():
+            TerminalLink.of(app).input.has_cooked_lines = True
 
     def _read_line(self, keywords: dict[str, Any]) -> str:
         default = keywords.get("default", "")

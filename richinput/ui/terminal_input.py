@@ -6,6 +6,7 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from select import select
 from typing import Any, Literal, Protocol
 
 from prompt_toolkit.application import Application
@@ -37,6 +38,12 @@ def terminal_fd(stream: Input | Output) -> int | None:
     return fd if os.name == "posix" and os.isatty(fd) else None
 
 
+def is_readable(source: Input, seconds: float = 0) -> bool:
+    """Waits up to `seconds`. False at once for an input that is not a terminal."""
+    fd = terminal_fd(source)
+    return fd is not None and not source.closed and bool(select([fd], [], [], seconds)[0])
+
+
 class Listener(Protocol):
     app: Application[Any]
 
@@ -52,6 +59,8 @@ class LinkedInput(Input):
         self.inner = inner
         self.link = link
         self.bursts: Bursts = "mark" if terminal_fd(self.inner) is not None else "off"
+        # The terminal's line editor has turned each Enter in the next read into Ctrl+J.
+        self.has_cooked_lines = False
         self._splitter = ReplySplitter[KeyPress]()
         self._give_up_at: float | None = None
         self._paste_ends_at = 0.0
@@ -62,6 +71,9 @@ class LinkedInput(Input):
         keys = self._decode(self._read_burst())
         if self._splitter.held == ESCAPE:  # The inner input has already waited for more.
             keys += self._splitter.flush()
+        if self.has_cooked_lines:
+            self.has_cooked_lines = False
+            keys = [KeyPress(Keys.Enter, "\r") if key.key == Keys.ControlJ else key for key in keys]
         if self.bursts != "paste":
             return mark_bursts(keys) if self.bursts == "mark" else keys
         keys = paste_bursts(keys, continued=time.monotonic() < self._paste_ends_at)
@@ -74,13 +86,6 @@ class LinkedInput(Input):
         if self._splitter.held and self._give_up_at is None:
             self._give_up_at = time.monotonic() + _LONGEST_STALL
         return keys
-
-    def wait_readable(self, seconds: float) -> bool:
-        """False at once for an input that is not a terminal."""
-        from select import select
-
-        fd = terminal_fd(self.inner)
-        return fd is not None and not self.closed and bool(select([fd], [], [], seconds)[0])
 
     @contextmanager
     def raw_mode(self) -> Iterator[None]:
@@ -128,7 +133,7 @@ class LinkedInput(Input):
         if self.bursts == "paste":
             deadline = time.monotonic() + 0.25
             while len(keys) >= _LONG_READ and time.monotonic() < deadline:
-                if not self.wait_readable(_PASTE_GAP):
+                if not is_readable(self.inner, _PASTE_GAP):
                     break
                 keys += self.inner.read_keys()
         return keys

@@ -17,7 +17,7 @@ from prompt_toolkit.output import ColorDepth, Output
 from richinput.terminal.capabilities import Capabilities, is_last_reply
 from richinput.terminal.keyboard import KITTY_KEYBOARD_OFF, KITTY_KEYBOARD_ON
 from richinput.ui.terminal_bursts import BurstKey
-from richinput.ui.terminal_input import LinkedInput, terminal_fd
+from richinput.ui.terminal_input import LinkedInput, is_readable, terminal_fd
 
 _DEPTHS = {
     ColorDepth.DEPTH_1_BIT: 1,
@@ -95,7 +95,7 @@ class TerminalLink:
             while not done():
                 keys += self.input.read_keys()
                 wait = deadline - time.monotonic()
-                if done() or wait <= 0 or not self.input.wait_readable(wait):
+                if done() or wait <= 0 or not is_readable(self.input, wait):
                     break
         self._hand_back(keys)
 
@@ -144,7 +144,10 @@ class TerminalLink:
                 callback()
 
     def _ask(self) -> None:
-        if not (self._capabilities.queries and self.app.output.responds_to_cpr):
+        output = self.app.output
+        # A real terminal's replies would not come back through an input that the host made up.
+        is_one_way = terminal_fd(output) is not None and terminal_fd(self.input) is None
+        if is_one_way or not (self._capabilities.queries and output.responds_to_cpr):
             return
         self._replies_due = time.monotonic() + _REPLY_TIME
         self.send(self._capabilities.queries)

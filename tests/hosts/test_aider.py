@@ -1,18 +1,16 @@
 """aider's own input class, on a pty. Nothing else of aider is imported."""
 
 import pytest
+from embedding_page import EXAMPLES
 from terminal_process import TerminalProcess
 
 from richinput.testing import Key
 
 HOST = """
 from types import SimpleNamespace
-from aider.io import InputOutput
-import richinput
 
-io = InputOutput(input_history_file="history", **{options})
+io.multiline_mode = {multiline_mode}
 io.clipboard_watcher = None
-rich = richinput.attach(io.prompt_session)
 commands = SimpleNamespace(
     get_commands=lambda: ["/ask"],
     matching_commands=lambda text: (["/ask"], text, ""),
@@ -22,8 +20,7 @@ commands = SimpleNamespace(
 while True:
     text = io.get_input(".", ["parser_notes.md"], [], commands)
     if text == "ask":
-        with rich.suspended():
-            text = io.prompt_ask("Name?")
+        text = io.prompt_ask("Name?")
     print("got", ascii(text))
 """
 
@@ -33,8 +30,9 @@ def aider(require, tmp_path):
     require("aider")
     started = []
 
-    def start(**options):
-        terminal = TerminalProcess.python(HOST.format(options=options), cwd=tmp_path, rows=40)
+    def start(multiline_mode=False):
+        code = EXAMPLES["aider"] + HOST.format(multiline_mode=multiline_mode)
+        terminal = TerminalProcess.python(code, cwd=tmp_path, rows=40)
         started.append(terminal)
         return terminal.wait_for_prompt()
 

@@ -3,7 +3,8 @@ import warnings
 import pytest
 from prompt_toolkit import Application, PromptSession
 from prompt_toolkit.filters import Condition
-from prompt_toolkit.layout import BufferControl, Layout
+from prompt_toolkit.layout import BufferControl, Layout, ScrollbarMargin
+from prompt_toolkit.lexers import SimpleLexer
 from prompt_toolkit.widgets import TextArea
 
 import richinput
@@ -88,6 +89,17 @@ def test_detach_leaves_what_was_installed_since():
     area.window.content = area.control = later = BufferControl(area.buffer)
     rich.detach()
     assert area.window.content is later and area.control is later
+
+
+def test_detach_keeps_a_margin_and_a_lexer_added_since():
+    area = TextArea(line_numbers=True)
+    (numbers,) = area.window.left_margins
+    rich = richinput.attach(area)
+    area.window.left_margins.append(margin := ScrollbarMargin())
+    area.control.lexer = lexer = SimpleLexer()
+    rich.detach()
+    assert (area.window.left_margins, area.control.lexer) == ([numbers, margin], lexer)
+    assert type(area.control) is BufferControl
 
 
 def test_an_unknown_control_stays_native_with_one_warning():

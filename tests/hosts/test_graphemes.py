@@ -1,10 +1,11 @@
-from itertools import accumulate
+from itertools import accumulate, cycle
 
 import corpus
 import pytest
 from prompt_toolkit.document import Document
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
+from prompt_toolkit.lexers import Lexer
 
 from richinput.testing import Driver, Key, Paste, drive
 from richinput.text.metrics import Metrics
@@ -91,14 +92,14 @@ def shown(screen):
     return marked.replace(SCIENTIST, "S")
 
 
-@pytest.mark.parametrize("clusters", [False, True])
-def test_a_style_that_ends_inside_a_cluster_does_not_cut_it(clusters):
-    options = {"default": f"{SCIENTIST}ab", "terminal": {"clusters": clusters}, "vi_mode": True}
-    screen = drive("\x1bhv0ohl", **options), drive("\x1b0v", **options)
-    for each in screen:
-        assert each.rows == [f"{SCIENTIST}ab"]
-    assert screen[1].style(2 if clusters else 4, 0) == screen[1].style(20, 0)
-    assert drive("\x1b0vl", **options).cursor == (2 if clusters else 4, 0)
+def test_a_style_that_ends_inside_a_cluster_does_not_cut_it():
+    class Stripes(Lexer):
+        def lex_document(self, document):
+            return lambda line: list(zip(cycle(["bold", "italic"]), document.lines[line]))
+
+    screen = drive(Paste(f"{SCIENTIST}ab"), lexer=Stripes(), terminal={"clusters": True})
+    assert (screen.rows, screen.cursor) == ([f"{SCIENTIST}ab"], (4, 0))
+    assert [screen.style(column, 0)["bold"] for column in (0, 2, 3)] == [True, False, True]
 
 
 @pytest.mark.parametrize(

@@ -61,6 +61,12 @@ def test_bursts_and_keys(prompts, steps, expected):
     ready(prompts).send(*steps).wait_for(f"got {expected!a}")
 
 
+def test_a_line_entered_before_the_prompt_is_up_is_submitted():
+    with TerminalProcess.python(PROMPTS) as terminal:
+        terminal.send(Raw("ahead\r")).wait_for("got 'ahead'")
+        ready(terminal).send("a\nb\r").wait_for(r"got 'a\nb'")
+
+
 def test_a_long_burst_is_one_paste_and_few_frames():
     code = """
 import richinput
