@@ -160,7 +160,8 @@ def _store(table: MutableMapping[str, Any], key: str, value: object) -> None:
         for name in old.keys() - value.keys():
             del old[name]
         for name, entry in value.items():
-            _store(old, name, entry)
+            if old.get(name) != entry:
+                _store(old, name, entry)
     else:
         table[key] = list(value) if isinstance(value, tuple) else value
 

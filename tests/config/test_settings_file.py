@@ -95,7 +95,7 @@ def test_comments_and_unknown_keys_survive_changes(file):
     macros = {"R": "\\mathbb{R}", "N": "\\mathbb{N}"}
     file.change("macros", macros)
     after = file.path.read_text()
-    for kept in ("# Mine", "'light'  # at night", "# try it", "mood = 3", "# Sets", "# reals"):
+    for kept in ("# Mine", "# at night", "# try it", "mood = 3", "# Sets", "{R}'  # reals"):
         assert kept in after
     assert "dock" not in after
     assert after.endswith("[plugin]\nx = 1\n")
