@@ -159,8 +159,8 @@ def measure(tool, shape, kilobytes, paced):
 
 
 def wait_until_idle():
-    """Until a backlog is drawn, or for two seconds if the tool draws all the time."""
-    for _ in range(7):
+    """Until a backlog is drawn, or for nine seconds if the tool draws all the time."""
+    for _ in range(30):
         before = time.process_time()
         time.sleep(0.3)
         if time.process_time() - before < 0.003:

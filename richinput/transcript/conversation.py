@@ -16,7 +16,7 @@ from richinput.transcript.fold import Choice, Thinking
 from richinput.transcript.operations import BlockWriter, Operation
 from richinput.transcript.rules import ThinkingRule
 
-FRAME_SECONDS = 1 / 30
+FRAME_SECONDS = 1 / 24
 _SLOWEST_FRAME_SECONDS = 0.25
 _OPEN_SIZE_AT_FULL_RATE = 2048
 

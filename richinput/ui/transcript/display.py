@@ -44,26 +44,31 @@ class Display:
         self._area = LiveArea(app, field)
         self._timer: asyncio.TimerHandle | None = None
         self._drawn_at = -FRAME_SECONDS
-        self._is_requested = self._is_closed = False
+        self._is_requested = self._is_closed = self._has_stepped_aside = False
         self._unsubscribe = self._link.subscribe(self._receive)
         app.before_render += self._before_frame
         app.after_render += self._after_frame
 
     def changed(self) -> None:
         """Ask for a frame, from any thread. Changes that come close together share one."""
+        self._has_stepped_aside = False
         if not self._is_requested:
             self._is_requested = True
             with contextlib.suppress(RuntimeError):  # The loop has closed.
                 self._loop.call_soon_threadsafe(self._pace, context=self._context)
 
     def flush(self) -> None:
-        """With no prompt running, print now what is ready: the host may be about to print too."""
+        """With no prompt running, print what is ready now, and no status until the next change.
+
+        The host may be about to print, or to ask a question.
+        """
         self.changed()
         try:
             is_on_loop = asyncio.get_running_loop() is self._loop
         except RuntimeError:
             is_on_loop = False
         if is_on_loop and not self._app.is_running:
+            self._has_stepped_aside = True
             self._draw()
 
     async def catch_up(self) -> None:
@@ -146,6 +151,7 @@ class Display:
     def _before_frame(self, app: Application[Any]) -> None:
         if not self._is_live():
             return
+        self._has_stepped_aside = False
         if self._conversation.config.block_protocol and not app.is_done:
             self._stage.offer_blocks()
         screen = self._screen(self._area.make_room(bool(self._status())) - 1)
@@ -163,7 +169,7 @@ class Display:
     def _frame(self, screen: Screen) -> Frame:
         self._is_requested, self._drawn_at = False, self._loop.time()
         with self._conversation.lock:
-            frame = self._stage.frame(screen, self._status())
+            frame = self._stage.frame(screen, "" if self._has_stepped_aside else self._status())
             due = self._conversation.next_frame()
         if due is not None:
             self._draw_in(due)
