@@ -21,6 +21,9 @@ EMACS = (
 )
 
 
+few = settings(max_examples=settings().max_examples // 15)
+
+
 def attached(**keywords):
     session = PromptSession(**keywords)
     richinput.attach(session, config=Config(assist=False))
@@ -28,21 +31,21 @@ def attached(**keywords):
 
 
 def assert_same_as_stock(steps, **options):
-    options |= {"default": DRAFT, "caret": 12, "multiline": True, "columns": 40}
+    options |= {"default": DRAFT, "caret": 12, "multiline": True, "columns": 40, "rows": 14}
     with Driver(host=attached, **options) as ours, Driver(host=PromptSession, **options) as stock:
         for step in steps:
             screens = ours.send(step).screen(), stock.send(step).screen()
             assert len({(screen.source, screen.caret) for screen in screens}) == 1
 
 
-@settings(max_examples=12)
-@given(st.lists(st.sampled_from(VI.split(" ")), min_size=12, max_size=12))
+@few
+@given(st.lists(st.sampled_from(VI.split(" ")), min_size=16, max_size=16))
 def test_vi_commands_do_what_they_do_in_a_stock_prompt(commands):
     assert_same_as_stock(["\x1b", *commands], vi_mode=True)
 
 
-@settings(max_examples=12)
-@given(st.lists(st.sampled_from([*map(Key, EMACS.split()), "\x12two\r"]), min_size=12, max_size=12))
+@few
+@given(st.lists(st.sampled_from([*map(Key, EMACS.split()), "\x12two\r"]), min_size=16, max_size=16))
 def test_emacs_commands_do_what_they_do_in_a_stock_prompt(commands):
     assert_same_as_stock(commands)
 
