@@ -2,11 +2,62 @@
 
 from random import Random
 
-WORDS = (
-    "the of and to in is that for it as with was on be by at this have from or one had not but "
-    "what all were when we there can an your which their said if do will each about how up out "
-    "matrix gradient buffer render terminal formula estimate variance request timeout"
-).split()
+WORDS = [
+    "the",
+    "of",
+    "and",
+    "to",
+    "in",
+    "is",
+    "that",
+    "for",
+    "it",
+    "as",
+    "with",
+    "was",
+    "on",
+    "be",
+    "by",
+    "at",
+    "this",
+    "have",
+    "from",
+    "or",
+    "one",
+    "had",
+    "not",
+    "but",
+    "what",
+    "all",
+    "were",
+    "when",
+    "we",
+    "there",
+    "can",
+    "an",
+    "your",
+    "which",
+    "their",
+    "said",
+    "if",
+    "do",
+    "will",
+    "each",
+    "about",
+    "how",
+    "up",
+    "out",
+    "matrix",
+    "gradient",
+    "buffer",
+    "render",
+    "terminal",
+    "formula",
+    "estimate",
+    "variance",
+    "request",
+    "timeout",
+]
 
 
 def mixed(size):

@@ -31,7 +31,7 @@ SCRIPTS = {
     "typing": (TYPING, None),
     "arrows": (([DOWN] * 15 + [RIGHT] * 5 + [UP] * 15 + [LEFT] * 5) * 3, None),
     "newline": (["a", "\r"] * 40, "\r"),
-    "undo": (["a", " ", "\x1f"] * 40, "\x1f"),
+    "undo": (["a", " "] * 50 + ["\x1f"] * 48, "\x1f"),
     "fence": (["`", "`", "`", "\r", "a", "b", *["\x7f"] * 6] * 4, None),
 }
 HOSTS = {
@@ -80,6 +80,7 @@ async def opened(host, text, caret):
         prompt.session.app.erase_when_done = True
         running = asyncio.create_task(prompt.session.prompt_async(default=Document(text, caret)))
         await prompt.frame.wait()
+        prompt.first_frame = time.perf_counter()
         await prompt.settle()
         yield prompt
         prompt.session.app.exit("")

@@ -8,4 +8,7 @@ settings.register_profile(
     max_examples=60,
     suppress_health_check=list(HealthCheck),
 )
+settings.register_profile(
+    "fuzz", settings.get_profile("seeded"), derandomize=False, max_examples=400
+)
 settings.load_profile("seeded")

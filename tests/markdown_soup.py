@@ -1,5 +1,11 @@
 """Random Markdown that is dense in the things that change how later lines parse."""
 
+from random import Random
+
+from hypothesis import strategies
+
+randoms = strategies.integers(0, 2**32).map(Random)
+
 PREFIXES = ["", "", "", "", "> ", "- ", "  ", "  ", "1. ", "    ", "\t", ">", "  - ", "> > ", "   "]
 BODIES = [
     *["", "", "", "text", "more words here", "**bold** and *it*", "`code` $x^2$", "名前 🍵 👩‍🔬"],

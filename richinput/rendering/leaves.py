@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
@@ -20,8 +19,6 @@ from richinput.syntax.model import Chunk, Leaf, Slice
 
 # `rest` is the chunk, if the leaf goes on past its end.
 LeafRenderer = Callable[[Leaf, Options, Chunk | None], Iterable[Item]]
-
-_ATX = re.compile(r"(#+[ \t]*)(.*?)(?:[ \t]+#+)?[ \t]*")
 
 
 def render_leaf(leaf: Leaf, options: Options, rest: Chunk | None) -> Iterable[Item]:
@@ -101,11 +98,14 @@ def _heading(leaf: Leaf, options: Options, rest: Chunk | None) -> Iterable[Item]
     *lines, last = leaf.own_lines
     is_typed = options.typing_at is not None and options.typing_at >= last.offset
     if leaf.markup.startswith("#"):
-        match = _ATX.fullmatch(last.text)
-        if not match or not match[2].strip("#"):
+        words = last.text.lstrip("#").lstrip(" \t")
+        title = words.rstrip(" \t")
+        if not title.strip("#"):
             return _as_source(leaf)
-        title = last.text[match.start(2) :] if is_typed else match[2]
-        return _prose([Slice(last.offset + match.start(2), title)], options, heading_role(leaf))
+        if title.rstrip("#").endswith((" ", "\t")):  # A closing run of hashes.
+            title = title.rstrip("#")
+        line = Slice(last.end - len(words), words if is_typed else title)
+        return _prose([line], options, heading_role(leaf))
     length = len(last.text.strip())
     if is_list_to_be(leaf) or (is_typed and length < 3):
         return _prose([*lines, last], options)

@@ -11,7 +11,7 @@ from markdown_it.token import Token
 
 from assist.delimiters import match_code
 from richinput.syntax.dialect import shared_parser
-from richinput.syntax.model import Reference
+from richinput.syntax.model import MAX_PARAGRAPH_OPENERS, Reference, has_more_openers
 
 _MAY_HOLD_MARKUP = re.compile(r"[*_~`$\\\[<&]")
 _MARKS = {"em": "emphasis", "strong": "strong", "s": "strike", "link": "link"}
@@ -36,7 +36,7 @@ class Run(NamedTuple):
 
 
 def runs_of(text: str, references: Mapping[str, Reference]) -> tuple[Run, ...]:
-    if not _MAY_HOLD_MARKUP.search(text):
+    if not _MAY_HOLD_MARKUP.search(text) or has_more_openers(text, MAX_PARAGRAPH_OPENERS):
         return (Run("text", 0, len(text), "", 0),)
     if references and "]" in text:
         return _parse(text, references)

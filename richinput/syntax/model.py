@@ -12,11 +12,19 @@ MAX_LINE_LENGTH = 16384
 # The parser leaves these two as the start of a paragraph's text.
 ALERT = re.compile(r"\[!(note|tip|important|warning|caution)\][ \t]*", re.IGNORECASE)
 TASK = re.compile(r"\[([ xX])\](?:[ \t]|$)")
+# So is a chunk, or a paragraph, with more than this many characters that could open a span.
+MAX_CHUNK_OPENERS = 3000
+MAX_PARAGRAPH_OPENERS = 1000
+_OPENER = re.compile(r"[*`$\[<~&]|\\\(|(?<!\w)_")
 
 LeafKind = Literal[
     "paragraph", "heading", "rule", "fence", "code", "math", "table",
     "html", "definition", "front_matter", "source", "blank",
 ]  # fmt: skip
+
+
+def has_more_openers(text: str, limit: int) -> bool:
+    return len(text) > limit and len(_OPENER.findall(text)) > limit
 
 
 class Reference(NamedTuple):

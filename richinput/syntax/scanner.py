@@ -7,7 +7,15 @@ from collections.abc import Iterator
 from typing import Literal
 
 from richinput.syntax.blocks import parse_block
-from richinput.syntax.model import MAX_LINE_LENGTH, Chunk, Container, Leaf, Scanned
+from richinput.syntax.model import (
+    MAX_CHUNK_OPENERS,
+    MAX_LINE_LENGTH,
+    Chunk,
+    Container,
+    Leaf,
+    Scanned,
+    has_more_openers,
+)
 from richinput.syntax.prologue import prologue_at
 
 # A long block is cut at the first good place after this many lines or characters.
@@ -57,6 +65,7 @@ def next_chunk(text: str, start: int, prologue: str, *, at_start: bool | None = 
 
     kept = [leaf for leaf in leaves if leaf.first_line < end and leaf.end_line > 0]
     source = text[start : window.starts[end]]
+    has_prose = any(leaf.kind in ("paragraph", "heading", "table") for leaf in kept)
     outer = leaves[0].containers
     cut_leaf = inside.kind if inside and inside.first_line < end else None
     if cut_leaf == "heading":  # Its underline is beyond this piece.
@@ -68,7 +77,8 @@ def next_chunk(text: str, start: int, prologue: str, *, at_start: bool | None = 
         kind=cut_leaf if cut_leaf and not outer else _container_kind(outer) or leaves[0].kind,
         closed=all(_is_closed(leaf, end, source) for leaf in kept),
         cut_leaf=cut_leaf,
-        oversized=window.first_clipped < end,
+        oversized=window.first_clipped < end
+        or (has_prose and has_more_openers(source, MAX_CHUNK_OPENERS)),
         references=tuple(leaf.reference for leaf in kept if leaf.reference),
     )
     return Scanned(chunk, window.reach(needed))

@@ -9,6 +9,7 @@ from prompt_toolkit.cache import SimpleCache
 from prompt_toolkit.data_structures import Point
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition
+from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.key_binding import KeyBindingsBase, merge_key_bindings
 from prompt_toolkit.layout import BufferControl, UIContent
 from prompt_toolkit.layout.controls import GetLinePrefixCallable
@@ -19,6 +20,7 @@ from richinput.editor.pieces import Cell
 from richinput.editor.projection import Projection
 from richinput.rendering.options import Options
 from richinput.ui.bindings import field_bindings
+from richinput.ui.canvas import Canvas
 from richinput.ui.field import Field
 from richinput.ui.frames import Composer, Frame, Scene
 from richinput.ui.gutter import Gutter
@@ -50,6 +52,7 @@ class ProjectedControl(BufferControl):
         self.native, self.field = native, field
         self.get_line_prefix: GetLinePrefixCallable | None = None
         self.frame: Frame | None = None
+        self.canvas: Canvas | None = None
         self.motion = RowMotion(field, lambda: self._scene(self._width).projection)
         field.enabled &= ~Condition(lambda: is_password(self))
         self.is_projecting = field.enabled
@@ -60,6 +63,8 @@ class ProjectedControl(BufferControl):
         self._clicks = Clicks(field.buffer)
         self._lexed: LexedCache = SimpleCache(maxsize=128)
         self._made: tuple[object, Document, Scene] | None = None
+        self._composed: tuple[int, Frame | None] = (0, None)
+        self._decided: tuple[object, bool] = (None, False)
         self._width = 80
 
     def __getattr__(self, name: str) -> Any:
@@ -85,14 +90,15 @@ class ProjectedControl(BufferControl):
         wrap_lines: bool,
         get_line_prefix: GetLinePrefixCallable | None,
     ) -> int | None:
-        if not self.is_projecting():
+        if not self._projects_this_frame():
+            self.frame = None
             return super().preferred_height(
                 width, max_available_height, wrap_lines, get_line_prefix
             )
         return len(self._compose(width, max(1, max_available_height)).rows)
 
     def create_content(self, width: int, height: int, preview_search: bool = False) -> UIContent:
-        if preview_search or not self.is_projecting():
+        if preview_search or not self._projects_this_frame():
             self.frame = None
             return super().create_content(width, height, preview_search)
         self.buffer.load_history_if_not_yet_loaded()
@@ -112,13 +118,19 @@ class ProjectedControl(BufferControl):
             cell = frame.cell_of(cell)
             return cell and Point(index_at_column(rows[cell.row], cell.column), cell.row)
 
-        menu = self._menu_position()
-        return _Rows(
-            get_line=rows.__getitem__,
-            line_count=len(rows),
-            cursor_position=point(frame.view.cursor),
-            menu_position=None if menu is None else point(frame.view.cell_of(menu)),
-        )
+        position = self._menu_position()
+        menu = None if position is None else point(frame.view.cell_of(position))
+        cursor = point(frame.view.cursor)
+        # The window finds the cursor and the menu only in rows that it paints.
+        its_rows = {place.y for place in (cursor, menu) if place}
+
+        def get_line(row: int) -> StyleAndTextTuples:
+            is_painted = (
+                row not in its_rows and self.canvas and self.canvas.paint(row, rows[row], width)
+            )
+            return [] if is_painted else rows[row]
+
+        return _Rows(get_line, len(rows), cursor, menu)
 
     def mouse_handler(self, mouse_event: MouseEvent) -> Any:
         frame, layout = self.frame, get_app().layout
@@ -135,10 +147,20 @@ class ProjectedControl(BufferControl):
             return NotImplemented
         return None
 
+    def _projects_this_frame(self) -> bool:
+        app = get_app()
+        if self._decided[0] != (app, app.render_counter) or not app.is_running:
+            self._decided = (app, app.render_counter), self.is_projecting()
+        return self._decided[1]
+
     def _compose(self, width: int, height: int) -> Frame:
+        """A layout asks several times a frame, and mostly ends up with the height first offered."""
         scene = self._scene(width)
-        compose = first_rows if self._is_last_frame() else self._composer.live
-        return compose(scene, height)
+        offered, frame = self._composed
+        if frame is None or frame.scene is not scene or height not in (offered, len(frame.rows)):
+            frame = (first_rows if self._is_last_frame() else self._composer.live)(scene, height)
+            self._composed = height, frame
+        return frame
 
     def _scene(self, width: int) -> Scene:
         """One for each state and width, shared by the calls that make up a frame."""
@@ -156,7 +178,7 @@ class ProjectedControl(BufferControl):
             addon.begin_frame(link)
         capabilities = link.capabilities
         theme, metrics = capabilities.theme(field.config), capabilities.metrics
-        gutter = Gutter(self.get_line_prefix, draft.lines.count, width, metrics)
+        gutter = Gutter(self.get_line_prefix, draft.lines, document.cursor_position, width, metrics)
         size = (width, app.output.get_size().rows)
         lookups = [] if field.shows_source else [addon.pictures() for addon in field.addons]
         projection = Projection(

@@ -26,12 +26,20 @@ _INSERTING = vi_insert_mode | emacs_insert_mode
 _EDITING = _INSERTING | (emacs_mode & has_selection & ~is_read_only)
 
 
+@Condition
+def _is_character() -> bool:
+    pressed = get_app().key_processor.key_buffer
+    return bool(pressed) and len(pressed[0].key) == 1
+
+
 def add_editing_keys(table: KeyTable, field: Field, *, is_own_prompt: bool) -> None:
     config, buffer = field.config, field.buffer
 
     # These are ours only when there is a plan; otherwise the key does what it always did.
     planned = _Planned(field)
-    table.add(Keys.Any, planned.apply, _EDITING & ~has_arg & planned.for_key(None))
+    table.add(
+        Keys.Any, planned.apply, _EDITING & ~has_arg & planned.for_key(None), mode=_is_character
+    )
     for name, key in (("tab", "tab"), ("s-tab", "shift-tab")):
         table.add(name, planned.apply, _INSERTING & ~has_completions & planned.for_key(key))
     table.add("backspace", planned.apply, _INSERTING & ~has_arg & planned.for_key("backspace"))
@@ -68,7 +76,7 @@ class _Planned:
     def for_key(self, key: str | None) -> Condition:
         def has_plan() -> bool:
             pressed = get_app().key_processor.key_buffer
-            if not pressed or (key is None and len(pressed[0].key) != 1):
+            if not pressed:
                 return False
             buffer = self._field.buffer
             asked = (pressed[0], id(buffer.text), buffer.cursor_position)

@@ -62,7 +62,11 @@ class Frame:
         if isinstance(entry, int):
             piece, number = self.view.rows[entry]
             entry = piece.rows[number]
-            if gutter.width or not piece.start:
+            if not piece.start and not number:
+                prefix = gutter.prefix(0, 0)
+            elif gutter.blank is not None:
+                prefix = gutter.blank
+            else:
                 prefix = gutter.prefix(*self.line_of(row) or (0, 1))
         return (
             prefix + fragments_of(entry.spans, self.scene.theme, self.view.metrics) + _CURSOR_CELL

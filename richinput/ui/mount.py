@@ -6,11 +6,15 @@ from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
 
+from prompt_toolkit.application import get_app
 from prompt_toolkit.data_structures import Point
 from prompt_toolkit.formatted_text import AnyFormattedText, StyleAndTextTuples
-from prompt_toolkit.layout import BufferControl, UIContent, Window, WindowRenderInfo
+from prompt_toolkit.layout import BufferControl, UIContent, Window, WindowAlign, WindowRenderInfo
 from prompt_toolkit.layout.margins import Margin
+from prompt_toolkit.layout.mouse_handlers import MouseHandlers
+from prompt_toolkit.layout.screen import Screen, WritePosition
 
+from richinput.ui.canvas import Canvas
 from richinput.ui.control import ProjectedControl
 from richinput.ui.field import Field
 
@@ -33,31 +37,65 @@ class Mount:
             "right_margins": [_SourceMargin(margin, control) for margin in window.right_margins],
         }
         self._theirs = {name: getattr(window, name) for name in self._ours}
+        self._write = window.write_to_screen
         vars(window).update(self._ours)
+        vars(window).setdefault("write_to_screen", self._write_with_canvas)
 
     def remove(self) -> None:
         """Whatever someone else has put in since stays."""
         for name, ours in self._ours.items():
             if getattr(self.window, name) is ours:
                 setattr(self.window, name, self._theirs[name])
+                if isinstance(ours, list):  # Margins may have been added to it.
+                    self._theirs[name][:] = [getattr(each, "original", each) for each in ours]
+        native = vars(self.control.native)
+        native.update({name: value for name, value in vars(self.control).items() if name in native})
+        if self.window.write_to_screen == self._write_with_canvas:
+            del vars(self.window)["write_to_screen"]
         self.field.close()
+
+    def _write_with_canvas(
+        self,
+        screen: Screen,
+        mouse_handlers: MouseHandlers,
+        write_position: WritePosition,
+        *rest: Any,
+        **named: Any,
+    ) -> None:
+        """The window has to place each character itself only for the mouse, margins or alignment."""
+        window = self.window
+        if (
+            not (get_app().mouse_support() or window.left_margins)
+            and window.align == WindowAlign.LEFT
+        ):
+            self.control.canvas = Canvas(screen, write_position.xpos, write_position.ypos)
+            mouse_handlers = _NoMouse()
+        try:
+            self._write(screen, mouse_handlers, write_position, *rest, **named)
+        finally:
+            self.control.canvas = None
 
     def _native_prefix(self, line: int, wrap_count: int) -> AnyFormattedText:
         """Projected rows carry their own prefixes."""
         prefix: AnyFormattedText = []
-        if self.control.frame is None or not self.control.is_projecting():
+        if self.control.frame is None:
             prefix = self._theirs["get_line_prefix"](line, wrap_count)
         return prefix
+
+
+class _NoMouse(MouseHandlers):
+    def set_mouse_handler_for_range(self, *arguments: Any, **keywords: Any) -> None:
+        """Spares filling a table, cell by cell, that nothing will read."""
 
 
 class _SourceMargin(Margin):
     """Lets a margin go on counting source lines."""
 
     def __init__(self, margin: Margin, control: ProjectedControl) -> None:
-        self._margin, self._control = margin, control
+        self.original, self._control = margin, control
 
     def get_width(self, get_ui_content: Callable[[], UIContent]) -> int:
-        return self._margin.get_width(get_ui_content)
+        return self.original.get_width(get_ui_content)
 
     def create_margin(
         self, window_render_info: WindowRenderInfo, width: int, height: int
@@ -82,7 +120,7 @@ class _SourceMargin(Margin):
                 # A scrollbar takes the share on screen to be the displayed rows over this.
                 content_height=index.count - (last_line - shown[0] + 1) + len(places),
             )
-        return self._margin.create_margin(info, width, height)
+        return self.original.create_margin(info, width, height)
 
 
 class _SourceInfo(SimpleNamespace):

@@ -116,7 +116,9 @@ class MarkdownProcessor(Processor):
                 w for w in app.layout.find_all_windows() if w.content == given.buffer_control
             ]
             prefix = windows[0].get_line_prefix if windows else None
-            gutter = Gutter(prefix, draft.lines.count, given.width, metrics)
+            gutter = Gutter(
+                prefix, draft.lines, given.document.cursor_position, given.width, metrics
+            )
             projection = Projection(
                 draft,
                 field.layouts,

@@ -2,11 +2,11 @@
 
 import html
 import re
-from random import Random
 
 import corpus
 import markdown_soup
 import pytest
+from hypothesis import given
 from wcwidth import wcswidth
 
 from richinput import Config, render
@@ -55,13 +55,9 @@ def test_documents_fit_and_lose_no_letter(name, width):
     assert [c for c in set(wanted) if c.isalnum() and shown.count(c) < wanted.count(c)] == []
 
 
-def check_soup(random):
+@given(markdown_soup.randoms)
+def test_no_row_is_too_wide_or_holds_a_control(random):
     source, width = markdown_soup.document(random), random.choice([1, 2, 3, 7, 20, 50])
     for row in rows_without_a_net(source, width):
         assert UNICODE_METRICS.width(row.text) <= width, source
         assert row.text.replace("\u200d", "").isprintable(), source
-
-
-@pytest.mark.parametrize("seed", range(40))
-def test_no_row_is_too_wide_or_holds_a_control(seed):
-    check_soup(Random(seed))

@@ -1,7 +1,6 @@
-from random import Random
-
 import markdown_soup
 import pytest
+from hypothesis import given
 
 from richinput.syntax.blocks import leaves_of
 from richinput.syntax.dialect import make_parser
@@ -13,7 +12,8 @@ from richinput.text.changes import find_change
 EVERYTHING = 10**9
 
 
-def check_edits(random):
+@given(markdown_soup.randoms)
+def test_incremental_index_equals_a_full_parse(random):
     """After any edits, parsed partly or not at all in between, the index equals a full parse."""
     index = BlockIndex(markdown_soup.document(random))
     for _ in range(12):
@@ -29,7 +29,8 @@ def check_edits(random):
     assert "".join(chunk.source for chunk in whole) == text
 
 
-def check_pieces(random):
+@given(markdown_soup.randoms)
+def test_cutting_changes_no_line(random):
     """Each line has the same kind and depth in its chunk as in one parse of the whole text."""
     text = markdown_soup.document(random).replace("\r", "")
     expected, depth = {}, 0
@@ -56,16 +57,6 @@ def check_pieces(random):
     assert not [
         number for number in expected if number < len(lines) and lines[number].strip("> \t")
     ]
-
-
-@pytest.mark.parametrize("seed", range(40))
-def test_incremental_index_equals_a_full_parse(seed):
-    check_edits(Random(seed))
-
-
-@pytest.mark.parametrize("seed", range(60))
-def test_cutting_changes_no_line(seed):
-    check_pieces(Random(seed))
 
 
 def test_an_open_title_reaches_back_to_its_definition():

@@ -1,0 +1,110 @@
+"""Awkward drafts, control characters, faults in a renderer, and long runs."""
+
+import gc
+import os
+import threading
+
+import pytest
+from awkward_drafts import AWKWARD
+
+import richinput
+from richinput import Config
+from richinput.rendering import leaves
+from richinput.testing import Driver, Key, Resize, drive
+
+EVERY_BLOCK = (
+    "# h\n\n**p** $x^2$\n\n***\n\n$$\ny^2\n$$\n\n```py\nc\n```\n\n    i\n\n|t|\n|-|\n\n- l\n\n"
+)
+# Each would set the window's title or turn the text around.
+CONTROLS = [
+    "\x1b]2;owned\x07",
+    "\x9d2;owned\x9c",
+    "\u202e",
+    "\u2067",
+    "&#27;]2;owned&#7;",
+    "&#x202e;",
+]
+PLACES = [
+    *["{}", "# {}", "`{}`", "[a]({})", '[a](b "{}")', "![{}](a.png)", "![a](<{}.png>)", "<b {}>"],
+    *["```{}\nx\n```", "```py\n{}\n```", "|{}|\n|-|\n|a|", "$\\text{{{}}}$", "$$\n\\bad{}\n$$"],
+    *[
+        "./{}.png",
+        "```mermaid\ngraph LR\na[{}]\n```",
+        "$\\unicode{{x1b}}]2;owned\\unicode{{x202e}}$",
+    ],
+]
+
+
+def holds_a_control(output):
+    return any(sign in output for sign in ("\x1b]2", "\x9d", "\u202e", "\u2067"))
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_an_awkward_draft_is_edited_and_submitted_whole(name):
+    text = AWKWARD[name]
+    with Driver(default=text, caret=0, config=Config(assist=False), erase_when_done=True) as driver:
+        driver.send("a", Key("down", 2), Key("pagedown"))
+        assert driver.send("\r").screen().submitted == "a" + text
+
+
+def test_a_huge_draft_reaches_scrollback_to_its_last_line():
+    shown = drive("\r", default="**a**\n\n" + ("x" * 70 + "\n") * 2000 + "\n**end**", caret=0)
+    assert shown.rows[-1] == "**end**"
+
+
+@pytest.mark.parametrize("size", [(1, 1), (2, 1), (1, 5), (3, 3), (500, 200)])
+def test_any_window_works(size):
+    script = ["名 $x", Key("up", 30), Resize(20, 5), Resize(*size), Key("pagedown"), "\r"]
+    shown = drive(script, default=EVERY_BLOCK, message="> ", columns=size[0], rows=size[1])
+    assert shown.submitted == EVERY_BLOCK + "名 $x$"
+
+
+@pytest.mark.parametrize("control", CONTROLS)
+def test_no_control_reaches_the_terminal(control, capsys):
+    source = "\n\n".join(place.format(control) for place in PLACES)
+    assert not holds_a_control(richinput.render(source).ansi)
+    richinput.stream(iter(source))
+    assert not holds_a_control(capsys.readouterr().out)
+    with Driver(default=source, rows=90, config=Config(dock=True)) as driver:
+        driver.send(Key("up", 45), Key("c-x m"), Key("c-x m"), "\r")
+        assert not holds_a_control(bytes(driver.emulator.written).decode())
+
+
+@pytest.mark.parametrize("kind", leaves._RENDERERS)
+def test_a_fault_in_a_renderer_costs_one_block_its_preview(kind, monkeypatch):
+    source = "---\nk: v\n---\n" + EVERY_BLOCK
+    sound = drive("z", default=source, rows=40).rows
+    monkeypatch.setitem(leaves._RENDERERS, kind, lambda *_: 1 / 0)
+    shown = drive("z", default=source, rows=40)
+    assert shown.source == source + "z" and shown.rows[-1] == "z"
+    changed = [row for row in shown.rows if row not in sound]
+    assert changed and all(row in source.split("\n") for row in changed)
+    assert len(changed) <= 3
+
+
+@pytest.mark.parametrize(
+    "target",
+    [
+        "richinput.tex.formula.parse",
+        "richinput.rendering.code.highlight",
+        "richinput.rendering.prose.runs_of",
+        "richinput.syntax.scanner.parse_block",
+    ],
+)
+def test_typing_goes_on_after_a_fault_further_down(target, monkeypatch):
+    monkeypatch.setattr(target, lambda *_, **__: 1 / 0)
+    shown = drive([Key("up", 20), Key("down", 40), "$a^2", "\r"], default=EVERY_BLOCK, rows=40)
+    assert shown.submitted == EVERY_BLOCK + "$a^2$"
+
+
+@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="descriptors cannot be counted")
+def test_prompts_leave_nothing_behind():
+    def run_and_count(prompts):
+        for _ in range(prompts):
+            assert drive("(a\r", default="- **b** ").submitted == "- **b** (a)"
+        gc.collect()
+        return len(gc.get_objects()), threading.active_count(), len(os.listdir("/dev/fd"))
+
+    before, after = run_and_count(10), run_and_count(30)
+    assert after[0] - before[0] < 1500
+    assert after[1] <= before[1] and after[2] <= before[2]

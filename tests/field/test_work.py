@@ -1,0 +1,113 @@
+"""A key costs what is on screen. These count the work; benchmarks/ times it."""
+
+import subprocess
+import sys
+
+import pytest
+from prompt_toolkit.document import Document
+from prompt_toolkit.lexers import Lexer
+
+from richinput.editor.projection import FRAME_BUDGET
+from richinput.testing import Driver, Key, Paste, Raw
+
+KEYS = ["x", Key("s-enter"), Key("up"), Key("down", 2), "(", Key("c-_"), Key("backspace")]
+
+
+def draft(size):
+    block = (
+        "## Head {0}\n\nSome **bold** words and $x_{{{0}}}$ "
+        + "filler " * 40
+        + "\n\n- a {0}\n- b\n\n"
+    )
+    return "".join(block.format(1000 + n) for n in range(size // len(block) + 1))
+
+
+def field_of(driver):
+    return driver.app.layout.current_control.field
+
+
+def work_for(driver, *steps):
+    field = field_of(driver)
+    parsed, laid_out = field.draft.index.chunks_parsed, field.layouts.rows_laid_out
+    driver.send(*steps)
+    return field.draft.index.chunks_parsed - parsed, field.layouts.rows_laid_out - laid_out
+
+
+def test_a_key_does_the_same_work_at_a_kilobyte_and_a_megabyte():
+    found = []
+    for text in (draft(1000), draft(1_000_000)):
+        with Driver(default=text, caret=text.index("bold", len(text) // 3), rows=12) as driver:
+            found.append([work_for(driver, key) for key in KEYS])
+    assert found[0] == found[1]
+    assert found[0][0] > (0, 0)
+    assert all(parsed <= 4 and rows <= 12 for parsed, rows in found[0])
+
+
+def test_the_draft_is_never_split_into_lines(monkeypatch):
+    with Driver(default=draft(20_000), caret=10_000) as driver:
+        monkeypatch.setattr(Document, "lines", property(lambda _: pytest.fail("split")))
+        assert "x" in driver.send(*KEYS, Key("left"), Key("right"), "x").screen().text
+
+
+def test_a_paste_is_parsed_after_its_first_frame_and_shows_as_source_until_then():
+    with Driver() as driver:
+        frames = []
+        index = field_of(driver).draft.index
+        driver.app.after_render += lambda _: frames.append(
+            (index.chunks_parsed, driver.screen().text)
+        )
+        driver.send(Paste(draft(100_000)))
+        assert frames[0][0] <= FRAME_BUDGET and "**bold**" in frames[0][1]
+        assert len(frames) == 2 and "Some bold" in frames[1][1]
+        assert not [task for task in driver.app._background_tasks if "_parse" in repr(task)]
+
+
+def test_a_far_definition_is_found_in_the_background():
+    with Driver(default=f"[r]\n\n.\n\n{draft(100_000)}[r]: /far", caret=5) as driver:
+        assert driver.screen().rows[0] == "r (/far)"
+
+
+def test_opening_a_fence_at_the_top_parses_only_what_shows():
+    with Driver(default="\n" + draft(200_000), caret=0) as driver:
+        assert work_for(driver, Paste("~~~"))[0] <= 4
+        assert "## Head 1000" in driver.screen().rows
+
+
+def test_a_megabyte_line_lays_out_one_segment():
+    with Driver(default="word " * 200_000, caret=500_000) as driver:
+        assert 0 < work_for(driver, "x")[1] < 200
+
+
+def test_keys_in_one_read_are_parsed_and_drawn_once():
+    with Driver() as driver:
+        frames = driver.app.render_counter
+        assert work_for(driver, Raw("some *words* " * 77))[0] == 1
+        assert driver.app.render_counter - frames == 1
+
+
+def test_a_hosts_lexer_sees_only_what_is_near_the_screen():
+    seen = []
+
+    class Counting(Lexer):
+        def lex_document(self, document):
+            seen.append(len(document.text))
+            return lambda number: [("underline", document.lines[number])]
+
+    text = draft(200_000)
+    with Driver(default=text, caret=text.index("bold", 100_000), lexer=Counting()) as driver:
+        shown = driver.send("x").screen()
+        assert shown.style(*shown.cursor)["underline"]
+        assert sum(seen) < 2 * 80 * 24
+
+
+def test_importing_loads_no_other_library():
+    code = "import sys, richinput; richinput.MarkdownSession; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert not loaded & {
+        "markdown_it",
+        "latex2mathml",
+        "PIL",
+        "grapheme",
+        "pygments.lexers",
+        "tomlkit",
+    }
