@@ -128,12 +128,12 @@ def attach(
 
 
 def attachment_of(host: PromptSession[Any] | TextArea) -> Attachment | None:
-    window = _input_window(host)
+    window = input_window(host)
     is_projected = window is not None and isinstance(window.content, ProjectedControl)
     return vars(window.content).get("attachment") if window and is_projected else None
 
 
-def _input_window(host: PromptSession[Any] | TextArea) -> Window | None:
+def input_window(host: PromptSession[Any] | TextArea) -> Window | None:
     if isinstance(host, TextArea):
         return host.window
     windows = host.app.layout.find_all_windows()
@@ -142,7 +142,7 @@ def _input_window(host: PromptSession[Any] | TextArea) -> Window | None:
 
 
 def _usable_window(host: PromptSession[Any] | TextArea) -> Window | None:
-    window = _input_window(host)
+    window = input_window(host)
     control = window and window.content
     if isinstance(control, BufferControl) and all(
         getattr(getattr(control, name), "__func__", None) is getattr(BufferControl, name)
