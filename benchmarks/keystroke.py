@@ -125,7 +125,8 @@ async def time_paste(text):
 
 def time_import():
     def timed(before, statement):
-        code = f"{before}; import time; t = time.perf_counter(); {statement}; print(time.perf_counter() - t)"
+        lines = ["from time import perf_counter as now", before, "start = now()", statement]
+        code = "; ".join([*lines, "print(now() - start)"])
         return float(subprocess.check_output([sys.executable, "-c", code])) * 1000
 
     return {

@@ -46,7 +46,7 @@ def _draw(figure: Figure, width: int, metrics: Metrics) -> list[Row]:
 def wrap(line: Line, width: int, metrics: Metrics) -> list[Row]:
     """At least one row. Nothing is dropped but the one space at each break between words."""
     width = max(1, width)
-    prefix, continuation = line.prefix, line.continuation
+    prefix, continuation = (printable(each, metrics) for each in (line.prefix, line.continuation))
     spans = printable(line.spans, metrics)
     first_room = width - width_of(prefix, metrics)
     if line.wrap == "fill" and first_room > 0:

@@ -50,12 +50,20 @@ def next_chunk(text: str, start: int, prologue: str, *, at_start: bool | None = 
         reach = next_break + 1 if next_break >= 0 else len(text) + 1
         return Scanned(Chunk(gap[0], "", "", "gap"), reach)
 
+    try:
+        return _scan(text, start, prologue, start == 0 if at_start is None else at_start)
+    except Exception:  # A fault in the parser costs one line its preview.
+        end = text.find("\n", start) + 1 or len(text)
+        return Scanned(
+            Chunk(text[start:end], prologue, "", "source", oversized=True), len(text) + 1
+        )
+
+
+def _scan(text: str, start: int, prologue: str, at_start: bool) -> Scanned:
     window = _Window(text, start)
     for size in _WINDOWS:
         window.grow(size)
-        leaves, read_to = parse_block(
-            "".join(window.lines), prologue, at_start=start == 0 if at_start is None else at_start
-        )
+        leaves, read_to = parse_block("".join(window.lines), prologue, at_start=at_start)
         end, inside, needed = _find_end(leaves, window)
         needed = max(needed, read_to + 1)
         if needed <= len(window.lines) or window.is_whole:

@@ -24,6 +24,7 @@ from prompt_toolkit.keys import Keys
 from prompt_toolkit.selection import PasteMode, SelectionType
 
 from richinput.text.graphemes import next_boundary, previous_boundary
+from richinput.ui.filters import all_of
 from richinput.ui.key_table import KeyTable
 
 MOVING = (emacs_mode | vi_insert_mode | vi_navigation_mode) & ~has_selection
@@ -48,19 +49,19 @@ def add_cluster_keys(table: KeyTable, buffer: Buffer) -> None:
 
     for forward, back, mode in _COUNTING:
         for names, direction in ((forward, 1), (back, -1)):
-            when = mode & _crosses_cluster(buffer, direction)
+            when = all_of(mode, _crosses_cluster(buffer, direction))
             for name in names.split():
                 table.add_before(name, partial(_recount, buffer, direction), when)
 
     on_cluster = Condition(lambda: _distance(buffer, 1) > 1)
     replacing = vi_replace_mode | vi_replace_single_mode
     is_text = Condition(lambda: all(len(k.key) == 1 for k in get_app().key_processor.key_buffer))
-    table.add_before(Keys.Any, partial(_drop_marks, buffer), replacing & is_text & on_cluster)
+    table.add_before(Keys.Any, partial(_drop_marks, buffer), all_of(replacing, is_text, on_cluster))
     for name in "cdxy":
         table.add_before(name, partial(_select_whole_end, buffer), vi_selection_mode)
-    table.add("p", partial(_put_after, buffer), mode=vi_navigation_mode & on_cluster, saves=True)
+    table.add("p", partial(_put_after, buffer), on_cluster, mode=vi_navigation_mode, saves=True)
     near_cluster = on_cluster | Condition(lambda: _distance(buffer, -2) > 2)
-    table.add("c-t", partial(_transpose, buffer), mode=emacs_insert_mode & near_cluster, saves=True)
+    table.add("c-t", partial(_transpose, buffer), near_cluster, mode=emacs_insert_mode, saves=True)
 
 
 def _distance(buffer: Buffer, clusters: int, *, in_line: bool = False) -> int:

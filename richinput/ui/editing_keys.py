@@ -20,6 +20,7 @@ from prompt_toolkit.keys import Keys
 from assist import EditPlan
 from richinput.ui.assistance import apply, is_assisting, newline, paste, plan_for
 from richinput.ui.field import Field
+from richinput.ui.filters import all_of
 from richinput.ui.key_table import KeyTable
 
 _INSERTING = vi_insert_mode | emacs_insert_mode
@@ -38,20 +39,25 @@ def add_editing_keys(table: KeyTable, field: Field, *, is_own_prompt: bool) -> N
     # These are ours only when there is a plan; otherwise the key does what it always did.
     planned = _Planned(field)
     table.add(
-        Keys.Any, planned.apply, _EDITING & ~has_arg & planned.for_key(None), mode=_is_character
+        Keys.Any,
+        planned.apply,
+        all_of(_EDITING, ~has_arg, planned.for_key(None)),
+        mode=_is_character,
     )
     for name, key in (("tab", "tab"), ("s-tab", "shift-tab")):
-        table.add(name, planned.apply, _INSERTING & ~has_completions & planned.for_key(key))
-    table.add("backspace", planned.apply, _INSERTING & ~has_arg & planned.for_key("backspace"))
+        table.add(name, planned.apply, all_of(_INSERTING, ~has_completions, planned.for_key(key)))
+    table.add(
+        "backspace", planned.apply, all_of(_INSERTING, ~has_arg, planned.for_key("backspace"))
+    )
 
-    enter_is_ours = is_multiline & ~has_completions & Condition(lambda: is_assisting(field))
-    table.add("enter", lambda _: newline(field), _INSERTING & enter_is_ours)
+    enter_is_ours = all_of(is_multiline, ~has_completions, Condition(lambda: is_assisting(field)))
+    table.add("enter", lambda _: newline(field), enter_is_ours, mode=_INSERTING)
     # A PromptSession's buffer is always multiline; the session binds Enter if that submits.
     enter_submits = Condition(lambda: is_own_prompt and table.host_binds((Keys.Enter,)))
     alt_enter_submits = Condition(lambda: buffer.is_returnable) & is_multiline & ~enter_submits
     for name in config.keys_for("newline"):
         if name in ("escape enter", "a-enter"):
-            table.add(name, lambda _: newline(field), _EDITING & ~alt_enter_submits)
+            table.add(name, lambda _: newline(field), ~alt_enter_submits, mode=_EDITING)
         elif name != "c-j" or is_own_prompt or "newline" in config.keys:
             table.add(name, lambda _: newline(field), _EDITING)
     for name in config.keys_for("soft-newline"):

@@ -13,6 +13,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyBindingsBase, KeyPress, K
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import Container
 
+from richinput.ui.filters import all_of
 from richinput.ui.terminal_keys import KeySequence, key_sequences
 
 Handler = Callable[[KeyPressEvent], object]
@@ -57,7 +58,7 @@ class KeyTable:
             if keys[0] == Keys.Escape and len(keys) > 1:
                 is_pressed &= ~vi_mode  # There, Escape must act at once.
             is_free = Condition(lambda keys=keys: not self.host_binds(keys))  # type: ignore[misc]
-            condition = to_filter(mode) & self._active & is_pressed & is_free & to_filter(when)
+            condition = all_of(mode, self._active, is_pressed, is_free, when)
             self.bindings.add(*keys, filter=condition, save_before=lambda _: saves)(handle)
 
     def add_before(self, name: str, prepare: Handler, mode: Filter) -> None:
@@ -70,7 +71,7 @@ class KeyTable:
             again: list[KeyPress] = [PassedOn(key.key, key.data) for key in event.key_sequence]
             processor.feed_multiple(again, first=True)
 
-        self.add(name, handle, mode=~_is_passed_on & mode)
+        self.add(name, handle, mode=all_of(~_is_passed_on, mode))
 
     def host_binds(self, keys: tuple[Keys | str, ...]) -> bool:
         """The whole sequence, or its first key, which ours would hold up."""

@@ -21,6 +21,7 @@ from richinput.editor.motion import move_by_rows
 from richinput.editor.projection import Projection
 from richinput.ui.cluster_keys import MOVING
 from richinput.ui.field import Field
+from richinput.ui.filters import all_of
 from richinput.ui.key_table import KeyTable, PassedOn
 
 
@@ -101,7 +102,7 @@ class RowMotion:
 def add_row_keys(table: KeyTable, motion: RowMotion) -> None:
     """Also the stock keys that would take the rows on screen for source lines."""
     free = ~has_completions
-    paging = free & Condition(lambda: get_app().enable_page_navigation_bindings())
+    paging = all_of(free, Condition(lambda: get_app().enable_page_navigation_bindings()))
     for direction, arrow, emacs_line, page, emacs_page, vi_page, vi_half, vi_scroll in (
         (-1, "up", "c-p", "pageup", "escape v", "c-b", "c-u", "c-y"),
         (1, "down", "c-n", "pagedown", "c-v", "c-f", "c-d", "c-e"),
@@ -109,10 +110,10 @@ def add_row_keys(table: KeyTable, motion: RowMotion) -> None:
         table.add(arrow, partial(motion.line, direction), mode=MOVING & free)
         table.add(emacs_line, partial(motion.line, direction), mode=emacs_mode & MOVING & free)
         table.add(page, partial(motion.page, direction), mode=free)
-        table.add(emacs_page, partial(motion.page, direction), mode=emacs_mode & paging)
-        table.add(vi_page, partial(motion.page, direction), mode=vi_mode & paging)
-        table.add(vi_half, partial(motion.page, direction / 2), mode=vi_mode & paging)
-        table.add(vi_scroll, partial(motion.scroll, direction), mode=vi_mode & paging)
+        table.add(emacs_page, partial(motion.page, direction), mode=all_of(emacs_mode, paging))
+        table.add(vi_page, partial(motion.page, direction), mode=all_of(vi_mode, paging))
+        table.add(vi_half, partial(motion.page, direction / 2), mode=all_of(vi_mode, paging))
+        table.add(vi_scroll, partial(motion.scroll, direction), mode=all_of(vi_mode, paging))
 
     commanding = vi_navigation_mode | vi_selection_mode
     for share, target, scrolls in ((0, "H", "t + enter"), (0.5, "M", "z"), (1, "L", "b -")):

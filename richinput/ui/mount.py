@@ -32,7 +32,7 @@ class Mount:
         self._ours: dict[str, Any] = {
             "content": control,
             "get_line_prefix": window.get_line_prefix and self._native_prefix,
-            "wrap_lines": window.wrap_lines | control.is_projecting,
+            "wrap_lines": control.is_projecting | window.wrap_lines,
             "left_margins": [_SourceMargin(margin, control) for margin in window.left_margins],
             "right_margins": [_SourceMargin(margin, control) for margin in window.right_margins],
         }
@@ -62,7 +62,7 @@ class Mount:
         *rest: Any,
         **named: Any,
     ) -> None:
-        """The window has to place each character itself only for the mouse, margins or alignment."""
+        """Only the mouse, a left margin or alignment need the window to place each character."""
         window = self.window
         if (
             not (get_app().mouse_support() or window.left_margins)

@@ -22,6 +22,10 @@ def position_under(event: MouseEvent, frame: Frame) -> int:
     return position_in(frame.scene.projection, frame.place_near(row), max(0, column))
 
 
+def _is_drag(event: MouseEvent) -> bool:
+    return event.event_type == MouseEventType.MOUSE_MOVE and event.button != MouseButton.NONE
+
+
 class Clicks:
     """A press opens a block and so moves the text under the pointer.
 
@@ -49,9 +53,8 @@ class Clicks:
                 self._select_word()
             else:
                 buffer.cursor_position = position_under(event, frame)
-        elif event.event_type == MouseEventType.MOUSE_MOVE and event.button != MouseButton.NONE:
-            if self._pressed_at is not None and not self._is_double:
-                self._select_to(position_under(event, frame))
+        elif _is_drag(event) and self._pressed_at is not None and not self._is_double:
+            self._select_to(position_under(event, frame))
 
     def _select_to(self, position: int) -> None:
         if self._buffer.selection_state is None and position != self._buffer.cursor_position:

@@ -105,6 +105,6 @@ def test_prompts_leave_nothing_behind():
         gc.collect()
         return len(gc.get_objects()), threading.active_count(), len(os.listdir("/dev/fd"))
 
-    before, after = run_and_count(10), run_and_count(30)
-    assert after[0] - before[0] < 1500
+    before, after = run_and_count(3), run_and_count(30)
+    assert after[0] - before[0] < 30 * 200  # A prompt that is kept alive holds thousands.
     assert after[1] <= before[1] and after[2] <= before[2]

@@ -113,7 +113,7 @@ def test_without_assistance_it_submits_what_a_stock_prompt_does(random):
         for _ in range(40)
     ]
     ours = drive([*script, "\r"], config=Config(assist=False))
-    assert ours.submitted == drive([*script, "\r"], host=PromptSession).submitted
+    assert ours.submitted == drive([*script, "\r"], host=PromptSession, rows=3).submitted
 
 
 @FEWER
