@@ -41,16 +41,14 @@ def roots(a, b, c):
 *This reply is canned: no model was asked.*
 """
 
-HINTS = " Canned replies. Ctrl+C stop, Ctrl+D quit"
+HINT = [("ansibrightblack", "Replies are canned. Ctrl+D quits.")]
 
 
 async def chat(config=None, seconds_a_word=0.05):
     keys, questions, replies = KeyBindings(), asyncio.Queue(), []
     is_answering = Condition(lambda: bool(replies) and not replies[0].ended)
     keys.add("c-c", filter=is_answering)(lambda event: replies[0].cancel())
-    session = richinput.MarkdownSession(
-        "> ", config=config, key_bindings=keys, bottom_toolbar=HINTS
-    )
+    session = richinput.MarkdownSession("> ", config=config, key_bindings=keys, placeholder=HINT)
 
     async def answer():
         while await questions.get():

@@ -49,7 +49,7 @@ class Conversation:
         self.config, self.clock, self.rules = config, clock, tuple(rules)
         self.lock = RLock()
         self.choice = Choice()
-        self.last_thinking: Thinking | None = None
+        self.last_thoughts: list[Thinking] = []  # Of the last reply that had any.
         self.is_blank = True  # Nothing has been drawn yet.
         self._open: list[_Open] = []
         self._numbers = count(1)

@@ -19,7 +19,8 @@ class Turn:
     """What `origin` leaves unknown is learnt from the events. After `end`, input is ignored."""
 
     def __init__(self, conversation: Conversation, origin: Origin) -> None:
-        self.ended = self.has_thinking = False
+        self.ended = False
+        self.thoughts: list[Thinking] = []
         self._conversation, self._origin = conversation, origin
         self._pieces: list[str] = []
         self._open: Flow | Thinking | None = None
@@ -127,7 +128,8 @@ class Turn:
             talk, origin = self._conversation, self._origin
             kind = thinking_kind(origin, talk.rules)
             thinking = Thinking(talk.config, talk.choice, kind, origin.level, talk.clock())
-            self.has_thinking, talk.last_thinking = True, thinking
+            self.thoughts.append(thinking)
+            talk.last_thoughts = self.thoughts
             self._begin(thinking)
 
     def _begin(self, entry: Flow | Thinking) -> None:

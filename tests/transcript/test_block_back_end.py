@@ -1,6 +1,9 @@
+import os
+
 import pytest
 from block_terminal import BlockTerminal
 from chat_host import Chat
+from terminal_process import TerminalProcess
 
 from richinput.testing import Key, Raw, Wait
 
@@ -68,3 +71,33 @@ def test_replies_are_split_from_typing():
         assert chat.session.default_buffer.text == "Xabcd"
         chat.begin().say("Hi").exchange()
         assert chat.terminal.kinds == ["capability.query", "context.open", "block.append"]
+
+
+PROGRAM = """
+import asyncio, richinput
+
+async def main():
+    session = richinput.MarkdownSession(config=richinput.Config(block_protocol=True))
+    async with richinput.Transcript(session) as transcript:
+        transcript.user(await session.prompt_async())
+
+asyncio.run(main())
+print("next:", input())
+"""
+
+
+def test_on_a_pty_no_reply_is_echoed_or_left_for_the_next_reader():
+    terminal, read = BlockTerminal(), 0
+
+    def has_seen(kind):
+        nonlocal read
+        written, read = process.emulator.written[read:], len(process.emulator.written)
+        for reply in terminal.feed(bytes(written).decode()):
+            os.write(process.master, reply.encode())
+        return kind in terminal.kinds
+
+    with TerminalProcess.python(PROGRAM) as process:
+        process.wait_for(lambda: has_seen("context.open")).send("Hi\r")
+        process.wait_for(lambda: has_seen("context.close")).wait_for(lambda: not process.is_raw)
+        assert process.send("ok\r").wait() == 0
+        assert (terminal.text(), process.text) == ("▌ Hi", "ok\nnext: ok")

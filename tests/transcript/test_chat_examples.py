@@ -1,4 +1,5 @@
 import json
+import re
 import runpy
 import sys
 import threading
@@ -61,3 +62,16 @@ def test_the_canned_chat_shows_thinking_math_and_a_table_and_says_that_it_is_can
         for shown in ("Thought for", "−b ± √", "│ 2, not a root │", "This reply is canned"):
             assert shown in text
         assert "■ Cancelled" in driver.send("again\r", Key("c-c")).screen().text
+
+
+MANUAL = (EXAMPLES.parent / "docs" / "transcript.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("code", re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL), ids=len)
+def test_the_manuals_examples(code):
+    with TerminalProcess.python(code) as terminal:
+        if "Transcript" in code:
+            terminal.wait_for_prompt().send("Area?\r").wait_for("The area")
+            terminal.wait_for_prompt().send("\r")
+        assert terminal.wait() == 0
+        assert re.search(r"The area is π ?r²\.", terminal.text)

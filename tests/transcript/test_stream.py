@@ -32,6 +32,15 @@ class Program(TerminalProcess):
         return self.wait()
 
 
+class Pipe(io.StringIO):
+    def __init__(self):
+        super().__init__()
+        self.flushed = threading.Event()
+
+    def flush(self):
+        self.flushed.set()
+
+
 def printed(chunks, **options):
     file = io.StringIO()
     richinput.stream(chunks, file=file, **options)
@@ -58,10 +67,6 @@ def test_provider_events(api):
 
 
 def test_a_pipe_gets_final_rows_while_the_source_is_still_waiting():
-    class Pipe(io.StringIO):
-        flushed = threading.Event()
-        flush = flushed.set
-
     def chunks():
         yield "One\n\nTw"
         assert pipe.flushed.wait(20)
@@ -92,6 +97,17 @@ def test_a_closed_pipe_stops_an_endless_source():
 
     with pytest.raises(BrokenPipeError):
         richinput.stream(iter(lambda: "More\n\n", None), file=Closed())
+
+
+def test_a_fast_source_waits_while_there_is_a_backlog():
+    def chunks():
+        yield ("x" + " y" * 250 + "\n\n") * 200
+        assert pipe.flushed.wait(20)
+        yield ""
+        assert pipe.getvalue().count("x") == 200
+
+    pipe = Pipe()
+    assert richinput.stream(chunks(), file=pipe)
 
 
 def test_a_file_that_is_not_unicode_gets_stand_ins():

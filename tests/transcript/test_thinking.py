@@ -186,6 +186,12 @@ def test_thinking_in_scrollback_opens_in_a_pager():
         assert chat.send("q").all_rows == before
 
 
+def test_the_pager_has_all_of_a_replys_thinking():
+    with Chat() as chat:
+        chat.begin().think("First").say("a").think("Second").say("b").end()
+        assert chat.send(Key("c-t")).rows[:3] == ["First", "", "Second"]
+
+
 def test_the_status_row_holds_each_headline_for_a_second():
     part = responses("reasoning_summary_part.added")
     with Chat() as chat:

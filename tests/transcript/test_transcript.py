@@ -226,6 +226,12 @@ def test_an_answers_image_inside_the_folder_is_printed_once(tmp_path, monkeypatc
         assert (chat.text.count("After"), chat.text.count("loading")) == (1, 0)
 
 
+def test_with_graphics_off_images_and_diagrams_are_what_render_gives():
+    text = "![cat](a.png)\n\n```mermaid\ngraph LR; a-->b\n```\n\n$$x^2$$"
+    with Chat(config={"graphics": "off"}, terminal={"name": "kitty(0.41.1)"}) as chat:
+        assert without_input(chat.begin().say(text).end()) == richinput.render(text).plain
+
+
 def test_the_viewer_key_opens_the_last_answers_pictures_and_asks_for_an_outside_one(tmp_path):
     pytest.importorskip("PIL.Image").new("RGB", (40, 40), "red").save(tmp_path / "a.png")
     with Chat(columns=120) as chat:

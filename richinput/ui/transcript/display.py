@@ -85,12 +85,11 @@ class Display:
             while not self._stage.is_idle:
                 await asyncio.sleep(0 if self._can_hurry() else FRAME_SECONDS)
                 self._draw()
-            self._link.send(self._stage.close())
-            await self._wait_for_last_reply()
         finally:
             self._is_closed = True
-            self._link.send(self._stage.close())
+            self._write(self._stage.close())
             self._unsubscribe()
+            self._link.remove_if_unused()
             self._area.remove()
             self._app.before_render -= self._before_frame
             self._app.after_render -= self._after_frame
@@ -103,12 +102,6 @@ class Display:
 
     def _can_hurry(self) -> bool:
         return self._conversation.is_behind and not self._app.is_running
-
-    async def _wait_for_last_reply(self) -> None:
-        """Unread, it would be typed into the shell. A running prompt reads it by itself."""
-        client = self._stage.client
-        if client.awaits_reply and not self._app.is_running:
-            self._link.wait_for(lambda: not client.awaits_reply, PATIENCE / 4)
 
     def _receive(self, sequence: str) -> None:
         if sequence.startswith(FRAME_START):
@@ -190,5 +183,13 @@ class Display:
         return not (isinstance(self._app.output, PlainTextOutput) or self._link.capabilities.dumb)
 
     def _write(self, text: str) -> None:
-        if text:
-            self._link.send(text.replace("\n", "\r\n") if self._is_live() else text)
+        client = self._stage.client
+        text = text.replace("\n", "\r\n") if self._is_live() else text
+        if FRAME_START in text and client.awaits_reply and not self._app.is_running:
+            with (
+                self._app.input.raw_mode()
+            ):  # With no prompt to read it, the reply would be echoed.
+                self._link.send(text)
+                self._link.wait_for(lambda: not client.awaits_reply, PATIENCE / 4)
+        elif text:
+            self._link.send(text)

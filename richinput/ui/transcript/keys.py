@@ -26,7 +26,7 @@ def transcript_bindings(
     bindings = KeyBindings()
 
     def has_thinking() -> bool:
-        return conversation.last_thinking is not None
+        return any(part.has_text or not part.finished for part in conversation.last_thoughts)
 
     def is_for_answer() -> bool:
         return not session.default_buffer.text and bool(last_answer())
@@ -34,17 +34,18 @@ def transcript_bindings(
     def full_thinking(event: KeyPressEvent) -> None:
         from richinput.ui.transcript.pager import open_pager
 
-        thinking = conversation.last_thinking
-        if thinking and thinking.finished:
-            open_pager(event.app, thinking.source, config)
+        thoughts = conversation.last_thoughts
+        if thoughts[-1].finished:
+            source = "\n\n".join(part.source.rstrip() for part in thoughts if part.has_text)
+            open_pager(event.app, source, conversation.config)
         else:
             conversation.choice.expanded = not conversation.choice.expanded
 
     def view(event: KeyPressEvent) -> None:
         from richinput.ui.pictures.viewer import open_viewer
 
-        if requests := _pictures_in(last_answer(), config):
-            open_viewer(event.app, requests, 0, config)
+        if requests := _pictures_in(last_answer(), conversation.config):
+            open_viewer(event.app, requests, 0, conversation.config)
         else:
             event.app.output.bell()
 

@@ -74,12 +74,12 @@ class LiveArea(UIControl):
         # tmux folds a row by the longest that it has been, unless it was erased whole.
         has_shrunk = any(map(int.__lt__, [*widths, *[0] * len(self._widths)], self._widths))
         self._rows, self._widths = [fragments_of(row, theme, metrics) for row in rows], widths
-        if not TerminalLink.of(self._app).has_terminal:  # The last frame is no longer on it.
-            self._last = None
         if self._app.renderer.last_rendered_screen is None:
             self._height = 0
+            if not TerminalLink.of(self._app).has_terminal:  # It was lent out, not just resized.
+                self._last = None
         folded = self._rows_added_by_folding(screen)
-        if before or frame.printed or frame.messages or has_shrunk or folded:
+        if before or frame.printed or frame.messages or has_shrunk or folded or self._app.is_done:
             self._print(before + frame.messages, frame.printed, folded)
 
     def after_frame(self) -> None:
@@ -135,6 +135,8 @@ class LiveArea(UIControl):
         if folded:
             output.write_raw(f"\r\x1b[{folded}A{ERASE_FROM_THIS_ROW}\x1b[A")
         output.write_raw(escapes + "".join(f"{row}\r\n" for row in rows))
+        if self._app.is_done:
+            return
         if top is None or escapes or folded or renderer.waiting_for_cpr:
             renderer.request_absolute_cursor_position()
         else:  # Asking would hide a bottom toolbar until the answer came.

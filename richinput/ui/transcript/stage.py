@@ -76,7 +76,8 @@ class Stage:
         pictures.begin(
             Surface.of(screen.capabilities, conversation.config, screen.rows, printing=True)
         )
-        if screen.room and protocol in ("new", "off"):
+        graphics = conversation.config.graphics != "off" and screen.capabilities.graphics_allowed
+        if graphics and screen.room and protocol in ("new", "off"):
             canvas = canvas._replace(pictures=pictures, lacks_pictures=lambda: pictures.waiting)
         self._route(conversation.draw(canvas), canvas)
         pictures.end()

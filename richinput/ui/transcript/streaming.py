@@ -57,6 +57,8 @@ def stream(
                 turn.feed(piece)
             if not painter.wanted.is_set():
                 painter.wanted.set()
+            if not painter.caught_up.is_set():  # A source faster than the screen has to wait.
+                painter.caught_up.wait()
             if painter.failure:
                 break
     except BaseException as error:
@@ -118,7 +120,8 @@ class _Painter(Thread):
         self, conversation: Conversation, turn: Turn, output: _Output, directory: str | None
     ) -> None:
         super().__init__(name="richinput-stream", daemon=True)
-        self.wanted = Event()
+        self.wanted, self.caught_up = Event(), Event()
+        self.caught_up.set()
         self.failure: Exception | None = None
         self._conversation, self._turn, self._output = conversation, turn, output
         self._stage = Stage(conversation, self.wanted.set, directory)
@@ -133,6 +136,8 @@ class _Painter(Thread):
             self.join()
         finally:
             self._abandoned = True
+            self.wanted.set()
+            self.join(1)
 
     def run(self) -> None:
         conversation, turn, printer = self._conversation, self._turn, Printer()
@@ -143,18 +148,23 @@ class _Painter(Thread):
                 self.wanted.clear()
                 screen = self._output.screen()
                 with conversation.lock:
-                    has_status = turn.has_thinking and not turn.ended
+                    has_status = turn.thoughts and not turn.ended
                     status = turn.status(conversation.clock()) if has_status else ""
                     frame = self._stage.frame(screen, status)
                     is_over = turn.ended and self._stage.is_idle
-                    pause = 0.0 if conversation.is_behind else conversation.frame_seconds
+                    is_behind, pause = conversation.is_behind, conversation.frame_seconds
+                    self.caught_up.clear()
                 self._output.write(printer.paint(frame, screen))
                 if is_over:
                     break
-                self._hurry.wait(pause)
+                if not is_behind:
+                    self.caught_up.set()
+                    self._hurry.wait(pause)
                 with conversation.lock:
                     due = conversation.next_frame()
             self._output.write(self._stage.close())
         except Exception as error:
             self.failure = error
             self._stage.close()
+        finally:
+            self.caught_up.set()

@@ -10,13 +10,13 @@ from typing import Any
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.key_binding import merge_key_bindings
-from prompt_toolkit.layout import BufferControl, Window
 
 from richinput.config.options import Config
 from richinput.transcript.conversation import Conversation, Entry
 from richinput.transcript.entries import Lines, UserMessage, tool_lines
 from richinput.transcript.rules import Origin, ThinkingRule
 from richinput.transcript.turn import Turn
+from richinput.ui.attach import input_window
 from richinput.ui.control import ProjectedControl
 from richinput.ui.hints import spoken
 from richinput.ui.transcript.display import Display
@@ -40,6 +40,10 @@ class Transcript:
     ) -> None:
         if not isinstance(session, PromptSession):
             raise TypeError(f"a Transcript needs a PromptSession, not {type(session).__name__}")
+        window = input_window(session)
+        if window is None:
+            raise ValueError("this session's layout does not show its input")
+        self._window = window
         self._session, self._config, self._rules = session, config, tuple(rules)
         self._turns: list[Turn] = []
         self._last_answer: Turn | None = None
@@ -48,6 +52,8 @@ class Transcript:
 
     def user(self, text: str) -> None:
         """Show a user's message. During a reply it waits below that reply."""
+        if not isinstance(text, str):
+            raise TypeError(f"a message is a str, not {type(text).__name__}")
         conversation, _ = self._entered()
         self._add(UserMessage(conversation.config, text))
 
@@ -57,23 +63,21 @@ class Transcript:
         with conversation.lock:
             for turn in self._turns[-1:]:
                 turn.interrupt()
-            self._add(Lines(tool_lines(name, str(output))))
+            self._add(Lines(tool_lines(str(name), str(output))))
 
     def reply(
         self, *, api: str = "", provider: str = "", model: str = "", level: str = ""
     ) -> Reply:
         """A reply, for `async with`. The names are for the rules, and `level` for the header."""
         conversation, display = self._entered()
-        turn = Turn(conversation, Origin(api, provider, model, level))
+        conversation.config = self._current_config()
+        turn = Turn(conversation, Origin(*(name or "" for name in (api, provider, model, level))))
         return Reply(turn, conversation, display, partial(self._start, turn))
 
     async def __aenter__(self) -> Transcript:
         if self._parts:
             raise RuntimeError("this Transcript is already open")
-        app, field = self._session.app, _field_of(self._session)
-        control = field.content
-        own = control.field.config if isinstance(control, ProjectedControl) else Config()
-        config = self._config or own
+        app, config = self._session.app, self._current_config()
         conversation = Conversation(config, asyncio.get_running_loop().time, self._rules)
         expand_key = next(map(spoken, config.keys_for("full-thinking")), "")
         bindings = transcript_bindings(self._session, conversation, self._last_source)
@@ -81,7 +85,7 @@ class Transcript:
         host_bindings = [app.key_bindings] if app.key_bindings else []
         self._replace("key_bindings", merge_key_bindings([bindings, *host_bindings]))
         self._replace("erase_when_done", True)
-        display = Display(app, field, conversation, self._status, expand_key)
+        display = Display(app, self._window, conversation, self._status, expand_key)
         self._undo.push_async_callback(display.close)
         self._parts = conversation, display
         return self
@@ -95,6 +99,11 @@ class Transcript:
             await self._undo.aclose()
         finally:
             self._parts = None
+
+    def _current_config(self) -> Config:
+        control = self._window.content
+        own = control.field.config if isinstance(control, ProjectedControl) else Config()
+        return self._config or own
 
     def _entered(self) -> tuple[Conversation, Display]:
         if self._parts is None:
@@ -133,12 +142,3 @@ class Transcript:
         def restore() -> None:
             if getattr(app, name) is value:
                 setattr(app, name, before)
-
-
-def _field_of(session: PromptSession[Any]) -> Window:
-    return next(
-        window
-        for window in session.layout.find_all_windows()
-        if isinstance(window.content, BufferControl)
-        and window.content.buffer is session.default_buffer
-    )
