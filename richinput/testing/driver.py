@@ -101,7 +101,8 @@ class Driver:
     @property
     def app(self) -> Application[Any]:
         """The application that is running, or that ran last."""
-        app: Any = self._app or getattr(self.host, "app", self.host)
+        host: Any = self.host
+        app = self._app or (host.app if isinstance(host, PromptSession) else host)
         return cast("Application[Any]", app)
 
     def start(self, default: str = "", caret: int | None = None, **keywords: Any) -> None:

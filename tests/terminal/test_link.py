@@ -114,3 +114,8 @@ def test_the_flag_is_off_on_both_screens_whenever_others_have_the_terminal(full_
         assert driver.emulator.kitty_keyboard
         driver.call(driver.app.exit)
         assert flags() == (False, False)
+
+
+def test_typing_counts_again_once_a_reply_has_stalled(monkeypatch):
+    monkeypatch.setattr("richinput.ui.terminal_input._LONGEST_STALL", -1)
+    assert drive([Raw("\x1b]11;rgb:"), Wait(1), "ab"], host=linked).source == "ab"
