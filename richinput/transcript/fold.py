@@ -34,7 +34,7 @@ class Thinking:
         self.timer, self.headlines = Timer(now), Headlines()
         self.kind = kind
         self.has_text = self.finished = False
-        self.height = 0  # Rows that must all stay in view. The full text can be cut like an answer.
+        self.height = 0  # Rows in the last frame. The reader asked for them, so all stay in view.
         self._config, self._choice, self._level = config, choice, level
         self._pieces: list[str] = []
         self._flow = Flow(config)
@@ -85,7 +85,7 @@ class Thinking:
         width = box.inside if boxed else canvas.width
         label = self._label(canvas, width, total, is_folded=first > 0)
         rows = box.around(label + body) if boxed else label + (box.around(body) if body else [])
-        self.height = 0 if self._view() == "full" else len(rows)
+        self.height = len(rows)
         lines = [Line(row, wrap="char") for row in rows]
         return Drawn(lines, [], done=True) if done else Drawn([], lines)
 

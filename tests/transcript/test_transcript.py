@@ -158,6 +158,13 @@ def test_a_round_trip_of_resizes_keeps_one_copy_of_each_row(prompting, open_word
         assert "Responding" not in chat.text
 
 
+def test_a_long_draft_and_a_toolbar_leave_room_for_their_own_folding():
+    with Chat(columns=60, rows=16, session={"bottom_toolbar": "bar"}) as chat:
+        chat.call(chat.transcript.tool, "earlier", "row\n" * 20)
+        chat.send(Paste("draft " * 28)).begin().say(words(0, 200)).send(Resize(36, 16)).end()
+        assert re.findall(r"w\d+", chat.text) == words(0, 200).split()
+
+
 def test_a_resize_while_the_pager_is_open_loses_nothing():
     with Chat(columns=60, rows=20) as chat:
         chat.begin().think("Hm.").say("a\n\nb\n\nc\n\n", words(0, 33))

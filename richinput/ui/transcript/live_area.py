@@ -64,7 +64,10 @@ class LiveArea(UIControl):
             share = max(_LEAST_INPUT_ROWS, int(rows * _INPUT_SHARE))
             wanted = field.preferred_height(columns, share).preferred
             self._share, self._fills_share = share, wanted >= share
-        return max(1, rows - self._host_container.preferred_height(columns, rows).preferred)
+        prompt = self._host_container.preferred_height(columns, rows).preferred
+        # A toolbar and the draft's long rows fold too, if the terminal is narrowed.
+        folding = min(prompt, 1 + 2 * len(self._app.current_buffer.text) // max(1, columns))
+        return max(min(4, rows - prompt), rows - prompt - folding, 1)
 
     def show(self, frame: Frame, screen: Screen, before: str = "") -> None:
         """Call it just before a frame. `before` erases what was drawn while no prompt ran."""
