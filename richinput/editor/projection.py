@@ -123,10 +123,7 @@ class Projection:
             return None
         if position >= index.frontier:
             index.extend(position, budget=0)
-            if (
-                position - index.frontier <= NEARBY
-                or len(draft.text) - index.frontier < self.budget
-            ):
+            if position - index.frontier <= NEARBY:
                 self.budget = index.extend(position, self.budget)
             if index.frontier <= position and index.frontier < len(draft.text):
                 draft.awaited = max(draft.awaited or 0, position)

@@ -40,6 +40,10 @@ def prefixes(leaf: Leaf, line: int, typing_at: int | None) -> tuple[Spans, Spans
     return first, further
 
 
+def bullet(depth: int, offset: int) -> Span:
+    return Span(f"{_BULLETS[depth % len(_BULLETS)]} ", "marker", offset)
+
+
 def _marker(item: Container, depth: int, leaf: Leaf, typing_at: int | None) -> Spans:
     if typing_at == item.offset + len(item.marker):  # It may yet become "-5" or "**".
         return (Span(item.marker, "marker", item.offset, True),)
@@ -47,4 +51,4 @@ def _marker(item: Container, depth: int, leaf: Leaf, typing_at: int | None) -> S
     if item is leaf.containers[-1] and (task := task_box(leaf)):
         box = ("☐ ", "marker") if task[1] == " " else ("☑ ", "task.done")
         return (*number, Span(*box, leaf.lines[0].offset + 1))
-    return number or (Span(f"{_BULLETS[depth % len(_BULLETS)]} ", "marker", item.offset),)
+    return number or (bullet(depth, item.offset),)

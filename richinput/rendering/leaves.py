@@ -8,7 +8,7 @@ from functools import partial
 from richinput.lines.model import Figure, Item, Line, Span
 from richinput.rendering.cards import diagram, image_card, path_card
 from richinput.rendering.code import framed_code
-from richinput.rendering.containers import task_box
+from richinput.rendering.containers import bullet, task_box
 from richinput.rendering.formulas import display_formula, inline_formula
 from richinput.rendering.images import local_path, path_on_line
 from richinput.rendering.options import Options
@@ -34,11 +34,6 @@ def render_leaf(leaf: Leaf, options: Options, rest: Chunk | None) -> Iterable[It
 def heading_role(leaf: Leaf) -> str:
     level = {"=": 1, "-": 2}.get(leaf.markup, len(leaf.markup))
     return "heading.1" if level == 1 else "heading" if level <= 3 else "heading.minor"
-
-
-def is_list_to_be(heading: Leaf) -> bool:
-    """One dash under some text is far more often an empty item than an underline."""
-    return heading.markup == "-" == heading.lines[-1].text.strip()
 
 
 def formula_of(leaf: Leaf) -> str | None:
@@ -90,8 +85,13 @@ def _paragraph(leaf: Leaf, options: Options, rest: Chunk | None) -> Iterator[Ite
         lines = lines[1:]
     elif task := task_box(leaf):
         lines[0] = Slice(lines[0].offset + task.end(), lines[0].text[task.end() :])
+    # An empty item cannot interrupt a paragraph, but its first letter will make it one.
+    empty_item = lines.pop() if len(lines) > 1 and lines[-1].text in ("- ", "* ", "+ ") else None
     if lines:
         yield from _prose(lines, options)
+    if empty_item:
+        depth = sum(not container.is_quote for container in leaf.containers)
+        yield Line((bullet(depth, empty_item.offset),))
 
 
 def _heading(leaf: Leaf, options: Options, rest: Chunk | None) -> Iterable[Item]:
@@ -107,7 +107,7 @@ def _heading(leaf: Leaf, options: Options, rest: Chunk | None) -> Iterable[Item]
         line = Slice(last.end - len(words), words if is_typed else title)
         return _prose([line], options, heading_role(leaf))
     length = len(last.text.strip())
-    if is_list_to_be(leaf) or (is_typed and length < 3):
+    if is_typed and length < 3:  # It may yet become something else.
         return _prose([*lines, last], options)
     underline = Span(("═" if leaf.markup == "=" else "─") * length, "border", last.offset)
     return [*(_prose(lines, options, heading_role(leaf)) if lines else ()), Line((underline,))]

@@ -9,7 +9,7 @@ from richinput.lines.model import Line, Span
 from richinput.lines.spans import blank
 from richinput.rendering.chunks import plain_lines
 from richinput.rendering.code import colored_lines
-from richinput.rendering.leaves import heading_role, is_list_to_be
+from richinput.rendering.leaves import heading_role
 from richinput.rendering.options import Options
 from richinput.rendering.prose import Prose, source_role
 from richinput.rendering.tables import cell_slices
@@ -56,7 +56,7 @@ def _roles(leaf: Leaf, options: Options) -> list[Roles]:
     if leaf.kind == "paragraph":
         return _prose_roles(leaf.lines, options, "")
     if leaf.kind == "heading":
-        return _prose_roles(leaf.lines, options, "" if is_list_to_be(leaf) else heading_role(leaf))
+        return _prose_roles(leaf.lines, options, heading_role(leaf))
     if leaf.kind == "table":
         columns = len(alignments(leaf.lines[1].text))
         return [_row_roles(line.text, columns, at == 1) for at, line in enumerate(leaf.lines)]

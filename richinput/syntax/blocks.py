@@ -184,6 +184,9 @@ class _TokenReader:
             texts = [lines[0][lines[0].index("#") :]]
         elif kind in ("paragraph", "heading"):
             texts = [*(text.lstrip(" \t") for text in texts), lines[-1].lstrip(" \t>")]
+            # One dash under some text is far more often an empty item than an underline.
+            if token.markup == "-" == texts[-1].strip():
+                leaf.kind = "paragraph"
             self._note_alert(leaf, texts[0])
         elif kind == "front_matter":
             texts = lines

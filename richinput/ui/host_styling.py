@@ -43,9 +43,9 @@ def is_password(control: BufferControl) -> bool:
 
 def _unwrapped(processors: Iterable[stock.Processor | None]) -> Iterator[stock.Processor]:
     for processor in processors:
-        if type(processor) is stock.ConditionalProcessor:
+        if isinstance(processor, stock.ConditionalProcessor):
             yield from _unwrapped([processor.processor] if processor.filter() else [])
-        elif type(processor) is stock.DynamicProcessor:
+        elif isinstance(processor, stock.DynamicProcessor):
             yield from _unwrapped([processor.get_processor()])
         elif type(processor) is _MERGED:
             yield from _unwrapped(vars(processor)["processors"])

@@ -80,6 +80,11 @@ def test_a_marker_waits_for_its_space():
     assert not screen("a‸", NEWLINE, "- ").style(0, 0)["bold"]
 
 
+def test_a_freshly_nested_item_has_its_bullet():
+    shown = screen("- [ ] a\n- ‸", "\t")
+    assert (shown.rows, shown.cursor) == (["☐ a", "  ◦"], (4, 1))
+
+
 def test_revealed_source_is_lightly_styled():
     shown = screen("‸**a** b")
     assert shown.style(2, 0)["bold"]
