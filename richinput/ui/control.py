@@ -25,7 +25,7 @@ from richinput.ui.field import Field
 from richinput.ui.frames import Composer, Frame, Scene
 from richinput.ui.gutter import Gutter
 from richinput.ui.host_styling import HostStyling, LexedCache, is_password
-from richinput.ui.last_frame import first_rows, print_rest_after
+from richinput.ui.last_frame import erase_live_frame, first_rows, print_rest_after
 from richinput.ui.motion_keys import RowMotion
 from richinput.ui.mouse import Clicks, position_under
 from richinput.ui.painting import index_at_column
@@ -112,6 +112,7 @@ class ProjectedControl(BufferControl):
         warm_up(self.buffer.text, self.buffer.cursor_position)
         rows = [frame.fragments(row) for row in range(len(frame.rows))]
         if self._is_last_frame():
+            erase_live_frame(get_app())
             print_rest_after(get_app(), frame)
 
         def point(cell: Cell | None) -> Point | None:

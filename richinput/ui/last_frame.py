@@ -13,6 +13,7 @@ from richinput.editor.projection import RowPlace
 from richinput.editor.viewport import View
 from richinput.text.controls import visible
 from richinput.ui.frames import Frame, Scene
+from richinput.ui.terminal_link import TerminalLink
 
 # Past this many characters the draft is printed as it is, which takes no time.
 MAX_RENDERED = 128 * 1024
@@ -23,6 +24,15 @@ def first_rows(scene: Scene, height: int) -> Frame:
     projection.draft.index.extend(MAX_RENDERED, budget=MAX_RENDERED)
     first = RowPlace(projection.piece_at(0), 0)
     return _frame_of(scene, [first, *islice(projection.rows_after(first), height - 1)])
+
+
+def erase_live_frame(app: Application[Any]) -> None:
+    """The stock erase, if it starts on the top row, makes tmux keep the old frame in scrollback."""
+    screen = app.renderer.last_rendered_screen
+    if screen and TerminalLink.of(app).capabilities.multiplexer == "tmux":
+        app.output.write_raw("\x1b7\r")
+        app.output.cursor_up(screen.get_cursor_position(app.layout.current_window).y)
+        app.output.write_raw("\x1b[2K\x1b[C\x1b[J\x1b8")
 
 
 def print_rest_after(app: Application[Any], frame: Frame) -> None:
