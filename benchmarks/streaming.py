@@ -25,6 +25,7 @@ from pathlib import Path
 CHUNK = 16
 PACED_CHUNKS, PACE = 100, 0.01
 PATIENCE = 3.0
+ROUNDS = 5
 SIZES = (2, 20, 200)
 SECTION = """\
 ## Step {n}
@@ -191,12 +192,21 @@ def in_terminal(*arguments):
 
 
 def table(paced, tools):
-    print(f"\nms of CPU for a chunk, {'paced' if paced else 'at once'}")
+    print(f"\nms of CPU for a chunk, {'paced' if paced else f'at once, least of {ROUNDS}'}")
     print(f"{'':14}{'KB':>4}" + "".join(f"{tool:>12}" for tool in tools))
     for shape in SHAPES:
+        runs = {(size, tool): [] for size in SIZES for tool in tools}
+        for _ in range(1 if paced else ROUNDS):  # In rounds, since a machine's speed drifts.
+            for (size, tool), times in runs.items():
+                if not (times and times[0].startswith(">")):
+                    times.append(in_terminal(tool, shape, size, "paced" * paced))
         for size in SIZES:
-            times = (in_terminal(tool, shape, size, "paced" * paced) for tool in tools)
-            print(f"{shape:14}{size:4}" + "".join(f"{each:>12}" for each in times), flush=True)
+            least = (min(runs[size, tool], key=as_number) for tool in tools)
+            print(f"{shape:14}{size:4}" + "".join(f"{each:>12}" for each in least), flush=True)
+
+
+def as_number(figure):
+    return float(figure.lstrip(">").replace("-", "inf"))
 
 
 async def memory():
@@ -210,7 +220,7 @@ async def memory():
         output = Vt100_Output(sink, lambda: Size(40, 100), term="xterm-256color")
         session = richinput.MarkdownSession(input=DummyInput(), output=output)
         async with richinput.Transcript(session) as transcript:
-            for turn in range(1, 2001):
+            for turn in range(1, 4001):
                 transcript.user(f"Question {turn}")
                 async with transcript.reply() as reply:
                     reply.thinking(f"Thinking about *question* {turn}.")
@@ -218,7 +228,7 @@ async def memory():
                 await asyncio.sleep(0)
                 if turn == 1:
                     tracemalloc.start()
-                elif turn % 500 == 0:
+                elif turn % 1000 == 0:
                     gc.collect()
                     print(f"after {turn} turns: {tracemalloc.get_traced_memory()[0] / 1e6:.2f} MB")
 

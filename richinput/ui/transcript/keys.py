@@ -15,6 +15,7 @@ from richinput.rendering.options import Options
 from richinput.rendering.pictures import PictureRequest
 from richinput.text.metrics import UNICODE_METRICS
 from richinput.transcript.conversation import Conversation
+from richinput.ui.filters import all_of
 from richinput.ui.pictures.clipboard import copy
 from richinput.ui.terminal_keys import key_sequences
 
@@ -57,7 +58,7 @@ def transcript_bindings(
     for action, (applies, handler) in actions.items():
         for name in config.keys_for(action):
             for keys, when in key_sequences(name):
-                active = when & has_focus(session.default_buffer) & Condition(applies)
+                active = all_of(when, has_focus(session.default_buffer), Condition(applies))
                 bindings.add(*keys, filter=active, save_before=lambda event: False)(handler)
     return bindings
 
