@@ -6,6 +6,7 @@ so that a busy moment hits them alike. Give words as arguments to run only the m
 
 import asyncio
 import contextlib
+import gc
 import io
 import statistics
 import subprocess
@@ -30,9 +31,9 @@ TYPING = list("so the **mean** of (most) runs is near one, and the rest we can d
 SCRIPTS = {
     "typing": (TYPING, None),
     "arrows": (([DOWN] * 15 + [RIGHT] * 5 + [UP] * 15 + [LEFT] * 5) * 3, None),
-    "newline": (["a", "\r"] * 40, "\r"),
-    "undo": (["a", " "] * 50 + ["\x1f"] * 48, "\x1f"),
-    "fence": (["`", "`", "`", "\r", "a", "b", *["\x7f"] * 6] * 4, None),
+    "newline": (["a", "\r"] * 120, "\r"),
+    "undo": (["a", " "] * 125 + ["\x1f"] * 120, "\x1f"),
+    "fence": (["`", "`", "`", "\r", "a", "b", *["\x7f"] * 6] * 10, None),
 }
 HOSTS = {
     "ours": lambda **terminal: richinput.MarkdownSession("> ", multiline=True, **terminal),
@@ -96,6 +97,7 @@ async def time_keys(hosts, text, caret, script):
         }
         for first in range(0, len(keys), TURN):
             for host, prompt in prompts.items():
+                gc.collect()  # One prompt's garbage is not to be collected on another's time.
                 # The lexer takes seconds a key in a large draft: a few keys tell enough.
                 for key in keys[first : first + TURN] if sum(times[host]) < 4000 else ():
                     elapsed = await prompt.press(key)
@@ -139,7 +141,7 @@ def report(case, times, target):
     ours, plain = (statistics.median(times[host]) for host in ("ours", "plain"))
     lexer = f"{statistics.median(times['lexer']):,.0f}" if "lexer" in times else ""
     ordered = sorted(times["ours"])
-    tail = f"{ordered[int(len(ordered) * 0.99)] / ours:.1f}" if len(ordered) >= 40 else ""
+    tail = f"{ordered[int(len(ordered) * 0.99)] / ours:.1f}" if len(ordered) >= 100 else ""
     verdict = "" if ours / plain <= target else " MISSED"
     cells = [
         case,

@@ -14,6 +14,9 @@ from richinput.text.graphemes import is_boundary
 from richinput.ui.field import Field
 from richinput.ui.terminal_link import TerminalLink
 
+# Characters on each side of a plan that can decide where its clusters end.
+_NEIGHBOURS = 512
+
 
 def is_assisting(field: Field) -> bool:
     return (
@@ -43,14 +46,21 @@ def plan_for(field: Field, key: str) -> EditPlan | None:
     plan = field.planner.plan(
         source, caret, key, selection=selection, context=context, passive=passive
     )
-    if plan and not (
-        is_boundary(source, plan.start)
-        and is_boundary(source, plan.end)
-        and is_boundary(plan.apply(source), plan.cursor)
-    ):
+    if plan and not _keeps_clusters_whole(source, plan):
         field.planner.reset()
         return None
     return plan
+
+
+def _keeps_clusters_whole(source: str, plan: EditPlan) -> bool:
+    first = max(0, min(plan.start, plan.cursor) - _NEIGHBOURS)
+    edited = (
+        source[first : plan.start]
+        + plan.insert
+        + source[plan.end : max(plan.end, plan.cursor) + _NEIGHBOURS]
+    )
+    ends_are_whole = is_boundary(source, plan.start) and is_boundary(source, plan.end)
+    return ends_are_whole and is_boundary(edited, plan.cursor - first)
 
 
 def apply(field: Field, plan: EditPlan) -> None:
@@ -63,11 +73,15 @@ def apply(field: Field, plan: EditPlan) -> None:
     buffer.save_to_undo_stack()
     if field.undo:
         field.undo.history.end_word()
-    buffer.document = Document(plan.apply(buffer.text), plan.cursor)
+    # `insert_text` is what starts completion and suggestion.
+    caret = buffer.cursor_position
+    if plan == EditPlan(caret, caret, plan.insert, caret + len(plan.insert)):
+        buffer.insert_text(plan.insert)
+    else:
+        buffer.document = Document(plan.apply(buffer.text), plan.cursor)
+        buffer.insert_text("", fire_event=bool(plan.insert))
     if field.undo:
         field.undo.history.end_word()
-    if plan.insert:
-        buffer.insert_text("")  # Starts completion and suggestion, as typing does.
 
 
 def newline(field: Field, key: str = "newline") -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import pairwise
+from typing import TypeGuard, TypeVar
 
 from prompt_toolkit.cache import SimpleCache
 from prompt_toolkit.document import Document
@@ -21,6 +22,7 @@ from richinput.text.line_index import line_end
 from richinput.ui.lazy_document import LazyDocument
 from richinput.ui.styles import HOST_STYLE, style_of
 
+Kind = TypeVar("Kind")
 LexedCache = SimpleCache[Hashable, Callable[[int], StyleAndTextTuples]]
 
 _LONGEST_LEXED = 8192
@@ -36,16 +38,20 @@ def active_processors(control: BufferControl) -> list[stock.Processor]:
 
 def is_password(control: BufferControl) -> bool:
     return any(
-        isinstance(each, stock.PasswordProcessor)
-        for each in _unwrapped(control.input_processors or [])
+        _is_a(each, stock.PasswordProcessor) for each in _unwrapped(control.input_processors or [])
     )
+
+
+def _is_a(value: object, kind: type[Kind]) -> TypeGuard[Kind]:
+    """`isinstance` is slow on abstract classes, and this is asked often for each key."""
+    return kind in type(value).__mro__
 
 
 def _unwrapped(processors: Iterable[stock.Processor | None]) -> Iterator[stock.Processor]:
     for processor in processors:
-        if isinstance(processor, stock.ConditionalProcessor):
+        if _is_a(processor, stock.ConditionalProcessor):
             yield from _unwrapped([processor.processor] if processor.filter() else [])
-        elif isinstance(processor, stock.DynamicProcessor):
+        elif _is_a(processor, stock.DynamicProcessor):
             yield from _unwrapped([processor.get_processor()])
         elif type(processor) is _MERGED:
             yield from _unwrapped(vars(processor)["processors"])
