@@ -1,13 +1,14 @@
-"""Which parts of a draft show rendered and which as source, for one caret and one width."""
+"""A draft as pieces, rendered or source, for one caret and one width."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
 
-from richinput.editor.draft import NEARBY, Draft, Range
+from richinput.editor.draft import Draft, Range
+from richinput.editor.focus import ClosedChunks, Focus
 from richinput.editor.folds import folded_line
 from richinput.editor.layouts import Layouts
 from richinput.editor.long_lines import segment_at, spans_between
@@ -15,28 +16,14 @@ from richinput.editor.pieces import Cell, Piece
 from richinput.lines.model import Line, Row, Span, Spans
 from richinput.lines.spans import blank, split_at_column, width_of
 from richinput.rendering.options import Options
-from richinput.syntax.model import MAX_LINE_LENGTH, Chunk
+from richinput.syntax.model import MAX_LINE_LENGTH
 from richinput.text.line_index import line_end, line_start
 from richinput.text.metrics import Metrics
 
-# Roughly, the small chunks that one frame may parse.
-FRAME_BUDGET = 150
 _NARROWEST_BLOCK = 8
 
 # Gives a source line, which starts at the offset, whatever its host adds.
 Decorator = Callable[[int, Line], Line]
-
-
-class Focus(NamedTuple):
-    """`unfinished` is the pair being typed, if only its closers, all ours, follow the caret."""
-
-    caret: int
-    selection: Range | None = None
-    unfinished: Range | None = None
-
-    @property
-    def typed(self) -> Range:
-        return self.unfinished or Range(self.caret, self.caret)
 
 
 class RowPlace(NamedTuple):
@@ -61,16 +48,14 @@ class Projection:
     source_from: int | None = None
     comment: str = ""
     decorate: Decorator | None = None
-    budget: int = FRAME_BUDGET
-    _pieces: dict[int, Piece] = field(default_factory=dict)
-    _closes: dict[int, bool] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self._open = range(0)
-        self._typed_chunk: int | None = None
-        self._folds = self.draft.folds if self.source_from != 0 and self.focus else []
-        if self.focus:
-            self._open_around(self.focus)
+        self._pieces: dict[int, Piece] = {}
+        self._closed = ClosedChunks(self.draft, self.focus)
+        self._folds: list[Range] = []
+        if self.focus and self.source_from != 0:
+            start, end = self.focus.selection or (self.focus.caret, self.focus.caret)
+            self._folds = [f for f in self.draft.folds if f.end <= start or end < f.start]
         self.options = self.options._replace(references=self.draft.index.references)
 
     def piece_at(self, position: int) -> Piece:
@@ -116,58 +101,6 @@ class Projection:
             return _plain(text[start : line_end(text, start)])
         return self.layouts.source_lines(found[1], self.options)[text.count("\n", found[0], start)]
 
-    def _chunk_number(self, position: int) -> int | None:
-        """Parses up to `position` if the budget allows."""
-        draft, index = self.draft, self.draft.index
-        if draft.is_too_long:
-            return None
-        if position >= index.frontier:
-            index.extend(position, budget=0)
-            if position - index.frontier <= NEARBY:
-                self.budget = index.extend(position, self.budget)
-            if index.frontier <= position and index.frontier < len(draft.text):
-                draft.awaited = max(draft.awaited or 0, position)
-        return index.find(position)
-
-    def _open_around(self, focus: Focus) -> None:
-        start, end = focus.selection or (focus.caret, focus.caret)
-        self._folds = [f for f in self._folds if not (start < f.end and f.start <= end)]
-        index = self.draft.index
-        last = self._chunk_number(end)
-        first = index.find(start)
-        if first is None:
-            return
-        chunk = index.chunks[first]
-        at_end = focus.typed.end == index.starts[first] + _length(chunk)
-        if at_end and not focus.selection and chunk.closed and not chunk.next_prologue:
-            self._typed_chunk = first
-            return
-        before = self.draft.block_around(first)
-        after = before if last == first else self.draft.block_around(last or len(index.chunks) - 1)
-        self._open = range(before.start, after.stop)
-
-    def _is_open(self, number: int) -> bool:
-        """Also for a piece of the open block that was parsed after the caret's."""
-        chunks = self.draft.index.chunks
-        while self._open and self._open.stop <= number and chunks[self._open.stop].prologue:
-            self._open = range(self._open.start, self._open.stop + 1)
-        return number in self._open
-
-    def _is_closed(self, number: int) -> bool:
-        """A piece of a fence is closed if the fence's last piece is."""
-        index = self.draft.index
-        last: int | None = number
-        while (
-            last is not None and last not in self._closes and index.chunks[last].cut_leaf == "fence"
-        ):
-            is_parsed = last + 1 < len(index.chunks)
-            last = last + 1 if is_parsed else self._chunk_number(index.frontier)
-        if last is None:
-            self.draft.awaited = min(len(self.draft.text), index.frontier + NEARBY)
-        closes = last is not None and self._closes.get(last, index.chunks[last].closed)
-        self._closes[number] = closes and index.chunks[number].closed
-        return self._closes[number]
-
     def _folded(self, position: int) -> Piece | None:
         found = folded_line(self.draft.text, self._folds, position)
         if found is None:
@@ -179,24 +112,17 @@ class Projection:
         )
 
     def _rendered(self, position: int) -> Piece | None:
-        number = self._chunk_number(position)
-        if number is None:
+        closed = self._closed.at(position)
+        if closed is None:
             return None
-        chunk, start = self.draft.index.chunks[number], self.draft.index.starts[number]
-        end = start + _length(chunk)
+        chunk, start, end, typing_at = closed
         if (
-            chunk.kind == "gap"
-            or chunk.oversized
-            or (self.source_from is not None and end >= self.source_from)
-            or self._is_open(number)
+            (self.source_from is not None and end >= self.source_from)
             or (self.comment and f"\n{self.comment}" in f"\n{chunk.source}")
             or any(fold.start <= end and start <= fold.end for fold in self._folds)
-            or not self._is_closed(number)
         ):
             return None
-        options = self.options
-        if self.focus and number == self._typed_chunk:
-            options = options._replace(typing_at=max(0, self.focus.typed.start - start))
+        options = self.options if typing_at is None else self.options._replace(typing_at=typing_at)
         before, after = self._added(start, end)
         indent = width_of(before, self.metrics)
         if indent and self.width - indent < _NARROWEST_BLOCK:
@@ -246,11 +172,6 @@ class Projection:
             )
             start, end, stop = *segment, stop if segment.end == end else segment.end
         return Piece(start, end, stop, self.layouts.wrapped(line, self.width, self.metrics))
-
-
-def _length(chunk: Chunk) -> int:
-    """Without its last line break."""
-    return len(chunk.source) - chunk.source.endswith("\n") - chunk.source.endswith("\r\n")
 
 
 def _plain(text: str) -> Line:

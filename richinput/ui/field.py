@@ -15,8 +15,8 @@ from prompt_toolkit.layout import BufferControl
 from assist import Planner
 from richinput.config.options import Config
 from richinput.editor.draft import Draft, Range
+from richinput.editor.focus import Focus
 from richinput.editor.layouts import Layouts
-from richinput.editor.projection import Focus
 from richinput.editor.viewport import Viewport
 from richinput.lines.model import Row
 from richinput.rendering.pictures import PictureLookup

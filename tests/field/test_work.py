@@ -7,7 +7,7 @@ import pytest
 from prompt_toolkit.document import Document
 from prompt_toolkit.lexers import Lexer
 
-from richinput.editor.projection import FRAME_BUDGET
+from richinput.editor.focus import FRAME_BUDGET
 from richinput.testing import Driver, Key, Paste, Raw
 
 KEYS = ["x", Key("s-enter"), Key("up"), Key("down", 2), "(", Key("c-_"), Key("backspace")]
