@@ -17,6 +17,8 @@ from richinput.syntax.model import ALERT, Chunk, Container, Leaf, LeafKind, Refe
 from richinput.syntax.rules.lines import content_start
 
 _MARKER = re.compile(r"[-+*]|[0-9]+[.)]")
+# No block starts with a letter, so these lines are a paragraph, and a whole one.
+_PLAIN_PARAGRAPH = re.compile(r"((?:\**[^\W\d_].*\n)+)(?:[ \t]*\n|\Z)")
 _LEAF_KINDS: dict[str, LeafKind] = {
     "paragraph_open": "paragraph",
     "heading_open": "heading",
@@ -111,12 +113,21 @@ def leaves_of(chunk: Chunk) -> list[Leaf]:
 def parse_block(source: str, prologue: str, *, at_start: bool) -> Parsed:
     # These replacements keep every offset. A lone CR is text.
     text = (prologue + source).replace("\r\n", " \n").removesuffix("\n")
+    if plain := _PLAIN_PARAGRAPH.match(text + "\n"):
+        return _plain_paragraph(plain[1], prologue)
     state = _State(text + "\n", _parser(), {"mid_document": not at_start, "read_to": 0}, [])
     with suppress(_SecondBlock):
         _parser().block.tokenize(state, 0, state.lineMax)
     reader = _TokenReader(text, prologue)
     reader.read(state.tokens)
     return Parsed(reader.leaves, state.env["read_to"] - reader.skipped)
+
+
+def _plain_paragraph(text: str, prologue: str) -> Parsed:
+    """What the parser would find, without its trying every rule on every line."""
+    lines, first = text.split("\n")[:-1], -prologue.count("\n")
+    starts = accumulate([len(line) + 1 for line in lines], initial=-len(prologue))
+    return Parsed([Leaf("paragraph", (), first, list(map(Slice, starts, lines)))], first)
 
 
 class _TokenReader:

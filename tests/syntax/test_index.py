@@ -1,7 +1,12 @@
+import re
+from dataclasses import astuple
+from unittest.mock import patch
+
 import markdown_soup
 import pytest
 from hypothesis import given
 
+from richinput.syntax import blocks
 from richinput.syntax.blocks import leaves_of
 from richinput.syntax.dialect import make_parser
 from richinput.syntax.index import BlockIndex
@@ -57,6 +62,40 @@ def test_cutting_changes_no_line(random):
     assert not [
         number for number in expected if number < len(lines) and lines[number].strip("> \t")
     ]
+
+
+@given(markdown_soup.randoms)
+def test_the_short_cut_for_plain_prose_finds_what_the_parser_does(random):
+    prose = [
+        "Some words",
+        "*a",
+        "**b** c",
+        "***d",
+        "名前\u3000",
+        "a a ",
+        "é\t",
+        "a | b",
+        "a\rb\r",
+        " ",
+    ]
+    lines = [
+        random.choice([*prose, markdown_soup.line(random)]) for _ in range(random.randint(1, 5))
+    ]
+    source, prologue = "\n".join(lines) + random.choice(["", "\n"]), random.choice(["", "x\n"])
+
+    def parse():
+        leaves, read_to = blocks.parse_block(source, prologue, at_start=True)
+        return [astuple(leaf) for leaf in leaves], read_to
+
+    with patch.object(blocks, "_PLAIN_PARAGRAPH", re.compile("(?!)")):
+        expected = parse()
+    assert parse() == expected
+
+
+def test_plain_prose_does_not_reach_the_block_parser():
+    with patch.object(blocks, "_parser", side_effect=AssertionError):
+        found = list(chunks("A line of **prose**.\n" * 40 + "\n# Next"))[:3]
+        assert [leaf.kind for chunk in found for leaf in leaves_of(chunk)] == ["paragraph"] * 3
 
 
 def test_an_open_title_reaches_back_to_its_definition():
