@@ -8,7 +8,6 @@ from prompt_toolkit.application import Application, get_app
 from prompt_toolkit.cache import SimpleCache
 from prompt_toolkit.data_structures import Point
 from prompt_toolkit.document import Document
-from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.key_binding import KeyBindingsBase, merge_key_bindings
 from prompt_toolkit.layout import BufferControl, UIContent
@@ -24,7 +23,8 @@ from richinput.ui.canvas import Canvas
 from richinput.ui.field import Field
 from richinput.ui.frames import Composer, Frame, Scene
 from richinput.ui.gutter import Gutter
-from richinput.ui.host_styling import HostStyling, LexedCache, is_password
+from richinput.ui.host_processors import is_password
+from richinput.ui.host_styling import HostStyling, LexedCache
 from richinput.ui.last_frame import erase_live_frame, first_rows, print_rest_after
 from richinput.ui.motion_keys import RowMotion
 from richinput.ui.mouse import Clicks, position_under
@@ -54,7 +54,7 @@ class ProjectedControl(BufferControl):
         self.frame: Frame | None = None
         self.canvas: Canvas | None = None
         self.motion = RowMotion(field, lambda: self._scene(self._width).projection)
-        field.enabled &= ~Condition(lambda: is_password(self))
+        field.enabled &= ~is_password(self)
         self.is_projecting = field.enabled
         self._is_prompt = is_prompt
         self._bindings = field_bindings(field, self.motion, is_own_prompt=is_own_prompt)

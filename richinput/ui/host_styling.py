@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable
 from itertools import pairwise
-from typing import TypeGuard, TypeVar
 
 from prompt_toolkit.cache import SimpleCache
 from prompt_toolkit.document import Document
-from prompt_toolkit.filters import vi_insert_multiple_mode
 from prompt_toolkit.formatted_text import StyleAndTextTuples, fragment_list_to_text
 from prompt_toolkit.layout import BufferControl
 from prompt_toolkit.layout import processors as stock
@@ -19,62 +17,13 @@ from richinput.lines.model import NO_SOURCE, Line, Span, Spans
 from richinput.lines.spans import cut, text_of
 from richinput.lines.theme import Theme
 from richinput.text.line_index import line_end
+from richinput.ui.host_processors import active_processors, hides, is_custom
 from richinput.ui.lazy_document import LazyDocument
 from richinput.ui.styles import HOST_STYLE, style_of
 
-Kind = TypeVar("Kind")
 LexedCache = SimpleCache[Hashable, Callable[[int], StyleAndTextTuples]]
 
 _LONGEST_LEXED = 8192
-
-
-def active_processors(control: BufferControl) -> list[stock.Processor]:
-    """The control's processors that could change a line just now."""
-    processors = control.input_processors or []
-    if control.include_default_input_processors:
-        processors = control.default_input_processors + processors
-    return [processor for processor in _unwrapped(processors) if not _is_idle(processor, control)]
-
-
-def is_password(control: BufferControl) -> bool:
-    return any(
-        _is_a(each, stock.PasswordProcessor) for each in _unwrapped(control.input_processors or [])
-    )
-
-
-def _is_a(value: object, kind: type[Kind]) -> TypeGuard[Kind]:
-    """`isinstance` is slow on abstract classes, and this is asked often for each key."""
-    return kind in type(value).__mro__
-
-
-def _unwrapped(processors: Iterable[stock.Processor | None]) -> Iterator[stock.Processor]:
-    for processor in processors:
-        if _is_a(processor, stock.ConditionalProcessor):
-            yield from _unwrapped([processor.processor] if processor.filter() else [])
-        elif _is_a(processor, stock.DynamicProcessor):
-            yield from _unwrapped([processor.get_processor()])
-        elif type(processor) is _MERGED:
-            yield from _unwrapped(vars(processor)["processors"])
-        elif processor is not None:
-            yield processor
-
-
-_MERGED = type(stock.merge_processors([stock.DummyProcessor(), stock.DummyProcessor()]))
-
-
-def _is_idle(processor: stock.Processor, control: BufferControl) -> bool:
-    kind, buffer = type(processor), control.buffer
-    if kind is stock.HighlightSelectionProcessor:
-        return buffer.selection_state is None
-    if kind is stock.HighlightSearchProcessor:
-        return not control.search_state.text
-    if kind is stock.HighlightIncrementalSearchProcessor:
-        return not (control.search_buffer and control.search_buffer.text)
-    if kind is stock.DisplayMultipleCursors:
-        return not vi_insert_multiple_mode()
-    if kind is stock.AppendAutoSuggestion:
-        return buffer.suggestion is None
-    return kind is stock.DummyProcessor
 
 
 def spans_of(fragments: StyleAndTextTuples) -> Spans:
@@ -105,6 +54,8 @@ class HostStyling:
         processors = active_processors(control)
         self._processor = stock.merge_processors(processors) if processors else None
         self._document = LazyDocument(document, draft.lines) if processors else document
+        self._custom_lexer = self._lexer if is_custom(self._lexer) else None
+        self._has_custom_processor = any(map(is_custom, processors))
 
     def __call__(self, start: int, line: Line) -> Line:
         if self._lexer:
@@ -114,6 +65,21 @@ class HostStyling:
         if self._processor:
             line = line._replace(spans=self._process(self._processor, start, line.spans))
         return line._replace(spans=self._lead + line.spans) if self._lead and not start else line
+
+    def hides(self, start: int, end: int) -> bool:
+        """Whether the host masks any of these whole lines, which must then show only its way."""
+        if not (self._custom_lexer or self._has_custom_processor):
+            return False
+        for text in self._draft.text[start:end].split("\n"):
+            spans: Spans = (Span(text, "", 0, True),)
+            if self._custom_lexer:
+                spans = self._lex(self._custom_lexer, start, text) or spans
+            if self._processor:
+                spans = self._process(self._processor, start, spans)
+            if hides(text_of(spans), text):
+                return True
+            start += len(text) + 1
+        return False
 
     def _lex(self, lexer: Lexer, start: int, text: str) -> Spans | None:
         """A line is lexed with its chunk. Where the lexer styles nothing, our styles stand."""
@@ -126,7 +92,10 @@ class HostStyling:
         key = (source, lexer, lexer.invalidation_hash())
         get_line = self._lexed.get(key, lambda: lexer.lex_document(Document(source)))
         fragments = get_line(source.count("\n", 0, start - first))
-        if fragment_list_to_text(fragments) != text or not any(style for style, *_ in fragments):
+        shown = fragment_list_to_text(fragments)
+        if self._custom_lexer and hides(shown, text):
+            return _traced(spans_of(fragments), text, lambda index: min(index, len(shown)))
+        if shown != text or not any(style for style, *_ in fragments):
             return None
         return _located(spans_of(fragments), 0)
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from prompt_toolkit.application import get_app
 from prompt_toolkit.buffer import Buffer
-from prompt_toolkit.filters import Condition, to_filter
+from prompt_toolkit.filters import to_filter
 from prompt_toolkit.formatted_text import StyleAndTextTuples, fragment_list_to_text
 from prompt_toolkit.key_binding import DynamicKeyBindings, KeyBindingsBase
 from prompt_toolkit.layout import BufferControl
@@ -26,7 +26,7 @@ from richinput.text.line_index import line_end
 from richinput.ui.bindings import field_bindings
 from richinput.ui.field import Field
 from richinput.ui.gutter import Gutter
-from richinput.ui.host_styling import is_password
+from richinput.ui.host_processors import is_password
 from richinput.ui.plain_input import is_switched_off, terminal_is_able
 from richinput.ui.styles import style_of
 from richinput.ui.terminal_link import TerminalLink
@@ -99,7 +99,7 @@ class MarkdownProcessor(Processor):
 
     def _field(self, control: BufferControl) -> Field:
         if control.buffer not in self._fields:
-            is_on = self._is_on & ~Condition(lambda: is_password(control))
+            is_on = self._is_on & ~is_password(control)
             field = Field(control.buffer, self._config, is_on)
             self._fields[control.buffer] = field, field_bindings(field, None, is_own_prompt=False)
         return self._fields[control.buffer][0]
