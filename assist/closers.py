@@ -10,7 +10,8 @@ from assist.prefixes import continuation, only_prefix_before
 
 # An opener is proved or disproved within this many characters.
 _TRIAL_LENGTH = 40
-_CLOSING_BRACKETS = (")", "]", "}")
+# An input method may close with a full-width bracket what was opened with a plain one.
+_CLOSING_BRACKETS = ")]}）］】"
 
 
 def resume(draft: Draft, key: str) -> bool:

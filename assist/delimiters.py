@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 # How far an inline opener looks for its closer.
@@ -141,7 +142,13 @@ def _reads_as_math(before: str, body: str, after: str) -> bool:
 
 
 def _is_prose(body: str) -> bool:
-    return "\\" not in body and "=" not in body and bool(_PROSE_WORD.search(body))
+    if "\\" in body or "=" in body:
+        return False
+    return bool(_PROSE_WORD.search(body)) or (body[0].isdigit() and any(map(is_wide, body)))
+
+
+def is_wide(char: str) -> bool:
+    return unicodedata.east_asian_width(char) in "WF"
 
 
 def _is_ascii_word(char: str) -> bool:

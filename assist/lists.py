@@ -12,6 +12,8 @@ from assist.places import place_of
 from assist.prefixes import continuation, offer_line
 
 _SPACES = re.compile(r"[ \t]{0,200}")
+# Far likelier than a quote three deep.
+_PYTHON_PROMPT = ">>> "
 
 
 def break_line(draft: Draft, *, soft: bool) -> bool:
@@ -23,7 +25,7 @@ def break_line(draft: Draft, *, soft: bool) -> bool:
     in_formula = place.kind == line.leaf == "math"
     if place.kind != "prose" and place.certain and not in_formula:
         return False
-    if line.leaf == "rule" and line.item:
+    if (line.leaf == "rule" and line.item) or text.startswith(_PYTHON_PROMPT, line.start):
         return False
     if soft or (in_formula and not _is_empty(text, line)):
         offer_line(draft, continuation(text, line, min(line.body, draft.cursor)))
@@ -96,6 +98,7 @@ def _leave(draft: Draft, line: Line) -> None:
         start = line.start
     else:
         outer = _outer_prefix(text, line)
+        outer += " " * outer.endswith(">")  # From ">> ", so that the next newline leaves too.
         above = _line_above(text, line)
         # Without a blank line, the next text would join the paragraph above.
         ends_block = line.prefixed[-1].is_item or not outer

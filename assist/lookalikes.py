@@ -6,24 +6,29 @@ When in doubt the answer is no: a missing closer costs one key, a stray one chan
 from __future__ import annotations
 
 import re
-import unicodedata
 
 from assist.commands import completes_without_backslash
+from assist.delimiters import is_wide
 
 _BEFORE_NO_BRACKET = re.compile(r"(?:[:;=]['^-]?|\^|\\(?:e|033|x1[bB])|ESC)$")
-# A mirrored emoticon, or a bracket named in a tag such as <kbd>.
-_AFTER_NO_BRACKET = re.compile(r"['^-]?[:;=]|</")
+# A mirrored or upright emoticon, or a bracket named in a tag such as <kbd>.
+_AFTER_NO_BRACKET = re.compile(r"['^-]?[:;=]|</|\^[\^_]|>_|´")
 _AMOUNT = re.compile(r"[0-9] $")
 _WORD = re.compile(r"[A-Za-z]+")
 _VARIABLE = re.compile(
     r"""[A-Za-z](?:[A-Za-z0-9"/;)\n]|[_.][A-Za-z]{2}|[,.:?]? +[A-Za-z]{2}|[.?] )|[-+][0-9\s]"""
 )
-_GLOB_OR_PARAMETER = re.compile(r"(?:kw)?args\b|[A-Za-z0-9-]+(?:[/_=;]|\.[A-Za-z])")
+_GLOB_OR_PARAMETER = re.compile(r"(?:kw)?args\b|[A-Za-z0-9-]+(?:[/_=;\[]|\.[A-Za-z]| [-+]?=)")
 
 
-def may_precede_opener(char: str) -> bool:
-    """Whether emphasis or math can start after `char`, which is empty at the start of the text."""
-    return not char.strip() or char in "([{\"'“‘«—–|" or _is_wide(char)
+def may_precede(before: str, mark: str) -> bool:
+    """Whether `mark` can open a span after `before`, which is empty at the start of the text."""
+    char = before[-1:]
+    if mark == "`":  # Not in don`t, nor in (´・ω・`).
+        return not (char.isascii() and char.isalnum()) and "´" not in before and char != "\\"
+    if char.isalpha():  # Chinese has no spaces, but 长*宽 is a product and 好的~~ a tone of voice.
+        return is_wide(char) and mark in ("**", "$", "$$")
+    return not char.strip() or char in "([{\"'“‘«—–|" or is_wide(char)
 
 
 def may_follow_closer(char: str) -> bool:
@@ -45,9 +50,9 @@ def starts_like_math(body: str) -> bool:
     if not body or (_WORD.fullmatch(body) and completes_without_backslash(body)):
         return True
     first = body[0]
-    return (first in "\\[]|^+-" or (first.isalpha() and not _is_wide(first))) and not (
-        _VARIABLE.match(body)
-    )
+    if first.isalpha():
+        return not (any(map(is_wide, body[:2])) or _VARIABLE.match(body))
+    return first in "\\[]|^+-" and not _VARIABLE.match(body)
 
 
 def disproves(before: str, opener: str, body: str) -> bool:
@@ -67,7 +72,3 @@ def disproves(before: str, opener: str, body: str) -> bool:
         starts_text = first.isalpha() or (opener != "*" and (first.isalnum() or first in "[(`$“「"))
         return not starts_text or bool(_GLOB_OR_PARAMETER.match(body))
     return opener in ("(", "[", "{") and bool(_AFTER_NO_BRACKET.match(body))
-
-
-def _is_wide(char: str) -> bool:
-    return unicodedata.east_asian_width(char) in "WF"

@@ -91,13 +91,8 @@ def _opens_late(draft: Draft, run: str, char: str) -> bool:
 
 def _mark_opens(draft: Draft, mark: str, start: int) -> bool:
     """Whether `mark`, whose closer looks the same, opens a span at `start`."""
-    before = draft.text[max(0, start - 1) : start]
-    if mark == "`":
-        fits = not (before.isascii() and before.isalnum()) and not is_escaped(draft.text, start)
-    else:
-        after_opener = bool(draft.pairs) and draft.pairs[-1].body == start
-        fits = after_opener or lookalikes.may_precede_opener(before)
-    if not fits:
+    after_opener = bool(draft.pairs) and draft.pairs[-1].body == start
+    if not (after_opener or lookalikes.may_precede(draft.text[max(0, start - 8) : start], mark)):
         return False
     place = place_of(draft, start)
     return place.kind == "prose" and mark not in place.unclosed and _has_room(draft, place)

@@ -45,6 +45,7 @@ def test_math(text, expected):
         "tea $5 and cake $10",
         "$5-$10",
         "5$ or 10$",
+        "每月$5，或者用$。",
         "$5, or 7 US$",
         "de 5 $ a 10 $",
         "**$5** or **$**",

@@ -55,6 +55,8 @@ AS_TYPED = {
     "globs": ["ls *", "rm *.py", "**/*.js", "src/**", '"**"', "*test.py", "SELECT * FROM", ".*$"],
     "arithmetic": ["2*3", "2 * 3", "2 *3", "a ** b", "2**3", "x *= 2", "~5", "[0,1)", "(0,1]"],
     "identifiers": ["row_id", "_private", "__init__", "f(*args, **kwargs)", "**kwargs", "a*b"],
+    "pointers": ["int *p = &x;", "char *argv[]", "*n += 1"],
+    "Chinese": ["长*宽", "好的~~", "密码是***吧", "变量$x是", "你好(世界）", "(^^;", "(´・ω・`)"],
     "escapes": ["\\*a", "\\$x", "\\`", "\\{", "\\e[0m", '"("', "<kbd>[</kbd>"],
     "apostrophes": ["it's the '90s", "don`t", "the ` key", 'a "b'],
     "markers": ["* milk", "* * *", "***", "~~~", "1) a", "*\ufe0f\u20e3"],
