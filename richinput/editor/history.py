@@ -68,13 +68,17 @@ class EditHistory:
 
 
 def _continues(last: _Edit | None, edit: _Edit) -> bool:
-    """A word takes the spaces typed after it."""
+    """A word takes the spaces typed after it. In Chinese and Japanese, a clause is the word."""
     if last is None:
         return False
     if last.inserted and edit.inserted:
-        starts_word = last.inserted.isspace() and not edit.inserted.isspace()
+        starts_word = _separates(last.inserted) and not _separates(edit.inserted)
         return edit.start == last.start + 1 and not starts_word
     if last.removed and edit.removed:
-        leaves_word = edit.removed.isspace() and not last.removed.isspace()
+        leaves_word = _separates(edit.removed) and not _separates(last.removed)
         return last.start - edit.start in (0, 1) and not leaves_word
     return False
+
+
+def _separates(char: str) -> bool:
+    return char.isspace() or char in "、。，；：？！"

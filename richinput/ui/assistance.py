@@ -96,6 +96,8 @@ def newline(field: Field, key: str = "newline") -> None:
 
 def paste(field: Field, data: str) -> None:
     buffer = field.buffer
+    if buffer.selection_state:
+        buffer.cut_selection()
     text, start = unify_line_breaks(data), buffer.cursor_position
     field.planner.expect_insertion(buffer.text, start, text)
     buffer.insert_text(text)

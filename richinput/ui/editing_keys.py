@@ -12,6 +12,7 @@ from prompt_toolkit.filters import (
     has_selection,
     is_multiline,
     is_read_only,
+    shift_selection_mode,
     vi_insert_mode,
 )
 from prompt_toolkit.key_binding import KeyPressEvent
@@ -68,7 +69,8 @@ def add_editing_keys(table: KeyTable, field: Field, *, is_own_prompt: bool) -> N
         table.add(name, lambda _: buffer.undo(), _INSERTING)
     for name in config.keys_for("redo"):
         table.add(name, lambda _: buffer.redo(), _INSERTING)
-    table.add(Keys.BracketedPaste, lambda event: paste(field, event.data), _INSERTING, saves=True)
+    pastes = _INSERTING | (_EDITING & shift_selection_mode)
+    table.add(Keys.BracketedPaste, lambda event: paste(field, event.data), pastes, saves=True)
 
 
 class _Planned:

@@ -20,6 +20,17 @@ def test_undo_goes_by_words_and_redo_all_the_way():
         assert driver.send(*[REDO] * 7).screen().source == "one two pasted text e"
 
 
+def test_text_without_spaces_is_undone_by_clauses():
+    with Driver() as driver:
+        assert driver.send("你好，天气很好。明天见", UNDO).screen().source == "你好，天气很好。"
+
+
+def test_a_paste_replaces_a_selection_in_one_step():
+    with Driver(default="abc") as driver:
+        assert driver.send(Key("s-left", 2), Paste("X")).screen().source == "aX"
+        assert driver.send(UNDO).screen().source == "abc"
+
+
 def test_undo_restores_the_caret_and_an_edit_ends_redo():
     with Driver(default="ad", caret=1) as driver:
         shown = driver.send("bc", Key("end"), UNDO).screen()
