@@ -72,7 +72,7 @@ class FormulaPreview:
             drawn = [
                 tuple(Span(span.text, "math.stale") for span in row) for row in self._good
             ] or [()]
-            reason = formula_fault(formula.tex, options) or "it does not fit"
+            reason = formula_fault(formula.tex, options)
             drawn[-1] += (*blank(2 * bool(drawn[-1])), Span(f"✗ {reason}", "error"))
         indent = blank(min(column, width - max(width_of(spans, metrics) for spans in drawn)))
         return [row for spans in drawn for row in wrap(Line(indent + spans), width, metrics)]

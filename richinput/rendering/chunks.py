@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from richinput.lines.model import Figure, Item, Line, Row, Span, Spans
+from richinput.lines.spans import text_of, width_of
 from richinput.lines.wrap import lay_out
 from richinput.rendering.containers import prefixes
 from richinput.rendering.leaves import render_leaf
@@ -18,7 +19,10 @@ def chunk_rows(chunk: Chunk, options: Options, width: int, metrics: Metrics) -> 
     """Never raises: a fault costs this chunk its preview. Offsets count from the chunk's start."""
     try:
         items = chunk_items(chunk, options._replace(columns=width))
-        return lay_out(items, width, metrics, wraps=not options.line_for_line)
+        rows = lay_out(items, width, metrics, wraps=not options.line_for_line)
+        if options.typing_at is not None and rows:
+            rows[-1] = _with_typed_blanks(rows[-1], chunk, width, metrics)
+        return rows
     except Exception:
         return lay_out(plain_lines(chunk.source), width, metrics)
 
@@ -43,6 +47,16 @@ def plain_lines(source: str) -> Iterator[Line]:
     for text in source.removesuffix("\n").split("\n"):
         yield Line((Span(text.removesuffix("\r"), "", offset, True),))
         offset += len(text) + 1
+
+
+def _with_typed_blanks(row: Row, chunk: Chunk, width: int, metrics: Metrics) -> Row:
+    """Prose shows the spaces typed after it; this does so for formulas, underlines and alerts."""
+    source = chunk.source.rstrip("\r\n")
+    start = len(source.rstrip(" "))
+    if start == len(source) or text_of(row.spans).endswith(" "):
+        return row
+    blanks = source[start:][: max(0, width - width_of(row.spans, metrics))]
+    return Row((*row.spans, Span(blanks, "", start, True))) if blanks else row
 
 
 def _prefixed(item: Item, first: Spans, further: Spans) -> Item:

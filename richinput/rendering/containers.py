@@ -29,7 +29,9 @@ def prefixes(leaf: Leaf, line: int, typing_at: int | None) -> tuple[Spans, Spans
         starts_here = container.first_line == line
         if container.is_quote:
             role = f"alert.{container.alert}" if container.alert else "border"
-            first += (Span("│ ", role, container.offset if starts_here else NO_SOURCE),)
+            bar = Span("│ ", role, container.offset if starts_here else NO_SOURCE)
+            awaits_space = starts_here and typing_at == container.offset + 1
+            first += (bar._replace(text="│") if awaits_space else bar,)
             further += (Span("│ ", role),)
             continue
         marker = _marker(container, depth, leaf, typing_at) if starts_here else ()
@@ -49,6 +51,7 @@ def _marker(item: Container, depth: int, leaf: Leaf, typing_at: int | None) -> S
         return (Span(item.marker, "marker", item.offset, True),)
     number = (Span(f"{item.marker} ", "marker", item.offset),) if len(item.marker) > 1 else ()
     if item is leaf.containers[-1] and (task := task_box(leaf)):
-        box = ("☐ ", "marker") if task[1] == " " else ("☑ ", "task.done")
-        return (*number, Span(*box, leaf.lines[0].offset + 1))
+        box, role = ("☐", "marker") if task[1] == " " else ("☑", "task.done")
+        awaits_space = typing_at is not None and task[0].endswith("]")
+        return (*number, Span(box if awaits_space else f"{box} ", role, leaf.lines[0].offset + 1))
     return number or (bullet(depth, item.offset),)

@@ -54,11 +54,11 @@ def display_formula(
 
 
 def formula_fault(tex: str, options: Options) -> str:
-    """Why a formula is invalid, or nothing."""
-    from richinput.tex.formula import TexError, parse
+    """Why a formula that could not be drawn stays source."""
+    from richinput.tex.formula import TexError, inline_text, parse
 
     try:
-        parse(tex, options.config.macros)
+        inline_text(parse(tex, options.config.macros))
     except TexError as error:
         return str(error)
-    return ""
+    return "it does not fit"

@@ -18,6 +18,10 @@ def test_an_invalid_formula_keeps_its_last_rendering_dimmed():
         assert shown.style(0, 1)["fg"] != good
 
 
+def test_a_formula_with_no_ink_is_not_said_to_be_too_wide():
+    assert drive("$$\n\\").rows[3] == "✗ nothing to show"
+
+
 def test_a_space_before_the_closer_does_not_take_the_preview_away():
     assert drive([" "], default="$a +$", caret=4).rows[1].replace(" ", "") == "a+"
 

@@ -74,6 +74,13 @@ def test_a_trailing_space_moves_the_cursor(source):
     assert after.cursor == (before.cursor[0] + 2, 0)
 
 
+@pytest.mark.parametrize("source", [">", "> >", "- [x]", "$$x$$", "a\n===", "> [!NOTE]"])
+def test_so_does_a_space_after_markup(source):
+    before, after = screen(source + "‸"), screen(source + "‸", " ")
+    assert after.rows == before.rows
+    assert after.cursor == (before.cursor[0] + 1, before.cursor[1])
+
+
 def test_a_marker_waits_for_its_space():
     assert screen("‸", "-").rows == ["-"]
     assert screen("‸", "- ").rows == ["•"]
