@@ -108,6 +108,7 @@ def make_parser() -> MarkdownIt:
 
     markdown.inline = _InlineParser()
     inlines = markdown.inline.ruler
+    inlines.disable("newline")  # Every line break shows, so it is text like any other.
     inlines.at("linkify", bare_url)
     inlines.before("escape", "math_inline", math_inline)
     inlines.at("link", _noting_end(rules_inline.link))

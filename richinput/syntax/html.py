@@ -128,7 +128,7 @@ class _Writer:
         for token in markdown.inline.parse(source, markdown, self._environment, []):
             target, title = (str(token.attrs.get(name, "")) for name in ("href", "title"))
             match token.type:
-                case "softbreak" | "hardbreak":
+                case "hardbreak":
                     pieces.append("<br>\n")
                 case "code_inline" | "html_inline":
                     pieces.append(f"<code>{text(token.content)}</code>")
@@ -148,7 +148,8 @@ class _Writer:
                 case _ if token.nesting:
                     pieces.append(_tag(token))
                 case _:
-                    pieces.append(text(token.content) if link_closers else _linked(token.content))
+                    words = text(token.content) if link_closers else _linked(token.content)
+                    pieces.append(words.replace("\n", "<br>\n"))
         return "".join(pieces)
 
     def _slug(self, heading: str) -> str:

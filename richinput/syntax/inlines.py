@@ -91,7 +91,7 @@ class _TokenReader:
             self._root = start
         if token.type == "text":
             self.add("text", start + len(token.content))
-        elif token.type in ("softbreak", "hardbreak"):
+        elif token.type == "hardbreak":
             end = self._text.index("\n", start)
             self.add("markup" if self._text[start] == "\\" else "text", end)
             self.add("text", end + 1)
