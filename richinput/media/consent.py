@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable, Sequence
 
 from richinput.media.files import MIB, Place, locate
 from richinput.media.jobs import File, PictureError
@@ -21,15 +21,16 @@ class NeedsConsent(PictureError):
 
 
 class ImageAccess:
-    """The files of one draft or answer, admitted in the order in which they were first found.
+    """The files of one draft or answer. Dropping a file drops its consent and its pictures.
 
-    Relative paths start at `base`, by default the working directory. Dropping a file drops its
-    consent and its pictures.
+    Relative paths start at `base`, by default the working directory. The limits count the
+    references that `leading_to` gives first, then any others in the order in which they are found.
     """
 
     def __init__(self, desk: Desk, base: str | None = None) -> None:
         self._desk = desk
         self.base = base
+        self.leading_to: Callable[[str], Sequence[str]] = lambda reference: ()
         self._files: dict[str, File] = {}
         self._allowed: set[File] = set()
 
@@ -40,16 +41,16 @@ class ImageAccess:
 
     def resolve(self, reference: str) -> File | PictureError | None:
         """The file if it may be read, or why not, or None until it has been looked for."""
-        path = local_path(reference)
-        if path is None:
-            return PictureError("not a local file, not loaded")
-        found = self._desk.ask(self._locating(path), _RECHECK_SECONDS)
-        if reference in self._files and found not in (None, self._files[reference]):
-            self._drop(reference)
+        found = self._look_for(reference)
         if not isinstance(found, File):
-            return found if isinstance(found, PictureError) else None
-        if refusal := self._admit(reference, found):
-            return refusal
+            return found
+        if reference not in self._files:
+            leading = {each: self._look_for(each) for each in self.leading_to(reference)}
+            if None in leading.values():
+                return None
+            files = {each: file for each, file in leading.items() if isinstance(file, File)}
+            if refusal := self._admit(files | self._files | {reference: found}).get(reference):
+                return refusal
         return found if self.may_read(found) else NeedsConsent("outside the working directory")
 
     def may_read(self, file: File) -> bool:
@@ -68,6 +69,15 @@ class ImageAccess:
             self._drop(reference)
             self._desk.forget(lambda task: task.function is locate and self._is_unused(task))
 
+    def _look_for(self, reference: str) -> File | PictureError | None:
+        path = local_path(reference)
+        if path is None:
+            return PictureError("not a local file, not loaded")
+        found = self._desk.ask(self._locating(path), _RECHECK_SECONDS)
+        if reference in self._files and found not in (None, self._files[reference]):
+            self._drop(reference)
+        return found if isinstance(found, File | PictureError) else None
+
     def _is_unused(self, locating: Task) -> bool:
         return all(self._locating(local_path(known) or "") != locating for known in self._files)
 
@@ -80,17 +90,30 @@ class ImageAccess:
             path = os.path.expanduser("~") + path[1:]
         return Task(locate, Place(path, os.path.join(root or os.sep, self.base or ""), root))
 
-    def _admit(self, reference: str, file: File) -> PictureError | None:
-        files = {*self._files.values(), file}
-        if len(files) > MAX_FILES:
-            return PictureError(f"over the limit of {MAX_FILES} images")
-        if sum(each.identity.size for each in files) > MAX_TOTAL_BYTES:
-            return PictureError(f"over the limit of {MAX_TOTAL_BYTES // MIB} MiB of images")
-        self._files[reference] = file
-        return None
+    def _admit(self, candidates: dict[str, File]) -> dict[str, PictureError]:
+        """Keep those that fit, in order. Returns why the others do not."""
+        admitted: dict[str, File] = {}
+        refusals: dict[str, PictureError] = {}
+        for reference, file in candidates.items():
+            if refusal := _over_limit({*admitted.values(), file}):
+                refusals[reference] = refusal
+            else:
+                admitted[reference] = file
+        for reference in refusals.keys() & self._files.keys():
+            self._drop(reference)
+        self._files = admitted
+        return refusals
 
     def _drop(self, reference: str) -> None:
         file = self._files.pop(reference)
         if file not in self._files.values():
             self._allowed.discard(file)
             self._desk.forget(lambda task: getattr(task.argument, "source", None) == file)
+
+
+def _over_limit(files: set[File]) -> PictureError | None:
+    if len(files) > MAX_FILES:
+        return PictureError(f"over the limit of {MAX_FILES} images")
+    if sum(file.identity.size for file in files) > MAX_TOTAL_BYTES:
+        return PictureError(f"over the limit of {MAX_TOTAL_BYTES // MIB} MiB of images")
+    return None

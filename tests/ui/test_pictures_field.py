@@ -163,6 +163,19 @@ def test_paths_in_code_and_html_are_not_images(source):
         assert not field.rich._pictures.access.files
 
 
+def test_the_limit_counts_images_from_the_top_of_the_draft(home):
+    paths = [str(write_image(home / f"{name}.png")) for name in "abcdef"]
+    with Field("b.png\n\nc.png\n\nd.png\n\ne.png\n\nf.png\n\n", rows=6) as field:
+        assert "f.png" in field.wait_for("limit of 4 images").screen().text
+        assert not field.rich.loaded_images
+        field.send(Resize(60, 60)).wait_until(lambda _: len(field.rich.loaded_images) == 4)
+        assert field.rich.loaded_images == tuple(paths[1:5])
+        field.send(Key("c-home"), Paste("a.png\n\n"), Key("c-end"))
+        field.wait_until(lambda _: field.rich.loaded_images == tuple(paths[:4]))
+        field.send(Key("c-home"), Key("delete", 14), Key("c-end"))
+        field.wait_until(lambda _: field.rich.loaded_images == tuple(paths[2:]))
+
+
 def test_consent_names_the_real_file_and_only_y_gives_it(home):
     (home / "link.png").symlink_to(home.parent / "far.png")
     with Field("link.png\n\n", columns=160) as field:

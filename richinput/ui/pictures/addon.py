@@ -37,6 +37,7 @@ class FieldPictures(Addon):
         self._pictures = self._live.pictures
         self.access = self._pictures.access
         self._finder = Finder(field)
+        self.access.leading_to = self._finder.leading_to
         self._dock_layouts = own_layouts()
         self._question = ConsentQuestion(self.access)
         self.key_bindings = self._question.key_bindings

@@ -16,6 +16,7 @@ from richinput.lines.spans import is_picture
 from richinput.rendering.options import Options
 from richinput.rendering.pictures import Picture, PictureRequest
 from richinput.text.changes import Change
+from richinput.text.line_index import line_end, line_start
 from richinput.text.metrics import Metrics
 from richinput.ui.field import Field
 
@@ -23,6 +24,8 @@ _MAY_HOLD_ANY = re.compile(r"[$]|\\[(\[]|\\begin|mermaid|math|!\[|\.(?:png|jpe?g
 _MAY_HOLD_IMAGE = re.compile(r"!\[|\.(?:png|jpe?g|gif|webp)", re.I)
 _WIDTH = 200
 _PARSE_BUDGET = 300
+# How many of the draft's first images are put in order. Some may be missing files.
+_ORDERED = 16
 
 
 def own_layouts() -> Callable[[Config], Layouts]:
@@ -48,6 +51,7 @@ class Finder:
         self._field = field
         self._layouts = own_layouts()
         self._sites: dict[str, Found] = {}
+        self._first_images: list[str] = []
 
     def around(self, position: int, *, images_only: bool = False) -> Iterator[Found]:
         """Those in the parsed part of the draft, the nearest chunk's first."""
@@ -65,6 +69,18 @@ class Finder:
                 found = self._in_chunk(number)
                 yield from (f for f in found if f.request.kind == "image" or not images_only)
 
+    def leading_to(self, reference: str) -> list[str]:
+        """The draft's first images, as far as `reference`."""
+        first = self._first_images
+        if reference not in first and len(first) < _ORDERED:
+            first.clear()
+            for found in self.around(0, images_only=True):
+                if found.request.source not in first:
+                    first.append(found.request.source)
+                if len(first) == _ORDERED or found.request.source == reference:
+                    break
+        return first[: first.index(reference) + 1] if reference in first else first
+
     def remaining(self, references: set[str], change: Change) -> set[str]:
         """Which of these images the draft still refers to after `change`."""
         sites = {}
@@ -73,6 +89,12 @@ class Finder:
             if site := self._follow(site, change) or self._search(reference, change.start):
                 sites[reference] = site
         self._sites = sites
+        text = self._field.draft.text
+        edited = line_start(text, change.start), line_end(text, change.old_end + change.growth)
+        if len(sites) < len(references) or (
+            self._first_images and _MAY_HOLD_IMAGE.search(text, *edited)
+        ):
+            self._first_images = []
         return set(sites)
 
     def _follow(self, site: Found | None, change: Change) -> Found | None:
