@@ -49,6 +49,8 @@ class Listener(Protocol):
 
     def receive(self, sequence: str) -> None: ...
 
+    def note_cursor_report(self) -> None: ...
+
     def release(self) -> None: ...
 
 
@@ -141,6 +143,8 @@ class LinkedInput(Input):
     def _decode(self, raw: list[KeyPress]) -> list[KeyPress]:
         keys: list[KeyPress] = []
         for key in raw:
+            if key.key == Keys.CPRResponse:
+                self.link.note_cursor_report()
             for item in self._splitter.feed(
                 key, "" if key.key == Keys.BracketedPaste else key.data
             ):

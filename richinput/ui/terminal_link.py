@@ -27,6 +27,8 @@ _DEPTHS = {
 }
 # Seconds after a query until we stop expecting its reply.
 _REPLY_TIME = 1.0
+# The cursor's place is asked for just before our queries, so their replies follow its report.
+_AFTER_CURSOR_REPORT = 0.25
 
 
 class TerminalLink:
@@ -116,16 +118,27 @@ class TerminalLink:
         for callback in list(self._subscribers):
             callback(sequence)
 
+    def note_cursor_report(self) -> None:
+        if self._replies_due:
+            self._replies_due = min(self._replies_due, time.monotonic() + _AFTER_CURSOR_REPORT)
+            if self.app.is_done and self.app.loop:
+                self.app.loop.call_soon(self.release)
+
     def release(self) -> None:
         """Leave the terminal as others expect it: no flag of ours, and no reply on its way."""
-        self._has_terminal = False
-        self._set_flag(False)
+        self._let_go()
         if self._replies_due is not None and (wait := self._replies_due - time.monotonic()) > 0:
             self.wait_for(lambda: self._replies_due is None, wait)
             self._replies_due = self._replies_due and 0.0
 
+    def _let_go(self) -> None:
+        self._has_terminal = False
+        self._set_flag(False)
+
     def _before_frame(self, app: Application[Any]) -> None:
-        if app.is_done:
+        if app.is_done and app.renderer.waiting_for_cpr:
+            self._let_go()  # prompt_toolkit waits for its cursor report, and we wait from then.
+        elif app.is_done:
             self.release()
 
     def _after_frame(self, app: Application[Any]) -> None:

@@ -151,6 +151,34 @@ print("got", ascii(input("next")))
         terminal.wait_for("next").send("x\r").wait_for("got 'x'")
 
 
+SPIED = """
+import richinput
+from richinput.ui.terminal_link import TerminalLink
+waits, stock = [], TerminalLink.wait_for
+TerminalLink.wait_for = lambda *given: (waits.append(given[2]), stock(*given))
+session = richinput.MarkdownSession("> ")
+session.app.after_render += lambda app: app.is_done or app.loop.call_soon(app.exit)
+session.prompt()
+print("got", ascii(input("next")), sum(waits) <= 0.25)
+"""
+
+
+@pytest.mark.parametrize("replies", ["", "\x1b[1;1R"], ids=["none", "cursor only"])
+def test_a_terminal_that_ignores_our_queries_hardly_delays_the_exit(replies):
+    with TerminalProcess.python(SPIED, answer=False) as terminal:
+        terminal.wait_for(lambda: b"\x1b[?2004l" in terminal.emulator.written).send(Raw(replies))
+        terminal.wait_for("next").send("x\r").wait_for("got 'x' True")
+
+
+def test_replies_that_trail_the_cursor_report_are_awaited():
+    code = SPIED.replace("waits.append(given[2])", "print('waiting', flush=True)")
+    code = code.replace("stock(*given)", "stock(*given[:2], 20)")
+    with TerminalProcess.python(code, answer=False) as terminal:
+        terminal.wait_for(lambda: b"\x1b[?2004l" in terminal.emulator.written)
+        terminal.send(Raw("\x1b[1;1R")).wait_for("waiting").send(Raw("\x1b[?62c"))
+        terminal.wait_for("next").send("x\r").wait_for("got 'x'")
+
+
 def test_a_terminal_that_answers_nothing_gets_a_frame_and_no_flag():
     with TerminalProcess.python(ONCE, answer=False, env={"PROMPT_TOOLKIT_NO_CPR": "0"}) as terminal:
         terminal.wait_for(">").send("- a").wait_for("• a")
