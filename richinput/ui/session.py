@@ -21,6 +21,7 @@ from richinput.ui.terminal_link import TerminalLink
 _CALL_KEYWORDS = (
     "default", "accept_default", "pre_run", "set_exception_handler", "handle_sigint",
     "in_thread", "inputhook",
+    "show_frame",  # PromptSession.prompt_async overrides the session's own.
 )  # fmt: skip
 
 

@@ -14,7 +14,7 @@ from prompt_toolkit.styles import Style
 from prompt_toolkit.validation import Validator
 
 import richinput
-from richinput.testing import Driver, Key, Paste
+from richinput.testing import Driver, Key, Paste, drive
 
 
 def attached(**keywords):
@@ -154,3 +154,9 @@ def test_a_message_of_several_lines(prompt):
 def test_accept_default(prompt):
     screen = prompt("**a**", accept_default=True).screen()
     assert (screen.submitted, screen.rows) == ("**a**", ["> a"])
+
+
+@pytest.mark.skipif("show_frame" not in PromptSession._fields, reason="no frames yet")
+def test_prompt_async_can_have_a_frame():
+    screen = drive("**a**", host=richinput.prompt_async, show_frame=True)
+    assert [row[0] + row[1:-1].strip(" ─") for row in screen.rows[:2]] == ["┌", "│a"]
