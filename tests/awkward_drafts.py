@@ -28,6 +28,8 @@ AWKWARD = {
     + "\n"
     + ("|" + "*b*|" * 500 + "\n") * 20,
     "combining marks": "**e" + "\u0301" * 5000 + "**\n",
+    "zero-width spaces": "a" + "\u200b" * 16_000,
+    "a long target, often used": "[a]: /" + "u" * 10_000 + "\n\n" + "[a] " * 900,
     "flags": "🇫🇷" * 4000,
     "NUL and surrogates": "# a\0b \ud800 \udfff\n\n|\0|\n|-|\n|\ud800|\n",
     "definitions": "".join(f"[r{n}]: /u\n" for n in range(3000)) + "\n[r1]",

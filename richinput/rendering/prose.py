@@ -14,6 +14,9 @@ from richinput.syntax.inlines import Run, runs_of
 from richinput.syntax.model import Slice
 
 IMAGE_SIGN = "▣"
+# A reference repeats its definition, which shows whole where it stands, at every use.
+_LONGEST_REPEATED = 300
+_EXCERPT = 60
 
 _SOURCE_ROLES = {
     "markup": "markup",
@@ -111,6 +114,8 @@ class Prose:
 
     def _target(self, run: Run) -> list[Span]:
         offset = self.locate(run.start)[1]
+        if len(run.target) + len(run.title) > max(_LONGEST_REPEATED, run.end - run.start):
+            return [Span(f" ({run.target[:_EXCERPT]}…)", "link.target", offset)]
         found = self.text.find(run.target, run.start, run.end) if run.target else -1
         target = Span(
             run.target, "link.target", self.locate(found)[1] if found >= 0 else offset, found >= 0

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import groupby
 
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.utils import get_cwidth
@@ -59,9 +60,10 @@ def _painted(text: str, metrics: Metrics) -> str:
     if is_narrow(text):
         return text
     painted = _Cells(text)
-    painted.cells = [
-        _cell(cluster, cluster_width(cluster, metrics.width_rule)) for cluster in clusters(text)
-    ]
+    painted.cells = []
+    for width, run in groupby(clusters(text), lambda each: cluster_width(each, metrics.width_rule)):
+        # One by one, what has no width would be joined to the cell before in quadratic time.
+        painted.cells += [_cell(each, width) for each in (run if width else ["".join(run)])]
     return painted
 
 

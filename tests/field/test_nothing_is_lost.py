@@ -9,8 +9,12 @@ from awkward_drafts import AWKWARD
 
 import richinput
 from richinput import Config
+from richinput.lines.model import Span
+from richinput.lines.theme import Theme
 from richinput.rendering import leaves
 from richinput.testing import Driver, Key, Resize, drive
+from richinput.text.metrics import Metrics
+from richinput.ui.painting import fragments_of
 
 EVERY_BLOCK = (
     "# h\n\n**p** $x^2$\n\n***\n\n$$\ny^2\n$$\n\n```py\nc\n```\n\n    i\n\n|t|\n|-|\n\n- l\n\n"
@@ -45,6 +49,17 @@ def test_an_awkward_draft_is_edited_and_submitted_whole(name):
     with Driver(default=text, caret=0, config=Config(assist=False), erase_when_done=True) as driver:
         driver.send("a", Key("down", 2), Key("pagedown"))
         assert driver.send("\r").screen().submitted == "a" + text
+
+
+def test_a_long_definition_is_not_repeated_at_each_use():
+    target = "/" + "u" * 400
+    rows = richinput.render(f"[a] [b]({target})\n\n[a]: {target}", width=500).plain.split("\n")
+    assert rows == [f"a ({target[:60]}…) b ({target})", "", f"[a]: {target}"]
+
+
+def test_characters_without_width_are_painted_in_one_step():
+    ((_, painted),) = fragments_of((Span("a\u200b\u200b\u2060b"),), Theme(), Metrics())
+    assert list(painted) == ["a", "\u200b\u200b\u2060", "b"]
 
 
 def test_a_huge_draft_reaches_scrollback_to_its_last_line():
