@@ -105,6 +105,10 @@ class ProjectedControl(BufferControl):
         if width < 1 or height < 1:  # A margin is asking how many lines there are.
             return UIContent(line_count=self.field.sync().lines.count)
 
+        renderer = get_app().renderer
+        if self.frame and width != self._width and renderer.last_rendered_screen is None:
+            # A terminal that joins rows as it widens leaves the cursor in mid-row.
+            renderer.output.write_raw("\r")
         self._width = width
         frame = self.frame = self._compose(width, height)
         self.field.viewport.show(frame.view)

@@ -1,8 +1,10 @@
 """Random editing sessions, checked against a plain string, a fresh prompt and a stock one."""
 
+from random import Random
+
 import markdown_soup
 from grapheme import graphemes
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from prompt_toolkit import PromptSession
 
 from richinput import Config
@@ -49,6 +51,7 @@ def check_screen(driver, columns, rows):
 
 @FEWER
 @given(markdown_soup.randoms)
+@example(Random(15819))  # Narrows, then widens.
 def test_the_buffer_is_a_plain_string_and_the_cursor_is_on_its_character(random):
     columns, rows = 40, 10
     config = Config(assist=False, images=False, mermaid=False, fold_lines=5)
