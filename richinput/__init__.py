@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from richinput.config.options import Config
     from richinput.tex.guideline import MATH_GUIDELINE
+    from richinput.transcript.rules import ThinkingRule
     from richinput.ui.area import MarkdownArea
     from richinput.ui.attach import attach
     from richinput.ui.processor import MarkdownProcessor
@@ -22,6 +23,7 @@ __all__ = [
     "MarkdownArea",
     "MarkdownProcessor",
     "MarkdownSession",
+    "ThinkingRule",
     "Transcript",
     "attach",
     "edit_settings",
@@ -39,6 +41,7 @@ _HOMES = {
     "MarkdownArea": "ui.area",
     "MarkdownProcessor": "ui.processor",
     "MarkdownSession": "ui.session",
+    "ThinkingRule": "transcript.rules",
     "Transcript": "ui.transcript",
     "attach": "ui.attach",
     "edit_settings": "ui.settings.menu",
