@@ -3,8 +3,10 @@ import re
 import runpy
 import sys
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from select import select
 
 import pytest
 from provider_events import chat
@@ -25,6 +27,12 @@ def server():
                 return self.send_error(503)
             self.send_response(200)
             self.end_headers()
+            if body["messages"][-1]["content"] == "stall":
+                self.wfile.write(f"data:{json.dumps(chat(content='Well'))}\n\n".encode())
+                with suppress(OSError):  # Until the client hangs up.
+                    while not select([self.connection], [], [], 0.02)[0]:
+                        self.wfile.write(b": keep-alive\n")
+                return None
             events = [chat(reasoning_content="Hm."), chat(content="It is $x"), chat(content="^2$.")]
             for data in [*map(json.dumps, events), "[DONE]"]:
                 self.wfile.write(f": keep-alive\n\ndata: {data}\n\n".encode())
@@ -47,6 +55,9 @@ def test_the_client_holds_a_chat_with_a_local_server(server):
     with TerminalProcess(command, env={"OPENAI_API_KEY": "test", "no_proxy": "*"}) as terminal:
         terminal.wait_for_prompt().send("what\r").wait_for("It is x².")
         terminal.wait_for_prompt().send("fail\r").wait_for("■ Error: HTTP Error 503")
+        terminal.wait_for_prompt().send("stall\r").wait_for("Well")
+        terminal.send("draft", Key("c-c")).wait_for("■ Cancelled").wait_for("> draft")
+        terminal.send(Key("c-u"))
         assert terminal.wait_for_prompt().send(Key("c-d")).wait() == 0
         assert "Thought for" in terminal.text
         assert terminal.text.count("what") == 1
