@@ -28,7 +28,7 @@ _WIDTH_RULES = {
     "joiners": "by code point, joined emoji as one",
     "unjoined": "by emoji, joined ones apart",
 }
-_TOPIC_WIDTH = 13
+_TOPIC_WIDTH = 14
 
 
 class Finding(NamedTuple):

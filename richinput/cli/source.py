@@ -17,16 +17,9 @@ from richinput.text.controls import unify_line_breaks
 STDIN = "-"
 
 
-def read_chunks(name: str, codec: str | None = None) -> Iterator[str]:
-    """The text as it arrives, with LF line ends."""
-    after_cr = False
-    for chunk in filter(None, _decoded(name, codec)):
-        yield unify_line_breaks(chunk.removeprefix("\n") if after_cr else chunk)
-        after_cr = chunk.endswith("\r")
-
-
 def read(name: str, codec: str | None = None) -> str:
-    return "".join(read_chunks(name, codec))
+    """The whole text, with LF line ends."""
+    return unify_line_breaks("".join(read_chunks(name, codec)))
 
 
 def folder_of(name: str) -> Path:
@@ -34,7 +27,8 @@ def folder_of(name: str) -> Path:
     return Path(name).absolute().parent if name != STDIN and os.path.isfile(name) else Path.cwd()
 
 
-def _decoded(name: str, codec: str | None) -> Iterator[str]:
+def read_chunks(name: str, codec: str | None) -> Iterator[str]:
+    """The text as it arrives."""
     label = "stdin" if name == STDIN else name
     with (
         naming(label),

@@ -7,12 +7,9 @@ from argparse import Namespace
 
 from richinput.cli import source
 from richinput.cli.console import load_config, on_terminal
-from richinput.config import Config
 from richinput.files.errors import FileError, naming
-from richinput.rendering.document import document_rows
-from richinput.rendering.options import Options
 from richinput.rendering.pictures import PictureRequest
-from richinput.text.metrics import Metrics
+from richinput.rendering.requests import pictures_in
 from richinput.ui.pictures.viewer import run_viewer
 
 _IMAGE_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"RIFF")
@@ -25,9 +22,9 @@ def run(arguments: Namespace) -> int:
         allowed = [os.path.abspath(name)]
         requests = [PictureRequest("image", allowed[0], 0)]
     else:
-        requests = _pictures_in(source.read(name, arguments.encoding), config)
+        requests = pictures_in(source.read(name, arguments.encoding), config)
     if not requests:
-        raise FileError(name, "has no image, diagram or display formula")
+        raise FileError(name, "has no image, diagram or formula")
     with on_terminal(full_screen=True):
         run_viewer(requests, config, base=str(source.folder_of(name)), allowed=allowed)
     return 0
@@ -38,12 +35,3 @@ def _is_image(name: str) -> bool:
         return False
     with naming(name), open(name, "rb") as file:
         return file.read(8).startswith(_IMAGE_STARTS)
-
-
-def _pictures_in(markdown: str, config: Config) -> list[PictureRequest]:
-    found: list[PictureRequest] = []
-    for _ in document_rows(markdown, Options(config, pictures=found.append), 80, Metrics()):
-        pass
-    return list(
-        dict.fromkeys(each._replace(columns=0) for each in found if each.kind != "inline-math")
-    )

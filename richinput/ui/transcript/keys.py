@@ -9,11 +9,7 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.filters import Condition, has_focus
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
-from richinput.config.options import Config
-from richinput.rendering.document import document_rows
-from richinput.rendering.options import Options
-from richinput.rendering.pictures import PictureRequest
-from richinput.text.metrics import UNICODE_METRICS
+from richinput.rendering.requests import pictures_in
 from richinput.transcript.conversation import Conversation
 from richinput.ui.filters import all_of
 from richinput.ui.pictures.clipboard import copy
@@ -45,7 +41,7 @@ def transcript_bindings(
     def view(event: KeyPressEvent) -> None:
         from richinput.ui.pictures.viewer import open_viewer
 
-        if requests := _pictures_in(last_answer(), conversation.config):
+        if requests := pictures_in(last_answer(), conversation.config):
             open_viewer(event.app, requests, 0, conversation.config)
         else:
             event.app.output.bell()
@@ -61,12 +57,3 @@ def transcript_bindings(
                 active = all_of(when, has_focus(session.default_buffer), Condition(applies))
                 bindings.add(*keys, filter=active, save_before=lambda event: False)(handler)
     return bindings
-
-
-def _pictures_in(source: str, config: Config) -> list[PictureRequest]:
-    """Formulas inside a line of text count only if there is nothing larger."""
-    found: list[PictureRequest] = []
-    for _ in document_rows(source, Options(config, pictures=found.append), 80, UNICODE_METRICS):
-        pass
-    unique = list({(request.kind, request.source): request for request in found}.values())
-    return [request for request in unique if request.kind != "inline-math"] or unique
