@@ -153,7 +153,13 @@ _KEY = (
     r"|([cas]-){0,3}(left|right|up|down|home|end|insert|delete|pageup|pagedown)"
     r"|(c-)?f([1-9]|1\d|2[0-4])"
 )
-_SPOKEN_KEYS = {"ctrl+alt+": "c-a-", "ctrl+": "c-", "shift+": "s-", "alt+": "escape "}
+_MODIFIER = re.compile(r"\b(ctrl|control|shift|alt|meta|option)\s*[-+]\s*(?=\S)", re.IGNORECASE)
+_OTHER_NAMES = {"control": "ctrl", "meta": "alt", "option": "alt"}
+_OTHER_NAMES |= {"esc": "escape", "return": "enter", "del": "delete"}
+_SPOKEN_KEYS = {
+    **dict.fromkeys(("ctrl+alt+", "alt+ctrl+"), "c-a-"),
+    **{"ctrl+": "c-", "shift+": "s-", "alt+": "escape "},
+}
 
 
 class Keys(Table):
@@ -177,7 +183,9 @@ class Keys(Table):
         if not isinstance(value, str):
             return action, value
         # A lone letter keeps its case: T is not t.
-        sequence = " ".join(key if len(key) == 1 else key.lower() for key in value.split())
+        keys = _MODIFIER.sub(r"\1+", value).split()
+        sequence = " ".join(key if len(key) == 1 else key.lower() for key in keys)
+        sequence = re.sub("[a-z]+", lambda word: _OTHER_NAMES.get(word[0], word[0]), sequence)
         for spoken, written in _SPOKEN_KEYS.items():
             sequence = sequence.replace(spoken, written)
         return action, sequence or []

@@ -51,6 +51,12 @@ def test_any_encoding_and_line_end_is_read_and_kept(file, codec, end):
         ('thinking_background = "1C2B3A"', {"thinking_background": "#1c2b3a"}),
         ('[Keys]\nToggle_Task = "Ctrl+X  T"', {"keys": {"toggle-task": "c-x T"}}),
         ('keys.undo = ["Alt+u", "F5"]', {"keys": {"undo": ["escape u", "f5"]}}),
+        ('keys.undo = ["Ctrl-Z", "control + z"]', {"keys": {"undo": ["c-z", "c-z"]}}),
+        (
+            'keys.undo = ["Esc u", "Option+Return"]',
+            {"keys": {"undo": ["escape u", "escape enter"]}},
+        ),
+        ('keys.undo = ["Alt+Ctrl+U", "Ctrl+-"]', {"keys": {"undo": ["c-a-u", "c--"]}}),
         ('keys.undo = ""', {"keys": {"undo": []}}),
     ],
 )
