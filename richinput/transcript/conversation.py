@@ -47,6 +47,11 @@ class Conversation:
         self, config: Config, clock: Callable[[], float], rules: Iterable[ThinkingRule] = ()
     ) -> None:
         self.config, self.clock, self.rules = config, clock, tuple(rules)
+        if not isinstance(config, Config):
+            raise TypeError(f"config must be a Config, not {type(config).__name__}")
+        for rule in self.rules:
+            if not isinstance(rule, ThinkingRule):
+                raise TypeError(f"each of the rules must be a ThinkingRule, not {rule!r}")
         self.lock = RLock()
         self.choice = Choice()
         self.last_thoughts: list[Thinking] = []  # Of the last reply that had any.

@@ -43,7 +43,7 @@ class Turn:
 
     def feed(self, chunk: object) -> None:
         """Take Markdown, as text or UTF-8, or a provider's event."""
-        if isinstance(chunk, bytes):
+        if isinstance(chunk, bytes | bytearray | memoryview):
             chunk = self._decoder.decode(chunk)
         if isinstance(chunk, str):
             self.text(chunk)

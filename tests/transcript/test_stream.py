@@ -134,3 +134,21 @@ def test_ctrl_c_keeps_the_partial_answer():
         program.wait()
         program.finish()
         assert program.text.startswith("Half\n\n■ Cancelled\n")
+
+
+@pytest.mark.parametrize(
+    "chunks",
+    [
+        [bytearray(b"H"), memoryview(b"i")],
+        bytearray(b"Hi"),
+        {"choices": [{"delta": {"content": "Hi"}}]},
+    ],
+)
+def test_any_bytes_and_a_lone_event_are_not_lost(chunks):
+    assert printed(chunks) == "Hi\n"
+
+
+@pytest.mark.parametrize("wrong", [{"config": {"math": False}}, {"rules": [("summary", "x")]}])
+def test_a_wrong_keyword_is_named_before_anything_is_read(wrong):
+    with pytest.raises(TypeError, match=next(iter(wrong))):
+        printed([], **wrong)

@@ -9,7 +9,7 @@ import pytest
 from chat_host import Chat
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import run_in_terminal
-from prompt_toolkit.input import DummyInput
+from prompt_toolkit.input import DummyInput, create_pipe_input
 from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.output.plain_text import PlainTextOutput
 from prompt_toolkit.styles import Style
@@ -286,7 +286,7 @@ def piped(body):
         async with richinput.Transcript(session) as transcript:
             await body(transcript)
 
-    asyncio.run(run())
+    asyncio.run(asyncio.wait_for(run(), 30))
     return out.getvalue()
 
 
@@ -300,6 +300,30 @@ def test_piped_output_is_plain():
                 reply.text({"type": "text"})
 
     assert piped(body) == "▌ Hi\n\nHello\n"
+
+
+def test_piped_output_is_plain_around_a_prompt_too():
+    out = io.StringIO()
+
+    async def run(keys):
+        session = richinput.MarkdownSession(input=keys, output=PlainTextOutput(out))
+        async with richinput.Transcript(session) as transcript:
+            asyncio.get_running_loop().call_soon(keys.send_text, "Hi\r")
+            transcript.user(await session.prompt_async())
+            async with transcript.reply() as reply:
+                reply.thinking("Hm.")
+
+    with create_pipe_input() as keys:
+        asyncio.run(run(keys))
+    assert "▌ Hi" in out.getvalue()
+    assert not re.search("\x1b|Ctrl", out.getvalue())
+
+
+def test_a_reply_that_was_never_entered_ends_with_the_transcript():
+    async def body(transcript):
+        transcript.reply().text("Hello")
+
+    assert piped(body) == "Hello\n\n■ Cancelled\n"
 
 
 def test_use_outside_async_with_is_a_clear_error():

@@ -138,7 +138,7 @@ class Display:
             if text := self._printer.paint(self._frame(screen), screen):
                 self._context.copy().run(run_in_terminal, lambda: self._write(text))
         else:
-            screen = self._screen(app.output.get_size().rows - 1 if self._is_live() else 0)
+            screen = self._screen(app.output.get_size().rows - 1)
             self._write(self._printer.paint(self._frame(screen), screen))
 
     def _before_frame(self, app: Application[Any]) -> None:
@@ -155,7 +155,8 @@ class Display:
         self._area.show(frame, screen, before=self._printer.paint(Frame([], []), screen))
 
     def _after_frame(self, app: Application[Any]) -> None:
-        self._area.after_frame()
+        if self._is_live():
+            self._area.after_frame()
         if app.is_done and not self._stage.is_idle:
             self._draw_in(FRAME_SECONDS)
 
@@ -173,10 +174,10 @@ class Display:
     def _screen(self, room: int) -> Screen:
         capabilities, style = self._link.capabilities, self._app.renderer.style
         rows, columns = self._app.output.get_size()
-        theme = None
-        if self._is_live():
-            own = capabilities.theme(self._conversation.config)
-            theme = HostTheme(own.background, own.depth, style, style.invalidation_hash())
+        if not self._is_live():
+            return Screen(capabilities, None, columns, rows, columns, room=0)
+        own = capabilities.theme(self._conversation.config)
+        theme = HostTheme(own.background, own.depth, style, style.invalidation_hash())
         return Screen(capabilities, theme, columns, rows, columns, max(0, room), self._expand_key)
 
     def _is_live(self) -> bool:

@@ -27,7 +27,7 @@ class Reply:
         self._turn, self._conversation, self._display = turn, conversation, display
         self._on_start = on_start
         self._task: asyncio.Task[Any] | None = None
-        self._interrupted = False
+        self._interrupted = self._has_started = False
 
     @property
     def source(self) -> str:
@@ -67,7 +67,7 @@ class Reply:
 
     async def __aenter__(self) -> Reply:
         self._task = asyncio.current_task()
-        self._on_start()
+        self._start()
         self._display.changed()
         return self
 
@@ -90,8 +90,16 @@ class Reply:
             self._interrupted = True
             self._task.cancel()
 
+    def _start(self) -> None:
+        """A reply that is fed outside `async with` must be known too, or nothing would end it."""
+        with self._conversation.lock:
+            if not self._has_started:
+                self._has_started = True
+                self._on_start()
+
     def _take(self, method: Callable[[_T], None], argument: _T) -> None:
         with self._conversation.lock:
+            self._start()
             method(argument)
         self._display.changed()
 

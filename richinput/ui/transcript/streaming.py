@@ -6,7 +6,7 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from threading import Event, Thread
 from typing import TextIO
@@ -44,7 +44,7 @@ def stream(
     """
     if width is not None and width < 1:
         raise ValueError(f"width must be at least 1, not {width}")
-    pieces = iter([chunks] if isinstance(chunks, str | bytes) else chunks)
+    pieces = iter([chunks] if isinstance(chunks, str | bytes | bytearray | Mapping) else chunks)
     conversation = Conversation(config or Config(), time.monotonic, rules)
     turn = Turn(conversation, Origin("", provider, model, level))
     output = _Output(file or sys.stdout, conversation.config, width, color)
