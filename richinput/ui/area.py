@@ -31,4 +31,4 @@ class MarkdownArea(TextArea):
 
     @config.setter
     def config(self, config: Config) -> None:
-        self._field.config = config
+        self._attachment._update(config)

@@ -99,6 +99,14 @@ class Attachment:
             if isinstance(self._host, TextArea) and self._host.control is mount.control:
                 self._host.control = mount.control.native
 
+    def _update(self, config: Config | None, enabled: FilterOrBool | None = None) -> None:
+        if config is not None:
+            self._field.config = config
+        if enabled is not None:
+            self._enabled = to_filter(enabled)
+        if config is not None or enabled is not None:
+            self._redraw()
+
     def _redraw(self) -> None:
         app = self._host.app if isinstance(self._host, PromptSession) else get_app_or_none()
         if app:
@@ -120,10 +128,7 @@ def attach(
     existing = attachment_of(host)
     if existing is None:
         return Attachment(host, config, True if enabled is None else enabled)
-    if config is not None:
-        existing._field.config = config
-    if enabled is not None:
-        existing._enabled = to_filter(enabled)
+    existing._update(config, enabled)
     return existing
 
 

@@ -142,6 +142,13 @@ def test_a_password_asked_of_the_same_session_is_hidden_too():
         assert driver.send("# (b\r").screen().rows == ["", "****"]
 
 
+@pytest.mark.parametrize("options", [{"enabled": False}, {"config": Config(input="source")}])
+def test_options_given_while_the_host_runs_show_at_once(options):
+    with Driver(host=attached, default=DRAFT) as driver:
+        driver.call(richinput.attach, driver.host, **options)
+        assert driver.screen().rows == ["**b**"]
+
+
 def with_processor(**terminal):
     processor = richinput.MarkdownProcessor()
     return PromptSession(
