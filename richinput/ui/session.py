@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import asyncio
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from prompt_toolkit import PromptSession
-from prompt_toolkit.application import Application, get_app_session
+from prompt_toolkit.application import Application, create_app_session, get_app_session
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import AnyFormattedText
 from prompt_toolkit.input import DummyInput
+from prompt_toolkit.output import create_output
 
 from richinput.config.options import Config
 from richinput.ui.attach import Attachment
@@ -37,6 +39,7 @@ class MarkdownSession(PromptSession[str]):
         keywords.setdefault("prompt_continuation", lambda width, *_: " " * width)
         keywords.setdefault("tempfile_suffix", ".md")
         self._is_piped = False
+        terminal: AbstractContextManager[object] = nullcontext()
         if keywords.get("input") is None:
             # The public `input` would make one, with a warning if stdin is a pipe.
             source = get_app_session()._input
@@ -46,10 +49,12 @@ class MarkdownSession(PromptSession[str]):
             elif source is None or terminal_fd(source) is not None:
                 keywords.setdefault("enable_suspend", True)
                 keywords.setdefault("enable_open_in_editor", True)
+                terminal = _terminal_past_stdout()
         elif keywords.get("output") is None:
             # With no output of its own, a PromptSession goes by TERM.
             keywords["output"] = get_app_session().output
-        super().__init__(message, **keywords)
+        with terminal:
+            super().__init__(message, **keywords)
         self._attachment = Attachment(self, config, True, is_ours=True)
         self.app.on_reset += self._note_lines_typed_ahead
 
@@ -96,6 +101,14 @@ async def prompt_async(message: AnyFormattedText = "", **keywords: Any) -> str:
     """`prompt`, inside a running event loop."""
     call = _take_call_keywords(keywords)
     return await MarkdownSession(message, **keywords).prompt_async(**call)
+
+
+def _terminal_past_stdout() -> AbstractContextManager[object]:
+    """In `text=$(python ask.py)`, stdout is for the result and the prompt is drawn on stderr."""
+    session = get_app_session()
+    if session._output is not None or (sys.stdout and sys.stdout.isatty()):
+        return nullcontext()
+    return create_app_session(session.input, create_output(always_prefer_tty=True))
 
 
 def _take_call_keywords(keywords: dict[str, Any]) -> dict[str, Any]:

@@ -198,6 +198,13 @@ def test_a_poor_terminal_gets_plain_input(code, env):
         assert terminal.emulator.written.isascii()
 
 
+def test_with_stdout_redirected_the_prompt_is_drawn_on_stderr():
+    with TerminalProcess.python(ONCE, stdout=subprocess.PIPE) as terminal:
+        ready(terminal).send("- a").wait_for("> • a").send("\r").wait()
+        with terminal.process.stdout as printed:
+            assert printed.read() == b"got '- a'\n"
+
+
 def piped(code, text):
     command = [sys.executable, "-c", code]
     return subprocess.run(command, input=text.encode(), capture_output=True, timeout=60)
