@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
+from itertools import pairwise
 
 from richinput.lines.model import Figure, Item, Line, Span
+from richinput.lines.spans import blank
 from richinput.rendering.cards import diagram, image_card, path_card
 from richinput.rendering.code import framed_code
 from richinput.rendering.containers import bullet, task_box
@@ -61,10 +63,19 @@ def _trimmed(lines: Iterable[Slice], options: Options) -> list[Slice]:
     ]
 
 
-def _prose(lines: list[Slice], options: Options, role: str = "") -> Iterator[Item]:
+def _indents(leaf: Leaf) -> dict[int, int]:
+    """By offset, for a top-level paragraph's later lines. They may be code with no fence."""
+    pairs = () if leaf.containers else pairwise(leaf.lines)
+    return {line.offset: line.offset - above.end - 1 for above, line in pairs}
+
+
+def _prose(
+    lines: list[Slice], options: Options, role: str = "", indents: Mapping[int, int] = {}
+) -> Iterator[Item]:
     lines = _trimmed(lines, options)
     for line, (spans, images) in zip(lines, Prose(lines, options).render(role), strict=True):
-        shown = Line(tuple(spans) or (Span("", "", line.end, True),))
+        indent = blank(indents.get(line.offset, 0))
+        shown = Line(tuple(spans) or (Span("", "", line.end, True),), indent, indent)
         path = path_on_line(line.text) if options.pictures else None
         if path:
             yield from path_card(line, path, options, shown)
@@ -88,7 +99,7 @@ def _paragraph(leaf: Leaf, options: Options, rest: Chunk | None) -> Iterator[Ite
     # An empty item cannot interrupt a paragraph, but its first letter will make it one.
     empty_item = lines.pop() if len(lines) > 1 and lines[-1].text in ("- ", "* ", "+ ") else None
     if lines:
-        yield from _prose(lines, options)
+        yield from _prose(lines, options, indents=_indents(leaf))
     if empty_item:
         depth = sum(not container.is_quote for container in leaf.containers)
         yield Line((bullet(depth, empty_item.offset),))
