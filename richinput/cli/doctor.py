@@ -8,6 +8,7 @@ import shutil
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib.util import find_spec
 from typing import NamedTuple
 
@@ -51,12 +52,21 @@ def run(arguments: Namespace) -> int:
     ]
     lines = [line for finding in findings for line in _lines(finding)]
     is_terminal = sys.stdout.isatty()
-    width = shutil.get_terminal_size().columns if is_terminal else 10_000
+    width = _size().columns if is_terminal else 10_000
     for row in lay_out(lines, width, terminal.metrics):
         print(encode(row.spans, terminal.theme(settings.config)) if is_terminal else row.text)
     print("\nA sample formula:\n", flush=True)
     stream([_SAMPLE], config=settings.config)
     return 0
+
+
+def _size() -> os.terminal_size:
+    """The terminal's own, also when the report is piped."""
+    for descriptor in (1, 2, 0):
+        with suppress(OSError):
+            if all(size := os.get_terminal_size(descriptor)):
+                return size
+    return shutil.get_terminal_size()
 
 
 def _lines(finding: Finding) -> Iterator[Line]:
@@ -68,7 +78,7 @@ def _lines(finding: Finding) -> Iterator[Line]:
 
 
 def _terminal(terminal: Capabilities, config: Config) -> Iterator[Finding]:
-    size, metrics = shutil.get_terminal_size(), terminal.metrics
+    size, metrics = _size(), terminal.metrics
     name = terminal.name or os.environ.get("TERM") or "unknown"
     if terminal.multiplexer and terminal.multiplexer != name:
         name += f", through {terminal.multiplexer}"

@@ -73,6 +73,12 @@ def test_doctor_reports_what_the_terminal_says_and_changes_nothing(on_pty, home)
     assert [path.name for path in home.rglob("*")] == ["work"]
 
 
+def test_a_piped_report_has_the_terminals_size(on_pty):
+    with on_pty("doctor", columns=50, rows=12, stdout=subprocess.PIPE) as terminal:
+        assert terminal.wait() == 0
+        assert "50×12" in terminal.process.stdout.read().decode()
+
+
 def test_doctor_says_how_to_turn_a_feature_on(spawn, home, monkeypatch):
     settings = home / "config/richinput/settings.toml"
     settings.parent.mkdir(parents=True)
