@@ -191,10 +191,10 @@ def in_terminal(*arguments):
         return result.read_text()
 
 
-def table(paced, tools):
+def table(paced, tools, shapes):
     print(f"\nms of CPU for a chunk, {'paced' if paced else f'at once, least of {ROUNDS}'}")
     print(f"{'':14}{'KB':>4}" + "".join(f"{tool:>12}" for tool in tools))
-    for shape in SHAPES:
+    for shape in shapes:
         runs = {(size, tool): [] for size in SIZES for tool in tools}
         for _ in range(1 if paced else ROUNDS):  # In rounds, since a machine's speed drifts.
             for (size, tool), times in runs.items():
@@ -237,6 +237,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["at-once", "paced", "memory"])
     parser.add_argument("--tools", nargs="+", choices=TOOLS, default=list(TOOLS))
+    parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES))
     parser.add_argument("--child", nargs=5, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.child:
@@ -244,7 +245,7 @@ def main():
         return
     for name in ("at-once", "paced"):
         if options.only in (None, name):
-            table(name == "paced", options.tools)
+            table(name == "paced", options.tools, options.shapes)
     if options.only in (None, "memory"):
         print("\nMemory held beyond that of the first turn")
         asyncio.run(memory())

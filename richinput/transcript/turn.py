@@ -43,10 +43,10 @@ class Turn:
 
     def feed(self, chunk: object) -> None:
         """Take Markdown, as text or UTF-8, or a provider's event."""
-        if isinstance(chunk, bytes | bytearray | memoryview):
-            chunk = self._decoder.decode(chunk)
         if isinstance(chunk, str):
             self.text(chunk)
+        elif isinstance(chunk, bytes | bytearray | memoryview):
+            self.text(self._decoder.decode(chunk))
         else:
             for signal in read_event(chunk):
                 self._follow(signal)
