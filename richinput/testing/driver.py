@@ -72,21 +72,19 @@ class Driver:
         self._loop = SteppedLoop()
         self._errors: list[BaseException] = []
         self._loop.set_exception_handler(self._note_error)
-        self.input = ScriptedInput(self._loop)
-        self.emulator = Emulator(columns, rows, self.input.send, **(terminal or {}))
-        self.output = emulated_output(self.emulator)
+        self._input = ScriptedInput(self._loop)
+        self._emulator = Emulator(columns, rows, self._input.send, **(terminal or {}))
+        output = emulated_output(self._emulator)
         self._context = contextvars.copy_context()
         self._stack = ExitStack()
         self._app_session = self._context.run(
-            self._stack.enter_context, create_app_session(self.input, self.output)
+            self._stack.enter_context, create_app_session(self._input, output)
         )
         self._app: Application[Any] | None = None
         self._result: Any = None
         self._raised: BaseException | None = None
         try:
-            self.host = self.call(
-                host or _own_prompt, input=self.input, output=self.output, **keywords
-            )
+            self.host = self.call(host or _own_prompt, input=self._input, output=output, **keywords)
             self.start(default, caret)
         except BaseException:
             self.close()
@@ -126,18 +124,18 @@ class Driver:
                         self._press(character)
                 case Key(name, times):
                     for part in name.split() * times:
-                        self._press(key_bytes(part, self.emulator.kitty_keyboard))
+                        self._press(key_bytes(part, self._emulator.kitty_keyboard))
                 case Paste(text):
                     self._press(f"\x1b[200~{text}\x1b[201~")
                 case Click(column, row):
-                    for action in "Mm" if self.emulator.modes()["mouse"] else "":
+                    for action in "Mm" if self._emulator.modes()["mouse"] else "":
                         self._press(f"\x1b[<0;{column + 1};{row + 1}{action}")
                 case Resize(columns, rows):
-                    self.emulator.core.resize(columns, rows)
+                    self._emulator.core.resize(columns, rows)
                     if self.app.is_running:
                         self.call(self.app._on_resize)
                 case Raw(data):
-                    self.input.send(data)
+                    self._input.send(data)
                     self._settle()
                 case Wait(seconds):
                     self._settle(seconds)
@@ -172,12 +170,12 @@ class Driver:
         return Screen(
             source=buffer.text if buffer else "",
             caret=buffer.cursor_position if buffer else 0,
-            rows=self.emulator.rows(),
-            cursor=self.emulator.core.cursor,
-            scrollback=self.emulator.scrollback(),
+            rows=self._emulator.rows(),
+            cursor=self._emulator.core.cursor,
+            scrollback=self._emulator.scrollback(),
             submitted=self._result,
             raised=self._raised,
-            _emulator=self.emulator,
+            _emulator=self._emulator,
         )
 
     def close(self) -> None:
@@ -188,7 +186,7 @@ class Driver:
                 task.cancel()
             self._settle(2)
         finally:
-            clear_typeahead(self.input)
+            clear_typeahead(self._input)
             self._context.run(self._stack.close)
             self._loop.close()
 
@@ -203,7 +201,7 @@ class Driver:
             self._errors.append(error)
 
     def _press(self, data: str) -> None:
-        self.input.send(data)
+        self._input.send(data)
         self._settle()
         if data == "\x1b":  # Only a pause tells Escape from the start of a sequence.
             self._settle(self.app.ttimeoutlen)
@@ -235,5 +233,5 @@ def drive(script: Step | Iterable[Step], **options: Any) -> Screen:
     with Driver(**options) as driver:
         screen = driver.send(*steps).screen()
         # Closing ends the host, which repaints. The result keeps the cells as they were.
-        driver.emulator.freeze()
+        driver._emulator.freeze()
         return screen

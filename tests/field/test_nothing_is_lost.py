@@ -82,7 +82,7 @@ def test_no_control_reaches_the_terminal(control, capsys):
     assert not holds_a_control(capsys.readouterr().out)
     with Driver(default=source, rows=90, config=Config(dock=True)) as driver:
         driver.send(Key("up", 45), Key("c-x m"), Key("c-x m"), "\r")
-        assert not holds_a_control(bytes(driver.emulator.written).decode())
+        assert not holds_a_control(bytes(driver._emulator.written).decode())
 
 
 @pytest.mark.parametrize("kind", leaves._RENDERERS)

@@ -75,9 +75,9 @@ def test_detach_restores_the_host_even_while_it_runs():
         before = state_of(session)
         rich = richinput.attach(session, config=Config(kitty_keyboard=True))
         driver.start(DRAFT)
-        assert driver.emulator.kitty_keyboard
+        assert driver._emulator.kitty_keyboard
         driver.call(rich.detach)
-        assert not driver.emulator.kitty_keyboard
+        assert not driver._emulator.kitty_keyboard
         assert driver.screen().rows[-1] == "**b**"
         assert driver.send("(\r").screen().submitted == DRAFT + "("
         assert state_of(session) == before
@@ -162,7 +162,7 @@ def test_the_environment_turns_everything_off(monkeypatch, host, value):
     monkeypatch.setenv("RICHINPUT_DISABLE", value)
     with Driver(host=host) as driver:
         assert is_rich(driver.send("\r")) == (value == "0")
-        assert (b"\x1b[c" in driver.emulator.written) == (value == "0")
+        assert (b"\x1b[c" in driver._emulator.written) == (value == "0")
 
 
 @pytest.mark.parametrize("host", [attached, None, with_processor])
@@ -184,9 +184,9 @@ def test_shift_enter_continues_a_list(host, sequence):
 def test_the_kitty_keyboard_flag_is_opt_in_for_attach(host, config, is_on):
     options = {"options": {"config": config}} if host else {"config": config}
     with Driver(host=host, **options) as driver:
-        assert driver.emulator.kitty_keyboard == is_on
+        assert driver._emulator.kitty_keyboard == is_on
         assert driver.send("b", Key("c-a"), "a\r").screen().submitted == "ab"
-        assert not driver.emulator.kitty_keyboard
+        assert not driver._emulator.kitty_keyboard
 
 
 def test_keys_can_be_rebound():

@@ -29,9 +29,9 @@ def test_clusters_are_painted_whole_and_the_cursor_follows_them(clusters, wrap):
             assert screen.source[screen.caret :].startswith(cluster)
             assert painted(screen.text) == painted(screen.source)
             # The emulator itself says where this much text ends.
-            driver.emulator.feed(f"\x1b7\x1b[9H{screen.source[: screen.caret]}".encode())
-            assert screen.cursor[0] == driver.emulator.core.cursor[0], index
-            driver.emulator.feed(b"\x1b[2K\x1b8")
+            driver._emulator.feed(f"\x1b7\x1b[9H{screen.source[: screen.caret]}".encode())
+            assert screen.cursor[0] == driver._emulator.core.cursor[0], index
+            driver._emulator.feed(b"\x1b[2K\x1b8")
             driver.send(Key("right"))
 
 

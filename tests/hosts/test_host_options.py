@@ -29,7 +29,7 @@ def prompt(request):
     with Driver(host=request.param, message="> ", history=history, columns=30, rows=12) as driver:
 
         def start(default="", **keywords):
-            driver.send(Key("c-c")).emulator.feed(b"\x1b[H\x1b[2J")
+            driver.send(Key("c-c"))._emulator.feed(b"\x1b[H\x1b[2J")
             driver.start(default, **keywords)
             return driver
 

@@ -102,16 +102,16 @@ def test_the_flag_is_off_on_both_screens_whenever_others_have_the_terminal(full_
         return app
 
     def flags():
-        main = driver.emulator.kitty_keyboard
-        driver.emulator.feed(b"\x1b[?1049h")
-        alternate = driver.emulator.kitty_keyboard
-        driver.emulator.feed(b"\x1b[?1049l")
+        main = driver._emulator.kitty_keyboard
+        driver._emulator.feed(b"\x1b[?1049h")
+        alternate = driver._emulator.kitty_keyboard
+        driver._emulator.feed(b"\x1b[?1049l")
         return main, alternate
 
     with Driver(host=host) as driver:
-        assert driver.emulator.kitty_keyboard
+        assert driver._emulator.kitty_keyboard
         assert driver.call(run_in_terminal, flags).result() == (False, False)
-        assert driver.emulator.kitty_keyboard
+        assert driver._emulator.kitty_keyboard
         driver.call(driver.app.exit)
         assert flags() == (False, False)
 

@@ -14,7 +14,7 @@ class BlockChat(Chat):
         self.terminal, self._read = BlockTerminal(*arguments, **options), 0
 
     def replies(self):
-        written, self._read = self.emulator.written[self._read :], len(self.emulator.written)
+        written, self._read = self._emulator.written[self._read :], len(self._emulator.written)
         return self.terminal.feed(bytes(written).decode())
 
     def exchange(self):
@@ -25,7 +25,7 @@ class BlockChat(Chat):
 
 def test_nothing_is_sent_unless_it_is_switched_on():
     with Chat() as chat:
-        assert b"9002" not in chat.begin().say("Hi").end().emulator.written
+        assert b"9002" not in chat.begin().say("Hi").end()._emulator.written
 
 
 def test_a_terminal_that_speaks_it_gets_blocks_and_no_rows():

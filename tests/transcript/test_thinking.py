@@ -211,7 +211,7 @@ def test_a_start_event_alone_shows_the_timer_and_blank_thinking_no_box():
 def test_a_reply_with_no_reasoning_shows_no_thinking_label():
     with Chat() as chat:
         chat.begin().think("").say(chunk(reasoning_content="\n\n"), chunk(content="Yes")).end()
-        assert b"Th" not in chat.emulator.written
+        assert b"Th" not in chat._emulator.written
 
 
 @pytest.mark.parametrize("api", STREAMS)

@@ -175,7 +175,7 @@ def test_a_resize_while_the_pager_is_open_loses_nothing():
 def test_the_host_can_print_above_the_prompt_meanwhile():
     with Chat() as chat:
         chat.begin().say("Open")
-        chat.call(run_in_terminal, lambda: chat.output.write("log\r\n"))
+        chat.call(run_in_terminal, lambda: chat.app.output.write("log\r\n"))
         assert chat.say(" tail").end().rows == ["log", "Open tail", "", ">"]
 
 
@@ -193,7 +193,7 @@ def test_a_question_from_another_session_is_not_drawn_over():
         chat.begin().say("Half")
         chat.call(chat.transcript.tool, "rm")
         chat.spawn(
-            PromptSession("Sure? ", input=chat.input, output=chat.output).prompt_async(
+            PromptSession("Sure? ", input=chat.app.input, output=chat.app.output).prompt_async(
                 set_exception_handler=False
             )
         )
@@ -217,7 +217,7 @@ def test_a_thread_can_feed_a_reply():
 def test_with_an_empty_draft_the_copy_key_takes_the_last_answers_source():
     with Chat() as chat:
         chat.begin().think("Hm.").say("**$x^2$**").end().begin().send(Key("c-x c"))
-        assert b"52;c;" + base64.b64encode(b"**$x^2$**") in chat.emulator.written
+        assert b"52;c;" + base64.b64encode(b"**$x^2$**") in chat._emulator.written
         chat.call(chat.app.clipboard.set_text, "")
         chat.send("draft", Key("c-x c"))
         assert chat.app.clipboard.get_data().text != "**$x^2$**"

@@ -38,11 +38,11 @@ class Field(Driver):
 
     @property
     def uploaded(self):
-        return [upload.id for upload in uploads(self.emulator.written)]
+        return [upload.id for upload in uploads(self._emulator.written)]
 
     @property
     def deleted(self):
-        return deletions(self.emulator.written)
+        return deletions(self._emulator.written)
 
     def wait_for(self, text):
         self.wait_until(lambda screen: text in screen.text)
@@ -78,7 +78,7 @@ def test_math_a_diagram_and_an_image_show_and_stay_after_enter(depth):
 def test_an_upload_precedes_its_cells_and_typing_repeats_none():
     with Field(FRACTION) as field:
         field.wait_for_pictures()
-        written = field.send("more text").emulator.written
+        written = field.send("more text")._emulator.written
         assert written.index(b"\x1b_Ga=T") < written.index("\U0010eeee".encode())
         assert len(field.uploaded) == 1
 
@@ -276,7 +276,7 @@ def test_copy_takes_the_whole_block(ups):
     block = "```py\n" + "x = 1\n" * 40 + "```"
     with Field(f"intro\n\n{block}\n\n") as field:
         assert "Copied 42 lines." in field.send(Key("up", ups), Key("c-x c")).screen().text
-        (copied,) = re.findall(b"\x1b]52;c;(.*?)\x07", field.emulator.written)
+        (copied,) = re.findall(b"\x1b]52;c;(.*?)\x07", field._emulator.written)
         assert base64.b64decode(copied).decode() == field.app.clipboard.get_data().text == block
 
 
@@ -316,7 +316,9 @@ def test_a_resize_keeps_the_old_picture_until_the_new_is_ready():
     with Field("near.png\n\n") as field:
         field.wait_for_pictures()
         field.send(Resize(50, 20))
-        assert field.emulator.written.rfind(b"loading") < field.emulator.written.find(b"\x1b_Ga=T")
+        assert field._emulator.written.rfind(b"loading") < field._emulator.written.find(
+            b"\x1b_Ga=T"
+        )
 
 
 @pytest.mark.parametrize(("lefts", "tex"), [(0, "a_3"), (14, "m_2"), (40, "z_1")])

@@ -40,7 +40,7 @@ def shown_after(driver, *steps):
     before = ids_on(driver.screen())
     driver.send(*steps).wait_until(lambda screen: ids_on(screen) - before)
     (shown,) = ids_on(driver.screen())
-    return next(each.image for each in uploads(driver.emulator.written) if each.id == shown)
+    return next(each.image for each in uploads(driver._emulator.written) if each.id == shown)
 
 
 def edges(image):
@@ -57,7 +57,7 @@ def test_keys_zoom_and_pan_and_closing_restores_the_prompt():
         assert edges(shown_after(driver, Raw("l" * 20))) == (BLUE, BLUE)
         after = driver.send("q").screen()
         assert (after.rows, after.cursor, after.caret) == (before.rows, before.cursor, before.caret)
-        written = driver.emulator.written
+        written = driver._emulator.written
         assert set(deletions(written)) == {upload.id for upload in uploads(written)}
         assert driver.send("x").screen().source == "my drxaft"
 
@@ -67,7 +67,7 @@ def test_only_the_latest_view_is_drawn():
         view(driver, ("math", "x^2"))
         driver.wait_until(ids_on)
         shown_after(driver, Raw("++++++"))
-        assert len(uploads(driver.emulator.written)) == 2
+        assert len(uploads(driver._emulator.written)) == 2
 
 
 def test_the_wheel_zooms_at_the_pointer_and_dragging_pans():
@@ -88,7 +88,7 @@ def test_without_graphics_it_shows_half_blocks_and_scrolls_a_text_diagram():
         driver.send("n").wait_until(lambda screen: "Draft" in screen.text)
         assert "Archive" not in driver.screen().text
         assert "Archive" in driver.send("l" * 9, "c").screen().text
-        assert base64.b64encode(wide.encode()) in driver.emulator.written
+        assert base64.b64encode(wide.encode()) in driver._emulator.written
 
 
 def test_a_failure_is_named():
