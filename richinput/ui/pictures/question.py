@@ -22,7 +22,6 @@ class ConsentQuestion:
         self._access = access
         self._files: list[File] = []
         self._references: dict[str, File] = {}
-        self._was_shown = False
         self.key_bindings = KeyBindings()
         for key in (Keys.Any, Keys.Enter, Keys.Escape):
             self.key_bindings.add(
@@ -30,9 +29,11 @@ class ConsentQuestion:
             )(self._answer)
 
     def open(self) -> bool:
-        """False if no file is waiting."""
+        """False if no file is waiting. Call it in the frame that draws `lines`, never on a key.
+
+        A `y` that was typed ahead has not seen the names.
+        """
         self._files, self._references = self._access.awaiting_consent(), self._access.files
-        self._was_shown = False
         return bool(self._files)
 
     def close(self) -> None:
@@ -46,7 +47,6 @@ class ConsentQuestion:
     def lines(self) -> list[Line]:
         if not self.is_open():
             return []
-        self._was_shown = True
         these = "this file" if len(self._files) == 1 else f"these {len(self._files)} files"
         return [
             Line((Span(f"Read {these} from outside the working directory?", "alert.warning"),)),
@@ -60,8 +60,7 @@ class ConsentQuestion:
         )
 
     def _answer(self, event: KeyPressEvent) -> None:
-        # A `y` that was typed ahead has not seen the names.
-        if event.data in ("y", "Y") and self._was_shown:
+        if event.data in ("y", "Y"):
             self._access.allow(self._files)
         self.close()
         if event.key_sequence[0].key in (Keys.ControlC, Keys.BracketedPaste):
