@@ -104,6 +104,18 @@ def test_a_click_lands_on_the_character_clicked(source, target, lands_on):
         assert driver.app.current_buffer.selection_state is None
 
 
+def test_a_double_click_selects_the_word_first_clicked(monkeypatch):
+    monkeypatch.setattr("richinput.ui.mouse._DOUBLE_CLICK_SECONDS", 60)
+    with Driver(default="### one two\n\n.", mouse_support=True) as driver:
+        assert driver.send(Click(5, 0), Click(5, 0), "2").screen().source == "### one 2\n\n."
+
+
+def test_a_drag_selects():
+    with Driver(default="one two three", mouse_support=True) as driver:
+        driver.send(Raw("\x1b[<0;5;1M"), Raw("\x1b[<32;8;1M"), Raw("\x1b[<0;8;1m"))
+        assert driver.send("2").screen().source == "one 2 three"
+
+
 def test_the_completion_menu_opens_under_the_rendered_word_and_keeps_its_keys():
     completer = WordCompleter(["apple", "apricot"])
     with Driver(default="# **x** ", completer=completer) as driver:

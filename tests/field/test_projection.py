@@ -37,6 +37,10 @@ def test_a_block_renders_while_the_caret_is_outside(marked, rows):
     assert screen(marked).rows == rows
 
 
+def test_a_link_follows_its_definition_as_that_is_typed():
+    assert screen("[a]\n\n[a]: /u‸", "v").rows[0] == "a (/uv)"
+
+
 def test_a_selection_reveals_what_it_touches():
     shown = screen("- a\n- b\n- c‸\n- d", Key("s-up"))
     assert shown.rows == ["• a", "- b", "- c", "• d"]

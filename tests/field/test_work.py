@@ -8,7 +8,10 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.lexers import Lexer
 
 from richinput.editor.focus import FRAME_BUDGET
+from richinput.editor.layouts import Layouts
+from richinput.lines.model import Line, Span
 from richinput.testing import Driver, Key, Paste, Raw
+from richinput.text.metrics import Metrics
 
 KEYS = ["x", Key("s-enter"), Key("up"), Key("down", 2), "(", Key("c-_"), Key("backspace")]
 
@@ -111,3 +114,11 @@ def test_importing_loads_no_other_library():
         "pygments.lexers",
         "tomlkit",
     }
+
+
+def test_old_layouts_are_let_go():
+    layouts, metrics = Layouts(), Metrics()
+    lines = [Line((Span(str(number) + "x" * 10_000),)) for number in range(30)]
+    rows = [layouts.wrapped(line, 5000, metrics) for line in lines]
+    assert layouts.wrapped(lines[-1], 5000, metrics) is rows[-1]
+    assert layouts.wrapped(lines[0], 5000, metrics) is not rows[0]
