@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cache
-from types import MappingProxyType
 
 from richinput.tex import vocabulary as words
 from richinput.tex.constructs import CONSTRUCTS
@@ -31,7 +30,7 @@ def arities() -> dict[str, int]:
     }
 
 
-@cache
-def renderable_commands() -> Mapping[str, int]:
+def renderable_commands(macros: Mapping[str, str] = {}) -> dict[str, int]:
     """Each command's name, without its backslash, and its number of required arguments."""
-    return MappingProxyType({name[1:]: n for name, n in sorted(arities().items()) if is_word(name)})
+    own = {"\\" + name.removeprefix("\\"): macro_from(body).arity for name, body in macros.items()}
+    return {name[1:]: count for name, count in (arities() | own).items() if is_word(name)}

@@ -76,7 +76,6 @@ class Field:
         self.buffer = buffer
         self.draft = Draft()
         self.viewport = Viewport()
-        self.planner = Planner(_commands)
         # Lines that start with this are comments, as in git's message files.
         self.comment = ""
         # Where relative image paths start, if not in the working directory.
@@ -101,6 +100,7 @@ class Field:
         self._config = config
         self.shows_source = config.input == "source"
         self.layouts = Layouts()
+        self.planner = Planner(lambda: _commands(config))
 
     def sync(self) -> Draft:
         """The draft, brought up to date. A buffer that is reset tells no one."""
@@ -177,7 +177,7 @@ class Field:
                 buffer.cursor_position = end if crosses else start
 
 
-def _commands() -> Mapping[str, int]:
+def _commands(config: Config) -> Mapping[str, int]:
     from richinput.tex.commands import renderable_commands
 
-    return renderable_commands()
+    return renderable_commands(config.macros)

@@ -230,3 +230,8 @@ def test_the_editors_context_changes_no_plan(name):
         for key in ("newline", "("):
             plan = Planner().plan(source, cursor, key, context=draft.context_at(cursor))
             assert plan == Planner().plan(source, cursor, key), (cursor, key)
+
+
+def test_tab_completes_a_macro_of_the_configuration():
+    config = Config(macros={r"\innerproduct": r"\langle #1, #2 \rangle"})
+    assert after("$\\innerp\t", config=config) == "$\\innerproduct{‸}{}$"
