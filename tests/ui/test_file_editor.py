@@ -114,6 +114,7 @@ def test_a_recovery_stays_until_it_is_saved_or_discarded(note):
         assert driver.send("y").screen().source == "newer"
         assert recovery.newest(note).text == "newer"
         driver.send(SAVE)
+        assert recovery.newest(note).text == "older"
     assert note.read_text() == "newer"
     with editing(note) as driver:
         assert driver.send("n").screen().source == "newer"
