@@ -50,6 +50,8 @@ class FormulaPreview:
         self._last = formula
         if formula is None or not formula.tex.strip():
             return None
+        if projection.is_masked(formula.start, formula.end):
+            return None
         first, last = view.cell_of(formula.start), view.cell_of(formula.end - 1)
         rows = self._draw(formula, options, projection, first.column if first else 0)
         last_row = max(view.cursor.row, last.row) if last else len(view.rows) - 1

@@ -24,6 +24,8 @@ _NARROWEST_BLOCK = 8
 
 # Gives a source line, which starts at the offset, whatever its host adds.
 Decorator = Callable[[int, Line], Line]
+# Whether the host hides any of the lines that the offsets touch.
+MaskCheck = Callable[[int, int], bool]
 
 
 class RowPlace(NamedTuple):
@@ -36,7 +38,8 @@ class Projection:
     """Made afresh for each state, and asked only about what is near the screen.
 
     With no `focus` every block is closed. Nothing from `source_from` on is rendered, nor is a
-    chunk with a line that starts with `comment`.
+    chunk with a line that starts with `comment`, or that `is_masked`, or that is taller than a
+    field that `is_one_row`.
     """
 
     draft: Draft
@@ -48,6 +51,8 @@ class Projection:
     source_from: int | None = None
     comment: str = ""
     decorate: Decorator | None = None
+    is_masked: MaskCheck = lambda start, end: False
+    is_one_row: bool = False
 
     def __post_init__(self) -> None:
         self._pieces: dict[int, Piece] = {}
@@ -106,6 +111,8 @@ class Projection:
         if found is None:
             return None
         (start, end), line = found
+        if self.is_masked(start, start) or self.is_masked(end, end):
+            return None
         line = line._replace(spans=self._added(start, end)[0] + line.spans)
         return Piece(
             start, end, end + 1, self.layouts.wrapped(line, self.width, self.metrics), True
@@ -120,6 +127,7 @@ class Projection:
             (self.source_from is not None and end >= self.source_from)
             or (self.comment and f"\n{self.comment}" in f"\n{chunk.source}")
             or any(fold.start <= end and start <= fold.end for fold in self._folds)
+            or self.is_masked(start, end)
         ):
             return None
         options = self.options if typing_at is None else self.options._replace(typing_at=typing_at)
@@ -128,9 +136,9 @@ class Projection:
         if indent and self.width - indent < _NARROWEST_BLOCK:
             return None
         rows = self.layouts.rendered(chunk, options, self.width - indent, self.metrics)
-        if rows is None or (
-            options.line_for_line and len(rows) != chunk.source.count("\n", 0, end - start) + 1
-        ):
+        if rows is None or (self.is_one_row and len(rows) > 1):
+            return None
+        if options.line_for_line and len(rows) != chunk.source.count("\n", 0, end - start) + 1:
             return None
         if before or after:
             rows = self._surrounded(rows, before, after)

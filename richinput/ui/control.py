@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from prompt_toolkit.application import Application, get_app
@@ -51,6 +52,7 @@ class ProjectedControl(BufferControl):
     ) -> None:
         self.native, self.field = native, field
         self.get_line_prefix: GetLinePrefixCallable | None = None
+        self.is_one_row: Callable[[], bool] = lambda: False
         self.frame: Frame | None = None
         self.canvas: Canvas | None = None
         self.motion = RowMotion(field, lambda: self._scene(self._width).projection)
@@ -186,6 +188,8 @@ class ProjectedControl(BufferControl):
         gutter = Gutter(self.get_line_prefix, draft.lines, document.cursor_position, width, metrics)
         size = (width, app.output.get_size().rows)
         lookups = [] if field.shows_source else [addon.pictures() for addon in field.addons]
+        styling = HostStyling(self, document, draft, size, theme, gutter.lead, self._lexed)
+        field.is_masked = styling.is_masked
         projection = Projection(
             draft,
             field.layouts,
@@ -195,7 +199,9 @@ class ProjectedControl(BufferControl):
             field.focus(self, document),
             source_from=field.source_from(),
             comment=field.comment,
-            decorate=HostStyling(self, document, draft, size, theme, gutter.lead, self._lexed),
+            decorate=styling,
+            is_masked=styling.is_masked,
+            is_one_row=self.is_one_row(),
         )
         return Scene(projection, document.cursor_position, gutter, theme)
 

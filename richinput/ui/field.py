@@ -17,6 +17,7 @@ from richinput.config.options import Config
 from richinput.editor.draft import Draft, Range
 from richinput.editor.focus import Focus
 from richinput.editor.layouts import Layouts
+from richinput.editor.projection import MaskCheck
 from richinput.editor.viewport import Viewport
 from richinput.lines.model import Row
 from richinput.rendering.pictures import PictureLookup
@@ -80,6 +81,8 @@ class Field:
         self.comment = ""
         # Where relative image paths start, if not in the working directory.
         self.directory: str | None = None
+        # The control renews it for each frame.
+        self.is_masked: MaskCheck = lambda start, end: False
         self.addons: list[Addon] = []
         self.undo = WordUndo(buffer) if own_undo else None
         self.config = config or Config()

@@ -16,7 +16,7 @@ from richinput.editor.draft import Draft
 from richinput.lines.model import NO_SOURCE, Line, Span, Spans
 from richinput.lines.spans import cut, text_of
 from richinput.lines.theme import Theme
-from richinput.text.line_index import line_end
+from richinput.text.line_index import line_end, line_start
 from richinput.ui.host_processors import active_processors, hides, is_custom
 from richinput.ui.lazy_document import LazyDocument
 from richinput.ui.styles import HOST_STYLE, style_of
@@ -66,11 +66,13 @@ class HostStyling:
             line = line._replace(spans=self._process(self._processor, start, line.spans))
         return line._replace(spans=self._lead + line.spans) if self._lead and not start else line
 
-    def hides(self, start: int, end: int) -> bool:
-        """Whether the host masks any of these whole lines, which must then show only its way."""
+    def is_masked(self, start: int, end: int) -> bool:
+        """A `MaskCheck`. Such lines may show only as the host has them."""
         if not (self._custom_lexer or self._has_custom_processor):
             return False
-        for text in self._draft.text[start:end].split("\n"):
+        source = self._draft.text
+        start = line_start(source, start)
+        for text in source[start : line_end(source, end)].split("\n"):
             spans: Spans = (Span(text, "", 0, True),)
             if self._custom_lexer:
                 spans = self._lex(self._custom_lexer, start, text) or spans

@@ -10,6 +10,7 @@ from prompt_toolkit.application import get_app
 from prompt_toolkit.data_structures import Point
 from prompt_toolkit.formatted_text import AnyFormattedText, StyleAndTextTuples
 from prompt_toolkit.layout import BufferControl, UIContent, Window, WindowAlign, WindowRenderInfo
+from prompt_toolkit.layout.dimension import to_dimension
 from prompt_toolkit.layout.margins import Margin
 from prompt_toolkit.layout.mouse_handlers import MouseHandlers
 from prompt_toolkit.layout.screen import Screen, WritePosition
@@ -29,6 +30,7 @@ class Mount:
             window.content, field, is_prompt=is_prompt, is_own_prompt=is_own_prompt
         )
         control.get_line_prefix = window.get_line_prefix
+        control.is_one_row = lambda: to_dimension(window.height).max == 1
         self._ours: dict[str, Any] = {
             "content": control,
             "get_line_prefix": window.get_line_prefix and self._native_prefix,

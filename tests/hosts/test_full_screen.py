@@ -145,3 +145,13 @@ def test_a_read_only_area_is_previewed_and_never_edited():
 
     screen = drive(["(", Key("s-enter"), Key("c-x t"), Key("c-x enter"), "\t"], host=host)
     assert (screen.source, screen.rows) == ("a\n\n- b", ["a", "", "• b"])
+
+
+@pytest.mark.parametrize(("text", "row"), [("$$\\frac{a}{b}$$",) * 2, ("**a** b", "a b")])
+def test_a_one_row_area_renders_only_what_fits(text, row):
+    def host(**terminal):
+        area = richinput.MarkdownArea(multiline=False)
+        return Application(Layout(HSplit([area])), **terminal)
+
+    with Driver(host=host) as driver:
+        assert driver.send(*text).screen().rows == [row]

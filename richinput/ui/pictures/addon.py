@@ -72,7 +72,14 @@ class FieldPictures(Addon):
         options = Options(field.config, pictures=partial(self._live.look_up, rows=room))
         layouts = self._dock_layouts(field.config)
         projection = Projection(
-            field.draft, layouts, options, width, metrics, None, comment=field.comment
+            field.draft,
+            layouts,
+            options,
+            width,
+            metrics,
+            None,
+            comment=field.comment,
+            is_masked=field.is_masked,
         )
         return dock_rows(projection, room)
 

@@ -20,13 +20,15 @@ def dock_room(screen_rows: int) -> int:
 
 
 def dock_rows(projection: Projection, room: int) -> list[Row]:
-    """Between two rules. The upper one says how much is left out."""
+    """Between two rules. The upper one says how much is left out. Masked text gets no dock."""
     draft = projection.draft
     if room < 1 or not draft.text:
         return []
     last = projection.piece_at(len(draft.text))
     upwards = list(islice(projection.rows_before(RowPlace(last, len(last.rows))), room))
     top = upwards[-1]
+    if projection.is_masked(top.piece.start, len(draft.text)):
+        return []
     lines = draft.lines.number_at(top.piece.start)
     left_out = [f"{lines:,} line{'s' * (lines > 1)}"] if lines else []
     if top.number:
