@@ -21,6 +21,7 @@ from richinput.syntax.rules.front_matter import front_matter
 from richinput.syntax.rules.math import math_block, math_inline
 from richinput.syntax.rules.stray_code import stray_code
 from richinput.syntax.rules.table import table
+from richinput.syntax.rules.text import text
 from richinput.syntax.rules.too_deep import MAX_LEVEL, too_deep
 
 _CJK = re.compile(
@@ -110,6 +111,7 @@ def make_parser() -> MarkdownIt:
     markdown.inline = _InlineParser()
     inlines = markdown.inline.ruler
     inlines.disable("newline")  # Every line break shows, so it is text like any other.
+    inlines.at("text", text)
     inlines.at("linkify", bare_url)
     inlines.before("emphasis", "stray_code", stray_code)
     inlines.before("escape", "math_inline", math_inline)
