@@ -171,8 +171,10 @@ async def main(words):
         text = drafts.mixed(size)
         for script in ("typing", "arrows", "newline", "undo"):
             if is_wanted(case := f"{name}, {script}"):
-                hosts = HOSTS if script == "typing" and not words else ["ours", "plain"]
-                report(case, await time_keys(hosts, text, in_prose(text), script), target)
+                times = await time_keys(["ours", "plain"], text, in_prose(text), script)
+                if script == "typing" and not words:
+                    times |= await time_keys(["lexer"], text, in_prose(text), script)
+                report(case, times, target)
     for case, shape in drafts.hard_shapes().items():
         if is_wanted(case):
             caret = shape.index(" the ", len(shape) // 2)

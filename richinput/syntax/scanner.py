@@ -61,7 +61,7 @@ def next_chunk(text: str, start: int, prologue: str, *, at_start: bool | None = 
 
 def _scan(text: str, start: int, prologue: str, at_start: bool) -> Scanned:
     window = _Window(text, start)
-    for size in _WINDOWS:
+    for size in _WINDOWS[1:] if prologue else _WINDOWS:  # A long block mostly goes on.
         window.grow(size)
         leaves, read_to = parse_block("".join(window.lines), prologue, at_start=at_start)
         end, inside, needed = _find_end(leaves, window)

@@ -22,7 +22,7 @@ from richinput.editor.viewport import Viewport
 from richinput.lines.model import Row
 from richinput.rendering.pictures import PictureLookup
 from richinput.text.changes import Change
-from richinput.text.graphemes import cluster_at
+from richinput.text.graphemes import cluster_at, is_boundary
 from richinput.text.metrics import Metrics
 from richinput.ui.terminal_link import TerminalLink
 from richinput.ui.undo import WordUndo
@@ -169,7 +169,7 @@ class Field:
         before, caret = self._caret, buffer.cursor_position
         self._caret = caret
         if (
-            caret < len(buffer.text)
+            not is_boundary(buffer.text, caret)
             and self.enabled()
             and (before != caret or vi_navigation_mode())
         ):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import partial
 from typing import TypeGuard, TypeVar
 
@@ -70,16 +70,22 @@ def _is_a(value: object, kind: type[Kind]) -> TypeGuard[Kind]:
     return kind in type(value).__mro__
 
 
-def _unwrapped(processors: Iterable[stock.Processor | None]) -> Iterator[stock.Processor]:
-    for processor in processors:
+def _unwrapped(processors: Iterable[stock.Processor]) -> list[stock.Processor]:
+    found = []
+    pending: list[stock.Processor | None] = list(processors)
+    pending.reverse()
+    while pending:
+        processor = pending.pop()
         if _is_a(processor, stock.ConditionalProcessor):
-            yield from _unwrapped([processor.processor] if processor.filter() else [])
+            if processor.filter():
+                pending.append(processor.processor)
         elif _is_a(processor, stock.DynamicProcessor):
-            yield from _unwrapped([processor.get_processor()])
+            pending.append(processor.get_processor())
         elif type(processor) is _MERGED:
-            yield from _unwrapped(vars(processor)["processors"])
+            pending += reversed(vars(processor)["processors"])
         elif processor is not None:
-            yield processor
+            found.append(processor)
+    return found
 
 
 def _is_idle(processor: stock.Processor, control: BufferControl) -> bool:
