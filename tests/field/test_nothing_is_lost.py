@@ -6,6 +6,7 @@ import threading
 
 import pytest
 from awkward_drafts import AWKWARD
+from prompt_toolkit import PromptSession
 
 import richinput
 from richinput import Config
@@ -114,12 +115,17 @@ def test_typing_goes_on_after_a_fault_further_down(target, monkeypatch):
 
 @pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="descriptors cannot be counted")
 def test_prompts_leave_nothing_behind():
-    def run_and_count(prompts):
-        for _ in range(prompts):
-            assert drive("(a\r", default="- **b** ").submitted == "- **b** (a)"
+    def left_by(prompts, host=None):
         gc.collect()
-        return len(gc.get_objects()), threading.active_count(), len(os.listdir("/dev/fd"))
+        before = len(gc.get_objects()), threading.active_count(), len(os.listdir("/dev/fd"))
+        for _ in range(prompts):
+            assert drive("(a)\r", default="- **b** ", host=host).submitted == "- **b** (a)"
+        gc.collect()
+        after = len(gc.get_objects()), threading.active_count(), len(os.listdir("/dev/fd"))
+        return [now - then for now, then in zip(after, before, strict=True)]
 
-    before, after = run_and_count(3), run_and_count(30)
-    assert after[0] - before[0] < 30 * 200  # A prompt that is kept alive holds thousands.
-    assert after[1] <= before[1] and after[2] <= before[2]
+    left_by(2)
+    objects, threads, descriptors = left_by(15)
+    # prompt_toolkit keeps a little of each session. One of ours, kept alive, is thousands.
+    assert objects < left_by(15, PromptSession)[0] + 15 * 200
+    assert threads <= 0 and descriptors <= 0
