@@ -82,9 +82,16 @@ def _unmarked_utf_16(sample: bytes) -> Encoding:
         return len(text.encode("ascii", "ignore")) / len(text)
 
     share, codec = max((plain_share(codec), codec) for codec in ("utf-16-le", "utf-16-be"))
-    if share < 0.02:
+    if share < 0.02 or _is_utf_8_with_stray_nuls(sample):
         raise UnicodeError("is a binary file, not text: it holds NUL bytes")
     return Encoding(codec)
+
+
+def _is_utf_8_with_stray_nuls(sample: bytes) -> bool:
+    """Read as UTF-16, any two ASCII letters make a Chinese character."""
+    text = codecs.utf_8_decode(sample.replace(b"\0", b""), "surrogateescape", False)[0]
+    is_sound = not _STRAY_BYTE.search(text) and not _CONTROL.search(text)
+    return is_sound and sample.count(0) * 4 < len(sample)
 
 
 def doubt(encoding: Encoding, text: str) -> str | None:

@@ -75,3 +75,9 @@ def test_whatever_is_accepted_keeps_its_bytes(data):
         assert b"\0" in data or data[:2] in (b"\xff\xfe", b"\xfe\xff")
     else:
         assert encoding.encode(text) == data
+
+
+@pytest.mark.parametrize("data", [b"Some text.\0\n\nAnd more.\n", "café x\n\0- a list\n".encode()])
+def test_a_stray_nul_does_not_make_a_file_utf_16(data):
+    with pytest.raises(UnicodeError, match="NUL"):
+        detect(data)
