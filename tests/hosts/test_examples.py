@@ -25,8 +25,13 @@ def test_each_way_in_previews_assists_and_returns_the_source(name, ending):
         terminal.wait_for_prompt().send("- $x^2$", Key("s-enter"), "b").wait_for("• x²")
         terminal.send(ending[0])
         if ending[1:]:
+            # The first prompt's last frame also ends on row 2 in paste mode, but in column 0.
             terminal.wait_for(
-                lambda: terminal.cursor[1] >= 2 and terminal.emulator.modes()["paste"]
+                lambda: (
+                    terminal.cursor[0] > 0
+                    and terminal.cursor[1] >= 2
+                    and terminal.emulator.modes()["paste"]
+                )
             )
             terminal.send(ending[1])
         assert terminal.wait() == 0
