@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import accumulate
 
 from richinput.lines.model import Line, Span
 from richinput.lines.spans import blank
-from richinput.rendering.chunks import plain_lines
 from richinput.rendering.code import colored_lines
 from richinput.rendering.leaves import heading_role
 from richinput.rendering.options import Options
@@ -27,8 +27,8 @@ def source_lines(chunk: Chunk, options: Options) -> list[Line]:
     """One line for each of the chunk's, with offsets that count from that line's start."""
     texts = chunk.source.removesuffix("\n").split("\n")
     lines = [Line((Span(text, "", 0, True),)) for text in texts]
+    starts = [*accumulate([len(text) + 1 for text in texts], initial=0)]
     try:
-        starts = [line.spans[0].offset for line in plain_lines(chunk.source)]
         for leaf in leaves_of(chunk):
             numbers = range(leaf.first_line, leaf.end_line)
             for number, part, roles in zip(numbers, leaf.lines, _roles(leaf, options), strict=True):

@@ -10,6 +10,8 @@ from richinput.lines.model import Span
 from richinput.lines.palette import rgb
 from richinput.lines.theme import Color, Look, Theme
 
+# tmux copies the screen to its history if it is erased from the top left corner, so go round that.
+ERASE_FROM_THIS_ROW = "\x1b[2K\x1b[B\x1b[J"
 _RESET = "\x1b[0m"
 
 

@@ -24,16 +24,15 @@ from prompt_toolkit.keys import Keys
 from prompt_toolkit.selection import PasteMode, SelectionType
 
 from richinput.text.graphemes import next_boundary, previous_boundary
-from richinput.ui.filters import all_of
+from richinput.ui.filters import INSERTING, all_of
 from richinput.ui.key_table import KeyTable
 
 MOVING = (emacs_mode | vi_insert_mode | vi_navigation_mode) & ~has_selection
-_INSERTING = vi_insert_mode | emacs_insert_mode
 _VI_MOTION = vi_navigation_mode | vi_selection_mode | vi_waiting_for_text_object_mode
 
 # Stock keys that take a count of code points: those that go forward, those that go back, and when.
 _COUNTING = (
-    ("delete", "backspace", _INSERTING),
+    ("delete", "backspace", INSERTING),
     ("c-d c-f", "c-b", emacs_insert_mode),
     ("l space", "h backspace", _VI_MOTION),
     ("right", "left", vi_selection_mode | vi_waiting_for_text_object_mode),

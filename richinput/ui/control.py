@@ -28,12 +28,10 @@ from richinput.ui.host_processors import is_password
 from richinput.ui.host_styling import HostStyling, LexedCache
 from richinput.ui.last_frame import erase_live_frame, first_rows, print_rest_after
 from richinput.ui.motion_keys import RowMotion
-from richinput.ui.mouse import Clicks, position_under
+from richinput.ui.mouse import WHEEL_ROWS, Clicks, position_under
 from richinput.ui.painting import index_at_column
 from richinput.ui.terminal_link import TerminalLink
 from richinput.ui.warm_up import warm_up
-
-_WHEEL = {MouseEventType.SCROLL_UP: -1, MouseEventType.SCROLL_DOWN: 1}
 
 
 class _Rows(UIContent):
@@ -143,8 +141,8 @@ class ProjectedControl(BufferControl):
         frame, layout = self.frame, get_app().layout
         if frame is None or not self.is_projecting():
             return super().mouse_handler(mouse_event)
-        if mouse_event.event_type in _WHEEL:
-            self.motion.scroll(_WHEEL[mouse_event.event_type])
+        if mouse_event.event_type in WHEEL_ROWS:
+            self.motion.scroll(WHEEL_ROWS[mouse_event.event_type])
         elif layout.current_control == self:
             self._clicks.handle(mouse_event, frame)
         elif self.focus_on_click() and mouse_event.event_type == MouseEventType.MOUSE_UP:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from prompt_toolkit.application import get_app
 from prompt_toolkit.filters import (
     Condition,
-    emacs_insert_mode,
     emacs_mode,
     has_arg,
     has_completions,
@@ -13,7 +12,6 @@ from prompt_toolkit.filters import (
     is_multiline,
     is_read_only,
     shift_selection_mode,
-    vi_insert_mode,
 )
 from prompt_toolkit.key_binding import KeyPressEvent
 from prompt_toolkit.keys import Keys
@@ -21,11 +19,10 @@ from prompt_toolkit.keys import Keys
 from assist import EditPlan
 from richinput.ui.assistance import apply, is_assisting, newline, paste, plan_for
 from richinput.ui.field import Field
-from richinput.ui.filters import all_of
+from richinput.ui.filters import INSERTING, all_of
 from richinput.ui.key_table import KeyTable
 
-_INSERTING = vi_insert_mode | emacs_insert_mode
-_EDITING = _INSERTING | (emacs_mode & has_selection & ~is_read_only)
+_EDITING = INSERTING | (emacs_mode & has_selection & ~is_read_only)
 
 
 @Condition
@@ -46,13 +43,11 @@ def add_editing_keys(table: KeyTable, field: Field, *, is_own_prompt: bool) -> N
         mode=_is_character,
     )
     for name, key in (("tab", "tab"), ("s-tab", "shift-tab")):
-        table.add(name, planned.apply, all_of(_INSERTING, ~has_completions, planned.for_key(key)))
-    table.add(
-        "backspace", planned.apply, all_of(_INSERTING, ~has_arg, planned.for_key("backspace"))
-    )
+        table.add(name, planned.apply, all_of(INSERTING, ~has_completions, planned.for_key(key)))
+    table.add("backspace", planned.apply, all_of(INSERTING, ~has_arg, planned.for_key("backspace")))
 
     enter_is_ours = all_of(is_multiline, ~has_completions, Condition(lambda: is_assisting(field)))
-    table.add("enter", lambda _: newline(field), enter_is_ours, mode=_INSERTING)
+    table.add("enter", lambda _: newline(field), enter_is_ours, mode=INSERTING)
     # A PromptSession's buffer is always multiline; the session binds Enter if that submits.
     enter_submits = Condition(lambda: is_own_prompt and table.host_binds((Keys.Enter,)))
     alt_enter_submits = Condition(lambda: buffer.is_returnable) & is_multiline & ~enter_submits
@@ -64,12 +59,12 @@ def add_editing_keys(table: KeyTable, field: Field, *, is_own_prompt: bool) -> N
     for name in config.keys_for("soft-newline"):
         table.add(name, lambda _: newline(field, "soft-newline"), _EDITING)
     for name in config.keys_for("toggle-task"):
-        table.add(name, lambda _: _toggle_task(field), _INSERTING)
+        table.add(name, lambda _: _toggle_task(field), INSERTING)
     for name in config.keys_for("undo"):
-        table.add(name, lambda _: buffer.undo(), _INSERTING)
+        table.add(name, lambda _: buffer.undo(), INSERTING)
     for name in config.keys_for("redo"):
-        table.add(name, lambda _: buffer.redo(), _INSERTING)
-    pastes = _INSERTING | (_EDITING & shift_selection_mode)
+        table.add(name, lambda _: buffer.redo(), INSERTING)
+    pastes = INSERTING | (_EDITING & shift_selection_mode)
     table.add(Keys.BracketedPaste, lambda event: paste(field, event.data), pastes, saves=True)
 
 

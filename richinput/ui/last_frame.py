@@ -7,10 +7,12 @@ from itertools import islice
 from typing import Any
 
 from prompt_toolkit.application import Application
+from prompt_toolkit.output import Output
 
 from richinput.editor.pieces import Cell
 from richinput.editor.projection import RowPlace
 from richinput.editor.viewport import View
+from richinput.terminal.ansi import ERASE_FROM_THIS_ROW
 from richinput.text.controls import visible
 from richinput.ui.frames import Frame, Scene
 from richinput.ui.terminal_link import TerminalLink
@@ -30,9 +32,14 @@ def erase_live_frame(app: Application[Any]) -> None:
     """The stock erase, if it starts on the top row, makes tmux keep the old frame in scrollback."""
     screen = app.renderer.last_rendered_screen
     if screen and TerminalLink.of(app).capabilities.multiplexer == "tmux":
-        app.output.write_raw("\x1b7\r")
-        app.output.cursor_up(screen.get_cursor_position(app.layout.current_window).y)
-        app.output.write_raw("\x1b[2K\x1b[C\x1b[J\x1b8")
+        erase_from(app.output, screen.get_cursor_position(app.layout.current_window).y)
+
+
+def erase_from(output: Output, rows_up: int) -> None:
+    """Erase the screen from that far above the cursor, which stays where it is."""
+    output.write_raw("\x1b7\r")
+    output.cursor_up(rows_up)
+    output.write_raw(f"{ERASE_FROM_THIS_ROW}\x1b8")
 
 
 def print_rest_after(app: Application[Any], frame: Frame) -> None:

@@ -13,6 +13,7 @@ from richinput.editor.motion import position_in
 from richinput.ui.frames import Frame
 from richinput.ui.painting import column_at_index
 
+WHEEL_ROWS = {MouseEventType.SCROLL_UP: -1, MouseEventType.SCROLL_DOWN: 1}
 _DOUBLE_CLICK_SECONDS = 0.3
 
 

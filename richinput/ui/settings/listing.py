@@ -10,12 +10,12 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
 
 from richinput.text.controls import visible
+from richinput.ui.mouse import WHEEL_ROWS
 from richinput.ui.settings.catalog import sections
 from richinput.ui.settings.entries import ColorEntry
 from richinput.ui.settings.state import CUSTOM, MenuState
 
 _LABEL_WIDTH = 18
-_WHEEL = {MouseEventType.SCROLL_UP: -1, MouseEventType.SCROLL_DOWN: 1}
 
 
 def listing(state: MenuState, click: Callable[[int], None]) -> StyleAndTextTuples:
@@ -24,8 +24,8 @@ def listing(state: MenuState, click: Callable[[int], None]) -> StyleAndTextTuple
     def on_mouse(steps: int, event: MouseEvent) -> None:
         if event.event_type == MouseEventType.MOUSE_UP:
             click(steps)
-        elif event.event_type in _WHEEL:
-            click(_WHEEL[event.event_type])
+        elif event.event_type in WHEEL_ROWS:
+            click(WHEEL_ROWS[event.event_type])
 
     def row(steps: int, label: str, value: str, color: object, style: str) -> StyleAndTextTuples:
         handler = partial(on_mouse, steps)

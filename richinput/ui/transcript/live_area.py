@@ -13,12 +13,13 @@ from prompt_toolkit.layout.screen import Screen as Cells
 
 from richinput.lines.spans import width_of
 from richinput.lines.theme import Theme
+from richinput.terminal.ansi import ERASE_FROM_THIS_ROW
+from richinput.ui.last_frame import erase_from
 from richinput.ui.painting import fragments_of
 from richinput.ui.terminal_link import TerminalLink
 from richinput.ui.transcript.printer import (
     BEGIN_UPDATE,
     END_UPDATE,
-    ERASE_FROM_THIS_ROW,
     folded_height,
 )
 from richinput.ui.transcript.stage import Frame, Screen, trimmed
@@ -131,9 +132,7 @@ class LiveArea(UIControl):
         output.write_raw(BEGIN_UPDATE)
         self._is_updating = True
         if renderer.last_rendered_screen and self._last:
-            output.write_raw("\x1b7\r")
-            output.cursor_up(self._last[1].y)
-            output.write_raw(f"{ERASE_FROM_THIS_ROW}\x1b8")
+            erase_from(output, self._last[1].y)
         renderer.erase()
         if folded:
             output.write_raw(f"\r\x1b[{folded}A{ERASE_FROM_THIS_ROW}\x1b[A")

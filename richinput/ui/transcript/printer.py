@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from richinput.lines.spans import width_of
+from richinput.terminal.ansi import ERASE_FROM_THIS_ROW
 from richinput.terminal.capabilities import Capabilities
 from richinput.ui.transcript.stage import Frame, Screen, encoded, trimmed
 
 # Between these a terminal that knows them shows nothing half drawn.
 BEGIN_UPDATE, END_UPDATE = "\x1b[?2026h", "\x1b[?2026l"
-# tmux copies the screen to its history if it is erased from the top left corner, so go round that.
-ERASE_FROM_THIS_ROW = "\x1b[2K\x1b[B\x1b[J"
 
 
 class Printer:
