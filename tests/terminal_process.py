@@ -39,7 +39,7 @@ class TerminalProcess:
             [str(part) for part in command],
             env=inherited | {"TERM": "xterm-256color", "LANG": "C.UTF-8"} | (env or {}),
             start_new_session=True,
-            preexec_fn=lambda: fcntl.ioctl(self.slave, termios.TIOCSCTTY, 0),
+            preexec_fn=self._become_foreground_job,
             **dict.fromkeys(("stdin", "stdout", "stderr"), self.slave) | popen,
         )
 
@@ -115,6 +115,14 @@ class TerminalProcess:
         while self._pump(0):
             pass
         return self.process.returncode
+
+    def _become_foreground_job(self):
+        """A suite run in the background, or under nohup, would hand down ignored signals."""
+        fcntl.ioctl(self.slave, termios.TIOCSCTTY, 0)
+        signal.pthread_sigmask(signal.SIG_SETMASK, [])
+        for number in signal.valid_signals():
+            if signal.getsignal(number) == signal.SIG_IGN:
+                signal.signal(number, signal.SIG_DFL)
 
     def _write(self, data):
         self._unsent += data.encode() if isinstance(data, str) else data

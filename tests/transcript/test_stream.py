@@ -14,7 +14,17 @@ from richinput.testing import Resize
 
 TEXT = "# Title\n\n*One* $x^2$ \x1b[2J 名前\n\n```py\nx = 1\n```\n\n|a|b|\n|-|-|\n|wide cell|2|\n"
 # Streams what is written to a pipe, so that a test decides when each chunk arrives.
-PROGRAM = "import os, richinput; richinput.stream(iter(lambda: os.read(0, 65536), b''))"
+# It polls, since Python misses a signal that comes just before a blocking read begins.
+PROGRAM = """
+import os, select, richinput
+
+def read():
+    while not select.select([0], [], [], 0.1)[0]:
+        pass
+    return os.read(0, 65536)
+
+richinput.stream(iter(read, b""))
+"""
 
 
 class Program(TerminalProcess):
