@@ -14,12 +14,13 @@ GOOGLE_GENAI = "google-genai"
 class Signal(NamedTuple):
     """One thing that an event says.
 
-    "thinking-part" starts thinking, or a new paragraph of it. "api", "model" and "level" carry a
-    name.
+    "thinking-part" starts thinking, or a new paragraph of it. After "text-end", text is a new
+    message. "api", "model" and "level" carry a name.
     """
 
     kind: Literal[
         "text",
+        "text-end",
         "thinking",
         "thinking-part",
         "thinking-end",
@@ -79,6 +80,8 @@ def _openai_responses(kind: str, event: object) -> Iterator[Signal]:
         yield Signal("thinking-part")
     elif (kind, item) == ("output_item.done", "reasoning"):
         yield Signal("thinking-end")
+    elif (kind, item) == ("output_item.done", "message"):
+        yield Signal("text-end")
     elif kind == "output_item.added" and item.endswith("_call"):
         yield Signal("tool")
     elif kind == "failed":

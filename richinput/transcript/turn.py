@@ -96,6 +96,9 @@ class Turn:
             return
         if kind == "text":
             self.text(text)
+        elif kind == "text-end":
+            if isinstance(self._open, Flow):
+                self.interrupt()
         elif kind == "thinking":
             self.thinking(text)
         elif kind == "thinking-part":

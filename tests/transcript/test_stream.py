@@ -6,7 +6,7 @@ import sys
 import threading
 
 import pytest
-from provider_events import STREAMS
+from provider_events import STREAMS, responses
 from terminal_process import TerminalProcess
 
 import richinput
@@ -74,6 +74,12 @@ def test_nothing_in_nothing_out():
 @pytest.mark.parametrize("api", STREAMS)
 def test_provider_events(api):
     assert re.fullmatch(r"▸ Thought for \S+( · high)? · 1 line\n\nYes\.\n", printed(STREAMS[api]))
+
+
+def test_two_messages_of_one_response_stand_apart():
+    done = responses("output_item.done", item={"type": "message"})
+    first, second = (responses("output_text.delta", delta=text) for text in ("Looking.", "- Found"))
+    assert printed([first, done, second, done]) == "Looking.\n\n• Found\n"
 
 
 def test_a_pipe_gets_final_rows_while_the_source_is_still_waiting():
