@@ -73,6 +73,8 @@ class Prose:
         shown = [ProseLine([], []) for _ in self._lines]
         typed_from = self._root_being_typed()
         for run in self.runs:
+            if run.kind == "markup" and run.start < typed_from:
+                continue
             as_source = run.start >= typed_from or run.kind in ("text", "code", "html")
             spans = None if as_source else self._render_run(run, f"{role} {run.marks}".strip())
             if spans is None:
@@ -106,11 +108,8 @@ class Prose:
         if run.kind == "target":
             label = self.text[run.root : run.start].lstrip("*_~[")
             return [] if label == run.target and not run.title else self._target(run)
-        if run.kind == "image":
-            description = " ".join(run.value.split())
-            label = f"{IMAGE_SIGN} {description}".rstrip()
-            return [Span(label, f"{role} link", offset), *self._target(run)]
-        return []
+        label = f"{IMAGE_SIGN} {' '.join(run.value.split())}".rstrip()
+        return [Span(label, f"{role} link", offset), *self._target(run)]
 
     def _target(self, run: Run) -> list[Span]:
         offset = self.locate(run.start)[1]

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 from markdown_it import MarkdownIt, rules_inline
 from markdown_it.common.utils import isWhiteSpace
@@ -53,16 +53,30 @@ class _InlineState(StateInline):
     lookahead_steps = 0
 
     def scanDelims(self, start: int, canSplitWord: bool) -> Scanned:
-        """Beside CJK text, which has no spaces, punctuation does not stop stars or tildes."""
-        scanned = super().scanDelims(start, canSplitWord)
-        if self.src[start] == "~" and scanned.length > 2:
-            return Scanned(False, False, scanned.length)
-        end = start + scanned.length
-        before = self.src[start - 1] if start else " "
-        after = self.src[end] if end < self.posMax else " "
-        if not canSplitWord or not _CJK.search(before + after):
-            return scanned
-        return Scanned(not isWhiteSpace(ord(after)), not isWhiteSpace(ord(before)), scanned.length)
+        text, end = self.src, start + 1
+        while end < self.posMax and text[end] == text[start]:
+            end += 1
+        before = text[start - 1] if start else " "
+        after = text[end] if end < self.posMax else " "
+        can_open, can_close = _sides(before, after, canSplitWord)
+        if text[start] == "~" and end - start > 2:
+            can_open = can_close = False
+        return Scanned(can_open, can_close, end - start)
+
+
+@lru_cache(maxsize=4096)
+def _sides(before: str, after: str, splits_words: bool) -> tuple[bool, bool]:
+    """Whether a run of delimiters between these characters can open a span, and close one.
+
+    Beside CJK text, which has no spaces, punctuation does not stop stars or tildes.
+    """
+    if splits_words and _CJK.search(before + after):
+        return not isWhiteSpace(ord(after)), not isWhiteSpace(ord(before))
+    mark = "_" if after == "*" else "*"
+    scanned = StateInline(before + mark + after, shared_parser(), {}, []).scanDelims(
+        1, splits_words
+    )
+    return scanned.can_open, scanned.can_close
 
 
 class _InlineParser(ParserInline):
