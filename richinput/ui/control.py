@@ -90,7 +90,7 @@ class ProjectedControl(BufferControl):
         wrap_lines: bool,
         get_line_prefix: GetLinePrefixCallable | None,
     ) -> int | None:
-        if not self._projects_this_frame():
+        if not self.projects_this_frame():
             self.frame = None
             return super().preferred_height(
                 width, max_available_height, wrap_lines, get_line_prefix
@@ -98,7 +98,7 @@ class ProjectedControl(BufferControl):
         return len(self._compose(width, max(1, max_available_height)).rows)
 
     def create_content(self, width: int, height: int, preview_search: bool = False) -> UIContent:
-        if preview_search or not self._projects_this_frame():
+        if preview_search or not self.projects_this_frame():
             self.frame = None
             return super().create_content(width, height, preview_search)
         self.buffer.load_history_if_not_yet_loaded()
@@ -152,7 +152,7 @@ class ProjectedControl(BufferControl):
             return NotImplemented
         return None
 
-    def _projects_this_frame(self) -> bool:
+    def projects_this_frame(self) -> bool:
         app = get_app()
         if self._decided[0] != (app, app.render_counter) or not app.is_running:
             self._decided = (app, app.render_counter), self.is_projecting()

@@ -8,6 +8,7 @@ from typing import Any
 
 from prompt_toolkit.application import get_app
 from prompt_toolkit.data_structures import Point
+from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import AnyFormattedText, StyleAndTextTuples
 from prompt_toolkit.layout import BufferControl, UIContent, Window, WindowAlign, WindowRenderInfo
 from prompt_toolkit.layout.dimension import to_dimension
@@ -34,7 +35,7 @@ class Mount:
         self._ours: dict[str, Any] = {
             "content": control,
             "get_line_prefix": window.get_line_prefix and self._native_prefix,
-            "wrap_lines": control.is_projecting | window.wrap_lines,
+            "wrap_lines": Condition(control.projects_this_frame) | window.wrap_lines,
             "left_margins": [_SourceMargin(margin, control) for margin in window.left_margins],
             "right_margins": [_SourceMargin(margin, control) for margin in window.right_margins],
         }

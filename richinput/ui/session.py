@@ -12,6 +12,7 @@ from prompt_toolkit.application import Application, create_app_session, get_app_
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import AnyFormattedText
 from prompt_toolkit.input import DummyInput
+from prompt_toolkit.layout import Dimension, HSplit
 from prompt_toolkit.output import create_output
 
 from richinput.config.options import Config
@@ -25,6 +26,8 @@ _CALL_KEYWORDS = (
     "in_thread", "inputhook",
     "show_frame",  # PromptSession.prompt_async overrides the session's own.
 )  # fmt: skip
+# A split deals out rows one by one, and also offers each to its empty paddings if they have weight.
+_NO_PADDING = Dimension(max=0, weight=0)
 
 
 class MarkdownSession(PromptSession[str]):
@@ -55,6 +58,9 @@ class MarkdownSession(PromptSession[str]):
             keywords["output"] = get_app_session().output
         with terminal:
             super().__init__(message, **keywords)
+        for container in self.layout.walk():
+            if isinstance(container, HSplit) and container.padding == 0:
+                container.padding = _NO_PADDING
         self._attachment = Attachment(self, config, True, is_ours=True)
         self.app.on_reset += self._note_lines_typed_ahead
 
