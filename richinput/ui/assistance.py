@@ -6,7 +6,7 @@ from prompt_toolkit.application import get_app
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import vi_insert_mode, vi_mode
 
-from assist import EditPlan
+from assist import Context, EditPlan
 from richinput.editor.folds import fold_paste
 from richinput.rendering.options import Options
 from richinput.text.controls import unify_line_breaks
@@ -14,7 +14,7 @@ from richinput.text.graphemes import is_boundary
 from richinput.ui.field import Field
 from richinput.ui.terminal_link import TerminalLink
 
-# Characters on each side of a plan that can decide where its clusters end.
+# How many characters around an edit are read, for its clusters and for the text above it.
 _NEIGHBOURS = 512
 
 
@@ -32,14 +32,13 @@ def plan_for(field: Field, key: str) -> EditPlan | None:
     """Tells the planner of `key`. The caller must then apply the plan, or the ordinary action."""
     buffer = field.buffer
     source, caret = buffer.text, buffer.cursor_position
-    context = field.sync().context_at(caret) if is_assisting(field) else None
+    selection = buffer.document.selection_range() if buffer.selection_state else None
+    start = selection[0] if selection else caret
+    context = _context_at(field, start) if is_assisting(field) else None
     if context is None or field.draft.is_too_long:
         field.planner.reset()
         return None
     app = get_app()
-    selection = buffer.document.selection_range() if buffer.selection_state else None
-    if selection:
-        context = field.draft.context_at(selection[0])
     # A completer that is still looking has a state, but no menu.
     has_menu = bool(buffer.complete_state and buffer.complete_state.completions)
     passive = has_menu or (app.is_running and TerminalLink.of(app).in_burst)
@@ -50,6 +49,12 @@ def plan_for(field: Field, key: str) -> EditPlan | None:
         field.planner.reset()
         return None
     return plan
+
+
+def _context_at(field: Field, position: int) -> Context | None:
+    """Starts at the last text: a chunk of blank lines does not say which item is still open."""
+    draft, first = field.sync(), max(0, position - _NEIGHBOURS)
+    return draft.context_at(first + len(draft.text[first:position].rstrip()))
 
 
 def _keeps_clusters_whole(source: str, plan: EditPlan) -> bool:

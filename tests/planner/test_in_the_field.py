@@ -49,6 +49,7 @@ def after(steps, before="‸", **keywords):
         ("08) a‸", [Key("a-enter")], "08) a\n09) ‸"),
         ("- [x] a‸", ["\n"], "- [x] a\n- [ ] ‸"),
         ("* * *‸", [NL], "* * *\n‸"),
+        ("- a‸", [SOFT, "b", NL, NL], "- a\n  b\n\n‸"),
         ("‸", ["```"], "```‸\n```"),
         ("‸", [Paste("g(h(1)"), LEFT, ")"], "g(h(1)‸)"),
         ("‸", ["[a](", Paste("url"), ")"], "[a](url)‸"),
@@ -71,6 +72,7 @@ def test_keys(before, steps, expected):
     [
         *["pay $7 today", "it's the '90s", "* milk", "2*3", "2 * 3", "row_id", "oh :(", "$[0,1)$"],
         "1. a\n2. b\n\nend",
+        "- a\n\n  more\n\n- b\n  ```\n  x\n  ```\n\nend",
         "- a\n  - **b**\n\n```py\nif a:\n    f(\n    )\n```\n\\[\n\\pi\n\\]",
     ],
 )
