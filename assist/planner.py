@@ -65,11 +65,8 @@ class Planner:
             return None
         context = context if context and context.start <= cursor else Context()
         if selection and selection[0] != selection[1]:
-            return (
-                None
-                if passive
-                else self._wrap(source, min(selection), max(selection), key, context)
-            )
+            start, end = sorted(selection)
+            return None if passive else self._over_selection(source, start, end, key, context)
         if not draft:
             before = source[max(0, cursor - 1) : cursor]
             if passive or (len(key) == 1 and not openers.may_open(before, key)):
@@ -131,12 +128,17 @@ class Planner:
         self._keep(draft, source)
         return plan
 
-    def _wrap(self, source: str, start: int, end: int, key: str, at: Context) -> EditPlan | None:
+    def _over_selection(
+        self, source: str, start: int, end: int, key: str, context: Context
+    ) -> EditPlan | None:
         draft = Draft(source, start)
-        draft.begin(at if at.start <= start else Context())
-        if len(key) == 1 and openers.wrap_selection(draft, start, end, key):
-            return self._checked(draft, source, draft.plan(source))
-        return None
+        draft.begin(context if context.start <= start else Context())
+        if key in _NEWLINES:
+            draft.delete(start, end)
+            acted = lists.break_line(draft, soft=key == "soft-newline")
+        else:
+            acted = len(key) == 1 and openers.wrap_selection(draft, start, end, key)
+        return self._checked(draft, source, draft.plan(source)) if acted else None
 
     def _press(self, draft: Draft, key: str, passive: bool) -> bool:
         """Do what `key` does, its ordinary action included. False if it is the host's."""

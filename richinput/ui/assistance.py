@@ -95,8 +95,7 @@ def newline(field: Field, key: str = "newline") -> None:
     start = end = buffer.cursor_position
     if buffer.selection_state:
         start, end = buffer.document.selection_range()
-    plan = plan_for(field, key) if start == end else None
-    apply(field, plan or EditPlan(start, end, "\n", start + 1))
+    apply(field, plan_for(field, key) or EditPlan(start, end, "\n", start + 1))
 
 
 def paste(field: Field, data: str) -> None:

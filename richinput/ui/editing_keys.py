@@ -23,6 +23,8 @@ from richinput.ui.filters import INSERTING, all_of
 from richinput.ui.key_table import KeyTable
 
 _EDITING = INSERTING | (emacs_mode & has_selection & ~is_read_only)
+# Where Enter and a paste go in at the caret, or in place of the selection.
+_REPLACING = INSERTING | (_EDITING & shift_selection_mode)
 
 
 @Condition
@@ -47,7 +49,7 @@ def add_editing_keys(table: KeyTable, field: Field, *, is_own_prompt: bool) -> N
     table.add("backspace", planned.apply, all_of(INSERTING, ~has_arg, planned.for_key("backspace")))
 
     enter_is_ours = all_of(is_multiline, ~has_completions, Condition(lambda: is_assisting(field)))
-    table.add("enter", lambda _: newline(field), enter_is_ours, mode=INSERTING)
+    table.add("enter", lambda _: newline(field), enter_is_ours, mode=_REPLACING)
     # A PromptSession's buffer is always multiline; the session binds Enter if that submits.
     enter_submits = Condition(lambda: is_own_prompt and table.host_binds((Keys.Enter,)))
     alt_enter_submits = Condition(lambda: buffer.is_returnable) & is_multiline & ~enter_submits
@@ -64,8 +66,7 @@ def add_editing_keys(table: KeyTable, field: Field, *, is_own_prompt: bool) -> N
         table.add(name, lambda _: buffer.undo(), INSERTING)
     for name in config.keys_for("redo"):
         table.add(name, lambda _: buffer.redo(), INSERTING)
-    pastes = INSERTING | (_EDITING & shift_selection_mode)
-    table.add(Keys.BracketedPaste, lambda event: paste(field, event.data), pastes, saves=True)
+    table.add(Keys.BracketedPaste, lambda event: paste(field, event.data), _REPLACING, saves=True)
 
 
 class _Planned:

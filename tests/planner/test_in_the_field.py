@@ -61,6 +61,9 @@ def after(steps, before="‸", **keywords):
         ("1. a\n2. b\n   1. c\n   2. ‸d\n3. e", [Key("s-tab")], "1. a\n2. b\n   1. c\n3. ‸d\n4. e"),
         ("a bc‸", [Key("s-left", 2), "**"], "a **bc**‸"),
         ("a bc‸", [Key("s-left", 2), "x"], "a x‸"),
+        ("a bc‸", [Key("s-left", 2), NL], "a \n‸"),
+        ("1. a, ‸b\n2. c", [Key("s-left", 2), NL], "1. a\n2. ‸b\n3. c"),
+        ("> a‸, b", [Key("s-right", 2), SOFT], "> a\n> ‸b"),
     ],
 )
 def test_keys(before, steps, expected):
@@ -97,6 +100,7 @@ def test_comes_out_as_typed(text):
         ("‸", ["$\\fr"], "\t"),
         ("‸", ["(a)"], "["),
         ("a bc‸", [Key("s-left", 2)], "*"),
+        ("- abc‸", [Key("s-left", 2)], NL),
     ],
 )
 def test_one_undo_restores_source_and_caret(host, before, lead_in, key):
@@ -169,6 +173,12 @@ def test_nothing_is_added_while_the_completion_menu_is_open():
 @pytest.mark.parametrize("host", [{"multiline": True}, {"host": attached}])
 def test_alt_enter_still_submits_where_it_did(host):
     assert drive(["- a", Key("a-enter")], **host).submitted == "- a"
+
+
+def test_enter_over_a_selection_continues_the_list_unless_it_submits():
+    steps = ["- abc", Key("s-left", 2), "\r"]
+    assert after(steps, host=attached, multiline=True) == "- a\n- ‸"
+    assert drive(steps).submitted == drive(steps, host=attached).submitted == "- abc"
 
 
 def test_tab_elsewhere_is_the_hosts():

@@ -185,7 +185,7 @@ def test_an_opener_wraps_the_selection(source, keys, expected, selection):
 
 
 @pytest.mark.parametrize(
-    ("source", "key"), [("a bc d", "x"), ("- bc d", "newline"), ("`abc d`", "("), ("$abc d$", "*")]
+    ("source", "key"), [("a bc d", "x"), ("a bc d", "newline"), ("`abc d`", "("), ("$abc d$", "*")]
 )
 def test_other_keys_replace_the_selection_as_usual(source, key):
     assert Planner().plan(source, 4, key, selection=(2, 4)) is None
