@@ -49,7 +49,7 @@ class Pair:
 
 @dataclass
 class Offer:
-    """A generated line prefix, text[line_start:end], which one typed by hand replaces.
+    """A generated line prefix or marker, text[line_start:end], which one typed by hand replaces.
 
     text[start:line_start] stands for `breaks` presses of the newline key.
     """
@@ -71,13 +71,17 @@ class Draft:
         # Outermost first, so the nearest closer is last.
         self.pairs: list[Pair] = []
         self.offer: Offer | None = None
+        # The generated prefix that the writer replaced on this line.
+        self.displaced = ""
+        # The writer has typed out a prefix that we had written, and has taken none since.
+        self.types_prefixes = False
         # The selection that the last key wrapped, with its delimiters.
         self.wrapped: tuple[int, int] | None = None
         self.begin(Context())
 
     @property
-    def owns_anything(self) -> bool:
-        return bool(self.pairs or self.offer or self.wrapped)
+    def is_worth_keeping(self) -> bool:
+        return any((self.pairs, self.offer, self.wrapped, self.displaced, self.types_prefixes))
 
     def begin(self, context: Context) -> None:
         self.context = context

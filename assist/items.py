@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from assist.blocks import Container, Line
-from assist.draft import Draft, Edit
+from assist.draft import Draft, Edit, Offer
 from assist.outline import Outline, next_marker, number_of, numbered, spaced
 
 _BOX = re.compile(r"\[([ xX])\](?:[ \t]{1,200}|$)")
@@ -31,8 +31,17 @@ def shift_item(draft: Draft, *, inward: bool) -> bool:
     if not line.item or draft.cursor > text_start(draft.text, line):
         return False
     edits = (_nesting if inward else unnesting)(Outline(draft))
-    draft.apply(edits or [])
-    return edits is not None
+    if edits is None:
+        return False
+    offer = draft.offer
+    is_ours = offer and not offer.declined and offer.end == draft.cursor
+    draft.apply(edits)
+    if is_ours:  # The indent is now the writer's, but the marker still gives way.
+        prefix = draft.text[draft.text.rfind("\n", 0, draft.cursor) + 1 : draft.cursor]
+        start = draft.cursor - len(prefix.lstrip(" \t>"))
+        draft.offer = Offer(start, start, draft.cursor, breaks=0)
+        draft.types_prefixes = False
+    return True
 
 
 def _nesting(outline: Outline) -> list[Edit] | None:

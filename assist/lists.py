@@ -109,7 +109,9 @@ def _leave(draft: Draft, line: Line) -> None:
         draft.apply([Edit(start, line.end, blank + outer), *outline.closing_gap()])
         start += len(blank)
     if offer and draft.cursor > start:
-        draft.offer = Offer(offer.start, start, draft.cursor, offer.breaks + 1)
+        # After Tab only the marker was ours, so there are no line breaks to give back.
+        first, breaks = (offer.start, offer.breaks + 1) if offer.breaks else (start, 0)
+        draft.offer = Offer(first, start, draft.cursor, breaks)
 
 
 def _outer_prefix(text: str, line: Line) -> str:

@@ -118,7 +118,7 @@ class Planner:
 
     def _keep(self, draft: Draft, source: str) -> None:
         prefixes.expire_offer(draft)
-        if draft.owns_anything:
+        if draft.is_worth_keeping:
             self._expected, self._pending = draft, source
 
     def _checked(self, draft: Draft, source: str, plan: EditPlan) -> EditPlan | None:
@@ -148,7 +148,7 @@ class Planner:
         draft.wrapped = None
         closers.resume(draft, key)
         if key in _NEWLINES:
-            prefixes.yield_to_typed(draft, "\n")
+            prefixes.before_newline(draft)
             closers.before_newline(draft)
             if passive or not lists.break_line(draft, soft=key == "soft-newline"):
                 draft.insert("\n")

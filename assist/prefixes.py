@@ -12,7 +12,7 @@ _MARKER = r"(?:[-+*]|[0-9]{1,9}[.)])"
 _OWN_PREFIX = re.compile(rf"[ \t>]|{_MARKER}[ \t]")
 _OTHER_BLOCK = re.compile(r"#{1,6} |```|~~~|---")
 _OWN_BOX = re.compile(r"\[[ xX]\] ")
-_MAY_GROW_INTO_PREFIX = re.compile(r"[-+*>#`~\[\]xX0-9.) \t]{0,200}")
+_MAY_GROW_INTO_PREFIX = re.compile(r"[-+*_>#`~\[\]xX0-9.) \t]{0,200}")
 _ONLY_PREFIX = re.compile(r"\n[ \t>]*\Z")
 
 
@@ -41,6 +41,15 @@ def expire_offer(draft: Draft) -> None:
         and _MAY_GROW_INTO_PREFIX.fullmatch(draft.text, offer.end, draft.cursor)
     ):
         draft.offer = None
+        draft.types_prefixes &= offer.declined
+
+
+def before_newline(draft: Draft) -> None:
+    """Note whether the writer types prefixes out. If so, a blank line of theirs stays blank."""
+    if draft.displaced and draft.displaced == draft.text[draft.line.start : draft.line.body]:
+        draft.types_prefixes = True
+    yield_to_typed(draft, "\n")
+    draft.displaced = ""
 
 
 def yield_to_typed(draft: Draft, char: str) -> None:
@@ -57,7 +66,8 @@ def yield_to_typed(draft: Draft, char: str) -> None:
             Edit(offer.start, offer.line_start, "\n" * offer.breaks),
             Edit(offer.line_start, offer.end),
         ]
-        if typed.strip() != generated.partition("[")[0].strip():
+        draft.displaced = generated.partition("[")[0]
+        if typed.strip() != draft.displaced.strip():
             edits += Outline(draft).closing_gap()
         draft.apply(edits)
         start = offer.start + offer.breaks
@@ -65,8 +75,10 @@ def yield_to_typed(draft: Draft, char: str) -> None:
 
 
 def _replaces(draft: Draft, generated: str, typed: str) -> bool:
+    if typed == "\n":
+        return draft.types_prefixes
     if typed.endswith("\n"):
-        return typed[:-1] in ("-", "+", "*", "***", "___") or typed[:-1] == generated.strip() != ""
+        return typed[:-1] in ("-", "+", "*", "***", "___", generated.strip())
     if _OWN_PREFIX.fullmatch(typed):
         return len(typed) == 1 or draft.line.leaf != "math"
     return bool(_OTHER_BLOCK.fullmatch(typed)) and not generated.isspace()

@@ -59,6 +59,7 @@ def after(steps, before="‸", **keywords):
         ("‸", [Paste("<div>\n"), "("], "<div>\n(‸"),
         ("‸", ["$\\xrighta\t"], "$\\xrightarrow{‸}$"),
         ("1. a\n2. b\n   1. c\n   2. ‸d\n3. e", [Key("s-tab")], "1. a\n2. b\n   1. c\n3. ‸d\n4. e"),
+        ("10. a‸", [NL, "\t- b"], "10. a\n    - b‸"),
         ("a bc‸", [Key("s-left", 2), "**"], "a **bc**‸"),
         ("a bc‸", [Key("s-left", 2), "x"], "a x‸"),
         ("a bc‸", [Key("s-left", 2), NL], "a \n‸"),

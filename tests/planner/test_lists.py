@@ -28,6 +28,12 @@ CASES = {
         ("> - a‸", "\n\n", "> - a\n>\n> ‸"),
         ("- a\n  b‸", "\n\n", "- a\n  b\n\n‸"),
         ("> $$\n> a‸", "\n\n", "> $$\n> a\n\n‸"),
+        ("1. a‸\n2. z", "\n2. b\n\n", "1. a\n2. b\n\n‸\n3. z"),
+    ],
+    "leaves one level for a writer who uses our markers": [
+        ("- a‸", "\n  - b\n\n", "- a\n  - b\n- ‸"),
+        ("- a‸", "\n- b\n  - c\nd\n\n", "- a\n- b\n  - c\n  - d\n- ‸"),
+        ("- a‸", "\n- b\n  - c\n⇥\n", "- a\n- b\n  - c\n  - ‸"),
     ],
     "renumbers": [
         ("1. a‸\n2. b\n   - c\n3. d", "\n", "1. a\n2. ‸\n3. b\n   - c\n4. d"),
@@ -65,6 +71,13 @@ CASES = {
         ("- a‸", "☐", "- [ ] a‸"),
         ("a‸", "☐", "- [ ] a‸"),
     ],
+    "takes a marker typed after Tab": [
+        ("- a‸", "\n⇥- b", "- a\n  - b‸"),
+        ("1. a‸\n2. c", "\n⇥- b", "1. a\n   - b‸\n2. c"),
+        ("> - [ ] a‸", "\n⇥- [x] b", "> - [ ] a\n>   - [x] b‸"),
+        ("- a\n  - b‸", "\n⇤* c", "- a\n  - b\n* c‸"),
+        ("- a‸", "\n⇥\n* b", "- a\n* b‸"),
+    ],
     "takes a typed box": [("- [ ] a‸", "\n[x] b", "- [ ] a\n- [x] b‸")],
     "keeps its marker before text like one": [
         ("- a‸", "\n-5 C\n2 eggs\n*b*", "- a\n- -5 C\n- 2 eggs\n- *b*‸")
@@ -88,6 +101,11 @@ def test_list_keys(before, script, after):
         "1. a\n1. b",
         "- a\n\n- b\n\n  text\n\n      code",
         "- a\n  - b\n\n- c",
+        "Steps:\n1. open\n2. click\n   - twice\n\nExpected: a menu",
+        "- [ ] a\n  - [x] b\n  - [ ] c\n\n\nend",
+        "> - a\n> - b\n\nend",
+        "1. a\n2. b\n   - c\n     ```\n     x\n     ```\n\nend",
+        "- a\n- oh (no\n\nend",
         "- [x] a\n- b\n* c\n10) d",
         "- a\n- \n-\n- b",
         "- **a\n  b** (c\n- d)",
@@ -98,6 +116,7 @@ def test_list_keys(before, script, after):
         "- a\n# Heading",
         "- a\n```\nx\n```",
         "- a\n***\nb",
+        "- a\n___\nb",
         "42.\nnext",
     ],
 )
