@@ -101,8 +101,7 @@ def _type_in_fence(draft: Draft, fence: Pair, char: str) -> bool:
         marker = fence.opener + char
         draft.open_pair(marker, marker, padding=fence.padding).sealed = True
         return True
-    typed = len(fence.closer) - 1
-    if draft.before(typed) == fence.closer[1:] and only_prefix_before(draft, draft.cursor - typed):
+    if draft.before(len(fence.closer) - 1) == fence.closer[1:]:  # In mid-line too: it is meant so.
         return _type_instead(draft, fence, char)
     return False
 

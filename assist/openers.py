@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from assist import lookalikes
-from assist.delimiters import is_escaped
+from assist.delimiters import MAX_INLINE_LENGTH, is_escaped
 from assist.draft import MAX_PAIRS, Draft, Edit
 from assist.places import Place, place_of
 from assist.prefixes import continuation
@@ -50,9 +50,18 @@ def _open_fence(draft: Draft) -> bool:
         return False
     padding = "\n" + continuation(draft.text, line)
     draft.insert("`")
-    if draft.line.leaf == "fence":
+    if draft.line.leaf == "fence" and not _after_mid_line_fence(draft):
         draft.open_pair("```", "```", padding=padding).sealed = True
     return True
+
+
+def _after_mid_line_fence(draft: Draft) -> bool:
+    """Whether the last backticks above were meant to open a fence, as in "it says: ```"."""
+    start = draft.line.start
+    above = draft.text[max(0, start - MAX_INLINE_LENGTH) : start]
+    head, fence, tail = above.rpartition("```")
+    lead, info = head.rpartition("\n")[2].rstrip("`"), tail.partition("\n")[0]
+    return bool(fence) and "```" not in lead and any(map(str.isalpha, lead)) and " " not in info
 
 
 def _bracket_pair(draft: Draft, char: str) -> tuple[str, str]:
