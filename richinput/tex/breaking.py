@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from richinput.tex import shapes
 from richinput.tex.boxes import Box, beside, blank, stacked
+from richinput.tex.cells import equation_column, run_together
 from richinput.tex.display import Layout, Style
 from richinput.tex.grids import TAG_GAP, grid, table_cells
 from richinput.tex.inline import flat
@@ -17,11 +18,9 @@ from richinput.tex.tree import (
     Fenced,
     Node,
     Scripts,
-    Space,
     Symbol,
     Table,
     Text,
-    items_of,
     row_of,
 )
 
@@ -33,7 +32,7 @@ _PER_LINE = 3
 _INDENT = 2
 _MAX_NESTING = 4  # brackets, boxes and tables to break within
 _MAX_PIECES_PER_LINE = 60
-_QUAD = Space(1)
+_IMPLICATIONS = frozenset("⇒⇐⇔⟹⟸⟺")
 _ONE_ROW_PIECE = re.compile(r"( *)((?:[−+=] )?[^ ](?:[^ +−]|(?<=[(])[+−])*)")
 
 
@@ -69,14 +68,14 @@ def _broken(layout: Layout, row: Node, width: int, depth: int) -> list[Box]:
 def _pieces(layout: Layout, row: Node, width: int, depth: int) -> list[_Piece]:
     pieces: list[_Piece] = []
     before: Atom | None = None
-    clause = 0  # atoms since the last comma, text or wide gap
+    clause = 0  # atoms since the last comma, text, implication or wide gap
     for atom, box in layout.atoms(row, Style.DISPLAY):
         cost = _cost(before, atom)
         if cost == _AT_RELATION and clause == 1:  # `for all x` / `> 0` reads badly
             cost = _AT_BLANK
-        clause = (
-            0 if isinstance(atom.node, Text) else 1 if cost in (_AT_GAP, _AT_CLAUSE) else clause + 1
-        )
+        clause = 1 if cost in (_AT_GAP, _AT_CLAUSE) else clause + 1
+        if isinstance(atom.node, Text) or (cost == _AT_CLAUSE and atom.kind == "rel"):
+            clause = 0
         lead = 0 if before is None else _INDENT + (cost is None or cost == _AT_WORST) * 2
         first, *rest = _split(layout, atom.node, box, width - lead, depth)
         pieces += [_Piece(first.box, atom.gap + first.gap, cost), *rest]
@@ -96,7 +95,7 @@ def _cost(before: Atom | None, atom: Atom) -> int | None:
     if before.kind == "punct" or (apart and isinstance(atom.node, Text)):
         return _AT_CLAUSE
     if atom.kind == "rel":
-        return _AT_RELATION
+        return _AT_CLAUSE if flat(atom.node) in _IMPLICATIONS else _AT_RELATION
     if atom.kind == "bin":
         return _AT_SUM if flat(atom.node) in ("+", "−", "±", "∓") else _AT_PRODUCT
     closed = before.node.base if isinstance(before.node, Scripts) else before.node
@@ -138,7 +137,8 @@ def _split(layout: Layout, node: Node, box: Box, width: int, depth: int) -> list
 
 def _narrow_table(layout: Layout, table: Table, width: int, depth: int) -> Box | None:
     """Equations or cases with their rows broken. A matrix cannot be."""
-    if table.style not in ("aligned", "lines", "cases"):
+    equations = not table.rules and all(equation_column(table, row) for row in table.rows)
+    if table.style not in ("aligned", "lines", "cases") and not equations:
         return None
     depth += 2  # a table is tried in two ways
     box = _still_aligned(layout, table, width, depth) or _unaligned(layout, table, width, depth + 1)
@@ -163,17 +163,10 @@ def _still_aligned(layout: Layout, table: Table, width: int, depth: int) -> Box 
 
 def _unaligned(layout: Layout, table: Table, width: int, depth: int) -> Box | None:
     """Each row as a formula of its own. One that continues the row above is indented."""
-    aligned = table.style == "aligned"
     lines: list[Box] = []
     for row in table.rows:
-        items: list[Node] = []
-        for column, cell in enumerate(row):
-            right_side = aligned and column % 2 and column < len(row) - table.tagged
-            if items and cell is not EMPTY and not right_side:
-                items.append(_QUAD)
-            items += items_of(cell)
-        indent = _INDENT if aligned and row[0] is EMPTY and lines else 0
-        broken = _broken(layout, row_of(items), width - indent, depth)
+        indent = _INDENT if row[0] is EMPTY and lines else 0
+        broken = _broken(layout, row_of(run_together(table, row)), width - indent, depth)
         if not broken:
             return None
         lines += [beside([blank(indent), line]) for line in broken]

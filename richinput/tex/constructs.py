@@ -14,8 +14,20 @@ from richinput.tex.errors import MAX_SPACE, TexError
 from richinput.tex.rewriter import Construct, Rewriter, fence, fraction
 from richinput.tex.symbols import negated, symbol_commands, symbol_for
 from richinput.tex.text_mode import accented, text_argument
-from richinput.tex.tokens import is_mark, printable
-from richinput.tex.tree import Accent, Classed, Enclosed, Kind, Node, Space, Symbol, Text
+from richinput.tex.tokens import is_mark, missing_argument, printable
+from richinput.tex.tree import (
+    Accent,
+    Classed,
+    Enclosed,
+    Kind,
+    Node,
+    Row,
+    Space,
+    Symbol,
+    Text,
+    items_of,
+    kind_of,
+)
 
 Rule = Callable[[Rewriter, str], str]
 
@@ -46,7 +58,7 @@ def _text_accent(r: Rewriter, command: str) -> str:
 def _fraction(r: Rewriter, command: str) -> str:
     if command == r"\cfrac":
         _skip_placement(r)
-    return fraction(r.argument(command), r.argument(command), *words.FRACTIONS[command])
+    return fraction(r.operand(command), r.operand(command), *words.FRACTIONS[command])
 
 
 @_rule(r"\genfrac", 6)
@@ -63,12 +75,13 @@ def _general_fraction(r: Rewriter, command: str) -> str:
 def _root(r: Rewriter, command: str) -> str:
     index = r.option()
     option = f"[{index}]" if index not in (None, "{}") else ""
-    return rf"{{\sqrt {option} {r.argument(command)}}}"
+    return rf"{{\sqrt {option} {r.operand(command)}}}"
 
 
 @_rule(r"\overset \underset", 2)
 def _stack(r: Rewriter, command: str) -> str:
-    return r.noted(_same, f"{command} {r.argument(command)} {r.argument(command)}")
+    label = r.argument(command)
+    return r.noted(_same, f"{command} {label} {{{r.noted(_as_one, r.argument(command))}}}")
 
 
 @_rule(words.ARROWS, 1)
@@ -109,8 +122,12 @@ def _not(r: Rewriter, command: str) -> str:
     def apply(body: Node) -> Node:
         if isinstance(body, Symbol) and len(body.text) == 1:
             return negated(body)
+        if all(isinstance(item, Space) for item in items_of(body)):
+            raise missing_argument(command)
         return Enclosed(body, "strike")
 
+    while r.tokens.accept(r"\!"):  # it only moves the slash, as in \not\!p
+        pass
     return r.noted(apply, r.argument(command))
 
 
@@ -184,10 +201,7 @@ def _space(r: Rewriter, command: str) -> str:
 @_rule(r"\hspace \mspace \kern \mkern \hskip \mskip", 1)
 def _measured_space(r: Rewriter, command: str) -> str:
     r.tokens.accept("*")
-    if bare := _LENGTH.match("".join(r.tokens.upcoming(16))):
-        length = "".join(r.tokens.next() for _ in bare[0])
-    else:
-        length = r.tokens.word(command)
+    length = r.tokens.matching(_LENGTH) or r.tokens.word(command)
     return r.leaf(Space(_ems(length, command)))
 
 
@@ -204,7 +218,8 @@ def _tag(r: Rewriter, command: str) -> str:
 
 @_rule(r"\label \color", 1)
 def _invisible(r: Rewriter, command: str) -> str:
-    if not re.fullmatch(r"[-\w:.!#, ]+", r.tokens.word(command)):
+    name = r.tokens.word(command)
+    if not re.fullmatch(r"[^\\{}]+" if command == r"\label" else r"[-\w:.!#, ]+", name):
         raise TexError(f"{command} needs a name")
     return ""
 
@@ -236,6 +251,13 @@ def _code_point(r: Rewriter, command: str) -> str:
 def _same(body: Node) -> Node:
     """A note that makes one atom of its content, with the spacing that the content has."""
     return body
+
+
+def _as_one(body: Node) -> Node:
+    """A note that makes `\\arg\\min` one operator and `:=` one relation."""
+    kinds = {kind_of(item) for item in items_of(body) if not isinstance(item, Space)}
+    whole = isinstance(body, Row) and kinds in ({"op"}, {"rel"})
+    return Classed(body, kinds.pop()) if whole else body
 
 
 def _skip_placement(r: Rewriter) -> None:

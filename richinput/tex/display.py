@@ -171,8 +171,8 @@ class Layout:
             top = self.text(high or "") if raised else self._script(node.sup)
             return shapes.scripted(base, self._script(node.sub), top)
         if low is not None and high is not None:
-            primed = not high.strip(PRIMES)
-            return beside([base, self.text(high + low if primed else low + high)])
+            high_first = node.base is EMPTY or not high.strip(PRIMES)
+            return beside([base, self.text(high + low if high_first else low + high)])
         below = self._script(node.sub) if low is None else None
         above = self._script(node.sup) if high is None else None
         column = [box for box in (above, self.text(low or high or ""), below) if box]

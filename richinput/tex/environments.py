@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import NamedTuple
 
 from richinput.tex.errors import MAX_CELLS, TexError
 from richinput.tex.rewriter import ROW_ENDS, Rewriter, fence, misplaced
+from richinput.tex.symbols import symbol_commands
 from richinput.tex.tree import Node, Space, Table, TableStyle
 from richinput.tex.vocabulary import EMS_PER_UNIT
 
@@ -37,6 +39,8 @@ ENVIRONMENTS = {
     **dict.fromkeys(("gathered", "gather", "equation", "displaymath"), _Shape("lines", "c")),
     **dict.fromkeys(("multline", "multlined"), _Shape("lines", "l")),
 }
+_COLUMN_SPACING = re.compile(r"@\{(?:[ ~]|\\[,:;! ]|\\q?quad|\\hspace\{[^{}]*\})*\}")
+_REPEATED = re.compile(r"\*\{(\d\d?)\}\{([lcr|]{1,4})\}")
 _ROW_SPACING = re.compile(rf"\[ ?-?[\d.]+ ?({'|'.join(EMS_PER_UNIT)}) ?\]")
 
 
@@ -85,7 +89,8 @@ def environment(rewriter: Rewriter, command: str) -> str:
 
 
 def _columns(specification: str) -> tuple[str, frozenset[int]]:
-    specification = specification.replace("@{}", "")
+    specification = _COLUMN_SPACING.sub("", specification)
+    specification = _REPEATED.sub(lambda match: match[2] * int(match[1]), specification)
     if not re.fullmatch(r"[|: ]*[lcr][lcr|: ]*", specification):
         raise TexError("columns must be l, c, r or |")
     aligns, bars = "", set()
@@ -114,8 +119,18 @@ def _read_grid(rewriter: Rewriter, columns: bool) -> _Grid:
         if not more:
             return grid
         tokens.take()
+        if not columns:
+            _check_not_escaped(rewriter)
         if _ROW_SPACING.match("".join(tokens.upcoming(16)).lstrip()):
             tokens.optional()
+
+
+def _check_not_escaped(rewriter: Rewriter) -> None:
+    r"""Text escaped twice has `\\frac`, which TeX reads as a new line and four letters."""
+    name = "".join(takewhile(str.isalpha, rewriter.tokens.upcoming(24)))
+    command = "\\" + name
+    if len(name) > 1 and (command in rewriter.constructs or command in symbol_commands()):
+        raise TexError(f"two backslashes before {name}")
 
 
 def _table(

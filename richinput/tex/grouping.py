@@ -36,7 +36,7 @@ def unwrapped(node: Node) -> Node:
     return node
 
 
-def _visible(node: Node) -> list[Node]:
+def visible(node: Node) -> list[Node]:
     return [item for item in items_of(node) if not isinstance(item, Space) and item is not EMPTY]
 
 
@@ -52,7 +52,7 @@ def _is_operand(node: Node) -> bool:
         natural = symbol_for(node.text).kind
         return node.kind == natural == "ord" and not set(node.text) & set(" /|‖\\")
     if isinstance(node, Text):
-        return node.text.isalnum()
+        return node.text.isalpha() or node.text.isdigit()
     if isinstance(node, Scripts):
         return _is_operand(node.base) or base_needs_parentheses(node, one_row=True)
     if isinstance(node, Fenced):
@@ -61,12 +61,16 @@ def _is_operand(node: Node) -> bool:
         return node.notation == "box" or is_factor(node.body)
     if isinstance(node, Classed):
         return node.kind in ("ord", "inner") and is_factor(node.body)
+    if isinstance(node, Accent) and node.mark.continuous:  # a thin line is too faint to group a sum
+        return is_product(node.body)
     return isinstance(node, (Root, Accent))
 
 
 def _factors(node: Node) -> int | None:
     """How many things `node` multiplies, or None if it is not a product."""
-    items = _visible(node)
+    items = visible(node)
+    if any(isinstance(item, Space) and item.ems >= 0.5 for item in items_of(node)[1:-1]):
+        return None
     count = 0
     for index, item in enumerate(items):
         if is_function(item):
@@ -90,9 +94,11 @@ def is_factor(node: Node) -> bool:
 
 def is_derivative(fraction: Fraction) -> bool:
     """Whether it has the shape of dy/dx, whose denominator everyone reads as one thing."""
-    top, bottom = _visible(fraction.top), _visible(fraction.bottom)
+    top, bottom = visible(fraction.top), visible(fraction.bottom)
     if not top or len(bottom) != 2 or not _is_operand(bottom[1]):
         return False
+    if isinstance(bottom[0], Scripts) or (isinstance(top[0], Scripts) and top[0].sub):
+        return False  # d₁ and d₂ are variables
     return _text(top[0]) == _text(bottom[0]) and _text(top[0]) in _DIFFERENTIALS
 
 
@@ -106,6 +112,14 @@ def _is_loose(node: Node) -> bool:
     if isinstance(node, Row):
         return any(map(_is_loose, node.items))
     return isinstance(node, (Fraction, Table))
+
+
+def cell_needs_parentheses(cell: Node) -> bool:
+    """Whether a matrix entry would read as several on one row."""
+    items = visible(cell)
+    return any(kind_of(item) == "punct" for item in items[:-1]) or any(
+        isinstance(item, Table) for item in items
+    )
 
 
 def fraction_needs_parentheses(atoms: list[Atom], index: int, tight: bool) -> bool:
@@ -147,19 +161,30 @@ def _is_clear(neighbour: Atom | None, tight: bool, far: bool, facing: int) -> bo
 
 def base_needs_parentheses(node: Scripts, one_row: bool) -> bool:
     """Whether the scripts would seem to belong to a part of the base, or to its own scripts."""
-    items = _visible(unwrapped(node.base))
+    items = visible(unwrapped(node.base))
     if not items:
         return False
     last = items[-1]
     if node.stacked:
-        spans = kind_of(node) != "op" and (len(items) > 1 or _is_loose(last))
+        operator = kind_of(node) == "op" or all(kind_of(item) == "rel" for item in items)
+        spans = not operator and (len(items) > 1 or _is_loose(last))
         return one_row and (spans or _clashes(last, node))
     if isinstance(last, Root) or any(map(_is_loose, items)):
         return True
     return _clashes(last, node) and (one_row or not (isinstance(last, Scripts) and last.stacked))
 
 
+def _is_overlaid(node: Accent | Enclosed) -> bool:
+    """Whether it may be drawn on its content, with nothing to show where that ends."""
+    if isinstance(node, Enclosed):
+        return node.notation == "strike"
+    subscripted = isinstance(node.body, Scripts) and node.body.sup is None
+    return bool(node.mark.continuous or (node.mark.combining and subscripted))
+
+
 def _clashes(inner: Node, outer: Scripts) -> bool:
+    if isinstance(inner, (Accent, Enclosed)) and not outer.stacked and _is_overlaid(inner):
+        return any(_clashes(last, outer) for last in visible(inner.body)[-1:])
     if not isinstance(inner, Scripts):
         return False
     primed = isinstance(inner.sup, Symbol) and inner.sup.text in PRIMES

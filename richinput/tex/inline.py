@@ -5,11 +5,14 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import dropwhile, pairwise
 
 from richinput.tex.alphabets import PRIMES, RAISED, SUBSCRIPTS, SUPERSCRIPTS, shrunk
+from richinput.tex.cells import equation_column, goes_on, run_together
 from richinput.tex.errors import TexError
 from richinput.tex.grouping import (
     base_needs_parentheses,
+    cell_needs_parentheses,
     fraction_needs_parentheses,
     is_derivative,
     is_factor,
@@ -28,7 +31,6 @@ from richinput.tex.tree import (
     Fraction,
     Node,
     Root,
-    Row,
     Scripts,
     Space,
     Symbol,
@@ -40,6 +42,8 @@ from richinput.tex.tree import (
 from richinput.text.metrics import Metrics
 
 _UNKNOWN = Symbol("")
+_VULGAR = {unicodedata.normalize("NFKC", char): char for char in "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"}
+_MIRRORS = dict(zip("([{}])", ")]}{[(", strict=True))
 
 
 # Scripts and accents try several forms of their content. Uncached, nesting would be exponential.
@@ -51,7 +55,7 @@ def flat(node: Node, tight: bool = False) -> str:
 
 
 def _row(items: Sequence[Node], tight: bool) -> str:
-    atoms = spaced(items, tight)
+    atoms = spaced(_with_mixed_numbers(items), tight)
     parts: list[str] = []
     before: Atom | None = None
     ending = ""
@@ -70,13 +74,33 @@ def _row(items: Sequence[Node], tight: bool) -> str:
     return "".join(parts)
 
 
+def _with_mixed_numbers(items: Sequence[Node]) -> list[Node]:
+    """Two and a half is 2½, since 2(1/2) would be one."""
+    done: list[Node] = []
+    for item in items:
+        thin = bool(done) and isinstance(done[-1], Space) and done[-1].ems < 0.5
+        if isinstance(item, Fraction) and item.bar and len(done) > thin:
+            whole, top, bottom = map(_digits, (done[-1 - thin], item.top, item.bottom))
+            if whole and top and bottom and int(top) < int(bottom):
+                part = f" {small(top, raised=True)}⁄{small(bottom, raised=False)}"
+                done[-1 - thin :] = [Symbol(whole + _VULGAR.get(f"{top}⁄{bottom}", part))]
+                continue
+        done.append(item)
+    return done
+
+
+def _digits(node: Node) -> str:
+    text = node.text if isinstance(node, Symbol) else ""
+    return text if text.isascii() and text.isdigit() else ""
+
+
 def _would_merge(before: Node, ending: str, after: Node, text: str) -> bool:
     """Whether `text` would read as a part of the root before it, or the reverse."""
     if isinstance(after, Root) and after.index is not None and text[0] != "√":
-        return kind_of(before) in ("ord", "close", "inner")
-    goes_on = text[0].isalnum() or text[0] in "∂∇∞√"
-    if isinstance(unwrapped(before), Root):
-        return not ending.endswith(")") and (goes_on or text[0] in "(!")
+        return kind_of(before) in ("ord", "close", "inner") and not ending.endswith("/")
+    root = unwrapped(before)
+    if isinstance(root, Root) and (radicand_is_bare(root.body) or not ending.endswith(")")):
+        return text[0].isalnum() or text[0] in "∂∇∞√(!%" or isinstance(after, Fenced)
     return False
 
 
@@ -123,15 +147,20 @@ def _marked(sign: str, text: str) -> str:
 
 def _scripts(node: Scripts, tight: bool) -> str:
     base = _atom(node.base, tight) if isinstance(node.base, Fraction) else flat(node.base, tight)
+    sub, sup = script_text(node.sub), script_text(node.sup)
+    labelled = isinstance(unwrapped(node.base), Accent) and base.endswith(")")
+    if node.stacked and sup and not sub and kind_of(node) == "ord" and not labelled:  # not a power
+        return f"overset({sup}, {base})"
     if base_needs_parentheses(node, one_row=True):
         base = f"({base})"
-    sub, sup = script_text(node.sub), script_text(node.sup)
     low, high = small(sub, raised=False), small(sup, raised=True)
     if isinstance(unwrapped(node.base), Accent) and node.stacked and base.endswith(")"):
         labels = [flat(label) for label in (node.sub, node.sup) if label is not None]
         return f"{base[:-1]}, {', '.join(labels)})"
     if high is not None and sup and not sup.strip(PRIMES):
         return base + high + (_marked("_", sub) if low is None else low)
+    if node.base is EMPTY and low and high:  # an isotope's mass comes first
+        return high + low
     if low is not None:
         return base + low + (_marked("^", sup) if high is None else high)
     if high is not None and kind_of(node) != "op":
@@ -146,8 +175,9 @@ def _fenced(node: Fenced, tight: bool) -> str:
     if isinstance(body, Table) or (isinstance(body, Fraction) and not body.bar):
         inside = _atom(body, tight)
         if not (node.left and node.right):  # one row does not show where cases begin and end
-            left, right = node.left or _mirror(node.right), node.right or _mirror(node.left)
-            return left + inside + right
+            if mirror := _MIRRORS.get(node.left or node.right):
+                return (node.left or mirror) + inside + (node.right or mirror)
+            inside = f"({inside})"
         return node.left + inside + node.right
     if node.left and node.right:
         return node.left + flat(body, tight).strip() + node.right
@@ -156,10 +186,6 @@ def _fenced(node: Fenced, tight: bool) -> str:
     # Anything may stand beyond the missing delimiter.
     items = (*items_of(body), _UNKNOWN) if node.left else (_UNKNOWN, *items_of(body))
     return node.left + _row(items, tight).strip() + node.right
-
-
-def _mirror(delimiter: str) -> str:
-    return {"{": "}", "}": "{"}.get(delimiter, "")
 
 
 def _fraction(node: Fraction) -> str:
@@ -213,8 +239,15 @@ def combined(node: Accent) -> str | None:
 def _accent(node: Accent, tight: bool) -> str:
     if text := combined(node):
         return text
-    mark = node.mark
-    body = flat(node.body, tight or bool(mark.continuous)).strip()
+    mark, inner = node.mark, node.body
+    if isinstance(inner, Scripts) and inner.sup is None and not inner.stacked:
+        letter = combined(Accent(inner.base, mark))
+        if letter is not None:
+            return letter + _marked("_", script_text(inner.sub))
+    body = flat(inner, tight or bool(mark.continuous))
+    if mark.continuous and mark.under and body.isspace():  # a blank to fill in
+        return "_" * len(body)
+    body = body.strip()
     if mark.continuous and body and not any(map(is_mark, unicodedata.normalize("NFD", body))):
         return overlaid(body, mark.continuous)
     return f"{mark.name}({body})"
@@ -237,21 +270,15 @@ def _table(node: Table, tight: bool) -> str:
     if node.rules - {0, len(node.rows)}:
         raise TexError("a table with rules needs more than one row")
     separator = ", " if node.style == "stack" else "; "
-    text = _table_row(node, node.rows[0], tight)
-    for row in node.rows[1:]:
-        if _goes_on(node, row):
-            text += " " + _table_row(node, (Row((EMPTY,)), *row[1:]), tight)
-        else:
-            text = _separated(text.removesuffix(";"), separator) + _table_row(node, row, tight)
+    lines: list[list[tuple[Node, ...]]] = [[node.rows[0]]]
+    for above, row in pairwise(node.rows):
+        if not goes_on(node, above, row):
+            lines.append([])
+        lines[-1].append(row)
+    text, *others = (_table_line(node, rows, tight) for rows in lines)
+    for other in others:
+        text = _separated(text.removesuffix(";"), separator) + other
     return text
-
-
-def _goes_on(table: Table, row: tuple[Node, ...]) -> bool:
-    """Whether a row of aligned equations continues the one above: `&= b`, or `&+ c` after `a &`."""
-    if table.style != "aligned" or len(row) < 2 or row[0] is not EMPTY:
-        return False
-    kind = next((kind_of(item) for item in items_of(row[1]) if not isinstance(item, Space)), "")
-    return kind == "rel" or (kind == "bin" and table.rows[0][0] is not EMPTY)
 
 
 def _separated(text: str, separator: str) -> str:
@@ -259,17 +286,25 @@ def _separated(text: str, separator: str) -> str:
     return text.removesuffix(",") + separator
 
 
-def _table_row(table: Table, row: tuple[Node, ...], tight: bool) -> str:
+def _table_line(table: Table, rows: list[tuple[Node, ...]], tight: bool) -> str:
+    """A row, and those that continue it."""
+    if table.style == "matrix" and not equation_column(table, rows[0]):
+        return _entries(table, rows[0], tight)
+    items = run_together(table, rows[0])
+    for row in rows[1:]:
+        items += dropwhile(lambda item: isinstance(item, Space), run_together(table, row))
+    return _row(items, tight).strip()
+
+
+def _entries(table: Table, row: tuple[Node, ...], tight: bool) -> str:
     cells, tag = (row[:-1], flat(row[-1])) if table.tagged else (row, "")
-    if table.style == "aligned":
-        pairs = [cells[index : index + 2] for index in range(0, len(cells), 2)]
-        joined = [[item for cell in pair for item in items_of(cell)] for pair in pairs]
-        text = "  ".join(_row(items, tight).strip() for items in joined if items)
-    elif table.style == "matrix":
-        text = flat(cells[0], tight).strip()
-        for index, cell in enumerate(cells[1:], 1):
+    text = ""
+    for index, cell in enumerate(cells):
+        if index:
             text = _separated(text, " | " if index in table.bars else ", ")
-            text += flat(cell, tight).strip()
-    else:
-        text = "  ".join(flat(cell, tight).strip() for cell in cells if cell is not EMPTY)
+        entry = flat(cell, tight).strip()
+        if len(cells) > 1 and cell_needs_parentheses(cell):
+            inside = entry.removesuffix(",")
+            entry = f"({inside}){entry[len(inside) :]}"
+        text += entry
     return f"{text}  {tag}" if tag else text

@@ -34,7 +34,12 @@ ROW_ENDS = (r"\\", r"\cr", r"\newline")
 _ENDS = frozenset(("", "}", "&", "$", r"\)", r"\right", r"\end", *ROW_ENDS))
 _SCRIPTS = ("^", "_", "'", "’")
 _DIGITS = frozenset("0123456789")
-_NUMBER_GOES_ON = re.compile(r"\d|\.\d|,\d\d\d(?!\d)", re.ASCII)
+# Commas part thousands only if all of them in a run of digits can: 1,2,300 is a list.
+_GROUPED = r"[1-9]\d{0,2}(?:,\d{3})+(?!,?\d)"
+_SEPARATORS = {"{,}": ",", r",\!": ",", r"\,": " "}
+_PLAIN = rf"\d+(?:(?:{'|'.join(map(re.escape, _SEPARATORS))}) ?\d{{3}}(?!\d))*"
+_LISTED_NUMBER = re.compile(rf"{_PLAIN}(?:\.\d+)*", re.ASCII)
+_NUMBER = re.compile(rf"(?:{_GROUPED}|{_PLAIN})(?:\.\d+)*", re.ASCII)
 _ESCAPED = {"{": r"\{", "}": r"\}", "\\": r"\backslash", "": "."}
 _MISPLACED = {
     "}": "unmatched }",
@@ -137,6 +142,12 @@ class Rewriter:
             raise missing_argument(command)
         return f"{{{atom}}}"
 
+    def operand(self, command: str) -> str:
+        """An argument that cannot be a bracket: of `x^(n+1)`, TeX would raise only the `(`."""
+        if self.tokens.peek() == "(":
+            raise TexError(f"{command} takes braces, not parentheses")
+        return self.argument(command)
+
     def option(self) -> str | None:
         """The argument in square brackets, if there is one."""
         tokens = self.tokens.optional()
@@ -176,9 +187,9 @@ class Rewriter:
         tokens = self.tokens
         token = tokens.peek()
         if token in _DIGITS:
-            text = tokens.next()
-            while more := _NUMBER_GOES_ON.match("".join(tokens.upcoming(5))):
-                text += "".join(tokens.next() for _ in more[0])
+            text = tokens.matching(_LISTED_NUMBER if tokens.previous == "," else _NUMBER)
+            for typed, shown in _SEPARATORS.items():
+                text = text.replace(typed + " ", typed).replace(typed, shown)
             if text.isdigit() and self.font == Font():
                 return text
             return self.leaf(Symbol("".join(styled(char, self.font) for char in text)))
@@ -199,9 +210,9 @@ class Rewriter:
             if sub if token == "_" else sup:
                 raise TexError("double subscript" if token == "_" else "double superscript")
             if token == "_":
-                sub = self.argument(token)
+                sub = self.operand(token)
             elif token == "^":
-                sup = self.argument(token)
+                sup = self.operand(token)
             else:
                 primes += 1
         if primes:

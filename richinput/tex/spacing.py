@@ -45,7 +45,7 @@ def spaced(items: Sequence[Node], tight: bool) -> list[Atom]:
     # Closed up, `cos x + 1` would read as the cosine of x + 1.
     tight = tight and not any(atom.kind == "op" for atom in atoms)
     for index, atom in enumerate(atoms):
-        if atom.kind == "bin" and (index == 0 or atoms[index - 1].kind in BEFORE_OPERAND):
+        if atom.kind == "bin" and (index == 0 or _expects_operand(atoms[index - 1])):
             atom.kind = "sign"
         elif atom.kind in ("rel", "close", "punct") and index and atoms[index - 1].kind == "bin":
             atoms[index - 1].kind = "ord"
@@ -60,6 +60,10 @@ def spaced(items: Sequence[Node], tight: bool) -> list[Atom]:
         if _is_prescript(before, atom, after):
             atom.gap = max(1, atom.gap)
     return atoms
+
+
+def _expects_operand(atom: Atom) -> bool:
+    return atom.kind in BEFORE_OPERAND or (isinstance(atom.node, Symbol) and atom.node.text == "/")
 
 
 def _is_prescript(before: Atom, atom: Atom, after: Atom) -> bool:
@@ -92,10 +96,31 @@ def _apart(before: Atom, after: Atom, tight: bool) -> bool:
         return _edge(before.node, -1) not in ("/", "|")
     if "inner" in (left, right):
         return not tight and _edge(after.node, 0) != "."
+    if _is_starred(before.node):  # z*z would be a product
+        return _edge(after.node, 0).isalnum()
+    if _is_compound(before.node, after.node):
+        return False
     # Upright words look like variables here, so they need a blank where print needs none.
     if _is_word(before.node, -1):
         return _edge(after.node, 0).isalnum() and not _is_bracketed(after)
     return _is_word(after.node, 0) and (_edge(before.node, -1).isalnum() or _is_bracketed(before))
+
+
+def _is_starred(node: Node) -> bool:
+    return isinstance(node, Scripts) and isinstance(node.sup, Symbol) and node.sup.text == "∗"
+
+
+def _is_compound(before: Node, after: Node) -> bool:
+    """Whether two upright parts make one name, as in H₂SO₄, or a prefix and a unit, as in μmol."""
+    if isinstance(before, Scripts):
+        counted = isinstance(before.sub, Symbol) and before.sub.text.isdigit()
+        return counted and not before.sup and _is_upright(before) and _is_upright(after)
+    return isinstance(before, Symbol) and before.text == "μ"
+
+
+def _is_upright(node: Node) -> bool:
+    core = _core(node)
+    return isinstance(core, Text) or (isinstance(core, Symbol) and core.upright)
 
 
 def _is_bracketed(atom: Atom) -> bool:
@@ -125,7 +150,7 @@ def _edge(node: Node, end: int) -> str:
 
 def _is_word(node: Node, end: int) -> bool:
     core = _core(node)
-    if not (isinstance(core, Text) or (isinstance(core, Symbol) and core.upright)):
+    if not isinstance(core, (Symbol, Text)) or not _is_upright(core):
         return False
     letters = core.text[-2:] if end else core.text[:2]
     return len(letters) == 2 and letters.isalpha() and core.text not in _ORDINALS

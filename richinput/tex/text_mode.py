@@ -18,7 +18,10 @@ _FORMULA_ENDS = {"$": "$", r"\(": r"\)"}
 def text_argument(rewriter: Rewriter, command: str) -> str:
     bold = TEXT_FONTS.get(command)
     tokens = rewriter.tokens
-    if not tokens.accept("{"):
+    if command == r"\texttt":  # which has no dashes: --flag keeps its hyphens
+        typed = tokens.argument(command)
+        tokens.push([*(part for t in typed for part in ((t, "{", "}") if t == "-" else (t,))), "}"])
+    elif not tokens.accept("{"):
         tokens.push([*tokens.argument(command), "}"])
     return _group(rewriter, rewriter.font.bold if bold is None else bold)
 

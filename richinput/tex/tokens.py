@@ -11,6 +11,7 @@ from richinput.text.controls import visible
 
 _TOKEN = re.compile(r"\\verb([^a-zA-Z\s*]).*?\1|\\[a-zA-Z]+|\\.|\s+|.", re.DOTALL)
 _MAX_MARKS = 8
+_LOOKAHEAD = 80  # tokens; a longer number is read in parts
 
 
 def printable(text: str) -> str:
@@ -61,22 +62,32 @@ class Tokens:
 
     def __init__(self, tokens: list[str]) -> None:
         self._ahead = tokens[::-1]
+        self.previous = ""  # the last token read or, if it was a blank, passed over
 
     def push(self, tokens: Iterable[str]) -> None:
         self._ahead.extend(reversed(list(tokens)))
 
     def next(self) -> str:
         """The next token, even a blank."""
-        return self._ahead.pop() if self._ahead else ""
+        self.previous = self._ahead.pop() if self._ahead else ""
+        return self.previous
 
     def upcoming(self, count: int) -> list[str]:
         return self._ahead[: -count - 1 : -1]
+
+    def matching(self, pattern: re.Pattern[str]) -> str:
+        """The text that `pattern` matches next, if any, which is taken."""
+        match = pattern.match("".join(self.upcoming(_LOOKAHEAD)))
+        text = ""
+        while match and len(text) < match.end():
+            text += self.next()
+        return text
 
     def peek(self) -> str:
         """The token that `take` would return."""
         ahead = self._ahead
         while ahead and ahead[-1] == " ":
-            ahead.pop()
+            self.next()
         return ahead[-1] if ahead else ""
 
     def take(self) -> str:

@@ -55,7 +55,7 @@ IGNORED = frozenset(
     _each(
         "displaystyle textstyle scriptstyle scriptscriptstyle tiny scriptsize footnotesize small "
         "normalsize large Large LARGE huge Huge nonumber notag allowbreak nobreak relax mathstrut "
-        "strut /"
+        "strut qedhere /"
     )
 )
 
@@ -106,7 +106,9 @@ ACCENTS = {
     **dict.fromkeys(
         _each("underline underbar"), Mark("underline", "_", "\u0332", "‾‾‾‾", "\u0332", True)
     ),
-    **dict.fromkeys(_each("overparen overgroup wideparen"), Mark("arc", "⏜", "\u0311", "╭──╮")),
+    **dict.fromkeys(
+        _each("overparen overgroup wideparen overarc"), Mark("arc", "⏜", "\u0311", "╭──╮")
+    ),
     **dict.fromkeys(_each("underparen undergroup"), Mark("underarc", "⏝", "", "╰──╯", "", True)),
     r"\acute": Mark("acute", "´", "\u0301"),
     r"\grave": Mark("grave", "`", "\u0300"),
@@ -185,7 +187,7 @@ ALIASES = {
     r"\colorbox": r"\text{#2}",
     r"\fcolorbox": r"\boxed{\text{#3}}",
     r"\raisebox": r"\text{#2}",
-    r"\cancelto": r"\cancel{#2}^{#1}",
+    r"\cancelto": r"\cancel{#2}^{\to#1}",
     r"\sfrac": r"\frac{#1}{#2}",
     r"\nicefrac": r"\frac{#1}{#2}",
     r"\prescript": r"{}^{#1}_{#2}{#3}",

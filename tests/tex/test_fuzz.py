@@ -39,7 +39,8 @@ TEMPLATES = r"""
     \mathbf{@} \mathrm{@} \mathop{@}_{@} \mathbin{@} \text{a~$@$~b} \operatorname{@} \not{@}
     \begin{pmatrix}@&@\\@\end{pmatrix} \begin{cases}@&@\\@&@\end{cases} \substack{@\\@}
     \begin{aligned}@&@\\&@\tag{7}\end{aligned} \begin{array}{|l|r}@&@\\\hline@\end{array}
-    \begin{gather}@\\@\end{gather} \pmod{@}
+    \begin{gather}@\\@\end{gather} \pmod{@} \begin{array}{rcl}@&=&@\\&=&@\end{array}
+    \begin{aligned}@&@&&@\\&@\end{aligned} \underset{@}{@}
 """.split()  # noqa: SIM905
 NOISE = [*"{}[]^_&$#%\\~ \n*.\x1b\u202e\u0301", r"\\", r"\def\a", r"\a", "#1", r"\begin{matrix}"]
 

@@ -31,6 +31,12 @@ x\text{ if }y                           ==> x if y
 a\equiv b\pmod{n}                       ==> a ≡ b (mod n)
 a\bmod b                                ==> a mod b
 x\sim y\not\in S                        ==> x ∼ y ∉ S
+z^*z+Q^*(s)                             ==> z* z + Q*(s)
+\text{H}_2\text{SO}_4+\mu\text{mol}     ==> H₂SO₄ + μmol
+\text{argmax}_x\text{score}             ==> argmaxₓ score
+\underset{x}{\arg\min}f                 ==> arg minₓ f
+a\overset{def}{:=}b                     ==> a :=ᵈᵉᶠ b
+x\label{eq:f(x)/2}\qedhere              ==> x
 """
 SCRIPTS = r"""
 x_i^2                                   ==> xᵢ²
@@ -46,13 +52,25 @@ f''(x)+f'_i+90^\circ+x^*                ==> f″(x) + f′ᵢ + 90° + x*
 x^{y^z}                                 ==> x^(yᶻ)
 {}^{14}C                                ==> ¹⁴C
 \lim_{x\to0}f                           ==> lim_(x→0) f
+{}^{235}_{92}U                          ==> ²³⁵₉₂U
+\overset{2}{3}+\overset{}{x}            ==> overset(2, 3) + x
+\bar{x_1}_2+\overline{x^2}^3            ==> (x̄₁)₂ + (x̅²̅)³
+\vec{v_f}                               ==> v⃗_(f)
+\cancelto{0}{x}                         ==> x̶^(→0)
 """
 GROUPING = r"""
 \frac{a+b}{c+d}                         ==> (a+b)/(c+d)
 \frac{1}{2a}                            ==> 1/(2a)
 \frac{-b\pm\sqrt{b^2-4ac}}{2a}          ==> (−b±√(b²−4ac))/(2a)
-2\frac12x                               ==> 2(1/2)x
+2\frac1nx                               ==> 2(1/n)x
+2\frac12x+1\,\frac5{12}+5\frac72        ==> 2½x + 1 ⁵⁄₁₂ + 5(7/2)
+\frac{d_1}{d_2x}+\frac{d_1}{dx}         ==> d₁/(d₂x) + d₁/(dx)
+\frac{1}{\text{2kg}}                    ==> 1/(2kg)
+\frac{P\quad Q}{R}                      ==> (P  Q)/R
+\sqrt{a_q}b+\sqrt x|y|+a/\sqrt[3]x      ==> √a_(q) b + √x |y| + a/³√x
 a\div-\frac bc                          ==> a ÷ −(b/c)
+a/-\frac bc                             ==> a/−(b/c)
+\frac{\overline{z+w}}{\overline{CD}}    ==> (z̅+̅w̅)/C̅D̅
 \frac ab^2                              ==> (a/b)²
 \frac{a{+}b}{c}                         ==> (a+b)/c
 \frac{\cos x+1}{2}                      ==> (cos x + 1)/2
@@ -65,8 +83,27 @@ a\div-\frac bc                          ==> a ÷ −(b/c)
 \sqrt{x^2}+\sqrt{x}^2                   ==> √(x²) + (√x)²
 \left.\frac{x}{2}\right|_0^1            ==> (x/2)|₀¹
 \left(a+b\right.+2\left.\frac12\right)  ==> (a + b + 2(1/2))
-\begin{cases}1&x>0\\0&\text{else}\end{cases}  ==> {1  x > 0; 0  else}
-\begin{aligned}a&=b\\&=c\\&-d,\\e&=f\end{aligned}  ==> a = b = c − d; e = f
+"""
+TABLES = r"""
+\begin{cases}1&-1<x\\0&\text{else}\end{cases}           ==> {1, −1 < x; 0  else}
+\begin{cases}+&x>0\\-,&x<0\end{cases}                   ==> {+, x > 0; −, x < 0}
+\begin{aligned}a&=b\\&=c\\&-d,\\e&=f\end{aligned}       ==> a = b = c − d; e = f
+\begin{aligned}a&=b+\\&\quad c\end{aligned}             ==> a = b + c
+\begin{aligned}\max&x\le1\\&-x\le2\end{aligned}         ==> max x ≤ 1; −x ≤ 2
+\begin{aligned}a&=b&&\text{by 1}\\&=c\end{aligned}      ==> a = b  by 1; = c
+\begin{aligned}a&=b&-c&=d\\&=e&&=f\end{aligned}         ==> a = b, −c = d; = e, = f
+\begin{aligned}x&+y&&+z&&=1\\a&=b&&+c\end{aligned}      ==> x + y + z = 1; a = b + c
+\begin{aligned}&\min_x&&f(x)\end{aligned}               ==> minₓ  f(x)
+\begin{array}{rcrcl}x&+&y&=&1\\&-&y&=&0\end{array}      ==> x + y = 1; −y = 0
+\begin{bmatrix}1&\approx0\\+&-\end{bmatrix}             ==> [1, ≈ 0; +, −]
+\begin{bmatrix}1,2&3\\4,&5\end{bmatrix}                 ==> [(1, 2), 3; 4, 5]
+\left[\begin{matrix}a\\b\end{matrix}\right.2            ==> [a; b]2
+\begin{array}{r@{\,}*{2}{c}}1&2&3\end{array}            ==> 1, 2, 3
+"""
+NUMBERS = r"""
+1,000,000,000,000.5                     ==> 1,000,000,000,000.5
+\{10,20,300\}+(5,100,20)+[0,255]        ==> {10, 20, 300} + (5, 100, 20) + [0, 255]
+10,\!000+\frac{1}{10{,}000}             ==> 10,000 + 1/10,000
 """
 LETTERS = r"""
 \mathbb{R}\mathbb{F}\mathbb 1           ==> ℝ𝔽𝟙
@@ -77,6 +114,9 @@ LETTERS = r"""
 \hat y+\widehat{ABC}                    ==> ŷ + hat(ABC)
 \text{caf\'e 你好}                      ==> café 你好
 \unicode{x3b1}\unicode{65}              ==> αA
+\not\!p                                 ==> p̸
+\overarc{AB}=\underline{\quad}          ==> arc(AB) = __
+\texttt{--all}\text{ 1--2}              ==> --all 1–2
 """
 # latex2mathml alone gets each of these wrong without an error.
 CONVERTER_TRAPS = r"""
@@ -96,7 +136,11 @@ CONVERTER_TRAPS = r"""
 
 @pytest.mark.parametrize(
     ("tex", "text"),
-    [*cases(SPACING), *cases(SCRIPTS), *cases(GROUPING), *cases(LETTERS), *cases(CONVERTER_TRAPS)],
+    [
+        case
+        for table in (SPACING, SCRIPTS, GROUPING, TABLES, NUMBERS, LETTERS, CONVERTER_TRAPS)
+        for case in cases(table)
+    ],
 )
 def test_one_row_form(tex, text):
     assert inline_text(parse(tex)) == text
