@@ -67,9 +67,19 @@ def test_an_undone_change_needs_no_question(note):
         assert driver.send("x", Key("c-_"), QUIT).screen().submitted == 0
 
 
+@pytest.mark.parametrize("before", [(), (Key("s-right"),)])
+@pytest.mark.parametrize("key", ["c-o", "escape #"])
+def test_keys_that_accept_a_prompt_s_line_leave_the_text(note, before, key):
+    text = note.read_text()
+    with editing(note) as driver:
+        assert bar(driver.send(*before, Key(key), SAVE)) == "Saved"
+    assert note.read_text() == text
+
+
 def test_the_settings_can_take_a_key_from_the_editor(note):
-    with editing(note, config=Config(keys={"undo": "c-f"})) as driver:
+    with editing(note, config=Config(keys={"undo": ["c-f", "c-o"]})) as driver:
         assert driver.send("x", FIND).screen().source.startswith("one")
+        assert driver.send("x", Key("c-o")).screen().source.startswith("one")
         assert "again for next" not in driver.send(Key("f1")).screen().text
 
 

@@ -121,6 +121,9 @@ class FileEditor:
         keys.add("c-z")(lambda _: self.app.suspend_to_background())
         for key in ("f1", "c-g"):
             keys.add(key, filter=editing)(lambda _: self._help.open())
+        # prompt_toolkit's own bindings accept a prompt's line, which empties the buffer for good.
+        for sequence in (["c-o"], ["escape", "#"]):
+            keys.add(*sequence)(lambda _: self._notify("Ctrl+S saves; F1 lists the keys"))
         self._search.add_keys(keys, editing)
         taken = rebound_keys(config)
         keys.bindings[:] = [binding for binding in keys.bindings if binding.keys[0] not in taken]

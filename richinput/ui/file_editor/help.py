@@ -40,7 +40,7 @@ _ACTIONS = {
 def rebound_keys(config: Config) -> set[str]:
     """The keys that the settings take from the editor. It must be able to save and to end."""
     firsts = {keys.split()[0] for action in config.keys for keys in config.keys_for(action)}
-    return firsts & {"c-f", "c-g", "c-z", "f1", "f3"}
+    return firsts & {"c-f", "c-g", "c-o", "c-z", "f1", "f3"}
 
 
 class HelpPanel:
