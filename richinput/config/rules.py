@@ -156,10 +156,12 @@ _KEY = (
 _MODIFIER = re.compile(r"\b(ctrl|control|shift|alt|meta|option)\s*[-+]\s*(?=\S)", re.IGNORECASE)
 _OTHER_NAMES = {"control": "ctrl", "meta": "alt", "option": "alt"}
 _OTHER_NAMES |= {"esc": "escape", "return": "enter", "del": "delete"}
-_SPOKEN_KEYS = {
-    **dict.fromkeys(("ctrl+alt+", "alt+ctrl+"), "c-a-"),
-    **{"ctrl+": "c-", "shift+": "s-", "alt+": "escape "},
-}
+
+
+def _written(spoken: re.Match[str]) -> str:
+    """Modifiers, in any order, as a key's prefix. Alt with no Ctrl is Escape first."""
+    ctrl, alt, shift = (name in spoken[0] for name in ("ctrl", "alt", "shift"))
+    return ("c-" + "a-" * alt if ctrl else "escape " * alt) + "s-" * shift
 
 
 class Keys(Table):
@@ -186,6 +188,4 @@ class Keys(Table):
         keys = _MODIFIER.sub(r"\1+", value).split()
         sequence = " ".join(key if len(key) == 1 else key.lower() for key in keys)
         sequence = re.sub("[a-z]+", lambda word: _OTHER_NAMES.get(word[0], word[0]), sequence)
-        for spoken, written in _SPOKEN_KEYS.items():
-            sequence = sequence.replace(spoken, written)
-        return action, sequence or []
+        return action, re.sub(r"((ctrl|alt|shift)\+)+", _written, sequence) or []

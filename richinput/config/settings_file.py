@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
@@ -47,27 +47,35 @@ class SettingsFile:
         settings.problems = [f"{self.path}: {problem}" for problem in settings.problems]
         return settings
 
-    def change(self, name: str, value: object) -> None:
+    def change(self, name: str, value: object, seen: Config | None = None) -> None:
         """Store one option and leave the rest of the file as it is now.
 
+        Of a table, only the entries that differ from `seen` are stored: by default, from the file.
         Raises FileError, and writes nothing, if the file is broken or from a later version.
         """
         file = TextFile(self.path)
-        document = self._parse(file.text)
+        # Older tomlkit would add a key to the end of an unfinished last line.
+        document = self._parse(file.text and file.text.removesuffix("\n") + "\n")
         entries = document.unwrap()
         if problem := _version_problem(entries):
             raise FileError(self.path, problem)
-        value = RULES[name].check(value)
+        rule = RULES[name]
+        value = rule.check(value)
         is_default = value == getattr(Config(), name)
         spellings = _spellings(entries, name)
         if is_default and not spellings:
             return
         if not _spellings(entries, "version"):
             document["version"] = VERSION
-        for key in spellings[0 if is_default else 1 :]:
-            _remove(document, key)
-        if not is_default:
-            _store(document, spellings[0] if spellings else name, value)
+        key = spellings[0] if spellings else name
+        if isinstance(rule, Table) and isinstance(value, dict):
+            old = getattr(seen or _interpret(entries).config, name)
+            _change_table(document, key, rule, old, value)
+        else:
+            for spelling in spellings[0 if is_default else 1 :]:
+                _remove(document, spelling)
+            if not is_default:
+                document[key] = value
         with naming(self.path):
             self.path.parent.mkdir(parents=True, exist_ok=True)
         file.save(document.as_string())
@@ -136,6 +144,9 @@ def _read_table(
         if _option_name(typed_name) in RULES:
             problems.append(f"{typed_name} belongs above the [{key}] line; ignored")
             continue
+        if name in table:
+            problems.append(f"{key} entry {typed_name!r} repeats {name}; ignored")
+            continue
         try:
             table[name] = rule.check_entry(name, value)
         except ValueError as error:
@@ -154,28 +165,34 @@ def _near_misses(key: str, value: object) -> Iterator[str]:
         yield f"{key} is not an option; did you mean {near[0]}?"
 
 
-def _store(table: MutableMapping[str, Any], key: str, value: object) -> None:
-    """A table is changed entry by entry, so that its comments stay."""
-    if isinstance(value, dict) and isinstance(old := table.get(key), dict):
-        for name in old.keys() - value.keys():
-            del old[name]
-        for name, entry in value.items():
-            if old.get(name) != entry:
-                _store(old, name, entry)
-    else:
-        table[key] = list(value) if isinstance(value, tuple) else value
+def _change_table(
+    document: Any, key: str, rule: Table, old: dict[str, Any], new: dict[str, Any]
+) -> None:
+    """Other entries stay as they were typed, even those that could not be read."""
+    if not isinstance(document.get(key), dict):
+        document[key] = {}
+    for name in {**old, **new}:
+        if (value := new.get(name)) == old.get(name):
+            continue
+        # Looked up each time: tomlkit's view of dotted keys does not outlast a removal.
+        typed = document.setdefault(key, {})
+        spellings = [each for each in typed if rule.forgive_entry(each, "")[0] == name]
+        for spelling in spellings[0 if value is None else 1 :]:
+            _remove(document[key], spelling)
+        if value is not None:
+            written = list(value) if isinstance(value, tuple) else value
+            document[key][spellings[0] if spellings else name] = written
+    if document.get(key) == {} and "#" not in document[key].as_string():
+        _remove(document, key)
 
 
-def _remove(document: TOMLDocument, key: str) -> None:
-    """Its comment stays, and so does a table that holds one."""
+def _remove(table: Any, key: str) -> None:
+    """Its comment stays, unless it is one of several dotted keys."""
     from tomlkit.items import Comment, Trivia
 
-    places = [index for index, (name, _) in enumerate(document.body) if name and name.key == key]
-    item = document.body[places[0]][1]
-    if isinstance(item, dict):
-        _store(document, key, {})
-        if "#" in item.as_string():
-            return
-    document.remove(key)
-    if comment := item.trivia.comment:
-        document.body[places[0]] = (None, Comment(Trivia(comment=comment)))
+    body = getattr(table, "body", None) or getattr(table.value, "body", [])
+    places = [index for index, (name, _) in enumerate(body) if name and name.key == key]
+    comment = body[places[0]][1].trivia.comment if places else ""
+    del table[key]
+    if comment:
+        body[places[0]] = (None, Comment(Trivia(comment=comment)))

@@ -57,6 +57,8 @@ def test_any_encoding_and_line_end_is_read_and_kept(file, codec, end):
             {"keys": {"undo": ["escape u", "escape enter"]}},
         ),
         ('keys.undo = ["Alt+Ctrl+U", "Ctrl+-"]', {"keys": {"undo": ["c-a-u", "c--"]}}),
+        ('keys.undo = "Shift+Alt+Z"', {"keys": {"undo": "escape s-z"}}),
+        ('keys.undo = "Ctrl+Shift+Alt+Z"', {"keys": {"undo": "c-a-s-z"}}),
         ('keys.undo = ""', {"keys": {"undo": []}}),
     ],
 )
@@ -106,6 +108,38 @@ def test_comments_and_unknown_keys_survive_changes(file):
     assert "dock" not in after
     assert after.endswith("[plugin]\nx = 1\n")
     assert Config.load(file.path) == Config(theme="light", math=False, macros=macros)
+
+
+@pytest.mark.parametrize("head", ["[keys]\n{}", "keys.{}", "keys.{}x = 1\n"])
+def test_a_change_to_one_entry_leaves_the_others_as_typed(file, head):
+    others = ['Toggle_Task = "Ctrl+X T" # mine\n', 'later-action = "f9"\n', 'viewer = "c-zz"\n']
+    rest = "".join("keys." * head.startswith("keys") + line for line in others)
+    text = "version = 1\n" + head.format('Undo = "f5"\n') + rest
+    keys = read(file, text).config.keys
+    file.change("keys", {**keys, "undo": "f6"})
+    assert file.path.read_text() == text.replace("f5", "f6")
+    file.path.write_text(text + "keys." * head.startswith("keys") + 'UNDO = "f7"\n')
+    file.change("keys", {"toggle-task": "c-x T"})
+    assert file.path.read_text().endswith(rest)
+    assert file.read().config.keys == {"toggle-task": "c-x T"}
+
+
+def test_a_last_line_with_no_break_is_not_run_into(file):
+    file.path.write_text("keys.redo = 'f6'")
+    file.change("dock", True)
+    assert Config.load(file.path) == Config(dock=True, keys={"redo": "f6"})
+
+
+def test_a_removed_entry_leaves_its_comment(file):
+    file.path.write_text("version = 1\n[macros]\nR = 'x'  # reals\n")
+    file.change("macros", {})
+    assert file.path.read_text() == "version = 1\n[macros]\n# reals\n"
+
+
+def test_an_entry_that_is_there_twice_is_named(file):
+    settings = read(file, "[keys]\nundo = 'f5'\nUndo = 'f6'\n")
+    assert settings.config.keys == {"undo": "f5"}
+    assert "'Undo' repeats undo" in settings.problems[0]
 
 
 @pytest.mark.parametrize("before", ["", "theme = 'dark'", "# only", "keys.redo = 'f6'", "[keys]"])

@@ -5,7 +5,7 @@ from prompt_toolkit.key_binding import KeyBindings
 
 import richinput
 from richinput import Config
-from richinput.testing import Click, Driver, Key, Resize, Wait
+from richinput.testing import Click, Driver, Key, Paste, Resize, Wait
 from richinput.ui.settings.catalog import sections
 
 CLEAR, ESCAPE = Key("c-u"), (Key("escape"), Wait(1))
@@ -99,6 +99,19 @@ def test_typed_numbers_macros_and_keys(path):
     keys = {"undo": ("c-z", "escape u")}
     assert chosen == Config(max_height=12, macros={"\\R": "\\mathbb{R}"}, keys=keys)
     assert Config.load(path) == chosen
+
+
+def test_a_macro_added_to_the_file_meanwhile_stays(path):
+    with menu(path) as driver:
+        path.write_text("[macros]\nZ = 'z'\n")
+        go_to(driver, "Add a macro").send("\r", "N = n\r")
+    assert Config.load(path).macros == {"Z": "z", "N": "n"}
+
+
+def test_a_pasted_line_break_does_not_hide_the_value(path):
+    with menu(path) as driver:
+        go_to(driver, "Most rows").send("\r", CLEAR, Paste("12\r\n"))
+        assert " Most rows: 12" in driver.screen().rows
 
 
 def test_the_mouse_selects_and_changes(path):

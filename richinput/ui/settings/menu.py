@@ -154,6 +154,9 @@ class _Menu:
             keys.add(key, filter=listed)(partial(lambda steps, _: state.cycle(steps), steps))
         for key in ("d", "delete"):
             keys.add(key, filter=listed)(lambda _: state.reset())
+        keys.add("<bracketed-paste>", filter=typing)(
+            lambda event: self._buffer.insert_text(" ".join(event.data.splitlines()))
+        )
         keys.add("enter")(lambda _: self._enter())
         keys.add("escape", eager=True)(self._back)
         keys.add("q", filter=~typing)(self._back)

@@ -92,13 +92,13 @@ class MenuState:
         self.trial = replace(self.config, **{self.entry.option: value})
 
     def _choose(self, value: object) -> None:
-        entry = self.entry
+        entry, seen = self.entry, self.config
         self._try(value)
         self.config = self.trial
         self.cancel()
         if entry in self.entries:
             self.position = self.entries.index(entry)
         try:
-            self._file.change(entry.option, value)
+            self._file.change(entry.option, value, seen)
         except FileError as error:
             self.problem = f"Not saved: {error}"
