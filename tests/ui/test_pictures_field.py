@@ -4,6 +4,7 @@ import re
 import pytest
 from picture_files import FLOWCHART, deletions, ids_on, uploads, write_image
 from prompt_toolkit import PromptSession
+from prompt_toolkit.layout.processors import Processor, Transformation
 from prompt_toolkit.output import ColorDepth
 from terminal_process import TerminalProcess
 
@@ -337,3 +338,25 @@ def test_in_a_real_terminal_a_path_is_typed_viewed_and_submitted(home):
         terminal.send("q").wait_for("> near.png")
         terminal.send("\r").wait_for("'near.png'")
         assert terminal.wait() == 0
+
+
+class HideFar(Processor):
+    def apply_transformation(self, given):
+        text = "".join(fragment[1] for fragment in given.fragments)
+        return Transformation([("", text.replace("far", "•••"))])
+
+
+@pytest.mark.parametrize(
+    ("block", "key", "notice"),
+    [
+        ("```\n" + "line\n" * 40 + "far\n" + "line\n" * 40 + "```", "c", "is not copied"),
+        ("$$\nx + far\n$$", "v", "No picture"),
+        ("![](../far.png)", "i", "No image is waiting"),
+    ],
+    ids=["copy", "viewer", "consent"],
+)
+def test_a_key_does_not_give_away_what_the_host_masks(block, key, notice):
+    with Field(block + "\n\n", input_processors=[HideFar()]) as field:
+        assert notice in field.send(Key(f"c-x {key}")).screen().text
+        assert b"\x1b]52" not in field._emulator.written
+        assert "Copied 1 line" in field.send("open", Key("c-x c")).screen().text

@@ -119,7 +119,7 @@ class FieldPictures(Addon):
         from richinput.ui.pictures.viewer import open_viewer
 
         caret = self._field.buffer.cursor_position
-        found = sorted(islice(self._finder.around(caret), _NEAREST))
+        found = sorted(islice(self._finder.shown_around(caret), _NEAREST))
         if not found:
             self._say("No picture, diagram or formula to view.")
             return
@@ -147,6 +147,9 @@ class FieldPictures(Addon):
             block = draft.block_around(number, limit=len(draft.text))
         start, end = draft.index.starts[block.start], draft.index.starts[block.stop]
         source = draft.text[start:end].rstrip("\r\n")
+        if self._field.is_masked(start, start + len(source)):
+            self._say("A block with hidden text is not copied.")
+            return
         copy(event.app, source)
         lines = source.count("\n") + 1
         self._say(f"Copied {lines:,} line{'s' * (lines > 1)}.")
@@ -155,5 +158,5 @@ class FieldPictures(Addon):
         if not self._field.config.images:
             self._say("Images are off.")
             return
-        images = self._finder.around(self._field.buffer.cursor_position, images_only=True)
+        images = self._finder.shown_around(self._field.buffer.cursor_position, images_only=True)
         self._to_ask = [found.request.source for found in islice(images, 2 * MAX_FILES)]

@@ -69,6 +69,15 @@ class Finder:
                 found = self._in_chunk(number)
                 yield from (f for f in found if f.request.kind == "image" or not images_only)
 
+    def shown_around(self, position: int, *, images_only: bool = False) -> Iterator[Found]:
+        """As `around`, less those in a chunk of which the host masks any part."""
+        index = self._field.draft.index
+        for found in self.around(position, images_only=images_only):
+            number = index.find(found.start)
+            assert number is not None
+            if not self._field.is_masked(index.starts[number], index.starts[number + 1] - 1):
+                yield found
+
     def leading_to(self, reference: str) -> list[str]:
         """The draft's first images, as far as `reference`."""
         first = self._first_images
