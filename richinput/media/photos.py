@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+from contextlib import suppress
 
 from PIL import Image, ImageOps, UnidentifiedImageError
 
@@ -51,7 +52,9 @@ def _decode(data: bytes) -> Image.Image:
             raise PictureError(f"over the limit of {MAX_SIDE:,} pixels a side")
         if image.width * image.height > MAX_PIXELS:
             raise PictureError(_TOO_MANY_PIXELS)
-        ImageOps.exif_transpose(image, in_place=True)
+        image.load()
+        with suppress(Exception):  # Damaged EXIF fails in many ways, and the pixels are sound.
+            ImageOps.exif_transpose(image, in_place=True)
         if image.mode.startswith("I"):  # Converting 16-bit grey would clip it to white.
             image = image.point(lambda level: level / 256)
         return image.convert("RGBA" if image.has_transparency_data else "RGB")

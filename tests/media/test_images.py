@@ -61,6 +61,12 @@ def test_exif_rotation(home, pictures):
     assert card(pictures, "a.jpg").status == "40×80"
 
 
+@pytest.mark.parametrize("name", ["a.png", "a.webp"])
+def test_damaged_exif_does_not_cost_the_picture(home, pictures, name):
+    Image.new("RGB", (40, 20)).save(home / name, exif=b"Exif\0\0damaged")
+    assert card(pictures, name).status == "40×20"
+
+
 def test_sixteen_bit_grey_is_not_clipped(home, pictures):
     Image.new("I;16", (40, 40), 0x8000).save(home / "a.png")
     card(pictures, "a.png")
