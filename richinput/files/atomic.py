@@ -22,6 +22,8 @@ def write_atomically(path: Path, data: bytes, *, new_mode: int = 0o666) -> None:
     if old and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, "The file is read-only")
     target = Path(os.path.realpath(path))
+    if target.parent.is_dir() and not os.access(target.parent, os.W_OK):
+        raise PermissionError(errno.EACCES, "Its folder is read-only")
     scratch = target.with_name(f".richinput-{os.urandom(6).hex()}.tmp")
     mode = 0o600 if old else new_mode
     try:

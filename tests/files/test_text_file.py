@@ -75,9 +75,10 @@ def test_a_failed_save_leaves_the_file_and_no_litter(path, monkeypatch):
     assert (list(path.parent.iterdir()), path.read_text()) == ([path], "old\n")
 
 
-def test_a_read_only_file_is_not_replaced(path, monkeypatch):
-    monkeypatch.setattr(os, "access", lambda *_: False)  # Root may write anything.
-    with pytest.raises(FileError, match="read-only"):
+@pytest.mark.parametrize(("what", "is_writable"), [("file", Path.is_dir), ("folder", Path.is_file)])
+def test_what_is_read_only_is_named_and_not_replaced(path, monkeypatch, what, is_writable):
+    monkeypatch.setattr(os, "access", lambda name, _: is_writable(name))  # Root may write anything.
+    with pytest.raises(FileError, match=f"{what} is read-only"):
         TextFile(path).save("new\n")
     assert path.read_text() == "old\n"
 
