@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from richinput.cli.console import complain, load_config, on_terminal, on_termination, print_visibly
@@ -19,6 +20,8 @@ def run(arguments: Namespace) -> int:
     if not file.path.parent.is_dir():
         raise FileError(file.path, "its folder does not exist")
     config = load_config()
+    if file.path.suffix in (".diff", ".patch"):  # As from `git add -p`: its markers are no lists.
+        config = replace(config, input="source")
     comment = comment_marker(file.path, file.text)
     editor, code = None, 1
     # A hang-up may bring several signals, and none must stop the text from being kept.

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
 
 from richinput.cli.console import complain
-from richinput.files.encoding import decode_stream, detect, doubt
+from richinput.files.encoding import decode_stream
 from richinput.files.errors import naming
 from richinput.text.controls import unify_line_breaks
 
@@ -19,27 +19,22 @@ STDIN = "-"
 
 def read(name: str, codec: str | None = None) -> str:
     """The whole text, with LF line ends."""
-    return unify_line_breaks("".join(read_chunks(name, codec)))
+    return unify_line_breaks("".join(read_chunks(name, codec, complain)))
 
 
 def folder_of(name: str) -> Path:
     """Where the document's images resolve."""
-    return Path(name).absolute().parent if name != STDIN and os.path.isfile(name) else Path.cwd()
+    return Path(name).parent if name != STDIN and os.path.isfile(name) else Path()
 
 
-def read_chunks(name: str, codec: str | None) -> Iterator[str]:
-    """The text as it arrives."""
+def read_chunks(name: str, codec: str | None, warn: Callable[[str], object]) -> Iterator[str]:
+    """The text as it arrives. At the end, `warn` is told if it looks misread."""
     label = "stdin" if name == STDIN else name
     with (
         naming(label),
         nullcontext(sys.stdin.buffer) if name == STDIN else open(name, "rb") as file,
     ):
+        chunks: Iterable[bytes] = iter(lambda: os.read(file.fileno(), 1 << 16), b"")
         if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
-            data = file.read()
-            encoding = detect(data, codec)
-            text = encoding.decode(data)
-            if warning := doubt(encoding, text):
-                complain(f"{label}: {warning}")
-            yield text
-        else:
-            yield from decode_stream(iter(lambda: os.read(file.fileno(), 1 << 16), b""), codec)
+            chunks = [file.read()]
+        yield from decode_stream(chunks, codec, lambda warning: warn(f"{label}: {warning}"))

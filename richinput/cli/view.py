@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from argparse import Namespace
 
 from richinput.cli import source
@@ -12,7 +13,8 @@ from richinput.rendering.pictures import PictureRequest
 from richinput.rendering.requests import pictures_in
 from richinput.ui.pictures.viewer import run_viewer
 
-_IMAGE_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"RIFF")
+_IMAGE_START = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP", re.DOTALL)
+_IMAGE_NAME = re.compile(r"\.(png|jpe?g|gif|webp|svg|bmp|tiff?|heic|avif|ico)$", re.IGNORECASE)
 
 
 def run(arguments: Namespace) -> int:
@@ -34,4 +36,7 @@ def _is_image(name: str) -> bool:
     if not os.path.isfile(name):
         return False
     with naming(name), open(name, "rb") as file:
-        return file.read(8).startswith(_IMAGE_STARTS)
+        is_image = bool(_IMAGE_START.match(file.read(12)))
+    if not is_image and _IMAGE_NAME.search(name):
+        raise FileError(name, "is not a PNG, JPEG, GIF or WebP image")
+    return is_image

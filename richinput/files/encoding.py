@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import codecs
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
@@ -13,6 +13,8 @@ _SAMPLE_BYTES = 8192
 _WINDOWS_1252 = "".join(bytes([b]).decode("cp1252", "ignore") or chr(b) for b in range(256))
 _TO_WINDOWS_1252 = codecs.charmap_build(_WINDOWS_1252)
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
+# How UTF-8's accented letters, quotes and dashes read in Windows-1252.
+_MISREAD_UTF_8 = re.compile(f"(Ã|â€)[{_WINDOWS_1252[0x80:0xC0]}]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
@@ -97,36 +99,53 @@ def _is_utf_8_with_stray_nuls(sample: bytes) -> bool:
 def doubt(encoding: Encoding, text: str) -> str | None:
     """A warning, if `text` does not look like what its author wrote."""
     if encoding.errors == "surrogateescape" and (stray := _STRAY_BYTE.search(text)):
-        line = len(re.findall("\r\n?|\n", text[: stray.start()])) + 1
-        return f"line {line} has bytes that are not {encoding.name}"
+        return f"line {_line_of(stray)} has bytes that are not {encoding.name}"
     if encoding.codec == "cp1252":
         # Western words have an accent here and there. Other scripts, misread, are all accents.
         runs = re.findall("[^\0-\x7f]+", text)
         dense = sum(len(run) for run in runs if len(set(run)) > 2)
         if dense > 8 and dense * 2 > sum(map(len, runs)):
-            return "read as Windows-1252, which looks wrong; name its encoding with --encoding"
+            return "read as Windows-1252, which looks wrong; convert it, or use --encoding"
+        if misread := _MISREAD_UTF_8.search(text):
+            return f"read as Windows-1252, but line {_line_of(misread)} looks like UTF-8"
     return None
 
 
-def decode_stream(chunks: Iterable[bytes], codec: str | None = None) -> Iterator[str]:
-    """Decode bytes as they arrive. The first that are not plain ASCII settle the encoding."""
+def _line_of(found: re.Match[str]) -> int:
+    return len(re.findall("\r\n?|\n", found.string[: found.start()])) + 1
+
+
+def decode_stream(
+    chunks: Iterable[bytes],
+    codec: str | None = None,
+    warn: Callable[[str], object] = lambda warning: None,
+) -> Iterator[str]:
+    """Decode bytes as they arrive. The first that are not plain ASCII settle the encoding.
+
+    At the end, `warn` is told of any `doubt`.
+    """
     chunks = iter(chunks)
     held = b""
-    started = False
+    texts: list[str] = []
     for chunk in chunks:
         held += chunk
         # Wait for the rest of a byte order mark, a UTF-16 unit or a UTF-8 sequence.
-        if not started and len(held) < 4 and not (len(held) > 1 and _is_plain(held)):
+        if not texts and len(held) < 4 and not (len(held) > 1 and _is_plain(held)):
             continue
         if not codec and _is_plain(held):
-            yield held.decode("ascii")
-            held, started = b"", True
+            texts.append(held.decode("ascii"))
+            held = b""
+            yield texts[-1]
         elif codec or not _is_plain(codecs.utf_8_decode(held, "replace", False)[0].encode()):
             encoding = detect(held, codec, whole=False)
             break
     else:
         encoding = detect(held, codec)
-    yield from _decode_as(encoding, chain([held], chunks))
+    for text in _decode_as(encoding, chain([held], chunks)):
+        texts.append(text)
+        yield text
+    if warning := doubt(encoding, "".join(texts)):
+        warn(warning)
 
 
 def _is_plain(data: bytes) -> bool:

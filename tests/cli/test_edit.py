@@ -93,6 +93,14 @@ def test_a_real_commit(git):
     assert git("log", "--format=%B") == "Add `a`\n\n- one\n- two\n\n"
 
 
+def test_a_hunk_is_edited_as_plain_text(git):
+    Path("a").write_text("content\n * starred\n")
+    with TerminalProcess(["git", "add", "--edit"]) as terminal:
+        terminal.wait_for("ADD_EDIT").wait_for("starred")
+        assert "+ * starred" in terminal.rows
+        assert terminal.send(Key("c-q")).wait() == 0
+
+
 def test_the_comment_marker_is_git_s(git):
     message = Path(".git/MERGE_MSG")
     assert (comment_marker(message, ""), comment_marker(Path("notes.md"), "")) == ("#", "")

@@ -35,6 +35,26 @@ def test_a_doubtful_encoding_is_said_and_can_be_named(run):
     assert run("render", "a.md", "--encoding", "KOI8-R") == (0, "Привет, как дела сегодня\n", "")
 
 
+@pytest.mark.parametrize(
+    ("data", "warning"),
+    [
+        ("Привет, как дела сегодня".encode("cp1251"), "read as Windows-1252, which looks wrong"),
+        ("a\n日本語".encode() + b"\xff", "line 2 has bytes that are not UTF-8"),
+        ("a\ncafé\n".encode() + "“naïve”".encode("cp1252"), "line 2 looks like UTF-8"),
+    ],
+)
+@pytest.mark.parametrize("name", ["a.md", "-"])
+def test_a_misreading_is_said_of_a_file_and_of_a_pipe(spawn, data, warning, name):
+    Path("a.md").write_bytes(data)
+    assert warning in spawn("render", name).communicate(data)[1].decode()
+
+
+def test_the_working_directory_may_be_gone(run, home):
+    (home / "a.md").write_text("text")
+    (home / "work").rmdir()
+    assert run("render", "../a.md") == (0, "text\n", "")
+
+
 def test_settings_apply_and_a_bad_one_is_named(run, home):
     settings = home / "config/richinput/settings.toml"
     settings.parent.mkdir(parents=True)

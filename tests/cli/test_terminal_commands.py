@@ -53,6 +53,20 @@ def test_view_finds_a_document_s_pictures_beside_it(on_pty, run):
     assert "has no image" in run("view", "plain.md")[2]
 
 
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("a.BMP", b"BM\0\0\0\0", "is not a PNG"),
+        ("a.svg", b"<svg/>", "is not a PNG"),
+        ("a.png", b"", "is not a PNG"),
+        ("a.md", b"RIFF is a format.", "has no image"),
+    ],
+)
+def test_view_says_why_it_shows_nothing(run, name, data, cause):
+    Path(name).write_bytes(data)
+    assert cause in run("view", name)[2]
+
+
 def test_settings_saves_a_change(on_pty, home):
     with on_pty("settings") as terminal:
         terminal.wait_for("Show as").send(Key("down"), Key("right"), "q")
