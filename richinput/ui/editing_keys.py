@@ -36,6 +36,11 @@ def _is_character() -> bool:
 def add_editing_keys(table: KeyTable, field: Field, *, is_own_prompt: bool) -> None:
     config, buffer = field.config, field.buffer
 
+    # These stock keys accept the text. With no handler to take it, it is gone, undo and all.
+    has_no_taker = Condition(lambda: not buffer.is_returnable)
+    for name in ("c-o", "escape #"):
+        table.add(name, lambda _: None, has_no_taker, mode=emacs_mode)
+
     # These are ours only when there is a plan; otherwise the key does what it always did.
     planned = _Planned(field)
     table.add(

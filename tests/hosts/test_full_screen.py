@@ -139,6 +139,19 @@ def test_an_attached_text_area_keeps_the_hosts_focus_filters_and_accept_key():
         assert driver.send("\r").screen().submitted == "**a** (!)"
 
 
+@pytest.mark.parametrize(("key", "taken"), [("c-o", "a"), ("escape #", "#a")])
+def test_a_key_that_accepts_empties_an_area_only_for_a_handler(key, taken):
+    accepted = []
+
+    def host(accept_handler, **terminal):
+        area = richinput.MarkdownArea(accept_handler=accept_handler)
+        return Application(Layout(area), **terminal)
+
+    assert drive(["a", Key(key)], host=host, accept_handler=None).source == "a"
+    drive(["a", Key(key)], host=host, accept_handler=lambda buffer: accepted.append(buffer.text))
+    assert accepted == [taken]
+
+
 def test_a_read_only_area_is_previewed_and_never_edited():
     def host(**terminal):
         return Application(Layout(richinput.MarkdownArea("a\n\n- b", read_only=True)), **terminal)
