@@ -44,7 +44,7 @@ def run(arguments: Namespace) -> int:
     elif arguments.output:
         output = Path(arguments.output)
         with naming(output):
-            if output.is_file() and arguments.file != "-" and output.samefile(arguments.file):
+            if output.is_file() and source.is_same_file(arguments.file, output):
                 raise FileError(output, "is the document itself")
             write_atomically(output, page)
     else:

@@ -27,6 +27,10 @@ def folder_of(name: str) -> Path:
     return Path(name).parent if name != STDIN and os.path.isfile(name) else Path()
 
 
+def is_same_file(name: str, other: Path) -> bool:
+    return os.path.samestat(os.stat(sys.stdin.fileno() if name == STDIN else name), other.stat())
+
+
 def read_chunks(name: str, codec: str | None, warn: Callable[[str], object]) -> Iterator[str]:
     """The text as it arrives. At the end, `warn` is told if it looks misread."""
     label = "stdin" if name == STDIN else name

@@ -123,6 +123,14 @@ def test_the_output_is_never_the_document(run):
     assert "Hello</h1>" in run("preview", "a.md", "-o", "-")[1]
 
 
+def test_nor_is_it_the_document_on_stdin(spawn):
+    Path("a.md").write_text("# Hello")
+    with open("a.md") as document:
+        _, error = spawn("preview", "-", "-o", "a.md", stdin=document).communicate()
+    assert b"is the document itself" in error
+    assert Path("a.md").read_text() == "# Hello"
+
+
 def test_the_specification_keeps_its_words(page):
     for example in corpus.records("commonmark.json")[::3]:
         shown = page(example["markdown"]).text
