@@ -71,12 +71,14 @@ def test_a_long_burst_is_one_paste_and_few_frames():
     code = """
 import richinput
 session = richinput.MarkdownSession()
-text = session.prompt()
+text = session.prompt(bottom_toolbar=lambda: f"{len(session.default_buffer.text)} long")
 print("got", text == "line (x\\n" * 2000 + "!", session.app.render_counter < 20)
 """
     with TerminalProcess.python(code) as terminal:
-        ready(terminal).send(Raw("line (x\r" * 2000)).wait_for(lambda: terminal.text)
-        terminal.send(Key("end"), "!\r").wait_for("got True True")
+        ready(terminal).send(Raw("line (x\r" * 2000)).wait_for("16000 long")
+        terminal.send(Key("end"), "!").wait_for("16001 long")
+        # Ctrl+O also accepts, and unlike Enter is never taken for the end of the paste.
+        terminal.send(Key("c-o")).wait_for("got True True")
 
 
 @pytest.mark.parametrize("key", ["c-c", "c-d", "enter"])
