@@ -77,8 +77,7 @@ print("got", text == "line (x\\n" * 2000 + "!", session.app.render_counter < 20)
     with TerminalProcess.python(code) as terminal:
         ready(terminal).send(Raw("line (x\r" * 2000)).wait_for("16000 long")
         terminal.send(Key("end"), "!").wait_for("16001 long")
-        # Ctrl+O also accepts, and unlike Enter is never taken for the end of the paste.
-        terminal.send(Key("c-o")).wait_for("got True True")
+        terminal.send("\r").wait_for("got True True")
 
 
 @pytest.mark.parametrize("key", ["c-c", "c-d", "enter"])
