@@ -53,13 +53,13 @@ class _InlineState(StateInline):
     lookahead_steps = 0
 
     def scanDelims(self, start: int, canSplitWord: bool) -> Scanned:
-        text, end = self.src, start + 1
-        while end < self.posMax and text[end] == text[start]:
+        source, end = self.src, start + 1
+        while end < self.posMax and source[end] == source[start]:
             end += 1
-        before = text[start - 1] if start else " "
-        after = text[end] if end < self.posMax else " "
+        before = source[start - 1] if start else " "
+        after = source[end] if end < self.posMax else " "
         can_open, can_close = _sides(before, after, canSplitWord)
-        if text[start] == "~" and end - start > 2:
+        if source[start] == "~" and end - start > 2:
             can_open = can_close = False
         return Scanned(can_open, can_close, end - start)
 
@@ -72,10 +72,9 @@ def _sides(before: str, after: str, splits_words: bool) -> tuple[bool, bool]:
     """
     if splits_words and _CJK.search(before + after):
         return not isWhiteSpace(ord(after)), not isWhiteSpace(ord(before))
-    mark = "_" if after == "*" else "*"
-    scanned = StateInline(before + mark + after, shared_parser(), {}, []).scanDelims(
-        1, splits_words
-    )
+    mark = "_" if after == "*" else "*"  # Any will do that does not run on into `after`.
+    sample = StateInline(before + mark + after, shared_parser(), {}, [])
+    scanned = sample.scanDelims(1, splits_words)
     return scanned.can_open, scanned.can_close
 
 

@@ -24,8 +24,7 @@ LeafKind = Literal[
 
 
 def has_more_openers(text: str, limit: int) -> bool:
-    at_most = sum(map(text.count, "*`$[<~&(_")) if len(text) > limit else 0  # Far quicker.
-    return at_most > limit and len(_OPENER.findall(text)) > limit
+    return len(text) > limit and len(_OPENER.findall(text)) > limit
 
 
 class Reference(NamedTuple):

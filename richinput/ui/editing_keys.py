@@ -22,6 +22,8 @@ from richinput.ui.field import Field
 from richinput.ui.filters import INSERTING, all_of
 from richinput.ui.key_table import KeyTable
 
+# With no handler to take the text that these accept, it is gone, undo and all.
+STOCK_ACCEPT_KEYS = ("c-o", "escape #")
 _EDITING = INSERTING | (emacs_mode & has_selection & ~is_read_only)
 # Where Enter and a paste go in at the caret, or in place of the selection.
 _REPLACING = INSERTING | (_EDITING & shift_selection_mode)
@@ -36,9 +38,8 @@ def _is_character() -> bool:
 def add_editing_keys(table: KeyTable, field: Field, *, is_own_prompt: bool) -> None:
     config, buffer = field.config, field.buffer
 
-    # These stock keys accept the text. With no handler to take it, it is gone, undo and all.
     has_no_taker = Condition(lambda: not buffer.is_returnable)
-    for name in ("c-o", "escape #"):
+    for name in STOCK_ACCEPT_KEYS:
         table.add(name, lambda _: None, has_no_taker, mode=emacs_mode)
 
     # These are ours only when there is a plan; otherwise the key does what it always did.

@@ -16,6 +16,7 @@ from richinput.config import Config
 from richinput.files.encoding import doubt
 from richinput.files.text_file import TextFile
 from richinput.ui.area import MarkdownArea
+from richinput.ui.editing_keys import STOCK_ACCEPT_KEYS
 from richinput.ui.file_editor.help import HelpPanel, rebound_keys
 from richinput.ui.file_editor.questions import QuestionBar
 from richinput.ui.file_editor.saving import Saver
@@ -121,9 +122,8 @@ class FileEditor:
         keys.add("c-z")(lambda _: self.app.suspend_to_background())
         for key in ("f1", "c-g"):
             keys.add(key, filter=editing)(lambda _: self._help.open())
-        # prompt_toolkit's own bindings accept a prompt's line, which empties the buffer for good.
-        for sequence in (["c-o"], ["escape", "#"]):
-            keys.add(*sequence)(lambda _: self._notify("Ctrl+S saves; F1 lists the keys"))
+        for name in STOCK_ACCEPT_KEYS:  # The area guards them only while its preview is on.
+            keys.add(*name.split())(lambda _: self._notify("Ctrl+S saves; F1 lists the keys"))
         self._search.add_keys(keys, editing)
         taken = rebound_keys(config)
         keys.bindings[:] = [binding for binding in keys.bindings if binding.keys[0] not in taken]
