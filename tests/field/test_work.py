@@ -53,8 +53,8 @@ def test_the_draft_is_never_split_into_lines(monkeypatch):
 
 
 def test_a_paste_is_parsed_after_its_first_frame_and_shows_as_source_until_then():
-    # Completing and suggesting ask for a frame too, which the real clock may or may not merge.
-    with Driver(complete_while_typing=False) as driver:
+    # The stock completer, suggester and validator ask for a frame too, merged or not by the clock.
+    with Driver(complete_while_typing=False, validate_while_typing=False) as driver:
         driver.app.current_buffer.auto_suggest = None
         frames = []
         index = field_of(driver).draft.index
@@ -87,7 +87,7 @@ def test_keys_in_one_read_are_parsed_and_drawn_once():
     with Driver() as driver:
         frames = driver.app.render_counter
         assert work_for(driver, Raw("some *words* " * 77))[0] == 1
-        assert driver.app.render_counter - frames <= 2  # The stock completer may ask for one.
+        assert driver.app.render_counter - frames <= 2  # The stock validator may ask for one.
 
 
 def test_a_hosts_lexer_sees_only_what_is_near_the_screen():
