@@ -5,7 +5,7 @@ import runpy
 from pathlib import Path
 
 import richinput
-from richinput.ui.hints import hints
+from richinput.ui.paint.hints import hints
 
 SAMPLE = r"""# Why is the sky blue?
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from keystroke import DOWN, LEFT, UP, opened
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
+sys.path.append(str(Path(__file__).parents[1] / "tests/support"))
 from awkward_drafts import AWKWARD
 
 KEYS = ["a", LEFT, "\x7f", UP, "$", "x", UP, DOWN, "\r", "*", "\x1f"]

@@ -10,7 +10,7 @@ import keystroke
 from richinput.rendering.pictures import PictureRequest
 from richinput.terminal.graphics.pictures import Pictures
 from richinput.terminal.graphics.surface import Surface
-from richinput.ui.terminal_link import TerminalLink
+from richinput.ui.tty.link import TerminalLink
 
 OURS = keystroke.HOSTS["ours"]
 

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from richinput.config.options import Config
+    from richinput.rendered import render
     from richinput.tex.guideline import MATH_GUIDELINE
     from richinput.transcript.rules import ThinkingRule
     from richinput.ui.area import MarkdownArea
     from richinput.ui.attach import attach
     from richinput.ui.processor import MarkdownProcessor
-    from richinput.ui.rendered import render
     from richinput.ui.session import MarkdownSession, prompt, prompt_async
     from richinput.ui.settings.menu import edit_settings, edit_settings_async
     from richinput.ui.transcript import Transcript, stream
@@ -48,7 +48,7 @@ _HOMES = {
     "edit_settings_async": "ui.settings.menu",
     "prompt": "ui.session",
     "prompt_async": "ui.session",
-    "render": "ui.rendered",
+    "render": "rendered",
     "stream": "ui.transcript",
 }
 

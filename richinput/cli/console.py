@@ -53,7 +53,7 @@ def load_config() -> Config:
 @contextmanager
 def on_terminal(*, full_screen: bool = False) -> Iterator[None]:
     """Point stdin and stdout at the terminal meanwhile, as `$(richinput write)` needs."""
-    from richinput.ui.stopping import stoppable
+    from richinput.ui.tty.stopping import stoppable
 
     if full_screen and os.environ.get("TERM", "").lower() in ("dumb", "unknown"):
         raise CommandError(f"this command needs a full screen, and TERM is {os.environ['TERM']}")

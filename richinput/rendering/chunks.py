@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from richinput.faults import contained
 from richinput.lines.model import Figure, Item, Line, Row, Span, Spans
 from richinput.lines.spans import text_of, width_of
 from richinput.lines.wrap import lay_out
@@ -17,14 +18,13 @@ from richinput.text.metrics import Metrics
 
 def chunk_rows(chunk: Chunk, options: Options, width: int, metrics: Metrics) -> list[Row]:
     """Never raises: a fault costs this chunk its preview. Offsets count from the chunk's start."""
-    try:
+    with contained("rendering a block"):
         items = chunk_items(chunk, options._replace(columns=width))
         rows = lay_out(items, width, metrics, wraps=not options.line_for_line)
         if options.typing_at is not None and rows:
             rows[-1] = _with_typed_blanks(rows[-1], chunk, width, metrics)
         return rows
-    except Exception:
-        return lay_out(plain_lines(chunk.source), width, metrics)
+    return lay_out(plain_lines(chunk.source), width, metrics)
 
 
 def chunk_items(chunk: Chunk, options: Options) -> list[Item]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
 
+from richinput.faults import contained
 from richinput.lines.model import Line, Span
 from richinput.lines.spans import blank
 from richinput.rendering.code import colored_lines
@@ -28,14 +29,12 @@ def source_lines(chunk: Chunk, options: Options) -> list[Line]:
     texts = chunk.source.removesuffix("\n").split("\n")
     lines = [Line((Span(text, "", 0, True),)) for text in texts]
     starts = [*accumulate([len(text) + 1 for text in texts], initial=0)]
-    try:
+    with contained("styling source"):
         for leaf in leaves_of(chunk):
             numbers = range(leaf.first_line, leaf.end_line)
             for number, part, roles in zip(numbers, leaf.lines, _roles(leaf, options), strict=True):
                 if number >= 0:
                     lines[number] = _styled(texts[number], part.offset - starts[number], roles)
-    except Exception:
-        pass  # The lines not reached stay plain.
     return lines
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
+from richinput.faults import contained
 from richinput.syntax.blocks import parse_block
 from richinput.syntax.model import (
     MAX_CHUNK_OPENERS,
@@ -50,13 +51,10 @@ def next_chunk(text: str, start: int, prologue: str, *, at_start: bool | None = 
         reach = next_break + 1 if next_break >= 0 else len(text) + 1
         return Scanned(Chunk(gap[0], "", "", "gap"), reach)
 
-    try:
+    with contained("parsing a block"):
         return _scan(text, start, prologue, start == 0 if at_start is None else at_start)
-    except Exception:  # A fault in the parser costs one line its preview.
-        end = text.find("\n", start) + 1 or len(text)
-        return Scanned(
-            Chunk(text[start:end], prologue, "", "source", oversized=True), len(text) + 1
-        )
+    end = text.find("\n", start) + 1 or len(text)
+    return Scanned(Chunk(text[start:end], prologue, "", "source", oversized=True), len(text) + 1)
 
 
 def _scan(text: str, start: int, prologue: str, at_start: bool) -> Scanned:

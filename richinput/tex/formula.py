@@ -6,20 +6,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from richinput.tex.breaking import fitted, fitted_row
-from richinput.tex.commands import arities
-from richinput.tex.constructs import CONSTRUCTS
-from richinput.tex.display import Layout
-from richinput.tex.environments import whole_formula
+from richinput.tex.draw.breaking import fitted, fitted_row
+from richinput.tex.draw.display import Layout
+from richinput.tex.draw.inline import flat
+from richinput.tex.draw.markup import math_element
 from richinput.tex.errors import MAX_LENGTH, TexError
-from richinput.tex.inline import flat
-from richinput.tex.macros import expand
-from richinput.tex.markup import math_element
-from richinput.tex.reader import convert
-from richinput.tex.rewriter import Rewriter
-from richinput.tex.tokens import tokenize, untokenize
+from richinput.tex.parse.commands import arities
+from richinput.tex.parse.constructs import CONSTRUCTS
+from richinput.tex.parse.environments import whole_formula
+from richinput.tex.parse.macros import expand
+from richinput.tex.parse.reader import convert
+from richinput.tex.parse.rewriter import Rewriter
+from richinput.tex.parse.tokens import tokenize, untokenize
+from richinput.tex.parse.vocabulary import ALIASES
 from richinput.tex.tree import Node
-from richinput.tex.vocabulary import ALIASES
 from richinput.text.metrics import Metrics
 
 __all__ = ["Formula", "TexError", "display_rows", "expand_macros", "inline_text", "mathml", "parse"]

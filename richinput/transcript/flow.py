@@ -6,6 +6,7 @@ from collections import ChainMap
 from collections.abc import Iterable
 
 from richinput.config.options import Config
+from richinput.faults import contained
 from richinput.lines.model import Item, Line, Span
 from richinput.lines.wrap import lay_out
 from richinput.rendering.chunks import chunk_items, plain_lines
@@ -84,10 +85,9 @@ class Flow:
 
 def _chunk_items(chunk: Chunk, options: Options, canvas: Canvas) -> list[_Item]:
     """Never raises: a fault costs this chunk its preview."""
-    try:
+    with contained("rendering a block"):
         return [_as_lines(item, canvas) for item in chunk_items(chunk, options)]
-    except Exception:
-        return [[line] for line in plain_lines(chunk.source)]
+    return [[line] for line in plain_lines(chunk.source)]
 
 
 def _as_lines(item: Item, canvas: Canvas) -> _Item:

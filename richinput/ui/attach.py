@@ -14,14 +14,14 @@ from prompt_toolkit.layout import BufferControl, Window
 from prompt_toolkit.widgets import TextArea
 
 from richinput.config.options import Config
-from richinput.ui.assistance import newline
-from richinput.ui.control import ProjectedControl
-from richinput.ui.field import Field
-from richinput.ui.mount import Mount
+from richinput.ui.control.mount import Mount
+from richinput.ui.control.projected import ProjectedControl
+from richinput.ui.field.state import Field
+from richinput.ui.field.terminal_use import TerminalUse
+from richinput.ui.keys.assistance import newline
+from richinput.ui.keys.vi_repeat import ViRepeat
 from richinput.ui.pictures.addon import FieldPictures
-from richinput.ui.plain_input import is_switched_off, terminal_is_able
-from richinput.ui.terminal_use import TerminalUse
-from richinput.ui.vi_repeat import ViRepeat
+from richinput.ui.tty.plain_input import is_switched_off, terminal_is_able
 
 # Our control stands in for these, so a host's own versions would be lost.
 _REPLACED = ("create_content", "preferred_height", "mouse_handler")

@@ -18,18 +18,18 @@ from richinput.editor.pieces import Cell, Piece
 from richinput.editor.projection import Projection
 from richinput.lines.model import Spans
 from richinput.lines.spans import split_at_column, text_of
+from richinput.lines.styles import style_of
 from richinput.lines.theme import Theme
 from richinput.rendering.options import Options
 from richinput.syntax.model import MAX_LINE_LENGTH
 from richinput.terminal.capabilities import Capabilities
 from richinput.text.line_index import line_end
-from richinput.ui.bindings import field_bindings
-from richinput.ui.field import Field
-from richinput.ui.gutter import Gutter
-from richinput.ui.host_processors import is_password
-from richinput.ui.plain_input import is_switched_off, terminal_is_able
-from richinput.ui.styles import style_of
-from richinput.ui.terminal_link import TerminalLink
+from richinput.ui.control.gutter import Gutter
+from richinput.ui.field.state import Field
+from richinput.ui.host.processors import is_password
+from richinput.ui.keys.bindings import field_bindings
+from richinput.ui.tty.link import TerminalLink
+from richinput.ui.tty.plain_input import is_switched_off, terminal_is_able
 
 
 class MarkdownProcessor(Processor):

@@ -17,9 +17,9 @@ from prompt_toolkit.output import create_output
 
 from richinput.config.options import Config
 from richinput.ui.attach import Attachment
-from richinput.ui.plain_input import is_piped
-from richinput.ui.terminal_input import is_readable, terminal_fd
-from richinput.ui.terminal_link import TerminalLink
+from richinput.ui.tty.input import is_readable, terminal_fd
+from richinput.ui.tty.link import TerminalLink
+from richinput.ui.tty.plain_input import is_piped
 
 _CALL_KEYWORDS = (
     "default", "accept_default", "pre_run", "set_exception_handler", "handle_sigint",

@@ -1,4 +1,4 @@
-"""`richinput edit` as a process. The editor's keys are in tests/ui/test_file_editor.py."""
+"""`richinput edit` as a process. The editor's keys are in tests/ui/file_editor."""
 
 import os
 import shlex

@@ -11,8 +11,8 @@ from richinput.terminal.capabilities import Capabilities
 from richinput.terminal.keyboard import ALT, CONTROL, SHIFT, Chord, decode_key
 from richinput.terminal.splitter import EscapeSequence, ReplySplitter
 from richinput.testing.wires import ScriptedInput
-from richinput.ui.terminal_keys import key_presses
-from richinput.ui.terminal_link import TerminalLink
+from richinput.ui.tty.chords import key_presses
+from richinput.ui.tty.link import TerminalLink
 
 payloads = st.text(st.characters(min_codepoint=32, max_codepoint=126), max_size=20)
 numbers = st.integers(0, 3000)

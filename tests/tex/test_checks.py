@@ -5,9 +5,10 @@ import sys
 
 import pytest
 
-from richinput.tex import errors, inline
-from richinput.tex.commands import renderable_commands
+from richinput.tex import errors
+from richinput.tex.draw import inline
 from richinput.tex.formula import TexError, display_rows, expand_macros, inline_text, parse
+from richinput.tex.parse.commands import renderable_commands
 from richinput.text.metrics import Metrics
 
 

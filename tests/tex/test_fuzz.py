@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 from hypothesis import given
 from hypothesis import strategies as st
 
-from richinput.tex.commands import renderable_commands
 from richinput.tex.formula import TexError, display_rows, expand_macros, inline_text, mathml, parse
+from richinput.tex.parse.commands import renderable_commands
 from richinput.text.controls import visible
 from richinput.text.metrics import Metrics
 

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 import richinput
 from richinput.lines.wrap import lay_out
 from richinput.syntax import scanner
-from richinput.transcript import flow as flow_module
 from richinput.transcript.canvas import Canvas
 from richinput.transcript.flow import Flow
 
@@ -125,13 +124,8 @@ def test_a_line_too_long_to_parse_shows_its_end_and_loses_nothing():
     assert reader.add("\nafter").finish() == richinput.render("".join(chunks) + "\nafter", 40).plain
 
 
-def test_a_fault_in_the_renderer_costs_one_chunk_its_preview(monkeypatch):
-    real = flow_module.chunk_items
-    monkeypatch.setattr(
-        flow_module,
-        "chunk_items",
-        lambda c, options: 1 / 0 if "a" in c.source else real(c, options),
-    )
+def test_a_fault_in_the_renderer_costs_one_chunk_its_preview(inject_fault):
+    inject_fault("richinput.transcript.flow.chunk_items", lambda chunk, _: "a" in chunk.source)
     assert Reader().add("*a*\n\n*b*").finish() == "*a*\n\nb"
 
 

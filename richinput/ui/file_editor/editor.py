@@ -16,14 +16,14 @@ from richinput.config import Config
 from richinput.files.encoding import doubt
 from richinput.files.text_file import TextFile
 from richinput.ui.area import MarkdownArea
-from richinput.ui.editing_keys import STOCK_ACCEPT_KEYS
 from richinput.ui.file_editor.help import HelpPanel, rebound_keys
 from richinput.ui.file_editor.questions import QuestionBar
 from richinput.ui.file_editor.saving import Saver
 from richinput.ui.file_editor.search import Search
 from richinput.ui.file_editor.status import status_row
-from richinput.ui.hints import BAR_STYLE, wrapped
-from richinput.ui.terminal_link import TerminalLink
+from richinput.ui.keys.editing import STOCK_ACCEPT_KEYS
+from richinput.ui.paint.hints import BAR_STYLE, wrapped
+from richinput.ui.tty.link import TerminalLink
 
 INTERRUPTED = 130
 HUNG_UP = 129

@@ -11,7 +11,7 @@ from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, Wi
 
 from richinput.config import Config
 from richinput.ui.file_editor.questions import take_every_key
-from richinput.ui.hints import spoken
+from richinput.ui.paint.hints import spoken
 
 _OWN_KEYS = {
     "Ctrl+S": "Save",

@@ -12,7 +12,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, Window
 
-from richinput.ui.hints import hints, wrapped
+from richinput.ui.paint.hints import hints, wrapped
 
 
 def take_every_key(

@@ -7,7 +7,7 @@ from wcwidth import wcswidth
 
 from richinput.files.text_file import TextFile
 from richinput.text.controls import visible
-from richinput.ui.hints import columns
+from richinput.ui.paint.hints import columns
 
 _SHORTEST_NAME = 12
 

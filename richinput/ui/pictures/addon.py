@@ -18,13 +18,13 @@ from richinput.rendering.options import Options
 from richinput.rendering.pictures import PictureLookup
 from richinput.text.changes import Change
 from richinput.text.metrics import Metrics
-from richinput.ui.field import Addon, Field
-from richinput.ui.pictures.clipboard import copy
+from richinput.ui.field.state import Addon, Field
 from richinput.ui.pictures.dock import dock_room, dock_rows
 from richinput.ui.pictures.finder import Finder, own_layouts
 from richinput.ui.pictures.live import LivePictures
 from richinput.ui.pictures.question import ConsentQuestion
-from richinput.ui.terminal_link import TerminalLink
+from richinput.ui.tty.clipboard import copy
+from richinput.ui.tty.link import TerminalLink
 
 # How many pictures around the caret a key considers.
 _NEAREST = 24

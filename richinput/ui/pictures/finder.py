@@ -18,7 +18,7 @@ from richinput.rendering.pictures import Picture, PictureRequest
 from richinput.text.changes import Change
 from richinput.text.line_index import line_end, line_start
 from richinput.text.metrics import Metrics
-from richinput.ui.field import Field
+from richinput.ui.field.state import Field
 
 _MAY_HOLD_ANY = re.compile(r"[$]|\\[(\[]|\\begin|mermaid|math|!\[|\.(?:png|jpe?g|gif|webp)", re.I)
 _MAY_HOLD_IMAGE = re.compile(r"!\[|\.(?:png|jpe?g|gif|webp)", re.I)

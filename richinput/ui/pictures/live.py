@@ -15,8 +15,8 @@ from richinput.rendering.pictures import Picture, PictureLookup, PictureRequest
 from richinput.terminal.graphics.kitty import MAX_CELLS
 from richinput.terminal.graphics.pictures import FIELD_BUDGET, Pictures
 from richinput.terminal.graphics.surface import Surface
-from richinput.ui.hints import spoken
-from richinput.ui.terminal_link import TerminalLink
+from richinput.ui.paint.hints import spoken
+from richinput.ui.tty.link import TerminalLink
 
 REPAINT_SECONDS = 0.032
 _QUIET_SECONDS = 1.0

@@ -18,11 +18,11 @@ from richinput.media.jobs import Drawing, File, Job, PictureError, View
 from richinput.rendering.images import image_name
 from richinput.rendering.pictures import PictureRequest
 from richinput.text.metrics import Metrics
-from richinput.ui.painting import fragments_of
+from richinput.ui.paint.fragments import fragments_of
 from richinput.ui.pictures.camera import Camera, zoomed
 from richinput.ui.pictures.live import LivePictures
 from richinput.ui.pictures.question import ConsentQuestion
-from richinput.ui.terminal_link import TerminalLink
+from richinput.ui.tty.link import TerminalLink
 
 _WHEEL_STEP = 1.25
 _NAMES = {"math": "Formula", "inline-math": "Formula", "mermaid": "Diagram"}

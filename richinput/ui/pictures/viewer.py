@@ -16,9 +16,9 @@ from richinput.config import Config
 from richinput.media.jobs import File
 from richinput.rendering.pictures import PictureRequest
 from richinput.text.controls import visible
-from richinput.ui.hints import BAR_STYLE, hints
-from richinput.ui.pictures.clipboard import copy
+from richinput.ui.paint.hints import BAR_STYLE, hints
 from richinput.ui.pictures.stage import Stage
+from richinput.ui.tty.clipboard import copy
 
 _ZOOM_STEP = 1.5
 _PAN_COLUMNS, _PAN_ROWS = 8, 4

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from richinput.config.options import DEFAULT_KEYS, RULES, Config
 from richinput.config.rules import Choice, Number, Switch, Table
-from richinput.ui.hints import spoken
+from richinput.ui.paint.hints import spoken
 
 # Each preset as a line, as a fill on a dark background, and as a fill on a light one.
 # All are in the 256-colour palette, where subtler tints would turn grey.

@@ -10,7 +10,7 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
 
 from richinput.text.controls import visible
-from richinput.ui.mouse import WHEEL_ROWS
+from richinput.ui.control.mouse import WHEEL_ROWS
 from richinput.ui.settings.catalog import sections
 from richinput.ui.settings.entries import ColorEntry
 from richinput.ui.settings.state import CUSTOM, MenuState

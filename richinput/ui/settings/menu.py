@@ -29,7 +29,7 @@ from prompt_toolkit.layout.processors import BeforeInput
 
 from richinput.config import Config
 from richinput.config.settings_file import SettingsFile
-from richinput.ui.hints import BAR_STYLE, columns, hints, wrapped
+from richinput.ui.paint.hints import BAR_STYLE, columns, hints, wrapped
 from richinput.ui.settings.listing import listing
 from richinput.ui.settings.preview import Preview
 from richinput.ui.settings.state import MenuState

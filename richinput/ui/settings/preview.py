@@ -8,11 +8,11 @@ from prompt_toolkit.layout import Container, DynamicContainer, UIContent, UICont
 
 from richinput.config import Config
 from richinput.lines.model import Row, Span
+from richinput.lines.styles import style_of
 from richinput.transcript.sample import thinking_sample
 from richinput.ui.area import MarkdownArea
 from richinput.ui.settings.state import MenuState
-from richinput.ui.styles import style_of
-from richinput.ui.terminal_link import TerminalLink
+from richinput.ui.tty.link import TerminalLink
 
 _DRAFT = r"""# A sample
 

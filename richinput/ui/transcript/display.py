@@ -16,11 +16,11 @@ from richinput.lines.model import Row
 from richinput.terminal.blocks import PATIENCE
 from richinput.terminal.blocks_frames import FRAME_START
 from richinput.transcript.conversation import FRAME_SECONDS, Conversation
-from richinput.ui.terminal_link import TerminalLink
 from richinput.ui.transcript.host_theme import HostTheme
 from richinput.ui.transcript.live_area import LiveArea
 from richinput.ui.transcript.printer import Printer
 from richinput.ui.transcript.stage import Frame, Screen, Stage
+from richinput.ui.tty.link import TerminalLink
 
 
 class Display:

@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from prompt_toolkit.styles import ANSI_COLOR_NAMES, BaseStyle, DummyStyle
 
+from richinput.lines.styles import style_of
 from richinput.lines.theme import Color, Look, Theme
-from richinput.ui.styles import style_of
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
 from richinput.rendering.requests import pictures_in
 from richinput.transcript.conversation import Conversation
-from richinput.ui.filters import all_of
-from richinput.ui.pictures.clipboard import copy
-from richinput.ui.terminal_keys import key_sequences
+from richinput.ui.keys.filters import all_of
+from richinput.ui.tty.chords import key_sequences
+from richinput.ui.tty.clipboard import copy
 
 
 def transcript_bindings(

@@ -14,15 +14,15 @@ from prompt_toolkit.layout.screen import Screen as Cells
 from richinput.lines.spans import width_of
 from richinput.lines.theme import Theme
 from richinput.terminal.ansi import ERASE_FROM_THIS_ROW
-from richinput.ui.last_frame import erase_from
-from richinput.ui.painting import fragments_of
-from richinput.ui.terminal_link import TerminalLink
+from richinput.ui.control.last_frame import erase_from
+from richinput.ui.paint.fragments import fragments_of
 from richinput.ui.transcript.printer import (
     BEGIN_UPDATE,
     END_UPDATE,
     folded_height,
 )
 from richinput.ui.transcript.stage import Frame, Screen, trimmed
+from richinput.ui.tty.link import TerminalLink
 
 _INPUT_SHARE = 0.3
 _LEAST_INPUT_ROWS = 5

@@ -17,10 +17,10 @@ from richinput.lines.model import Row
 from richinput.rendering.document import document_rows
 from richinput.rendering.options import Options
 from richinput.terminal.capabilities import Capabilities
-from richinput.ui.hints import BAR_STYLE, hints
-from richinput.ui.painting import fragments_of
-from richinput.ui.terminal_keys import key_sequences
-from richinput.ui.terminal_link import TerminalLink
+from richinput.ui.paint.fragments import fragments_of
+from richinput.ui.paint.hints import BAR_STYLE, hints
+from richinput.ui.tty.chords import key_sequences
+from richinput.ui.tty.link import TerminalLink
 
 
 def open_pager(app: Application[Any], source: str, config: Config) -> None:

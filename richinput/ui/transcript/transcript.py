@@ -17,8 +17,8 @@ from richinput.transcript.entries import Lines, UserMessage, tool_lines
 from richinput.transcript.rules import Origin, ThinkingRule
 from richinput.transcript.turn import Turn
 from richinput.ui.attach import input_window
-from richinput.ui.control import ProjectedControl
-from richinput.ui.hints import spoken
+from richinput.ui.control.projected import ProjectedControl
+from richinput.ui.paint.hints import spoken
 from richinput.ui.transcript.display import Display
 from richinput.ui.transcript.keys import transcript_bindings
 from richinput.ui.transcript.reply import Reply

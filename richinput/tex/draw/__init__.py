@@ -1,0 +1,1 @@
+"""Draws a checked tree as text or MathML."""

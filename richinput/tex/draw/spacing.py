@@ -1,0 +1,156 @@
+"""The blanks between the atoms of a row: TeX's rules, rounded to cells."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from richinput.tex.parse.rows import BEFORE_OPERAND
+from richinput.tex.tree import (
+    EMPTY,
+    Classed,
+    Fenced,
+    Kind,
+    Node,
+    Scripts,
+    Space,
+    Symbol,
+    Text,
+    kind_of,
+)
+
+_ORDINALS = ("st", "nd", "rd", "th")
+
+
+@dataclass(slots=True)
+class Atom:
+    node: Node
+    kind: Kind
+    gap: int = 0  # blank cells before it
+
+
+def spaced(items: Sequence[Node], tight: bool) -> list[Atom]:
+    """`items` without their spaces. In `tight` rows, such as scripts, operators take none."""
+    atoms: list[Atom] = []
+    asked = 0.0
+    for item in items:
+        if isinstance(item, Space):
+            asked += item.ems
+        else:
+            atoms.append(Atom(item, kind_of(item), _cells(asked)))
+            asked = 0.0
+    if asked > 0:
+        atoms.append(Atom(EMPTY, "close", _cells(asked)))
+    # Closed up, `cos x + 1` would read as the cosine of x + 1.
+    tight = tight and not any(atom.kind == "op" for atom in atoms)
+    for index, atom in enumerate(atoms):
+        if atom.kind == "bin" and (index == 0 or _expects_operand(atoms[index - 1])):
+            atom.kind = "sign"
+        elif atom.kind in ("rel", "close", "punct") and index and atoms[index - 1].kind == "bin":
+            atoms[index - 1].kind = "ord"
+    if atoms and atoms[-1].kind == "bin":
+        atoms[-1].kind = "ord"
+    for before, atom in pairwise(atoms):
+        if not atom.gap and _apart(before, atom, tight):
+            atom.gap = 1
+        if atom.gap == 1 and has_own_blank(before, atom):
+            atom.gap = 0
+    for before, atom, after in zip(atoms, atoms[1:], atoms[2:], strict=False):
+        if _is_prescript(before, atom, after):
+            atom.gap = max(1, atom.gap)
+    return atoms
+
+
+def _expects_operand(atom: Atom) -> bool:
+    return atom.kind in BEFORE_OPERAND or (isinstance(atom.node, Symbol) and atom.node.text == "/")
+
+
+def _is_prescript(before: Atom, atom: Atom, after: Atom) -> bool:
+    """Whether scripts on an empty base belong to what follows, but could be taken for others'."""
+    bare = isinstance(atom.node, Scripts) and atom.node.base is EMPTY
+    return bare and before.kind == after.kind == "ord" and not isinstance(before.node, Scripts)
+
+
+def has_own_blank(before: Atom, after: Atom) -> bool:
+    """Whether one is text that already has a blank on that side."""
+    return _edge(before.node, -1) == " " or _edge(after.node, 0) == " "
+
+
+def _cells(ems: float) -> int:
+    return 0 if ems < 0.1 else max(1, round(ems * 2))
+
+
+def _apart(before: Atom, after: Atom, tight: bool) -> bool:
+    left, right = before.kind, after.kind
+    if left == "open" or right in ("close", "punct") or left == "sign":
+        return False
+    if left == "op" and right not in ("rel", "bin"):
+        # A function touches its bracket; a large operator or one with limits does not.
+        return not (_is_bracketed(after) and is_function(before.node))
+    if "rel" in (left, right):
+        return left != right and not tight
+    if "bin" in (left, right) or left == "punct":
+        return not tight
+    if right == "op":
+        return _edge(before.node, -1) not in ("/", "|")
+    if "inner" in (left, right):
+        return not tight and _edge(after.node, 0) != "."
+    if _is_starred(before.node):  # z*z would be a product
+        return _edge(after.node, 0).isalnum()
+    if _is_compound(before.node, after.node):
+        return False
+    # Upright words look like variables here, so they need a blank where print needs none.
+    if _is_word(before.node, -1):
+        return _edge(after.node, 0).isalnum() and not _is_bracketed(after)
+    return _is_word(after.node, 0) and (_edge(before.node, -1).isalnum() or _is_bracketed(before))
+
+
+def _is_starred(node: Node) -> bool:
+    return isinstance(node, Scripts) and isinstance(node.sup, Symbol) and node.sup.text == "∗"
+
+
+def _is_compound(before: Node, after: Node) -> bool:
+    """Whether two upright parts make one name, as in H₂SO₄, or a prefix and a unit, as in μmol."""
+    if isinstance(before, Scripts):
+        counted = isinstance(before.sub, Symbol) and before.sub.text.isdigit()
+        return counted and not before.sup and _is_upright(before) and _is_upright(after)
+    return isinstance(before, Symbol) and before.text == "μ"
+
+
+def _is_upright(node: Node) -> bool:
+    core = _core(node)
+    return isinstance(core, Text) or (isinstance(core, Symbol) and core.upright)
+
+
+def _is_bracketed(atom: Atom) -> bool:
+    node = atom.node.base if isinstance(atom.node, Scripts) else atom.node
+    return atom.kind == "open" or (isinstance(node, Fenced) and node.left in ("(", "[", "{"))
+
+
+def is_function(node: Node) -> bool:
+    """Whether `node` is a named operator, such as sin or log₂, rather than a large one."""
+    if isinstance(node, Scripts):
+        return not node.stacked and is_function(node.base)
+    if isinstance(node, Classed) and node.kind == "op":
+        return not (isinstance(node.body, Symbol) and node.body.kind == "op")
+    return isinstance(node, Symbol) and node.kind == "op" and node.upright
+
+
+def _core(node: Node) -> Node:
+    while isinstance(node, (Scripts, Classed)):
+        node = node.base if isinstance(node, Scripts) else node.body
+    return node
+
+
+def _edge(node: Node, end: int) -> str:
+    node = _core(node)
+    return node.text[end] if isinstance(node, (Symbol, Text)) and node.text else ""
+
+
+def _is_word(node: Node, end: int) -> bool:
+    core = _core(node)
+    if not isinstance(core, (Symbol, Text)) or not _is_upright(core):
+        return False
+    letters = core.text[-2:] if end else core.text[:2]
+    return len(letters) == 2 and letters.isalpha() and core.text not in _ORDINALS

@@ -1,0 +1,1 @@
+"""Reads LaTeX into a checked tree."""

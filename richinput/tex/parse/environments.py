@@ -1,0 +1,159 @@
+"""Matrices, cases and aligned equations, and the formula as a whole."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from itertools import takewhile
+from typing import NamedTuple
+
+from richinput.tex.errors import MAX_CELLS, TexError
+from richinput.tex.parse.rewriter import ROW_ENDS, Rewriter, fence, misplaced
+from richinput.tex.parse.symbols import symbol_commands
+from richinput.tex.parse.vocabulary import EMS_PER_UNIT
+from richinput.tex.tree import Node, Space, Table, TableStyle
+
+
+class _Shape(NamedTuple):
+    style: TableStyle
+    aligns: str  # repeated across the columns; empty if an argument gives them
+    left: str = ""
+    right: str = ""
+    gap: int = 2
+
+
+ENVIRONMENTS = {
+    **dict.fromkeys(("matrix", "smallmatrix"), _Shape("matrix", "c")),
+    "pmatrix": _Shape("matrix", "c", "(", ")"),
+    "bmatrix": _Shape("matrix", "c", "[", "]"),
+    "Bmatrix": _Shape("matrix", "c", "{", "}"),
+    "vmatrix": _Shape("matrix", "c", "|", "|"),
+    "Vmatrix": _Shape("matrix", "c", "‖", "‖"),
+    **dict.fromkeys(("array", "darray"), _Shape("matrix", "")),
+    "subarray": _Shape("stack", ""),
+    **dict.fromkeys(("cases", "dcases"), _Shape("cases", "l", "{")),
+    **dict.fromkeys(("rcases", "drcases"), _Shape("cases", "l", "", "}")),
+    **dict.fromkeys(("aligned", "align", "split", "flalign"), _Shape("aligned", "rl", gap=4)),
+    **dict.fromkeys(("alignat", "alignedat"), _Shape("aligned", "rl", gap=0)),
+    "eqnarray": _Shape("cases", "rcl", gap=1),
+    **dict.fromkeys(("gathered", "gather", "equation", "displaymath"), _Shape("lines", "c")),
+    **dict.fromkeys(("multline", "multlined"), _Shape("lines", "l")),
+}
+_COLUMN_SPACING = re.compile(r"@\{(?:[ ~]|\\[,:;! ]|\\q?quad|\\hspace\{[^{}]*\})*\}")
+_REPEATED = re.compile(r"\*\{(\d\d?)\}\{([lcr|]{1,4})\}")
+_ROW_SPACING = re.compile(rf"\[ ?-?[\d.]+ ?({'|'.join(EMS_PER_UNIT)}) ?\]")
+
+
+@dataclass
+class _Grid:
+    rows: list[list[str]] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    rules: set[int] = field(default_factory=set)
+
+
+def whole_formula(rewriter: Rewriter) -> str:
+    grid = _read_grid(rewriter, columns=False)
+    rewriter.expect("")
+    return _table(rewriter, grid, _Shape("lines", "l"))
+
+
+def environment(rewriter: Rewriter, command: str) -> str:
+    tokens = rewriter.tokens
+    name = tokens.word(command)
+    shape = ENVIRONMENTS.get(name.removesuffix("*"))
+    if shape is None:
+        raise TexError(f"unknown environment {name[:30]}")
+    if re.match(r"\[[tbclr]\]", "".join(tokens.upcoming(3))):
+        if name.endswith("matrix*"):
+            shape = shape._replace(aligns=_columns("".join(tokens.optional() or ()))[0])
+        elif name in ("array", "aligned", "gathered", "alignedat"):
+            tokens.optional()  # where it sits against the line
+    if name.removesuffix("*").endswith("at") and not tokens.word(name).isdigit():
+        raise TexError(f"{name} needs its number of columns")
+    bars: frozenset[int] = frozenset()
+    declared = not shape.aligns
+    if declared:
+        aligns, bars = _columns(tokens.word(name))
+        shape = shape._replace(aligns=aligns)
+    outer_tag, rewriter.tag = rewriter.tag, ""
+    grid = _read_grid(rewriter, columns=shape.style != "lines")
+    rewriter.tag = outer_tag
+    closer = tokens.take()
+    if closer not in ("", "}", r"\end"):
+        raise misplaced(closer)
+    if closer != r"\end" or tokens.word(closer) != name:
+        raise TexError(rf"missing \end{{{name}}}")
+    if declared and any(len(row) > len(shape.aligns) for row in grid.rows):
+        raise TexError(f"more cells than {name} has columns")
+    return fence(shape.left, _table(rewriter, grid, shape, bars), shape.right)
+
+
+def _columns(specification: str) -> tuple[str, frozenset[int]]:
+    specification = _COLUMN_SPACING.sub("", specification)
+    specification = _REPEATED.sub(lambda match: match[2] * int(match[1]), specification)
+    if not re.fullmatch(r"[|: ]*[lcr][lcr|: ]*", specification):
+        raise TexError("columns must be l, c, r or |")
+    aligns, bars = "", set()
+    for char in specification.replace(" ", ""):
+        if char in "|:":
+            bars.add(len(aligns))
+        else:
+            aligns += char
+    return aligns, frozenset(bars)
+
+
+def _read_grid(rewriter: Rewriter, columns: bool) -> _Grid:
+    tokens = rewriter.tokens
+    grid = _Grid()
+    while True:
+        while columns and (tokens.accept(r"\hline") or tokens.accept(r"\hdashline")):
+            grid.rules.add(len(grid.rows))
+        row = [rewriter.sequence()]
+        while columns and tokens.accept("&"):
+            row.append(rewriter.sequence())
+        more = tokens.peek() in ROW_ENDS
+        if more or row != ["{}"] or rewriter.tag or not grid.rows:
+            grid.rows.append(row)
+            grid.tags.append(rewriter.tag)
+        rewriter.tag = ""
+        if not more:
+            return grid
+        tokens.take()
+        if not columns:
+            _check_not_escaped(rewriter)
+        if _ROW_SPACING.match("".join(tokens.upcoming(16)).lstrip()):
+            tokens.optional()
+
+
+def _check_not_escaped(rewriter: Rewriter) -> None:
+    r"""Text escaped twice has `\\frac`, which TeX reads as a new line and four letters."""
+    name = "".join(takewhile(str.isalpha, rewriter.tokens.upcoming(24)))
+    command = "\\" + name
+    if len(name) > 1 and (command in rewriter.constructs or command in symbol_commands()):
+        raise TexError(f"two backslashes before {name}")
+
+
+def _table(
+    rewriter: Rewriter, grid: _Grid, shape: _Shape, bars: frozenset[int] = frozenset()
+) -> str:
+    if shape.style == "lines" and len(grid.rows) == 1:
+        [[line]], [tag] = grid.rows, grid.tags
+        return f"{line} {rewriter.leaf(Space(2))} {tag}" if tag else line
+    count = max(max(map(len, grid.rows)), max(bars, default=0))
+    rewriter.cells += count * len(grid.rows)
+    if rewriter.cells > MAX_CELLS:
+        raise TexError(f"more than {MAX_CELLS} cells")
+    rows = [row + ["{}"] * (count - len(row)) for row in grid.rows]
+    aligns = (shape.aligns * count)[:count]
+    if tagged := any(grid.tags):
+        rows = [[*row, tag or "{}"] for row, tag in zip(rows, grid.tags, strict=True)]
+        aligns += "r"
+
+    def describe(table: Node) -> Node:
+        assert isinstance(table, Table)
+        return Table(
+            table.rows, shape.style, aligns, bars, frozenset(grid.rules), tagged, shape.gap
+        )
+
+    body = r" \\ ".join(" & ".join(row) for row in rows)
+    return rewriter.noted(describe, rf"\begin{{array}}{{c}} {body} \end{{array}}")

@@ -1,0 +1,162 @@
+"""Macro expansion, within a budget. Definitions last until the end of their group."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from richinput.tex.errors import MAX_EXPANSION, MAX_TOKENS, TexError
+from richinput.tex.parse.tokens import Tokens, is_word, tokenize
+
+_NEW_COMMAND = (r"\newcommand", r"\renewcommand", r"\providecommand")
+_GLOBAL = (r"\gdef",)
+_DEFINERS = frozenset((*_NEW_COMMAND, *_GLOBAL, r"\def", r"\let", r"\DeclareMathOperator"))
+_TAKES_OPTION = re.compile(r"\\(sqrt|smash|cfrac|x[a-zA-Z]{4,})")
+
+
+@dataclass(frozen=True)
+class Macro:
+    body: tuple[str, ...]
+    arity: int = 0
+    default: tuple[str, ...] | None = None  # of an optional first argument
+
+
+@lru_cache(maxsize=512)
+def macro_from(body: str) -> Macro:
+    """A macro given as text takes as many arguments as its highest `#n`."""
+    numbers = re.findall(r"(?<![\\#])#([1-9])", body)
+    return Macro(tuple(tokenize(body)), int(max(numbers, default=0)))
+
+
+@dataclass
+class _Group:
+    closer: str
+    macros: dict[str, Macro]
+    owed: int = 0  # arguments that the last command has yet to get
+
+
+def expand(
+    tokens: list[str], given: Mapping[str, str], arity: Callable[[str], int | None]
+) -> list[str]:
+    """`tokens` without definitions or macros.
+
+    `given` maps commands to bodies. `arity` knows the built-in commands: a macro that stands as
+    the argument of one expands inside braces, so that it stays one argument.
+    """
+    return _Expander(tokens, given, arity).run()
+
+
+class _Expander:
+    def __init__(
+        self, tokens: list[str], given: Mapping[str, str], arity: Callable[[str], int | None]
+    ) -> None:
+        self.tokens = Tokens(tokens)
+        self.given = given
+        self.arity = arity
+        self.groups = [_Group("", {})]
+        self.budget = MAX_EXPANSION
+
+    def run(self) -> list[str]:
+        output: list[str] = []
+        size = 0
+        while token := self.tokens.next():
+            if token[0] == "\\" and (macro := self._find(token)):
+                self._call(token, macro)
+            elif token in _DEFINERS:
+                self._define(token)
+            else:
+                if token != " ":
+                    self._track(token, output[-1] if output else "")
+                    size += 1
+                    if size > MAX_TOKENS:
+                        raise TexError(f"more than {MAX_TOKENS:,} symbols")
+                output.append(token)
+        return output
+
+    def _find(self, name: str) -> Macro | None:
+        if macro := self.groups[-1].macros.get(name):
+            return macro
+        body = self.given.get(name)
+        return None if body is None else macro_from(body)
+
+    def _track(self, token: str, previous: str) -> None:
+        group = self.groups[-1]
+        if token == group.closer:
+            self.groups.pop()
+        elif token == "[" and _TAKES_OPTION.fullmatch(previous):
+            self.groups.append(_Group("]", group.macros))
+        elif token in ("^", "_"):
+            group.owed = 1
+        elif token != "*" or not is_word(previous or " "):
+            group.owed = (token[0] == "\\" and self.arity(token)) or max(0, group.owed - 1)
+            if token == "{":
+                self.groups.append(_Group("}", group.macros))
+
+    def _spend(self, amount: int) -> None:
+        self.budget -= amount
+        if self.budget < 0:
+            raise TexError("macros expand too far")
+
+    def _call(self, name: str, macro: Macro) -> None:
+        arguments: list[list[str]] = []
+        if macro.default is not None:
+            option = self.tokens.optional()
+            arguments.append(list(macro.default) if option is None else option)
+        while len(arguments) < macro.arity:
+            arguments.append(self.tokens.argument(name))
+        self._spend(1 + len(macro.body) + sum(map(len, arguments)))
+        result: list[str] = []
+        body = iter(macro.body)
+        for token in body:
+            if token != "#":
+                result.append(token)
+            elif (number := next(body, "")) == "#":
+                result.append("#")
+            elif number in tuple("123456789"[: len(arguments)]):
+                self._spend(len(arguments[int(number) - 1]))
+                result += arguments[int(number) - 1]
+            else:
+                result += ["#", number] if number else ["#"]
+        self.tokens.push(["{", *result, "}"] if self.groups[-1].owed else result)
+
+    def _define(self, definer: str) -> None:
+        starred = self.tokens.accept("*")
+        name = self.tokens.word(definer)
+        if not re.fullmatch(r"\\([a-zA-Z]+|.)", name):
+            raise TexError(f"{definer} needs a command's name")
+        if definer in _NEW_COMMAND:
+            macro = self._new_command(definer)
+        elif definer == r"\let":
+            self.tokens.accept("=")
+            target = self.tokens.argument(definer)
+            macro = self._find("".join(target)) or Macro(tuple(target))
+        elif definer == r"\DeclareMathOperator":
+            star = ["*"] if starred else []
+            macro = Macro((r"\operatorname", *star, "{", *self.tokens.argument(definer), "}"))
+        else:
+            macro = self._def(definer)
+        if definer == r"\providecommand" and (self._find(name) or self.arity(name) is not None):
+            return
+        for group in self.groups if definer in _GLOBAL else self.groups[-1:]:
+            self._spend(1 + len(group.macros) // 8)
+            group.macros = {**group.macros, name: macro}
+
+    def _new_command(self, definer: str) -> Macro:
+        count = "".join(self.tokens.optional() or "0").strip()
+        if count not in tuple("0123456789"):
+            raise TexError(f"{definer} takes 0 to 9 arguments")
+        default = self.tokens.optional() if count != "0" else None
+        body = tuple(self.tokens.argument(definer))
+        return Macro(body, int(count), None if default is None else tuple(default))
+
+    def _def(self, definer: str) -> Macro:
+        count = 0
+        while self.tokens.accept("#"):
+            count += 1
+            if self.tokens.take() != str(count):
+                raise TexError(f"{definer} must number its arguments in order")
+        if self.tokens.peek() != "{":
+            raise TexError(f"{definer} needs its body in braces")
+        return Macro(tuple(self.tokens.argument(definer)), count)

@@ -1,0 +1,94 @@
+"""What each symbol command stands for, and how TeX spaces it."""
+
+from __future__ import annotations
+
+import unicodedata
+from functools import cache, lru_cache
+
+from richinput.tex.parse.tokens import is_word
+from richinput.tex.tree import Kind, Symbol
+
+INTEGRALS = frozenset("∫∬∭∮∯∰∱∲∳⨌")
+
+# Where latex2mathml's table has a gap, a wrong character, or one that few fonts have.
+_CHARACTERS = """
+    sim∼ ast∗ setminus∖ perp⊥ models⊨ Box□ square□ blacksquare■ lang⟨ rang⟩ Join⋈ centerdot·
+    sdot⋅ bullet∙ leadsto⇝ P¶ sect§ copyright© dag† ddag‡ Dagger‡ infin∞ empty∅ exist∃ isin∈
+    Alpha\u0391 Beta\u0392 Epsilon\u0395 Zeta\u0396 Eta\u0397 Iota\u0399 Kappa\u039a Mu\u039c
+    Nu\u039d Omicron\u039f Rho\u03a1 Tau\u03a4 Chi\u03a7 thetasymϑ weierp℘ imageℑ realℜ alefℵ
+    alefsymℵ clubs♣ diamonds♢ hearts♡ spades♠ doublecap⋒ doublecup⋓ dblcolon∷ vcentcolon∶
+    rarr→ rArr⇒ Rarr⇒ larr← lArr⇐ Larr⇐ uarr↑ uArr⇑ Uarr⇑ darr↓ dArr⇓ Darr⇓ harr↔ hArr⇔ Harr⇔
+    lrarr↔ lrArr⇔ Lrarr⇔ shortparallel∥ intop∫ mathellipsis… lq‘ rq’ plusmn± sub⊂ sube⊆ supe⊇
+    iı jȷ oø OØ aeæ AEÆ oeœ OEŒ aaå AAÅ ssß lł LŁ euro€ textdollar$
+    texthyphen- textunderscore_ textendash–
+    textemdash— textdagger† textdaggerdbl‡ textasciitilde~ textasciicircum^ textquoteleft‘
+    textquoteright’ textquotedblleft“ textquotedblright” textless< textgreater> textbar|
+    textbardbl‖ textbraceleft{ textbraceright} textbackslash\\ textdegree° textsterling£
+    textregistered® textellipsis… textmu\u03bc textperthousand‰ {{ }} $$ %% ## && __ |‖
+"""
+_KEYBOARD = {"-": "−", "*": "∗"}
+
+_KINDS_OF_CHARACTERS: dict[Kind, str] = {
+    "ord": "|‖⦀/\\.?!°′△▽∎□■⊤⊥†‡∂∇⋮…",
+    "bin": "−∗·∖∙⋅",
+    "rel": ":∶∷⇝∼",
+    "inner": "⋯⋱",
+}
+_KINDS_OF_COMMANDS: dict[Kind, str] = {
+    "open": "lvert lVert",
+    "close": "rvert rVert",
+    "punct": "colon ldotp cdotp",
+    "rel": "perp vartriangle",
+    "bin": "dagger ddagger bigtriangleup bigtriangledown bigcirc And",
+    "inner": "ldots dotsc dotso mathellipsis",
+}
+_CLASSES: dict[str, Kind] = {
+    "mathop": "op",
+    "mathbin": "bin",
+    "mathrel": "rel",
+    "mathopen": "open",
+    "mathclose": "close",
+    "mathpunct": "punct",
+}
+
+
+@cache
+def _kinds() -> dict[str, Kind]:
+    from latex2mathml.symbols_parser import SYMBOLS_FILE
+
+    kinds: dict[str, Kind] = {}
+    with open(SYMBOLS_FILE, encoding="utf-8") as table:
+        for line in table:
+            fields = line.split("^")
+            if line[0] != "#" and fields[5] in _CLASSES:
+                kinds.setdefault(chr(int(fields[0], 16)), _CLASSES[fields[5]])
+    return kinds | {char: kind for kind, chars in _KINDS_OF_CHARACTERS.items() for char in chars}
+
+
+@lru_cache(maxsize=2048)
+def symbol_for(text: str) -> Symbol:
+    """The symbol that is typed as `text`."""
+    text = _KEYBOARD.get(text, text)
+    return Symbol(text, _kinds().get(text, "ord"))
+
+
+@cache
+def symbol_commands() -> dict[str, Symbol]:
+    from latex2mathml.symbols_parser import SYMBOLS
+
+    characters = {name: chr(int(code, 16)) for name, code in SYMBOLS.items() if is_word(name)}
+    characters |= {"\\" + entry[:-1]: entry[-1] for entry in _CHARACTERS.split()}
+    special = {f"\\{n}": kind for kind, names in _KINDS_OF_COMMANDS.items() for n in names.split()}
+    kinds = _kinds()
+    return {
+        name: Symbol(char, special.get(name) or kinds.get(char, "ord"))
+        for name, char in characters.items()
+        # The table lists accents, spaces, roots and braces too, which are not symbols.
+        if unicodedata.category(char)[0] in "LNPS" and char not in "∛∜⏜⏝⏞⏟⎴⎵"
+    }
+
+
+def negated(symbol: Symbol) -> Symbol:
+    text = "∣" if symbol.text == "|" else symbol.text
+    kind = "rel" if text == "∣" else symbol.kind
+    return Symbol(unicodedata.normalize("NFC", text + "\u0338"), kind)

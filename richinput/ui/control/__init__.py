@@ -1,0 +1,1 @@
+"""The control that draws a field in a window."""

@@ -1,0 +1,65 @@
+"""The prompt and continuation prefixes, drawn in a column of one width."""
+
+from __future__ import annotations
+
+from prompt_toolkit.formatted_text import (
+    StyleAndTextTuples,
+    fragment_list_to_text,
+    fragment_list_width,
+    to_formatted_text,
+)
+from prompt_toolkit.layout.controls import GetLinePrefixCallable
+
+from richinput.lines.model import Spans
+from richinput.lines.spans import split_at_column
+from richinput.lines.styles import HOST_STYLE
+from richinput.text.line_index import LineIndex
+from richinput.text.metrics import Metrics
+from richinput.ui.host.styling import spans_of
+
+
+class Gutter:
+    """As wide as the continuation prefix. What is left of a wider prompt is `lead`."""
+
+    def __init__(
+        self,
+        get_prefix: GetLinePrefixCallable | None,
+        lines: LineIndex,
+        caret: int,
+        room: int,
+        metrics: Metrics,
+    ) -> None:
+        self._get_prefix, self._metrics = get_prefix, metrics
+        self.width = 0
+        self.lead: Spans = ()
+        # The prefix of every row but the first, if that is only spaces: it spares asking for each.
+        self.blank: StyleAndTextTuples | None = []
+        if get_prefix:
+            places = {
+                (0, 1),
+                (1, 0),
+                (lines.number_at(caret) or 1, 0),
+                (max(1, lines.count - 1), 0),
+            }
+            samples = [to_formatted_text(get_prefix(*place)) for place in places]
+            width = max(map(fragment_list_width, samples))
+            self.width = width if width <= room * 2 // 3 else 0
+            is_blank = not fragment_list_to_text(samples[0]).strip() and width == self.width
+            self.blank = (
+                samples[0] if is_blank and samples.count(samples[0]) == len(samples) else None
+            )
+            prompt = to_formatted_text(get_prefix(0, 0))
+            if fragment_list_width(prompt) > self.width:
+                self.lead = split_at_column(spans_of(prompt), self.width, metrics)[1]
+
+    def prefix(self, line: int, wrap_count: int) -> StyleAndTextTuples:
+        if not self._get_prefix or not (self.width or (line, wrap_count) == (0, 0)):
+            return []
+        fragments: StyleAndTextTuples = to_formatted_text(self._get_prefix(line, wrap_count))
+        width = fragment_list_width(fragments)
+        if width > self.width:
+            escapes = [part for part in fragments if "[ZeroWidthEscape]" in part[0]]
+            head = split_at_column(spans_of(fragments), self.width, self._metrics)[0]
+            fragments = escapes + [(span.role.removeprefix(HOST_STYLE), span.text) for span in head]
+            width = fragment_list_width(fragments)
+        return fragments if width == self.width else [*fragments, ("", " " * (self.width - width))]

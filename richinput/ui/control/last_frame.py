@@ -1,0 +1,72 @@
+"""Leaves the whole draft in scrollback. prompt_toolkit draws one screenful at most."""
+
+from __future__ import annotations
+
+import asyncio
+from itertools import islice
+from typing import Any
+
+from prompt_toolkit.application import Application
+from prompt_toolkit.output import Output
+
+from richinput.editor.pieces import Cell
+from richinput.editor.projection import RowPlace
+from richinput.editor.viewport import View
+from richinput.terminal.ansi import ERASE_FROM_THIS_ROW
+from richinput.text.controls import visible
+from richinput.ui.control.frames import Frame, Scene
+from richinput.ui.tty.link import TerminalLink
+
+# Past this many characters the draft is printed as it is, which takes no time.
+MAX_RENDERED = 128 * 1024
+
+
+def first_rows(scene: Scene, height: int) -> Frame:
+    projection = scene.projection
+    projection.draft.index.extend(MAX_RENDERED, budget=MAX_RENDERED)
+    first = RowPlace(projection.piece_at(0), 0)
+    return _frame_of(scene, [first, *islice(projection.rows_after(first), height - 1)])
+
+
+def erase_live_frame(app: Application[Any]) -> None:
+    """The stock erase, if it starts on the top row, makes tmux keep the old frame in scrollback."""
+    screen = app.renderer.last_rendered_screen
+    if screen and TerminalLink.of(app).capabilities.multiplexer == "tmux":
+        erase_from(app.output, screen.get_cursor_position(app.layout.current_window).y)
+
+
+def erase_from(output: Output, rows_up: int) -> None:
+    """Erase the screen from that far above the cursor, which stays where it is."""
+    output.write_raw("\x1b7\r")
+    output.cursor_up(rows_up)
+    output.write_raw(f"{ERASE_FROM_THIS_ROW}\x1b8")
+
+
+def print_rest_after(app: Application[Any], frame: Frame) -> None:
+    """Once `frame` is drawn, print the rows that it had no room for."""
+    projection = frame.scene.projection
+    rows = frame.view.rows[-1:]
+    rest = ""
+    for place in projection.rows_after(rows[0]):
+        if place.piece.start >= MAX_RENDERED:
+            rest = projection.draft.text[place.piece.start :] + "\n"
+            break
+        rows.append(place)
+    if len(rows) == 1 and not rest:
+        return
+    unseen = _frame_of(frame.scene, rows)
+
+    def print_rest(app: Application[Any]) -> None:
+        lines = (unseen.fragments(row)[:-1] for row in range(1, len(rows)))
+        app.print_text([part for line in lines for part in (*line, ("", "\n"))])
+        app.output.write("\r\n".join(map(visible, rest.split("\n"))))
+        app.output.flush()
+        # Not at once: the event is going through its handlers.
+        asyncio.get_running_loop().call_soon(app.after_render.remove_handler, print_rest)
+
+    app.after_render += print_rest
+
+
+def _frame_of(scene: Scene, rows: list[RowPlace]) -> Frame:
+    view = View(rows, 0, Cell(0, 0), scene.projection.metrics)
+    return Frame(scene, view, list(range(len(rows))))

@@ -1,0 +1,224 @@
+"""The BufferControl that shows a projection. It hands its window only the rows on screen."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from prompt_toolkit.application import Application, get_app
+from prompt_toolkit.cache import SimpleCache
+from prompt_toolkit.data_structures import Point
+from prompt_toolkit.document import Document
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.key_binding import KeyBindingsBase, merge_key_bindings
+from prompt_toolkit.layout import BufferControl, UIContent
+from prompt_toolkit.layout.controls import GetLinePrefixCallable
+from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
+from prompt_toolkit.search import SearchState
+
+from richinput.editor.pieces import Cell
+from richinput.editor.projection import Projection
+from richinput.rendering.options import Options
+from richinput.ui.control.frames import Composer, Frame, Scene
+from richinput.ui.control.gutter import Gutter
+from richinput.ui.control.last_frame import erase_live_frame, first_rows, print_rest_after
+from richinput.ui.control.mouse import WHEEL_ROWS, Clicks, position_under
+from richinput.ui.field.state import Field
+from richinput.ui.field.warm_up import warm_up
+from richinput.ui.host.processors import is_password
+from richinput.ui.host.styling import HostStyling, LexedCache
+from richinput.ui.keys.bindings import field_bindings
+from richinput.ui.keys.motion import RowMotion
+from richinput.ui.paint.cells import Canvas
+from richinput.ui.paint.fragments import index_at_column
+from richinput.ui.tty.link import TerminalLink
+
+
+class _Rows(UIContent):
+    def get_height_for_line(self, *arguments: Any, **keywords: Any) -> int:
+        return 1
+
+
+class ProjectedControl(BufferControl):
+    """Stands in for `native`, shares its settings, and is native while `is_projecting` is false.
+
+    `is_prompt` says that the last frame is left in scrollback, and so must hold the whole draft.
+    """
+
+    def __init__(
+        self, native: BufferControl, field: Field, *, is_prompt: bool, is_own_prompt: bool
+    ) -> None:
+        self.native, self.field = native, field
+        self.get_line_prefix: GetLinePrefixCallable | None = None
+        self.is_one_row: Callable[[], bool] = lambda: False
+        self.frame: Frame | None = None
+        self.canvas: Canvas | None = None
+        self.motion = RowMotion(field, lambda: self._scene(self._width).projection)
+        field.enabled &= ~is_password(self)
+        self.is_projecting = field.enabled
+        self._is_prompt = is_prompt
+        self._bindings = field_bindings(field, self.motion, is_own_prompt=is_own_prompt)
+        self._merged: tuple[object, KeyBindingsBase] = (None, self._bindings)
+        self._composer = Composer(field)
+        self._clicks = Clicks(field.buffer)
+        self._lexed: LexedCache = SimpleCache(maxsize=128)
+        self._made: tuple[object, Document, Scene] | None = None
+        self._composed: tuple[int, Frame | None] = (0, None)
+        self._decided: tuple[object, bool] = (None, False)
+        self._width = 80
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.native, name)
+
+    def __eq__(self, other: object) -> bool:
+        """So that a host's `has_focus(its_control)` stays true."""
+        return other is self or other is self.native
+
+    def __hash__(self) -> int:
+        return hash(self.native)
+
+    def get_key_bindings(self) -> KeyBindingsBase:
+        hosts = self.native.get_key_bindings() or vars(self).get("key_bindings")
+        if hosts is not self._merged[0]:
+            self._merged = hosts, merge_key_bindings([self._bindings, *filter(None, [hosts])])
+        return self._merged[1]
+
+    def preferred_height(
+        self,
+        width: int,
+        max_available_height: int,
+        wrap_lines: bool,
+        get_line_prefix: GetLinePrefixCallable | None,
+    ) -> int | None:
+        if not self.projects_this_frame():
+            self.frame = None
+            return super().preferred_height(
+                width, max_available_height, wrap_lines, get_line_prefix
+            )
+        return len(self._compose(width, max(1, max_available_height)).rows)
+
+    def create_content(self, width: int, height: int, preview_search: bool = False) -> UIContent:
+        if preview_search or not self.projects_this_frame():
+            self.frame = None
+            return super().create_content(width, height, preview_search)
+        self.buffer.load_history_if_not_yet_loaded()
+        if width < 1 or height < 1:  # A margin is asking how many lines there are.
+            return UIContent(line_count=self.field.sync().lines.count)
+
+        renderer = get_app().renderer
+        if self.frame and width != self._width and renderer.last_rendered_screen is None:
+            # A terminal that joins rows as it widens leaves the cursor in mid-row.
+            renderer.output.write_raw("\r")
+        self._width = width
+        frame = self.frame = self._compose(width, height)
+        self.field.viewport.show(frame.view)
+        self.field.parse_in_background()
+        warm_up(self.buffer.text, self.buffer.cursor_position)
+        rows = [frame.fragments(row) for row in range(len(frame.rows))]
+        if self._is_last_frame():
+            erase_live_frame(get_app())
+            print_rest_after(get_app(), frame)
+
+        def point(cell: Cell | None) -> Point | None:
+            cell = frame.cell_of(cell)
+            return cell and Point(index_at_column(rows[cell.row], cell.column), cell.row)
+
+        position = self._menu_position()
+        menu = None if position is None else point(frame.view.cell_of(position))
+        cursor = point(frame.view.cursor)
+        # The window finds the cursor and the menu only in rows that it paints.
+        its_rows = {place.y for place in (cursor, menu) if place}
+
+        def get_line(row: int) -> StyleAndTextTuples:
+            is_painted = (
+                row not in its_rows and self.canvas and self.canvas.paint(row, rows[row], width)
+            )
+            return [] if is_painted else rows[row]
+
+        return _Rows(get_line, len(rows), cursor, menu)
+
+    def mouse_handler(self, mouse_event: MouseEvent) -> Any:
+        frame, layout = self.frame, get_app().layout
+        if frame is None or not self.is_projecting():
+            return super().mouse_handler(mouse_event)
+        if mouse_event.event_type in WHEEL_ROWS:
+            self.motion.scroll(WHEEL_ROWS[mouse_event.event_type])
+        elif layout.current_control == self:
+            self._clicks.handle(mouse_event, frame)
+        elif self.focus_on_click() and mouse_event.event_type == MouseEventType.MOUSE_UP:
+            layout.current_control = self
+            self.buffer.cursor_position = position_under(mouse_event, frame)
+        else:
+            return NotImplemented
+        return None
+
+    def projects_this_frame(self) -> bool:
+        app = get_app()
+        if self._decided[0] != (app, app.render_counter) or not app.is_running:
+            self._decided = (app, app.render_counter), self.is_projecting()
+        return self._decided[1]
+
+    def _compose(self, width: int, height: int) -> Frame:
+        """A layout asks several times a frame, and mostly ends up with the height first offered."""
+        scene = self._scene(width)
+        offered, frame = self._composed
+        if frame is None or frame.scene is not scene or height not in (offered, len(frame.rows)):
+            frame = (first_rows if self._is_last_frame() else self._composer.live)(scene, height)
+            self._composed = height, frame
+        return frame
+
+    def _scene(self, width: int) -> Scene:
+        """One for each state and width, shared by the calls that make up a frame."""
+        app, field, document = get_app(), self.field, self._document()
+        field.sync()
+        state = (app, app.render_counter, app.is_done, width, field.shows_source, field.layouts)
+        if self._made is None or self._made[0] != state or self._made[1] is not document:
+            self._made = state, document, self._make_scene(app, document, width)
+        return self._made[2]
+
+    def _make_scene(self, app: Application[Any], document: Document, width: int) -> Scene:
+        field, draft = self.field, self.field.draft
+        link = TerminalLink.of(app)
+        for addon in field.addons:
+            addon.begin_frame(link)
+        capabilities = link.capabilities
+        theme, metrics = capabilities.theme(field.config), capabilities.metrics
+        gutter = Gutter(self.get_line_prefix, draft.lines, document.cursor_position, width, metrics)
+        size = (width, app.output.get_size().rows)
+        lookups = [] if field.shows_source else [addon.pictures() for addon in field.addons]
+        styling = HostStyling(self, document, draft, size, theme, gutter.lead, self._lexed)
+        field.is_masked = styling.is_masked
+        projection = Projection(
+            draft,
+            field.layouts,
+            Options(field.config, pictures=next(filter(None, lookups), None)),
+            max(1, width - gutter.width - 1),
+            metrics,
+            field.focus(self, document),
+            source_from=field.source_from(),
+            comment=field.comment,
+            decorate=styling,
+            is_masked=styling.is_masked,
+            is_one_row=self.is_one_row(),
+        )
+        return Scene(projection, document.cursor_position, gutter, theme)
+
+    def _document(self) -> Document:
+        """While a search is being typed, the caret shows at the match."""
+        search = self.search_buffer
+        is_target = search and search.text and get_app().layout.search_target_buffer_control == self
+        if not (search and is_target and self.preview_search()):
+            return self.buffer.document
+        state = self.search_state
+        return self.buffer.document_for_search(
+            SearchState(search.text, state.direction, state.ignore_case)
+        )
+
+    def _menu_position(self) -> int | None:
+        position = self.menu_position() if self.menu_position else None
+        if position is None and (completing := self.buffer.complete_state):
+            return min(self.buffer.cursor_position, completing.original_document.cursor_position)
+        return position
+
+    def _is_last_frame(self) -> bool:
+        return self._is_prompt and get_app().is_done

@@ -1,0 +1,1 @@
+"""The state of one input, which its keys, its control and its add-ons share."""

@@ -1,0 +1,186 @@
+"""One buffer's preview state: what the control, the keys and the add-ons share."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Mapping, Sequence
+
+from prompt_toolkit.application import get_app
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition, Filter, FilterOrBool, to_filter, vi_navigation_mode
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.layout import BufferControl
+
+from assist import Planner
+from richinput.config.options import Config
+from richinput.editor.draft import Draft, Range
+from richinput.editor.focus import Focus
+from richinput.editor.layouts import Layouts
+from richinput.editor.projection import MaskCheck
+from richinput.editor.viewport import Viewport
+from richinput.lines.model import Row
+from richinput.rendering.pictures import PictureLookup
+from richinput.text.changes import Change
+from richinput.text.graphemes import cluster_at, is_boundary
+from richinput.text.metrics import Metrics
+from richinput.ui.field.undo import WordUndo
+from richinput.ui.tty.link import TerminalLink
+
+# Chunks parsed between two looks at the keyboard.
+_SLICE_BUDGET = 20
+_SCISSORS = "------------------------ >8 ------------------------"
+
+
+class Addon:
+    """Something that joins in a field's frames. Override what is needed."""
+
+    # Bindings beyond the actions of `Config`, as for a question that it asks.
+    key_bindings: KeyBindings | None = None
+
+    def begin_frame(self, link: TerminalLink) -> None:
+        """Called before the others, and also in source mode."""
+
+    def pictures(self) -> PictureLookup | None:
+        """The lookup for the frame being drawn."""
+        return None
+
+    def rows_above(self, width: int, metrics: Metrics) -> Sequence[Row]:
+        return ()
+
+    def rows_below(self, width: int, metrics: Metrics) -> Sequence[Row]:
+        return ()
+
+    def offers(self, action: str) -> bool:
+        """Whether it would act on the key that `Config` binds to `action`, just now."""
+        return False
+
+    def act(self, action: str, event: KeyPressEvent) -> None:
+        pass
+
+    def changed(self, change: Change) -> None:
+        """The draft has been edited, cleared or replaced."""
+
+    def close(self) -> None:
+        pass
+
+
+class Field:
+    def __init__(
+        self,
+        buffer: Buffer,
+        config: Config | None = None,
+        enabled: FilterOrBool = True,
+        *,
+        own_undo: bool = False,
+    ) -> None:
+        self.buffer = buffer
+        self.draft = Draft()
+        self.viewport = Viewport()
+        # Lines that start with this are comments, as in git's message files.
+        self.comment = ""
+        # Where relative image paths start, if not in the working directory.
+        self.directory: str | None = None
+        # The control renews it for each frame.
+        self.is_masked: MaskCheck = lambda start, end: False
+        self.addons: list[Addon] = []
+        self.undo = WordUndo(buffer) if own_undo else None
+        self.config = config or Config()
+        self.enabled: Filter = Condition(lambda: self._config.enabled) & to_filter(enabled)
+        self._caret = buffer.cursor_position
+        self._parsing: asyncio.Task[None] | None = None
+        buffer.on_text_changed += self._on_text_changed
+        buffer.on_cursor_position_changed += self._keep_caret_off_clusters
+
+    @property
+    def config(self) -> Config:
+        return self._config
+
+    @config.setter
+    def config(self, config: Config) -> None:
+        if not isinstance(config, Config):
+            raise TypeError(f"config must be a richinput.Config, not {type(config).__name__}")
+        self._config = config
+        self.shows_source = config.input == "source"
+        self.layouts = Layouts()
+        self.planner = Planner(lambda: _commands(config))
+
+    def sync(self) -> Draft:
+        """The draft, brought up to date. A buffer that is reset tells no one."""
+        change = self.draft.replace(self.buffer.text, self.buffer.cursor_position)
+        if change:
+            self.viewport.note_edit(change.start)
+            for addon in self.addons:
+                addon.changed(change)
+        return self.draft
+
+    def focus(self, control: BufferControl, document: Document) -> Focus | None:
+        """A field that is not being edited has no open block."""
+        app, caret = get_app(), document.cursor_position
+        if app.is_done or control not in (
+            app.layout.current_control,
+            app.layout.search_target_buffer_control,
+        ):
+            return None
+        if document.selection:
+            return Focus(caret, Range(*document.selection_range()))
+        span = self.planner.owned_span(document.text, caret)
+        return Focus(caret, unfinished=Range(*span) if span else None)
+
+    def source_from(self) -> int | None:
+        """Where rendering stops: at once in source mode, or at git's scissors line."""
+        if self.shows_source:
+            return 0
+        found = self.draft.text.find(f"\n{self.comment} {_SCISSORS}") if self.comment else -1
+        return found + 1 if found >= 0 else None
+
+    def parse_in_background(self) -> None:
+        """Parse what frames could not, in slices, and then stop."""
+        app = get_app()
+        is_idle = self._parsing is None or self._parsing.done()
+        if is_idle and app.is_running and self.draft.parse_goal() is not None:
+            self._parsing = app.create_background_task(self._parse())
+
+    def close(self) -> None:
+        self.buffer.on_text_changed -= self._on_text_changed
+        self.buffer.on_cursor_position_changed -= self._keep_caret_off_clusters
+        if self._parsing:
+            self._parsing.cancel()
+        for addon in self.addons:
+            addon.close()
+
+    async def _parse(self) -> None:
+        references = self.draft.index.references
+        while (goal := self.sync().parse_goal()) is not None:
+            self.draft.index.extend(goal, _SLICE_BUDGET)
+            if goal == self.draft.awaited and self.draft.parse_goal() != goal:
+                get_app().invalidate()
+            await asyncio.sleep(0)
+        if self.draft.index.references is not references:
+            get_app().invalidate()
+
+    def _on_text_changed(self, buffer: Buffer) -> None:
+        self._caret = buffer.cursor_position
+        if self.enabled():
+            self.sync()
+
+    def _keep_caret_off_clusters(self, buffer: Buffer) -> None:
+        """Whatever moved the caret into a cluster meant to cross it."""
+        before, caret = self._caret, buffer.cursor_position
+        self._caret = caret
+        if (
+            not is_boundary(buffer.text, caret)
+            and self.enabled()
+            and (before != caret or vi_navigation_mode())
+        ):
+            start, end = cluster_at(buffer.text, caret)
+            if start != caret:
+                # vi's cursor stands on a character, so one that it only reached is not passed.
+                crosses = caret > before and (before == start or not vi_navigation_mode())
+                buffer.cursor_position = end if crosses else start
+
+
+def _commands(config: Config) -> Mapping[str, int]:
+    from richinput.tex.parse.commands import renderable_commands
+
+    return renderable_commands(config.macros)

@@ -1,0 +1,35 @@
+"""What one field asks of its application's terminal."""
+
+from __future__ import annotations
+
+from richinput.ui.field.state import Addon, Field
+from richinput.ui.tty.link import TerminalLink
+
+
+class TerminalUse(Addon):
+    """A field that is never drawn, such as a password's, never touches the terminal."""
+
+    def __init__(self, field: Field, is_own_prompt: bool, is_supplied_input: bool) -> None:
+        self._field = field
+        self._is_own_prompt = is_own_prompt
+        self._is_supplied_input = is_supplied_input
+        self._link: TerminalLink | None = None
+
+    def begin_frame(self, link: TerminalLink) -> None:
+        if link is not self._link:
+            self.close()
+            self._link = link
+            link.users += 1
+            if self._is_supplied_input:
+                link.input.bursts = "off"
+            elif self._is_own_prompt and link.input.bursts == "mark":
+                link.input.bursts = "paste"
+        wanted = self._field.config.kitty_keyboard
+        if self._is_own_prompt or wanted is not None:
+            link.kitty_keyboard = wanted is not False
+
+    def close(self) -> None:
+        link, self._link = self._link, None
+        if link:
+            link.users -= 1
+            link.remove_if_unused()

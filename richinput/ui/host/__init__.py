@@ -1,0 +1,1 @@
+"""Reads what the host has set up: its processors, its lexer and their styles."""

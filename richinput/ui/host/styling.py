@@ -1,0 +1,156 @@
+"""Runs a host's lexer and processors over the source lines that are on screen, and no others."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from itertools import pairwise
+
+from prompt_toolkit.cache import SimpleCache
+from prompt_toolkit.document import Document
+from prompt_toolkit.formatted_text import StyleAndTextTuples, fragment_list_to_text
+from prompt_toolkit.layout import BufferControl
+from prompt_toolkit.layout import processors as stock
+from prompt_toolkit.lexers import DynamicLexer, Lexer, SimpleLexer
+
+from richinput.editor.draft import Draft
+from richinput.lines.model import NO_SOURCE, Line, Span, Spans
+from richinput.lines.spans import cut, text_of
+from richinput.lines.styles import HOST_STYLE, style_of
+from richinput.lines.theme import Theme
+from richinput.text.line_index import line_end, line_start
+from richinput.ui.host.lazy_document import LazyDocument
+from richinput.ui.host.processors import active_processors, hides, is_custom
+
+LexedCache = SimpleCache[Hashable, Callable[[int], StyleAndTextTuples]]
+
+_LONGEST_LEXED = 8192
+
+
+def spans_of(fragments: StyleAndTextTuples) -> Spans:
+    """A host's own text, which leads back to no source."""
+    return tuple(
+        Span(text, HOST_STYLE + style)
+        for style, text, *_ in fragments
+        if "[ZeroWidthEscape]" not in style
+    )
+
+
+class HostStyling:
+    """A `Decorator` for one frame. `lead` goes before the draft's first character."""
+
+    def __init__(
+        self,
+        control: BufferControl,
+        document: Document,
+        draft: Draft,
+        size: tuple[int, int],
+        theme: Theme,
+        lead: Spans,
+        lexed: LexedCache,
+    ) -> None:
+        self._control, self._draft, self._size = control, draft, size
+        self._theme, self._lead, self._lexed = theme, lead, lexed
+        self._lexer = _real_lexer(control.lexer)
+        processors = active_processors(control)
+        self._processor = stock.merge_processors(processors) if processors else None
+        self._document = LazyDocument(document, draft.lines) if processors else document
+        self._custom_lexer = self._lexer if is_custom(self._lexer) else None
+        self._has_custom_processor = any(map(is_custom, processors))
+
+    def __call__(self, start: int, line: Line) -> Line:
+        if self._lexer:
+            line = line._replace(
+                spans=self._lex(self._lexer, start, text_of(line.spans)) or line.spans
+            )
+        if self._processor:
+            line = line._replace(spans=self._process(self._processor, start, line.spans))
+        return line._replace(spans=self._lead + line.spans) if self._lead and not start else line
+
+    def is_masked(self, start: int, end: int) -> bool:
+        """A `MaskCheck`. Such lines may show only as the host has them."""
+        if not (self._custom_lexer or self._has_custom_processor):
+            return False
+        source = self._draft.text
+        start = line_start(source, start)
+        for text in source[start : line_end(source, end)].split("\n"):
+            spans: Spans = (Span(text, "", 0, True),)
+            if self._custom_lexer:
+                spans = self._lex(self._custom_lexer, start, text) or spans
+            if self._processor:
+                spans = self._process(self._processor, start, spans)
+            if hides(text_of(spans), text):
+                return True
+            start += len(text) + 1
+        return False
+
+    def _lex(self, lexer: Lexer, start: int, text: str) -> Spans | None:
+        """A line is lexed with its chunk. Where the lexer styles nothing, our styles stand."""
+        found = self._draft.chunk_at(start)
+        first, source = (found[0], found[1].source.removesuffix("\n")) if found else (start, text)
+        if len(source) > _LONGEST_LEXED:
+            first, source = start, text
+        if len(source) > _LONGEST_LEXED:
+            return None
+        key = (source, lexer, lexer.invalidation_hash())
+        get_line = self._lexed.get(key, lambda: lexer.lex_document(Document(source)))
+        fragments = get_line(source.count("\n", 0, start - first))
+        shown = fragment_list_to_text(fragments)
+        if self._custom_lexer and hides(shown, text):
+            return _traced(spans_of(fragments), text, lambda index: min(index, len(shown)))
+        if shown != text or not any(style for style, *_ in fragments):
+            return None
+        return _located(spans_of(fragments), 0)
+
+    def _process(self, processor: stock.Processor, start: int, spans: Spans) -> Spans:
+        fragments: StyleAndTextTuples = [(style_of(s.role, self._theme), s.text) for s in spans]
+        number = self._draft.lines.number_at(start)
+        given = stock.TransformationInput(
+            self._control, self._document, number, lambda index: index, list(fragments), *self._size
+        )
+        if hasattr(given, "get_line"):
+            given.get_line = self._plain_line
+        result = processor.apply_transformation(given)
+        if result.fragments == fragments:
+            return spans
+        return _traced(spans_of(result.fragments), text_of(spans), result.source_to_display)
+
+    def _plain_line(self, number: int) -> StyleAndTextTuples:
+        start = self._draft.lines.start_of(number)
+        return [("", self._draft.text[start : line_end(self._draft.text, start)])]
+
+
+def _real_lexer(lexer: Lexer | None) -> Lexer | None:
+    while isinstance(lexer, DynamicLexer):
+        lexer = lexer.get_lexer()
+    return None if type(lexer) is SimpleLexer and not lexer.style else lexer
+
+
+def _located(spans: Spans, offset: int) -> Spans:
+    """The spans as the source from `offset` on, neighbours of one style joined."""
+    located: list[Span] = []
+    texts: list[str] = []
+    for index, span in enumerate(spans):
+        texts.append(span.text)
+        if index + 1 == len(spans) or spans[index + 1].role != span.role:
+            located.append(Span("".join(texts), span.role, offset, True))
+            offset += len(located[-1].text)
+            texts = []
+    return tuple(located) or (Span("", "", offset, True),)
+
+
+def _traced(spans: Spans, source: str, to_display: Callable[[int], int]) -> Spans:
+    """Finds the source's characters again in a line that processors have changed."""
+    shown = text_of(spans)
+    first, last = to_display(0), to_display(len(source))
+    if last - first == len(source):
+        before, same, after = cut(spans, [(0, first), (first, last), (last, len(shown))])
+        return before + _located(same, 0) + after
+    edges = [0, *(to_display(index) for index in range(len(source) + 1)), len(shown)]
+    before, *characters, after = cut(spans, pairwise(edges))
+    traced = list(before)
+    for offset, pieces in enumerate(characters):
+        is_same = text_of(pieces)[:1] == source[offset]
+        for index, piece in enumerate(pieces):
+            is_source = is_same and not index and len(piece.text) == 1
+            traced.append(Span(piece.text, piece.role, NO_SOURCE if index else offset, is_source))
+    return (*traced, Span("", "", len(source), True), *after)

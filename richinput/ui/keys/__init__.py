@@ -1,0 +1,1 @@
+"""The key bindings of a field."""

@@ -1,0 +1,108 @@
+"""The keys that edit: assistance, newlines, pastes and undo."""
+
+from __future__ import annotations
+
+from prompt_toolkit.application import get_app
+from prompt_toolkit.filters import (
+    Condition,
+    emacs_mode,
+    has_arg,
+    has_completions,
+    has_selection,
+    is_multiline,
+    is_read_only,
+    shift_selection_mode,
+)
+from prompt_toolkit.key_binding import KeyPressEvent
+from prompt_toolkit.keys import Keys
+
+from assist import EditPlan
+from richinput.ui.field.state import Field
+from richinput.ui.keys.assistance import apply, is_assisting, newline, paste, plan_for
+from richinput.ui.keys.filters import INSERTING, all_of
+from richinput.ui.keys.table import KeyTable
+
+# With no handler to take the text that these accept, it is gone, undo and all.
+STOCK_ACCEPT_KEYS = ("c-o", "escape #")
+_EDITING = INSERTING | (emacs_mode & has_selection & ~is_read_only)
+# Where Enter and a paste go in at the caret, or in place of the selection.
+_REPLACING = INSERTING | (_EDITING & shift_selection_mode)
+
+
+@Condition
+def _is_character() -> bool:
+    pressed = get_app().key_processor.key_buffer
+    return bool(pressed) and len(pressed[0].key) == 1
+
+
+def add_editing_keys(table: KeyTable, field: Field, *, is_own_prompt: bool) -> None:
+    config, buffer = field.config, field.buffer
+
+    has_no_taker = Condition(lambda: not buffer.is_returnable)
+    for name in STOCK_ACCEPT_KEYS:
+        table.add(name, lambda _: None, has_no_taker, mode=emacs_mode)
+
+    # These are ours only when there is a plan; otherwise the key does what it always did.
+    planned = _Planned(field)
+    table.add(
+        Keys.Any,
+        planned.apply,
+        all_of(_EDITING, ~has_arg, planned.for_key(None)),
+        mode=_is_character,
+    )
+    for name, key in (("tab", "tab"), ("s-tab", "shift-tab")):
+        table.add(name, planned.apply, all_of(INSERTING, ~has_completions, planned.for_key(key)))
+    table.add("backspace", planned.apply, all_of(INSERTING, ~has_arg, planned.for_key("backspace")))
+
+    enter_is_ours = all_of(is_multiline, ~has_completions, Condition(lambda: is_assisting(field)))
+    table.add("enter", lambda _: newline(field), enter_is_ours, mode=_REPLACING)
+    # A PromptSession's buffer is always multiline; the session binds Enter if that submits.
+    enter_submits = Condition(lambda: is_own_prompt and table.host_binds((Keys.Enter,)))
+    alt_enter_submits = Condition(lambda: buffer.is_returnable) & is_multiline & ~enter_submits
+    for name in config.keys_for("newline"):
+        if name in ("escape enter", "a-enter"):
+            table.add(name, lambda _: newline(field), ~alt_enter_submits, mode=_EDITING)
+        elif name != "c-j" or is_own_prompt or "newline" in config.keys:
+            table.add(name, lambda _: newline(field), _EDITING)
+    for name in config.keys_for("soft-newline"):
+        table.add(name, lambda _: newline(field, "soft-newline"), _EDITING)
+    for name in config.keys_for("toggle-task"):
+        table.add(name, lambda _: _toggle_task(field), INSERTING)
+    for name in config.keys_for("undo"):
+        table.add(name, lambda _: buffer.undo(), INSERTING)
+    for name in config.keys_for("redo"):
+        table.add(name, lambda _: buffer.redo(), INSERTING)
+    table.add(Keys.BracketedPaste, lambda event: paste(field, event.data), _REPLACING, saves=True)
+
+
+class _Planned:
+    """Plans in the filter, once for each key press, since the planner remembers what it is told."""
+
+    def __init__(self, field: Field) -> None:
+        self._field = field
+        self._asked: tuple[object, ...] = ()
+        self._plan: EditPlan | None = None
+
+    def for_key(self, key: str | None) -> Condition:
+        def has_plan() -> bool:
+            pressed = get_app().key_processor.key_buffer
+            if not pressed:
+                return False
+            buffer = self._field.buffer
+            asked = (pressed[0], id(buffer.text), buffer.cursor_position)
+            if asked[1:] != self._asked[1:] or asked[0] is not self._asked[0]:
+                self._asked = asked
+                self._plan = plan_for(self._field, key or pressed[0].key)
+            return self._plan is not None
+
+        return Condition(has_plan)
+
+    def apply(self, event: KeyPressEvent) -> None:
+        plan, self._plan, self._asked = self._plan, None, ()
+        if plan:
+            apply(self._field, plan)
+
+
+def _toggle_task(field: Field) -> None:
+    if plan := plan_for(field, "toggle-task"):
+        apply(field, plan)

@@ -1,0 +1,213 @@
+"""An application's conversation with its terminal."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from prompt_toolkit.application import Application
+from prompt_toolkit.input.typeahead import store_typeahead
+from prompt_toolkit.key_binding import KeyPress
+from prompt_toolkit.keys import Keys
+from prompt_toolkit.output import ColorDepth, Output
+
+from richinput.terminal.capabilities import Capabilities, is_last_reply
+from richinput.terminal.keyboard import KITTY_KEYBOARD_OFF, KITTY_KEYBOARD_ON
+from richinput.ui.tty.bursts import BurstKey
+from richinput.ui.tty.input import LinkedInput, is_readable, terminal_fd
+
+_DEPTHS = {
+    ColorDepth.DEPTH_1_BIT: 1,
+    ColorDepth.DEPTH_4_BIT: 4,
+    ColorDepth.DEPTH_8_BIT: 8,
+    ColorDepth.DEPTH_24_BIT: 24,
+}
+# Seconds after a query until we stop expecting its reply.
+_REPLY_TIME = 1.0
+# The cursor's place is asked for just before our queries, so their replies follow its report.
+_AFTER_CURSOR_REPORT = 0.25
+
+
+class TerminalLink:
+    """Asks after the first frame, and keeps every reply out of the draft.
+
+    `kitty_keyboard` asks for that flag while the application has the terminal. `on_resume` is
+    called at the first frame of each run, and after a suspend, $EDITOR or `run_in_terminal`.
+    """
+
+    @classmethod
+    def of(cls, app: Application[Any]) -> TerminalLink:
+        """The application's link, made at the first call."""
+        link = getattr(app.input, "link", None)
+        return link if isinstance(link, cls) and link.app is app else cls(app)
+
+    def __init__(self, app: Application[Any]) -> None:
+        self.app = app
+        self.kitty_keyboard = False
+        self.users = 0
+        self.on_resume: list[Callable[[], None]] = []
+        self._host_input = app.input
+        self._subscribers: list[Callable[[str], None]] = []
+        self._capabilities = _first_guess(app.output)
+        self._asked_at_size: object = None
+        self._replies_due: float | None = None
+        self._has_terminal = self._flag_is_on = self._tmux_answered = False
+        inner = app.input
+        if isinstance(inner, LinkedInput):  # This application runs inside another.
+            self._capabilities = TerminalLink.of(inner.link.app).capabilities
+            inner = inner.inner
+        app.input = self.input = LinkedInput(inner, self)
+        app.before_render += self._before_frame
+        app.after_render += self._after_frame
+
+    @property
+    def capabilities(self) -> Capabilities:
+        depth = _DEPTHS[self.app.color_depth]
+        if depth != self._capabilities.depth:
+            self._capabilities = replace(self._capabilities, depth=depth)
+        return self._capabilities
+
+    @property
+    def has_terminal(self) -> bool:
+        """False from when the terminal is lent or given back until the end of the next frame."""
+        return self._has_terminal
+
+    @property
+    def in_burst(self) -> bool:
+        """Whether the key being handled came in one read with other text."""
+        return any(isinstance(key, BurstKey) for key in self.app.key_processor.key_buffer)
+
+    def subscribe(self, callback: Callable[[str], None]) -> Callable[[], None]:
+        """Call `callback` with each whole reply. Returns the function that ends this."""
+        self._subscribers.append(callback)
+        return lambda: self._subscribers.remove(callback)
+
+    def send(self, text: str) -> None:
+        self.app.output.write_raw(text)
+        self.app.output.flush()
+
+    def wait_for(self, done: Callable[[], bool], timeout: float) -> None:
+        """Block, reading replies, until `done()`. Keys typed meanwhile are kept."""
+        deadline = time.monotonic() + timeout
+        keys: list[KeyPress] = []
+        with self.input.inner.raw_mode():
+            while not done():
+                keys += self.input.read_keys()
+                wait = deadline - time.monotonic()
+                if done() or wait <= 0 or not is_readable(self.input, wait):
+                    break
+        self._hand_back(keys)
+
+    def remove_if_unused(self) -> None:
+        """Give the application its own input back, unless someone has replaced ours since."""
+        if self.users or self._subscribers:
+            return
+        self.release()
+        self.app.before_render -= self._before_frame
+        self.app.after_render -= self._after_frame
+        if self.app.input is self.input:
+            self.app.input = self._host_input
+
+    def receive(self, sequence: str) -> None:
+        if is_last_reply(sequence):
+            self._replies_due = None
+        self._learn(self._capabilities.with_reply(sequence))
+        for callback in list(self._subscribers):
+            callback(sequence)
+
+    def note_cursor_report(self) -> None:
+        if self._replies_due:
+            self._replies_due = min(self._replies_due, time.monotonic() + _AFTER_CURSOR_REPORT)
+            if self.app.is_done and self.app.loop:
+                self.app.loop.call_soon(self.release)
+
+    def release(self) -> None:
+        """Leave the terminal as others expect it: no flag of ours, and no reply on its way."""
+        self._let_go()
+        if self._replies_due is not None and (wait := self._replies_due - time.monotonic()) > 0:
+            self.wait_for(lambda: self._replies_due is None, wait)
+            self._replies_due = self._replies_due and 0.0
+
+    def _let_go(self) -> None:
+        self._has_terminal = False
+        self._set_flag(False)
+
+    def _before_frame(self, app: Application[Any]) -> None:
+        if app.is_done and app.renderer.waiting_for_cpr:
+            self._let_go()  # prompt_toolkit waits for its cursor report, and we wait from then.
+        elif app.is_done:
+            self.release()
+
+    def _after_frame(self, app: Application[Any]) -> None:
+        if app.is_done or not app.renderer.last_rendered_screen:
+            return
+        resumed, self._has_terminal = not self._has_terminal, True
+        self._set_flag(self.kitty_keyboard and self._capabilities.kitty_keyboard)
+        # A change of font size shows as a resize. A terminal that never answered is left alone.
+        if self._replies_due is None and (size := app.output.get_size()) != self._asked_at_size:
+            self._asked_at_size = size
+            self._ask()
+        if self._capabilities.name == "tmux" and not self._tmux_answered and resumed:
+            app.create_background_task(self._ask_tmux())
+        if resumed:
+            for callback in list(self.on_resume):
+                callback()
+
+    def _ask(self) -> None:
+        output = self.app.output
+        # A real terminal's replies would not come back through an input that the host made up.
+        is_one_way = terminal_fd(output) is not None and terminal_fd(self.input) is None
+        if is_one_way or not (self._capabilities.queries and output.responds_to_cpr):
+            return
+        self._replies_due = time.monotonic() + _REPLY_TIME
+        self.send(self._capabilities.queries)
+
+    async def _ask_tmux(self) -> None:
+        from asyncio import to_thread
+
+        from richinput.terminal.tmux import ask_tmux, with_tmux_answer
+
+        answer = await to_thread(ask_tmux)
+        self._tmux_answered = True
+        self._learn(with_tmux_answer(self._capabilities, answer))
+
+    def _learn(self, capabilities: Capabilities) -> None:
+        if capabilities != self._capabilities:
+            self._capabilities = capabilities
+            self.app.invalidate()
+
+    def _set_flag(self, on: bool) -> None:
+        if on == self._flag_is_on:
+            return
+        self._flag_is_on = on
+        if on:
+            self.send(KITTY_KEYBOARD_ON)
+        elif self.app.full_screen and not self.app.renderer.last_rendered_screen:
+            # Each screen has its own flags, and the renderer has left the alternate one already.
+            self.send(f"\x1b[?1049h{KITTY_KEYBOARD_OFF}\x1b[?1049l")
+        else:
+            self.send(KITTY_KEYBOARD_OFF)
+
+    def _hand_back(self, keys: list[KeyPress]) -> None:
+        app = self.app
+        for key in keys:
+            if key.key == Keys.CPRResponse:
+                app.renderer.report_absolute_cursor_row(int(key.data[2:].partition(";")[0]))
+        keys = [key for key in keys if key.key != Keys.CPRResponse]
+        if not app.is_running:
+            store_typeahead(self.input, keys)
+        elif keys:
+            app.key_processor.feed_multiple(keys)
+            if app.loop and app.context and not app.is_done:
+                app.loop.call_soon(app.key_processor.process_keys, context=app.context.copy())
+
+
+def _first_guess(output: Output) -> Capabilities:
+    """The environment describes this process's own terminal, not one that the host made."""
+    if terminal_fd(output) is not None:
+        return Capabilities.from_environment()
+    switch = os.environ.get("RICHINPUT_GRAPHICS", "")
+    return Capabilities.from_environment({"RICHINPUT_GRAPHICS": switch})
