@@ -6,7 +6,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Annotated, Literal, get_args, get_origin
 
-from richinput.config.rules import Choice, Color, Keys, Macros, Number, Rule, Switch, Text
+from richinput.config.rules import (
+    OPENERS,
+    Choice,
+    Color,
+    Keys,
+    Macros,
+    Number,
+    Openers,
+    Patterns,
+    Rule,
+    Switch,
+    Text,
+)
 
 # Each action's key sequences, in prompt_toolkit's key names with spaces between the keys.
 DEFAULT_KEYS: Mapping[str, tuple[str, ...]] = {
@@ -16,6 +28,12 @@ DEFAULT_KEYS: Mapping[str, tuple[str, ...]] = {
     "redo": ("c-x c-r",),
     "toggle-task": ("c-x t",),
     "toggle-source": ("c-x m",),
+    "toggle-reveal": ("c-x l",),
+    "move-up": ("escape up",),
+    "move-down": ("escape down",),
+    "format": ("c-x f",),
+    "table": ("c-x |",),
+    "help": ("f1",),
     "viewer": ("c-x v",),
     "copy-source": ("c-x c",),
     "allow-images": ("c-x i", "c-a-i"),
@@ -29,7 +47,11 @@ class Config:
 
     enabled: bool = True
     input: Literal["rich", "source"] = "rich"
+    # Auto opens by span in `richinput edit`, and by block elsewhere.
+    reveal: Literal["auto", "block", "span"] = "auto"
     assist: bool = True
+    pairs: Annotated[str, Openers()] = OPENERS
+    literal: Annotated[Sequence[str], Patterns()] = ()
     max_height: Annotated[int | None, Number(1, optional=True)] = None
     fold_lines: Annotated[int, Number(0)] = 40  # 0 never folds.
     dock: bool = False

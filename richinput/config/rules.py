@@ -10,6 +10,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
+OPENERS = "([{`$*~"
 _WORDS = {
     **dict.fromkeys(("true", "yes", "on", "1"), True),
     **dict.fromkeys(("false", "no", "off", "0"), False),
@@ -110,6 +111,33 @@ class Text(Rule):
 
     def forgive(self, value: object) -> object:
         return value.strip() if isinstance(value, str) else value
+
+
+class Openers(Text):
+    expected = f"some of the characters {OPENERS}"
+
+    def accepts(self, value: object) -> bool:
+        return isinstance(value, str) and set(value) <= set(OPENERS)
+
+
+class Patterns(Rule):
+    expected = "a list of regular expressions"
+
+    def accepts(self, value: object) -> bool:
+        return isinstance(value, list | tuple) and all(isinstance(each, str) for each in value)
+
+    def forgive(self, value: object) -> object:
+        return [value] if isinstance(value, str) else value
+
+    def check(self, value: object) -> tuple[str, ...]:
+        super().check(value)
+        assert isinstance(value, Sequence)
+        for pattern in value:
+            try:
+                re.compile(pattern)
+            except re.error as error:
+                raise ValueError(f"has a bad pattern {pattern!r}: {error}") from None
+        return tuple(value)
 
 
 class Table(Rule):

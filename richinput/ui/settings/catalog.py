@@ -17,7 +17,11 @@ def sections(config: Config) -> dict[str, list[Entry]]:
         "Input": [
             (True, Entry("enabled", "Live preview", "Off leaves every input a plain one.")),
             (config.enabled, Entry("input", "Show as", "Source also turns assistance off.")),
+            (rich, Entry(
+                "reveal", "Reveal by", "What opens at the caret. Auto is span in the file editor."
+            )),
             (rich, Entry("assist", "Assistance", "Continues lists, closes pairs, completes TeX.")),
+            (rich and config.assist, Entry("pairs", "Pairs", "The openers that get a closer.")),
             (config.enabled, Entry("dock", "Dock", "A rendering of the draft, above the input.")),
             (config.enabled, Entry("max_height", "Most rows", "Auto grows up to the screen.")),
             (rich, Entry("fold_lines", "Fold pastes over", "In lines; 0 never folds.")),
