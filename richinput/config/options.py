@@ -111,6 +111,13 @@ class Config:
         return (chosen,) if isinstance(chosen, str) else tuple(chosen)
 
 
+def require_config(value: object) -> Config:
+    """Returns what a caller passed as `config`, or raises TypeError if it is not a Config."""
+    if not isinstance(value, Config):
+        raise TypeError(f"config must be a richinput.Config, not {type(value).__name__}")
+    return value
+
+
 def _rule(annotation: object) -> Rule:
     if annotation is bool:
         return Switch()

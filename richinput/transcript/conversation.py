@@ -8,7 +8,7 @@ from itertools import count
 from threading import RLock
 from typing import Protocol
 
-from richinput.config.options import Config
+from richinput.config.options import Config, require_config
 from richinput.lines.edits import length
 from richinput.lines.model import Line
 from richinput.transcript.canvas import Canvas, Drawn
@@ -46,9 +46,7 @@ class Conversation:
     def __init__(
         self, config: Config, clock: Callable[[], float], rules: Iterable[ThinkingRule] = ()
     ) -> None:
-        self.config, self.clock, self.rules = config, clock, tuple(rules)
-        if not isinstance(config, Config):
-            raise TypeError(f"config must be a Config, not {type(config).__name__}")
+        self.config, self.clock, self.rules = require_config(config), clock, tuple(rules)
         for rule in self.rules:
             if not isinstance(rule, ThinkingRule):
                 raise TypeError(f"each of the rules must be a ThinkingRule, not {rule!r}")

@@ -8,6 +8,7 @@ from prompt_toolkit.widgets import TextArea
 
 from richinput.config.options import Config
 from richinput.ui.attach import Attachment
+from richinput.ui.field.host_kind import HostKind
 
 
 class MarkdownArea(TextArea):
@@ -17,7 +18,7 @@ class MarkdownArea(TextArea):
         self, text: str = "", *arguments: Any, config: Config | None = None, **keywords: Any
     ) -> None:
         super().__init__(text, *arguments, **keywords)
-        self._attachment = Attachment(self, config, True, is_ours=True)
+        self._attachment = Attachment(self, HostKind.OWN_AREA, config, True)
         self._field = self._attachment._field
 
     @property

@@ -16,8 +16,10 @@ from prompt_toolkit.widgets import TextArea
 from richinput.config.options import Config
 from richinput.ui.control.mount import Mount
 from richinput.ui.control.projected import ProjectedControl
+from richinput.ui.field.host_kind import HostKind
 from richinput.ui.field.state import Field
 from richinput.ui.field.terminal_use import TerminalUse
+from richinput.ui.field.undo import WordUndo
 from richinput.ui.keys.assistance import newline
 from richinput.ui.keys.vi_repeat import ViRepeat
 from richinput.ui.pictures.addon import FieldPictures
@@ -33,36 +35,32 @@ class Attachment:
     def __init__(
         self,
         host: PromptSession[Any] | TextArea,
+        kind: HostKind,
         config: Config | None,
         enabled: FilterOrBool,
-        *,
-        is_ours: bool = False,
     ) -> None:
         self._host = host
         self._enabled: Filter = to_filter(enabled)
         self._suspensions = 0
         self._mount: Mount | None = None
-        is_prompt = isinstance(host, PromptSession)
         is_supplied = isinstance(host, PromptSession) and bool(host._input or host._output)
         is_on = Condition(lambda: bool(self._mount) and not self._suspensions and self._enabled())
         window = None if is_switched_off() else _usable_window(host)
         self._field = Field(
             host.buffer if isinstance(host, TextArea) else host.default_buffer,
+            kind,
             config,
             is_on if is_supplied else is_on & terminal_is_able(),
-            own_undo=is_ours and window is not None,
         )
         self._pictures = FieldPictures(self._field)
         if window is None:
             self._field.close()
             return
-        is_own_prompt = is_ours and is_prompt
-        self._field.addons.append(
-            TerminalUse(self._field, is_own_prompt, bool(getattr(host, "_input", None)))
-        )
-        if is_ours:
+        self._field.addons.append(TerminalUse(self._field, bool(getattr(host, "_input", None))))
+        if kind in HostKind.OWN:
+            self._field.undo = WordUndo(self._field.buffer)
             self._field.addons.append(ViRepeat(self._field))
-        self._mount = Mount(window, self._field, is_prompt=is_prompt, is_own_prompt=is_own_prompt)
+        self._mount = Mount(window, self._field)
         vars(self._mount.control)["attachment"] = self
         if isinstance(host, TextArea):
             host.control = self._mount.control
@@ -127,7 +125,8 @@ def attach(
         raise TypeError(f"attach needs a PromptSession or a TextArea, not {type(host).__name__}")
     existing = attachment_of(host)
     if existing is None:
-        return Attachment(host, config, True if enabled is None else enabled)
+        kind = HostKind.ATTACHED_AREA if isinstance(host, TextArea) else HostKind.ATTACHED_PROMPT
+        return Attachment(host, kind, config, True if enabled is None else enabled)
     existing._update(config, enabled)
     return existing
 

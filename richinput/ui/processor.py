@@ -25,6 +25,7 @@ from richinput.syntax.model import MAX_LINE_LENGTH
 from richinput.terminal.capabilities import Capabilities
 from richinput.text.line_index import line_end
 from richinput.ui.control.gutter import Gutter
+from richinput.ui.field.host_kind import HostKind
 from richinput.ui.field.state import Field
 from richinput.ui.host.processors import is_password
 from richinput.ui.keys.bindings import field_bindings
@@ -100,8 +101,8 @@ class MarkdownProcessor(Processor):
     def _field(self, control: BufferControl) -> Field:
         if control.buffer not in self._fields:
             is_on = self._is_on & ~is_password(control)
-            field = Field(control.buffer, self._config, is_on)
-            self._fields[control.buffer] = field, field_bindings(field, None, is_own_prompt=False)
+            field = Field(control.buffer, HostKind.PROCESSOR, self._config, is_on)
+            self._fields[control.buffer] = field, field_bindings(field, None)
         return self._fields[control.buffer][0]
 
     def _current_bindings(self) -> KeyBindingsBase | None:

@@ -17,6 +17,7 @@ from prompt_toolkit.output import create_output
 
 from richinput.config.options import Config
 from richinput.ui.attach import Attachment
+from richinput.ui.field.host_kind import HostKind
 from richinput.ui.tty.input import is_readable, terminal_fd
 from richinput.ui.tty.link import TerminalLink
 from richinput.ui.tty.plain_input import is_piped
@@ -61,7 +62,7 @@ class MarkdownSession(PromptSession[str]):
         for container in self.layout.walk():
             if isinstance(container, HSplit) and container.padding == 0:
                 container.padding = _NO_PADDING
-        self._attachment = Attachment(self, config, True, is_ours=True)
+        self._attachment = Attachment(self, HostKind.OWN_PROMPT, config, True)
         self.app.on_reset += self._note_lines_typed_ahead
 
     @property

@@ -22,14 +22,10 @@ from richinput.ui.paint.cells import Canvas
 
 
 class Mount:
-    def __init__(
-        self, window: Window, field: Field, *, is_prompt: bool = False, is_own_prompt: bool = False
-    ) -> None:
+    def __init__(self, window: Window, field: Field) -> None:
         assert isinstance(window.content, BufferControl)
         self.window, self.field = window, field
-        self.control = control = ProjectedControl(
-            window.content, field, is_prompt=is_prompt, is_own_prompt=is_own_prompt
-        )
+        self.control = control = ProjectedControl(window.content, field)
         control.get_line_prefix = window.get_line_prefix
         control.is_one_row = lambda: to_dimension(window.height).max == 1
         self._ours: dict[str, Any] = {

@@ -23,6 +23,7 @@ from richinput.ui.control.frames import Composer, Frame, Scene
 from richinput.ui.control.gutter import Gutter
 from richinput.ui.control.last_frame import erase_live_frame, first_rows, print_rest_after
 from richinput.ui.control.mouse import WHEEL_ROWS, Clicks, position_under
+from richinput.ui.field.host_kind import HostKind
 from richinput.ui.field.state import Field
 from richinput.ui.field.warm_up import warm_up
 from richinput.ui.host.processors import is_password
@@ -40,14 +41,9 @@ class _Rows(UIContent):
 
 
 class ProjectedControl(BufferControl):
-    """Stands in for `native`, shares its settings, and is native while `is_projecting` is false.
+    """Stands in for `native`, shares its settings, and acts as it does unless `is_projecting`."""
 
-    `is_prompt` says that the last frame is left in scrollback, and so must hold the whole draft.
-    """
-
-    def __init__(
-        self, native: BufferControl, field: Field, *, is_prompt: bool, is_own_prompt: bool
-    ) -> None:
+    def __init__(self, native: BufferControl, field: Field) -> None:
         self.native, self.field = native, field
         self.get_line_prefix: GetLinePrefixCallable | None = None
         self.is_one_row: Callable[[], bool] = lambda: False
@@ -56,8 +52,7 @@ class ProjectedControl(BufferControl):
         self.motion = RowMotion(field, lambda: self._scene(self._width).projection)
         field.enabled &= ~is_password(self)
         self.is_projecting = field.enabled
-        self._is_prompt = is_prompt
-        self._bindings = field_bindings(field, self.motion, is_own_prompt=is_own_prompt)
+        self._bindings = field_bindings(field, self.motion)
         self._merged: tuple[object, KeyBindingsBase] = (None, self._bindings)
         self._composer = Composer(field)
         self._clicks = Clicks(field.buffer)
@@ -221,4 +216,5 @@ class ProjectedControl(BufferControl):
         return position
 
     def _is_last_frame(self) -> bool:
-        return self._is_prompt and get_app().is_done
+        """A prompt's last frame is left in scrollback, and so must hold the whole draft."""
+        return self.field.host_kind in HostKind.PROMPT and get_app().is_done

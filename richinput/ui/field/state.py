@@ -13,7 +13,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout import BufferControl
 
 from assist import Planner
-from richinput.config.options import Config
+from richinput.config.options import Config, require_config
 from richinput.editor.draft import Draft, Range
 from richinput.editor.focus import Focus
 from richinput.editor.layouts import Layouts
@@ -24,6 +24,7 @@ from richinput.rendering.pictures import PictureLookup
 from richinput.text.changes import Change
 from richinput.text.graphemes import cluster_at, is_boundary
 from richinput.text.metrics import Metrics
+from richinput.ui.field.host_kind import HostKind
 from richinput.ui.field.undo import WordUndo
 from richinput.ui.tty.link import TerminalLink
 
@@ -67,14 +68,9 @@ class Addon:
 
 class Field:
     def __init__(
-        self,
-        buffer: Buffer,
-        config: Config | None = None,
-        enabled: FilterOrBool = True,
-        *,
-        own_undo: bool = False,
+        self, buffer: Buffer, host_kind: HostKind, config: Config | None, enabled: FilterOrBool
     ) -> None:
-        self.buffer = buffer
+        self.buffer, self.host_kind = buffer, host_kind
         self.draft = Draft()
         self.viewport = Viewport()
         # Lines that start with this are comments, as in git's message files.
@@ -84,7 +80,7 @@ class Field:
         # The control renews it for each frame.
         self.is_masked: MaskCheck = lambda start, end: False
         self.addons: list[Addon] = []
-        self.undo = WordUndo(buffer) if own_undo else None
+        self.undo: WordUndo | None = None
         self.config = config or Config()
         self.enabled: Filter = Condition(lambda: self._config.enabled) & to_filter(enabled)
         self._caret = buffer.cursor_position
@@ -98,9 +94,7 @@ class Field:
 
     @config.setter
     def config(self, config: Config) -> None:
-        if not isinstance(config, Config):
-            raise TypeError(f"config must be a richinput.Config, not {type(config).__name__}")
-        self._config = config
+        self._config = require_config(config)
         self.shows_source = config.input == "source"
         self.layouts = Layouts()
         self.planner = Planner(lambda: _commands(config))

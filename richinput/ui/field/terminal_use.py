@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from richinput.ui.field.host_kind import HostKind
 from richinput.ui.field.state import Addon, Field
 from richinput.ui.tty.link import TerminalLink
 
@@ -9,23 +10,23 @@ from richinput.ui.tty.link import TerminalLink
 class TerminalUse(Addon):
     """A field that is never drawn, such as a password's, never touches the terminal."""
 
-    def __init__(self, field: Field, is_own_prompt: bool, is_supplied_input: bool) -> None:
+    def __init__(self, field: Field, is_supplied_input: bool) -> None:
         self._field = field
-        self._is_own_prompt = is_own_prompt
         self._is_supplied_input = is_supplied_input
         self._link: TerminalLink | None = None
 
     def begin_frame(self, link: TerminalLink) -> None:
+        owns_terminal = self._field.host_kind is HostKind.OWN_PROMPT
         if link is not self._link:
             self.close()
             self._link = link
             link.users += 1
             if self._is_supplied_input:
                 link.input.bursts = "off"
-            elif self._is_own_prompt and link.input.bursts == "mark":
+            elif owns_terminal and link.input.bursts == "mark":
                 link.input.bursts = "paste"
         wanted = self._field.config.kitty_keyboard
-        if self._is_own_prompt or wanted is not None:
+        if owns_terminal or wanted is not None:
             link.kitty_keyboard = wanted is not False
 
     def close(self) -> None:

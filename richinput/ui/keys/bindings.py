@@ -22,9 +22,7 @@ from richinput.ui.keys.table import KeyTable
 _ADDON_ACTIONS = ("viewer", "copy-source", "allow-images", "full-thinking")
 
 
-def field_bindings(
-    field: Field, motion: RowMotion | None, *, is_own_prompt: bool
-) -> DynamicKeyBindings:
+def field_bindings(field: Field, motion: RowMotion | None) -> DynamicKeyBindings:
     """They follow the field's `config`. With no `motion`, rows are the host's business."""
 
     def taker(action: str) -> Addon | None:
@@ -41,7 +39,7 @@ def field_bindings(
     def build(config: Config) -> KeyBindingsBase:
         table = KeyTable(field.enabled)
         add_cluster_keys(table, field.buffer)
-        add_editing_keys(table, field, is_own_prompt=is_own_prompt)
+        add_editing_keys(table, field)
         if motion:
             add_row_keys(table, motion)
         for name in config.keys_for("toggle-source"):

@@ -17,6 +17,7 @@ from prompt_toolkit.key_binding import KeyPressEvent
 from prompt_toolkit.keys import Keys
 
 from assist import EditPlan
+from richinput.ui.field.host_kind import HostKind
 from richinput.ui.field.state import Field
 from richinput.ui.keys.assistance import apply, is_assisting, newline, paste, plan_for
 from richinput.ui.keys.filters import INSERTING, all_of
@@ -35,8 +36,9 @@ def _is_character() -> bool:
     return bool(pressed) and len(pressed[0].key) == 1
 
 
-def add_editing_keys(table: KeyTable, field: Field, *, is_own_prompt: bool) -> None:
+def add_editing_keys(table: KeyTable, field: Field) -> None:
     config, buffer = field.config, field.buffer
+    owns_keys = field.host_kind is HostKind.OWN_PROMPT
 
     has_no_taker = Condition(lambda: not buffer.is_returnable)
     for name in STOCK_ACCEPT_KEYS:
@@ -57,12 +59,12 @@ def add_editing_keys(table: KeyTable, field: Field, *, is_own_prompt: bool) -> N
     enter_is_ours = all_of(is_multiline, ~has_completions, Condition(lambda: is_assisting(field)))
     table.add("enter", lambda _: newline(field), enter_is_ours, mode=_REPLACING)
     # A PromptSession's buffer is always multiline; the session binds Enter if that submits.
-    enter_submits = Condition(lambda: is_own_prompt and table.host_binds((Keys.Enter,)))
+    enter_submits = Condition(lambda: owns_keys and table.host_binds((Keys.Enter,)))
     alt_enter_submits = Condition(lambda: buffer.is_returnable) & is_multiline & ~enter_submits
     for name in config.keys_for("newline"):
         if name in ("escape enter", "a-enter"):
             table.add(name, lambda _: newline(field), ~alt_enter_submits, mode=_EDITING)
-        elif name != "c-j" or is_own_prompt or "newline" in config.keys:
+        elif name != "c-j" or owns_keys or "newline" in config.keys:
             table.add(name, lambda _: newline(field), _EDITING)
     for name in config.keys_for("soft-newline"):
         table.add(name, lambda _: newline(field, "soft-newline"), _EDITING)
