@@ -1,4 +1,4 @@
-"""Key names, and the keys that the kitty keyboard flag and xterm's modifyOtherKeys re-encode."""
+"""Reads key names, and the keys of kitty's keyboard protocol and xterm's modifyOtherKeys."""
 
 from __future__ import annotations
 

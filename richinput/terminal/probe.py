@@ -14,7 +14,7 @@ from richinput.terminal.tmux import ask_tmux, with_tmux_answer
 
 
 def probe(timeout: float = 1.0) -> Capabilities:
-    """Takes one round trip. With no terminal to ask, the environment's guess stands."""
+    """Returns what the terminal says it can do. With none to ask, it goes by the environment."""
     found = Capabilities.from_environment()
     if found.queries and sys.platform != "win32":
         import termios
@@ -50,12 +50,10 @@ def _ask(fd: int, queries: str, timeout: float) -> list[str]:
 @contextmanager
 def _unbuffered(fd: int) -> Iterator[None]:
     import termios
+    import tty
 
     before = termios.tcgetattr(fd)
-    during = termios.tcgetattr(fd)
-    during[3] &= ~(termios.ECHO | termios.ICANON)
-    during[6][termios.VMIN] = 1
-    termios.tcsetattr(fd, termios.TCSANOW, during)
+    tty.setcbreak(fd, termios.TCSANOW)
     try:
         yield
     finally:

@@ -46,7 +46,10 @@ class ReplySplitter(Generic[T]):
         return self._in_string or bool(_CSI_BEGUN.fullmatch(self._text))
 
     def feed(self, key: T, text: str) -> list[T | EscapeSequence[T]]:
-        """`text` is the character that `key` came as. Any other length means a decoded key."""
+        """Returns the items that `key` completes. `text` is the character that it arrived as.
+
+        A `text` of any other length marks a key that is decoded already, such as an arrow.
+        """
         if not self._text and text != ESCAPE:
             return [key]
         if self._in_string:
@@ -69,7 +72,7 @@ class ReplySplitter(Generic[T]):
         return [*released, *self.feed(key, text)]
 
     def flush(self) -> list[T]:
-        """After a pause: give back what was only typing. A sequence goes on waiting for its end."""
+        """Gives back the held keys after a pause, unless they are surely part of a sequence."""
         if self.in_sequence:
             return []
         keys = self._keys

@@ -1,4 +1,4 @@
-"""What only tmux itself knows: the terminal around it, and whether pictures get through."""
+"""Asks tmux which terminal it runs in, and whether it lets pictures through."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ _FORMAT = "#{allow-passthrough};#{client_termname};#{client_termtype}"
 
 
 def ask_tmux() -> str:
-    """Blocks for a few milliseconds. Empty if this process is not in tmux, or it cannot be run."""
+    """Runs tmux, which takes a few milliseconds. Returns "" outside tmux, or if that fails."""
     if not os.environ.get("TMUX"):
         return ""
     command = ["tmux", "display-message", "-p", _FORMAT]

@@ -14,19 +14,20 @@ from typing import Any, TypeVar, cast
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import Application, create_app_session
 from prompt_toolkit.document import Document
-from prompt_toolkit.input.typeahead import clear_typeahead
 
 from richinput.testing.emulator import Emulator
 from richinput.testing.loop import SteppedLoop
 from richinput.testing.steps import Click, Key, Paste, Raw, Resize, Step, Wait, key_bytes
 from richinput.testing.wires import ScriptedInput, emulated_output
+from richinput.ui.session import MarkdownSession
+from richinput.ui.toolkit.input import report_resize
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Screen:
-    """What a script left. `rows` has no trailing blanks, and `cursor` is (column, row).
+    """The state after a script. `rows` has no trailing blanks, and `cursor` is (column, row).
 
     `submitted` is the host's result, or None while it runs. `raised` is the KeyboardInterrupt or
     EOFError that ended it, if one did.
@@ -84,7 +85,8 @@ class Driver:
         self._result: Any = None
         self._raised: BaseException | None = None
         try:
-            self.host = self.call(host or _own_prompt, input=self._input, output=output, **keywords)
+            host = host or MarkdownSession
+            self.host = self.call(host, input=self._input, output=output, **keywords)
             self.start(default, caret)
         except BaseException:
             self.close()
@@ -133,7 +135,7 @@ class Driver:
                 case Resize(columns, rows):
                     self._emulator.core.resize(columns, rows)
                     if self.app.is_running:
-                        self.call(self.app._on_resize)
+                        self.call(report_resize, self.app)
                 case Raw(data):
                     self._input.send(data)
                     self._settle()
@@ -186,7 +188,6 @@ class Driver:
                 task.cancel()
             self._settle(2)
         finally:
-            clear_typeahead(self._input)
             self._context.run(self._stack.close)
             self._loop.close()
 
@@ -219,12 +220,6 @@ class Driver:
             first = self._errors[0]
             self._errors.clear()
             raise first
-
-
-def _own_prompt(message: Any = "", **keywords: Any) -> PromptSession[str]:
-    from richinput.ui.session import MarkdownSession
-
-    return MarkdownSession(message, **keywords)
 
 
 def drive(script: Step | Iterable[Step], **options: Any) -> Screen:

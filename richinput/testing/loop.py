@@ -37,7 +37,7 @@ class _Selector(selectors.SelectSelector):
 
 
 class SteppedLoop(asyncio.SelectorEventLoop):
-    """Its clock stands still between steps, so a script gives the same screen on any machine."""
+    """An event loop whose clock stands still between steps, so that scripts are repeatable."""
 
     def __init__(self) -> None:
         self._now = self._until = self._limit = 0.0

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from prompt_toolkit.input.ansi_escape_sequences import REVERSE_ANSI_SEQUENCES
-from prompt_toolkit.keys import Keys
-
 from richinput.terminal.keyboard import ALT, CONTROL, SHIFT, Chord
+from richinput.ui.tty.chords import key_presses
 
 
 @dataclass(frozen=True)
@@ -66,8 +64,7 @@ def key_bytes(name: str, kitty_keyboard: bool = False) -> str:
         return f"\x1b[27;{modifiers + 1};13~"
     if chord == Chord("backspace", modifiers & ALT):
         return "\x1b\x7f" if modifiers else "\x7f"
-    keys = chord.legacy_keys()
-    try:
-        return "".join(key if len(key) == 1 else REVERSE_ANSI_SEQUENCES[Keys(key)] for key in keys)
-    except (KeyError, ValueError):
-        raise ValueError(f"no terminal sends the key {name!r}") from None
+    presses = key_presses(chord)
+    if not (presses and presses[-1].data):
+        raise ValueError(f"no terminal sends the key {name!r}")
+    return "".join(press.data for press in presses)

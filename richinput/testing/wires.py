@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import codecs
+import io
 from asyncio import AbstractEventLoop
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager
 from typing import TextIO, cast
 from uuid import uuid4
 
 from prompt_toolkit.data_structures import Size
-from prompt_toolkit.input import Input
+from prompt_toolkit.input import DummyInput
 from prompt_toolkit.input.vt100_parser import Vt100Parser
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.output import Output
@@ -19,8 +20,8 @@ from prompt_toolkit.output.vt100 import Vt100_Output
 from richinput.testing.emulator import Emulator
 
 
-class ScriptedInput(Input):
-    """Bytes go through prompt_toolkit's own parser. Unlike a pipe, it never fills."""
+class ScriptedInput(DummyInput):
+    """Feeds what is sent to prompt_toolkit's own parser. Unlike a pipe, it never fills up."""
 
     def __init__(self, loop: AbstractEventLoop) -> None:
         self._loop = loop
@@ -28,7 +29,7 @@ class ScriptedInput(Input):
         self._decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
         self._unread = ""
         self._keys: list[KeyPress] = []
-        self._parser = Vt100Parser(self._keys.append)
+        self._parser = Vt100Parser(lambda key: self._keys.append(key))
         self._reader: Callable[[], None] | None = None
 
     def send(self, data: bytes | str) -> None:
@@ -57,15 +58,6 @@ class ScriptedInput(Input):
     def detach(self) -> AbstractContextManager[None]:
         return self.attach(None)
 
-    def raw_mode(self) -> AbstractContextManager[None]:
-        return nullcontext()
-
-    def cooked_mode(self) -> AbstractContextManager[None]:
-        return nullcontext()
-
-    def fileno(self) -> int:
-        raise NotImplementedError
-
     def typeahead_hash(self) -> str:
         return self._name
 
@@ -78,29 +70,23 @@ class ScriptedInput(Input):
             self._reader()
 
     def _take_keys(self) -> list[KeyPress]:
-        keys = self._keys[:]
-        self._keys.clear()
+        keys, self._keys = self._keys, []
         return keys
 
 
-class _EmulatorStream:
+class _EmulatorStream(io.TextIOBase):
     encoding = "utf-8"
 
     def __init__(self, emulator: Emulator) -> None:
         self._emulator = emulator
 
-    def write(self, text: str) -> None:
+    def write(self, text: str) -> int:
         # A terminal's driver turns LF into CR LF, even in prompt_toolkit's raw mode.
         self._emulator.feed(text.replace("\n", "\r\n").encode("utf-8", "replace"))
-
-    def flush(self) -> None:
-        pass
+        return len(text)
 
     def isatty(self) -> bool:
         return True
-
-    def fileno(self) -> int:
-        raise NotImplementedError
 
 
 def emulated_output(emulator: Emulator) -> Output:

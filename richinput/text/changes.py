@@ -20,7 +20,7 @@ class Change(NamedTuple):
 
 
 def find_change(old: str, new: str, caret: int | None = None) -> Change:
-    """The smallest replacement. Where repeats leave its place open, it ends at the new `caret`."""
+    """Finds the smallest replacement. If repeated text allows several, it ends at `caret`."""
     shared = min(len(old), len(new))
     head = _shared_length(old, new, shared, from_end=False)
     if caret is not None and len(old) != len(new):
@@ -33,7 +33,7 @@ def find_change(old: str, new: str, caret: int | None = None) -> Change:
 
 
 def _shared_length(old: str, new: str, limit: int, *, from_end: bool) -> int:
-    """Compares whole blocks, then ever smaller ones, so that the loop stays in C."""
+    """Measures the common start or end. It compares long slices first, which is done in C."""
     length, step = 0, min(_BLOCK, limit)
     while step:
         if from_end:

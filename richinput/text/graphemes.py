@@ -1,9 +1,10 @@
-"""Where the caret may stand. The segmenter is slow, so it only ever sees the text nearby."""
+"""Finds the edges of grapheme clusters. The segmenter is slow, so it sees only nearby text."""
 
 from __future__ import annotations
 
 # A longer run of marks or flags is stepped through in parts. Even, to keep flags in pairs.
 _REACH = 256
+_FLAG_HALVES = "".join(map(chr, range(0x1F1E6, 0x1F200)))
 
 
 def is_boundary(text: str, position: int) -> bool:
@@ -30,7 +31,7 @@ def cluster_at(text: str, position: int) -> tuple[int, int]:
 
     from grapheme import graphemes
 
-    if position - start == _REACH and _is_flag_half(text[start]):
+    if position - start == _REACH and text[start] in _FLAG_HALVES:
         run = len(text[:start]) - len(text[:start].rstrip(_FLAG_HALVES))
         start -= run % 2
     for cluster in graphemes(text[start:end]):
@@ -38,13 +39,6 @@ def cluster_at(text: str, position: int) -> tuple[int, int]:
             return start, start + len(cluster)
         start += len(cluster)
     return position, position + 1
-
-
-_FLAG_HALVES = "".join(map(chr, range(0x1F1E6, 0x1F200)))
-
-
-def _is_flag_half(char: str) -> bool:
-    return char in _FLAG_HALVES
 
 
 def _surely_apart(text: str, position: int) -> bool:

@@ -16,7 +16,7 @@ def line_end(text: str, position: int) -> int:
 
 
 class LineIndex:
-    """Counts from the place last asked about, so a question costs its distance from that."""
+    """Converts between offsets and line numbers, counting on from the place last asked about."""
 
     def __init__(self, text: str = "") -> None:
         self.text = text

@@ -20,12 +20,17 @@ _NOT_NARROW = re.compile(
     "[^ -~\xa0-\xac\xae-\u02ff\u0370-\u0482\u2010-\u2027\u2030-\u205e\u2070-\u209c"
     "\u2190-\u22ff\u239b-\u23b7\u2500-\u25fc\u2610\u2611]"
 )
+_FLAG_HALF = re.compile("[\U0001f1e6-\U0001f1ff]")
+_SKIN_TONE = re.compile("[\U0001f3fb-\U0001f3ff]")
 _EMOJI_PART = re.compile("[\ufe0f\U0001f1e6-\U0001f1ff\U0001f3fb-\U0001f3ff]")
 
 
 @dataclass(frozen=True)
 class Metrics:
-    """It can arrive after the first frame, so it is part of every layout cache key."""
+    """A terminal's rule for the widths of clusters, and the size of its cells in pixels.
+
+    These can be learned after the first frame, so they are part of every layout cache key.
+    """
 
     width_rule: WidthRule = "code-points"
     cell_width: int = 10
@@ -43,7 +48,7 @@ UNICODE_METRICS = Metrics("clusters")
 
 
 def is_narrow(text: str) -> bool:
-    """A quick proof that each character is one cell. False only means that it takes a look."""
+    """Says quickly whether each character is surely one cell. If not, `text` must be measured."""
     return text.isascii() or not _NOT_NARROW.search(text)
 
 
@@ -70,18 +75,10 @@ def cluster_width(cluster: str, rule: WidthRule) -> int:
             for part in cluster.split("\u200d")
         )
     if rule == "joiners":
-        if _is_regional_indicator(cluster[0]):
+        if _FLAG_HALF.match(cluster):
             return len(cluster)
         cluster = cluster.partition("\u200d")[0]
     return sum(
-        2 if _is_skin_tone(char) else 1 if category(char) == "Mc" else max(0, wcwidth(char))
+        2 if _SKIN_TONE.match(char) else 1 if category(char) == "Mc" else max(0, wcwidth(char))
         for char in cluster
     )
-
-
-def _is_regional_indicator(char: str) -> bool:
-    return "\U0001f1e6" <= char <= "\U0001f1ff"
-
-
-def _is_skin_tone(char: str) -> bool:
-    return "\U0001f3fb" <= char <= "\U0001f3ff"

@@ -1,4 +1,7 @@
-"""Text that arrives all at once with no paste markers: a paste, an input method, a slow link."""
+"""A burst is text that arrives in one read with no paste markers.
+
+It may be a paste, the output of an input method, or typing that a slow link held up.
+"""
 
 from __future__ import annotations
 
@@ -22,7 +25,7 @@ class BurstKey(KeyPress):
 
 
 def mark_bursts(keys: list[KeyPress]) -> list[KeyPress]:
-    """The keys of one read, with text that came together marked."""
+    """Turns each burst among the keys of one read into `BurstKey`s."""
     marked: list[KeyPress] = []
     for is_text, run in _runs(keys):
         marked += _marked(run) if is_text and len(run) > 1 else run
@@ -30,7 +33,7 @@ def mark_bursts(keys: list[KeyPress]) -> list[KeyPress]:
 
 
 def paste_bursts(keys: list[KeyPress], continued: bool = False) -> list[KeyPress]:
-    """The keys of one read, with text that came together made a paste.
+    """Turns each burst among the keys of one read into a paste.
 
     A last Enter stays a key if it is the only line break. `continued` says that this read is
     the rest of a paste.
@@ -62,7 +65,7 @@ def _marked(run: list[KeyPress]) -> list[KeyPress]:
 
 
 def _runs(keys: list[KeyPress]) -> Iterator[tuple[bool, list[KeyPress]]]:
-    """Stretches of text and of other keys. Cursor reports go first, so that they cut nothing."""
+    """Groups keys into runs, and says which are text. Cursor reports go first, to cut no run."""
     yield False, [key for key in keys if key.key == Keys.CPRResponse]
     keys = [key for key in keys if key.key != Keys.CPRResponse]
 

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from prompt_toolkit.application import get_app
 from prompt_toolkit.filters import Always, Condition, Filter
-from prompt_toolkit.input.ansi_escape_sequences import REVERSE_ANSI_SEQUENCES
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import ALL_KEYS, Keys
 
 from richinput.terminal.keyboard import Chord
+from richinput.ui.toolkit.input import keys_being_matched, sequence_for
 
 
 class ChordMark(KeyPress):
@@ -24,7 +24,7 @@ class ChordMark(KeyPress):
 
 
 class KeySequence(NamedTuple):
-    """For `KeyBindings.add(*keys, filter=filter)`."""
+    """Holds the arguments of `KeyBindings.add(*keys, filter=filter)` for one named key."""
 
     keys: tuple[Keys | str, ...]
     filter: Filter
@@ -40,7 +40,7 @@ def key_sequences(name: str) -> list[KeySequence]:
     marked = [chord for chord in chords if chord.has_legacy_twin]
 
     def marks_match() -> bool:
-        pending = get_app().key_processor.key_buffer
+        pending = keys_being_matched(get_app())
         seen = [press.chord for press in pending if isinstance(press, ChordMark)]
         return bool(seen) and seen == marked[: len(seen)]
 
@@ -48,13 +48,13 @@ def key_sequences(name: str) -> list[KeySequence]:
 
 
 def key_presses(chord: Chord) -> list[KeyPress]:
-    """What prompt_toolkit is given for `chord`: nothing, if it has no such key."""
+    """Returns the presses that stand for `chord`, or none if prompt_toolkit has no such key."""
     presses: list[KeyPress] = [ChordMark(chord)] if chord.has_legacy_twin else []
     for name in chord.legacy_keys():
         if len(name) == 1:
             presses.append(KeyPress(name))
         elif name in ALL_KEYS:
-            presses.append(KeyPress(Keys(name), REVERSE_ANSI_SEQUENCES.get(Keys(name), "")))
+            presses.append(KeyPress(Keys(name), sequence_for(Keys(name))))
         else:
             return []
     return presses

@@ -7,9 +7,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from select import select
-from typing import Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal
 
-from prompt_toolkit.application import Application
 from prompt_toolkit.input import Input
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
@@ -20,6 +19,10 @@ from richinput.terminal.splitter import ESCAPE, EscapeSequence, ReplySplitter
 from richinput.ui.tty.bursts import BurstKey, mark_bursts, paste_bursts
 from richinput.ui.tty.chords import key_presses
 
+if TYPE_CHECKING:
+    from richinput.ui.tty.link import TerminalLink
+
+# What becomes of text that arrives in one read: nothing, `BurstKey`s, or a paste.
 Bursts = Literal["off", "mark", "paste"]
 
 # Seconds that a sequence may stall before what follows counts as typing again.
@@ -30,7 +33,7 @@ _LONG_READ = 256
 
 
 def terminal_fd(stream: Input | Output) -> int | None:
-    """The descriptor, if it is a real POSIX terminal's."""
+    """Returns the stream's file descriptor if it is a real POSIX terminal, or else None."""
     try:
         fd = stream.fileno()
     except (NotImplementedError, OSError, ValueError, AttributeError):
@@ -39,25 +42,15 @@ def terminal_fd(stream: Input | Output) -> int | None:
 
 
 def is_readable(source: Input, seconds: float = 0) -> bool:
-    """Waits up to `seconds`. False at once for an input that is not a terminal."""
+    """Says whether a terminal has input, waiting up to `seconds`. Any other source has none."""
     fd = terminal_fd(source)
     return fd is not None and not source.closed and bool(select([fd], [], [], seconds)[0])
-
-
-class Listener(Protocol):
-    app: Application[Any]
-
-    def receive(self, sequence: str) -> None: ...
-
-    def note_cursor_report(self) -> None: ...
-
-    def release(self) -> None: ...
 
 
 class LinkedInput(Input):
     """Wraps the host's input. `link` gets each reply, and is told when others get the terminal."""
 
-    def __init__(self, inner: Input, link: Listener) -> None:
+    def __init__(self, inner: Input, link: TerminalLink) -> None:
         self.inner = inner
         self.link = link
         self.bursts: Bursts = "mark" if terminal_fd(self.inner) is not None else "off"
@@ -130,7 +123,7 @@ class LinkedInput(Input):
         return getattr(self.inner, name)
 
     def _read_burst(self) -> list[KeyPress]:
-        """The inner input reads a kilobyte at a time; a burst is all that came together."""
+        """Reads all that arrived together, which the inner input gives a kilobyte at a time."""
         keys = list(self.inner.read_keys())
         if self.bursts == "paste":
             deadline = time.monotonic() + 0.25

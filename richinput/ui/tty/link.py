@@ -1,4 +1,4 @@
-"""An application's conversation with its terminal."""
+"""Asks an application's terminal what it can do, and switches its keyboard mode."""
 
 from __future__ import annotations
 
@@ -9,13 +9,12 @@ from dataclasses import replace
 from typing import Any
 
 from prompt_toolkit.application import Application
-from prompt_toolkit.input.typeahead import store_typeahead
 from prompt_toolkit.key_binding import KeyPress
-from prompt_toolkit.keys import Keys
 from prompt_toolkit.output import ColorDepth, Output
 
 from richinput.terminal.capabilities import Capabilities, is_last_reply
 from richinput.terminal.keyboard import KITTY_KEYBOARD_OFF, KITTY_KEYBOARD_ON
+from richinput.ui.toolkit.input import deliver_keys, keys_being_matched
 from richinput.ui.tty.bursts import BurstKey
 from richinput.ui.tty.input import LinkedInput, is_readable, terminal_fd
 
@@ -32,10 +31,10 @@ _AFTER_CURSOR_REPORT = 0.25
 
 
 class TerminalLink:
-    """Asks after the first frame, and keeps every reply out of the draft.
+    """Queries the terminal after the first frame, and keeps every reply out of the draft.
 
-    `kitty_keyboard` asks for that flag while the application has the terminal. `on_resume` is
-    called at the first frame of each run, and after a suspend, $EDITOR or `run_in_terminal`.
+    Set `kitty_keyboard` to have that protocol on while the application has the terminal.
+    `users` counts the fields that need the link.
     """
 
     @classmethod
@@ -48,11 +47,11 @@ class TerminalLink:
         self.app = app
         self.kitty_keyboard = False
         self.users = 0
-        self.on_resume: list[Callable[[], None]] = []
         self._host_input = app.input
         self._subscribers: list[Callable[[str], None]] = []
         self._capabilities = _first_guess(app.output)
         self._asked_at_size: object = None
+        # When we stop expecting replies: None once all have come, and 0 if they never did.
         self._replies_due: float | None = None
         self._has_terminal = self._flag_is_on = self._tmux_answered = False
         inner = app.input
@@ -78,7 +77,7 @@ class TerminalLink:
     @property
     def in_burst(self) -> bool:
         """Whether the key being handled came in one read with other text."""
-        return any(isinstance(key, BurstKey) for key in self.app.key_processor.key_buffer)
+        return any(isinstance(key, BurstKey) for key in keys_being_matched(self.app))
 
     def subscribe(self, callback: Callable[[str], None]) -> Callable[[], None]:
         """Call `callback` with each whole reply. Returns the function that ends this."""
@@ -99,7 +98,7 @@ class TerminalLink:
                 wait = deadline - time.monotonic()
                 if done() or wait <= 0 or not is_readable(self.input, wait):
                     break
-        self._hand_back(keys)
+        deliver_keys(self.app, keys)
 
     def remove_if_unused(self) -> None:
         """Give the application its own input back, unless someone has replaced ours since."""
@@ -112,6 +111,7 @@ class TerminalLink:
             self.app.input = self._host_input
 
     def receive(self, sequence: str) -> None:
+        """Learns from one whole reply of the terminal's, and passes it to the subscribers."""
         if is_last_reply(sequence):
             self._replies_due = None
         self._learn(self._capabilities.with_reply(sequence))
@@ -125,7 +125,7 @@ class TerminalLink:
                 self.app.loop.call_soon(self.release)
 
     def release(self) -> None:
-        """Leave the terminal as others expect it: no flag of ours, and no reply on its way."""
+        """Hands the terminal over: turns our keyboard mode off, and reads replies still due."""
         self._let_go()
         if self._replies_due is not None and (wait := self._replies_due - time.monotonic()) > 0:
             self.wait_for(lambda: self._replies_due is None, wait)
@@ -152,9 +152,6 @@ class TerminalLink:
             self._ask()
         if self._capabilities.name == "tmux" and not self._tmux_answered and resumed:
             app.create_background_task(self._ask_tmux())
-        if resumed:
-            for callback in list(self.on_resume):
-                callback()
 
     def _ask(self) -> None:
         output = self.app.output
@@ -190,19 +187,6 @@ class TerminalLink:
             self.send(f"\x1b[?1049h{KITTY_KEYBOARD_OFF}\x1b[?1049l")
         else:
             self.send(KITTY_KEYBOARD_OFF)
-
-    def _hand_back(self, keys: list[KeyPress]) -> None:
-        app = self.app
-        for key in keys:
-            if key.key == Keys.CPRResponse:
-                app.renderer.report_absolute_cursor_row(int(key.data[2:].partition(";")[0]))
-        keys = [key for key in keys if key.key != Keys.CPRResponse]
-        if not app.is_running:
-            store_typeahead(self.input, keys)
-        elif keys:
-            app.key_processor.feed_multiple(keys)
-            if app.loop and app.context and not app.is_done:
-                app.loop.call_soon(app.key_processor.process_keys, context=app.context.copy())
 
 
 def _first_guess(output: Output) -> Capabilities:

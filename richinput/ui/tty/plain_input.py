@@ -1,4 +1,4 @@
-"""When there is to be no preview at all."""
+"""Finds the cases in which input stays plain, with no preview at all."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ def is_piped(source: Input | None) -> bool:
 
 
 def terminal_is_able() -> Filter:
-    """False on a piped stdin, a dumb terminal or one that is not UTF-8."""
+    """Returns a filter that is false on a piped stdin, a dumb terminal or one not in UTF-8."""
     known: WeakKeyDictionary[object, bool] = WeakKeyDictionary()
 
     def is_able() -> bool:
