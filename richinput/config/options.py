@@ -98,12 +98,12 @@ class Config:
 
         Whatever cannot be used is named in a warning and keeps its default.
         """
-        from richinput.config.settings_file import SettingsFile
+        from richinput.config.reading import Reading, settings_path  # Most hosts read no file.
 
-        settings = SettingsFile(path).read()
-        for problem in settings.problems:
+        reading = Reading(settings_path(path), RULES)
+        for problem in reading.problems:
             warnings.warn(problem, stacklevel=2)
-        return settings.config
+        return cls(**reading.values)
 
     def keys_for(self, action: str) -> tuple[str, ...]:
         """The key sequences bound to `action`."""

@@ -11,6 +11,10 @@ import re
 from collections.abc import Mapping, Sequence
 
 OPENERS = "([{`$*~"
+_ESCAPE_ADVICE = (
+    "has a backslash that was read as an escape: "
+    "use single quotes in TOML, or a raw string in Python"
+)
 _WORDS = {
     **dict.fromkeys(("true", "yes", "on", "1"), True),
     **dict.fromkeys(("false", "no", "off", "0"), False),
@@ -113,11 +117,22 @@ class Text(Rule):
         return value.strip() if isinstance(value, str) else value
 
 
-class Openers(Text):
+class Openers(Rule):
     expected = f"some of the characters {OPENERS}"
 
     def accepts(self, value: object) -> bool:
         return isinstance(value, str) and set(value) <= set(OPENERS)
+
+    def forgive(self, value: object) -> object:
+        if value is False or fold(value) in ("none", "off"):
+            return ""
+        # People list the openers, part them with blanks, or write their closers too.
+        joined = "".join(map(str, value)) if isinstance(value, list) else value
+        return (
+            re.sub(r"[\s,]|(?<=\()\)|(?<=\[)]|(?<={)}", "", joined)
+            if isinstance(joined, str)
+            else value
+        )
 
 
 class Patterns(Rule):
@@ -133,9 +148,11 @@ class Patterns(Rule):
         super().check(value)
         assert isinstance(value, Sequence)
         for pattern in value:
+            if "\b" in pattern:
+                raise ValueError(f"pattern {pattern!r} {_ESCAPE_ADVICE}")
             try:
                 re.compile(pattern)
-            except re.error as error:
+            except (re.error, OverflowError, RecursionError) as error:
                 raise ValueError(f"has a bad pattern {pattern!r}: {error}") from None
         return tuple(value)
 
@@ -166,10 +183,7 @@ class Macros(Table):
             raise ValueError(f"entry {name!r} must be TeX in a string, not {value!r}")
         # In double quotes, \beta, \frac, \rho and \text start with a control character.
         if re.search("[\0-\x1f]", name) or re.search("[\0-\x1f][a-z]", value):
-            raise ValueError(
-                f"entry {name!r} has a backslash that was read as an escape: "
-                "use single quotes in TOML, or a raw string in Python"
-            )
+            raise ValueError(f"entry {name!r} {_ESCAPE_ADVICE}")
         if not re.fullmatch(r"\\?[A-Za-z]+", name):
             raise ValueError(f"entry {name!r} must be named by letters, such as \\R")
         return value

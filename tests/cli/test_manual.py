@@ -53,7 +53,7 @@ def test_the_table_has_every_option_and_its_default():
     rows = re.findall(
         r"^\| `(\w+)` \| ([^|]*?) ?\|", (DOCS / "settings.md").read_text("utf-8"), re.M
     )
-    words = {"none": None, "": {}}
+    words = {"none": None, "": {}, "`[]`": ()}
     listed = {
         name: words[shown] if shown in words else tomlkit.value(shown.strip("`")).unwrap()
         for name, shown in rows

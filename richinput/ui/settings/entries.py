@@ -44,7 +44,7 @@ class Entry:
         return {_word(value): value for value in values}
 
     def shown(self, config: Config) -> str:
-        return self.as_text(config)
+        return self.as_text(config) or "none"
 
     def as_text(self, config: Config) -> str:
         return _word(getattr(config, self.option))

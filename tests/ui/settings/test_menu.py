@@ -1,3 +1,4 @@
+import re
 from dataclasses import fields
 
 import pytest
@@ -37,7 +38,8 @@ def options(**chosen):
 
 def test_every_option_is_offered_where_it_applies():
     filled, bordered = options(thinking_box="background"), options(thinking_box="bordered")
-    assert filled | bordered == {option.name for option in fields(Config)}
+    # A host names its own tokens, so the menu has no row for them.
+    assert filled | bordered == {option.name for option in fields(Config)} - {"literal"}
     assert "thinking_padding_x" not in bordered
     assert "thinking_rounded" not in options(thinking_box="bordered", thinking_border="thick")
     assert "assist" not in options(input="source")
@@ -101,6 +103,14 @@ def test_typed_numbers_macros_and_keys(path):
     assert Config.load(path) == chosen
 
 
+def test_pairs_are_typed_and_may_be_none(path):
+    with menu(path) as driver:
+        screen = go_to(driver, "Pairs").send("\r", CLEAR, "(x\r").screen()
+        assert "must be some of the characters" in screen.text
+        assert re.search("Pairs +none", driver.send(CLEAR, "\r").screen().text)
+    assert Config.load(path) == Config(pairs="")
+
+
 def test_a_macro_added_to_the_file_meanwhile_stays(path):
     with menu(path) as driver:
         path.write_text("[macros]\nZ = 'z'\n")
@@ -116,7 +126,8 @@ def test_a_pasted_line_break_does_not_hide_the_value(path):
 
 def test_the_mouse_selects_and_changes(path):
     with menu(path) as driver:
-        driver.send(Click(5, 4), Wait(1), Click(5, 4))
+        row = next(row for row, text in enumerate(driver.screen().rows) if " Dock " in text)
+        driver.send(Click(5, row), Wait(1), Click(5, row))
     assert Config.load(path) == Config(dock=True)
 
 
