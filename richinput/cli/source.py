@@ -32,7 +32,7 @@ def is_same_file(name: str, other: Path) -> bool:
 
 
 def read_chunks(name: str, codec: str | None, warn: Callable[[str], object]) -> Iterator[str]:
-    """The text as it arrives. At the end, `warn` is told if it looks misread."""
+    """The text as it arrives. At the end, `warn` is told of any doubt about its encoding."""
     label = "stdin" if name == STDIN else name
     with (
         naming(label),

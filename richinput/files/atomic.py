@@ -10,7 +10,7 @@ from pathlib import Path
 
 
 def write_atomically(path: Path, data: bytes, *, new_mode: int = 0o666) -> None:
-    """Symlinks are followed, and an existing file keeps its mode, owner and attributes."""
+    """Writes through any symlink. An existing file keeps its mode, owner and attributes."""
     try:
         old = path.stat()
     except FileNotFoundError:

@@ -1,4 +1,4 @@
-"""Finds out how a text file is encoded, and converts it both ways without changing a byte."""
+"""Turns a file's bytes into text, and that text back into the same bytes."""
 
 from __future__ import annotations
 
@@ -8,14 +8,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
-_SAMPLE_BYTES = 8192
-# Python's codec rejects the five bytes that Windows reads as the C1 controls of the same number.
-_WINDOWS_1252 = "".join(bytes([b]).decode("cp1252", "ignore") or chr(b) for b in range(256))
-_TO_WINDOWS_1252 = codecs.charmap_build(_WINDOWS_1252)
+# Given a free choice, chardet misreads short Western files as other code pages.
+_CANDIDATES = ["ascii", "cp1252", "utf-8", "utf-8-sig"]
+_CANDIDATES += [f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")]
+_PLAIN_BYTES = bytes(range(1, 128))
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
-# How UTF-8's accented letters, quotes and dashes read in Windows-1252.
-_MISREAD_UTF_8 = re.compile(f"(Ã|â€)[{_WINDOWS_1252[0x80:0xC0]}]")
-_CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
 @dataclass(frozen=True)
@@ -24,6 +21,20 @@ class Encoding:
 
     codec: str = "utf-8"
     mark: bytes = b""
+    is_guess: bool = False
+
+    @classmethod
+    def of(cls, data: bytes, codec: str | None = None) -> Encoding:
+        """The encoding of `data`, or of its start. Raises UnicodeError if it is binary."""
+        name = codecs.lookup(codec or _detect(data)).name.removesuffix("-sig")
+        if name in ("utf-16", "utf-32"):  # These two would write the machine's byte order.
+            name += "-be" if data.startswith("\ufeff".encode(f"{name}-be")) else "-le"
+        if not codec and "\0" in data[:8192].decode(name, "replace"):
+            raise UnicodeError(
+                "is a binary file: it holds NUL bytes; if it is text, use --encoding"
+            )
+        mark = "\ufeff".encode(name) if name.startswith("utf-") else b""
+        return cls(name, mark if data.startswith(mark) else b"", is_guess=not codec)
 
     @property
     def name(self) -> str:
@@ -31,88 +42,41 @@ class Encoding:
         return name + " BOM" * bool(self.mark)
 
     @property
-    def errors(self) -> str:
+    def _errors(self) -> str:
         """The error handler under which damaged text keeps its bytes."""
-        wide = self.codec.startswith(("utf-16", "utf-32"))
-        return "surrogatepass" if wide else "surrogateescape"
+        is_wide = self.codec.startswith(("utf-16", "utf-32"))
+        return "surrogatepass" if is_wide else "surrogateescape"
 
-    def decode(self, data: bytes) -> str:
-        return "".join(_decode_as(self, [data]))
+    def decode(self, first: bytes, later: Iterable[bytes] = ()) -> Iterator[str]:
+        """Yields the text of a file's first bytes, and then that of each later chunk."""
+        chunks = chain([first.removeprefix(self.mark)], later)
+        try:
+            yield from codecs.iterdecode(chunks, self.codec, self._errors)
+        except UnicodeDecodeError as error:
+            raise UnicodeError(f"is not valid {self.name}: {error.reason}") from error
 
     def encode(self, text: str) -> bytes:
         """Raises UnicodeEncodeError at the first character that the encoding cannot hold."""
-        if self.codec == "cp1252":
-            return codecs.charmap_encode(text, "strict", _TO_WINDOWS_1252)[0]
-        return self.mark + text.encode(self.codec, self.errors)
+        return self.mark + text.encode(self.codec, self._errors)
+
+    def warning(self, text: str) -> str | None:
+        """What the user should know about `text`, which was read in this encoding."""
+        if stray := _STRAY_BYTE.search(text):
+            line = len(re.findall("\r\n?|\n", text[: stray.start()])) + 1
+            return f"line {line} has bytes that are not {self.name}; --encoding names another"
+        if self.is_guess and self.codec != "utf-8" and not self.mark:
+            return f"read as {self.name}; if that is wrong, use --encoding"
+        return None
 
 
-# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-_MARKED = [
-    Encoding(codec, "\ufeff".encode(codec))
-    for codec in ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
-]
+def _detect(data: bytes) -> str:
+    import chardet
 
-
-def detect(data: bytes, codec: str | None = None, *, whole: bool = True) -> Encoding:
-    """The encoding of `data`, which is a file's start unless `whole`.
-
-    A byte order mark wins over `codec`. Raises UnicodeError if the file is binary.
-    """
-    for encoding in _MARKED:
-        if data.startswith(encoding.mark):
-            return encoding
-    if codec:
-        name = codecs.lookup(codec).name.removesuffix("-sig")
-        return Encoding(f"{name}-le" if name in ("utf-16", "utf-32") else name)
-    if b"\0" in data[:_SAMPLE_BYTES]:
-        return _unmarked_utf_16(data[:_SAMPLE_BYTES])
-    text = codecs.utf_8_decode(data, "surrogateescape", whole)[0]
-    # Windows-1252 text is now and then valid UTF-8 by chance, and UTF-8 now and then damaged.
-    strays = len(_STRAY_BYTE.findall(text))
-    sound = len(text) - len(text.encode("ascii", "ignore")) - strays
-    return Encoding("cp1252" if strays and strays >= sound else "utf-8")
-
-
-def _unmarked_utf_16(sample: bytes) -> Encoding:
-    def plain_share(codec: str) -> float:
-        try:
-            text = codecs.getincrementaldecoder(codec)().decode(sample)
-        except UnicodeError:
-            return 0
-        if not text or _CONTROL.search(text) or not (text.isascii() or re.search("[ \r\n]", text)):
-            return 0
-        return len(text.encode("ascii", "ignore")) / len(text)
-
-    share, codec = max((plain_share(codec), codec) for codec in ("utf-16-le", "utf-16-be"))
-    if share < 0.02 or _is_utf_8_with_stray_nuls(sample):
-        raise UnicodeError("is a binary file, not text: it holds NUL bytes")
-    return Encoding(codec)
-
-
-def _is_utf_8_with_stray_nuls(sample: bytes) -> bool:
-    """Read as UTF-16, any two ASCII letters make a Chinese character."""
-    text = codecs.utf_8_decode(sample.replace(b"\0", b""), "surrogateescape", False)[0]
-    is_sound = not _STRAY_BYTE.search(text) and not _CONTROL.search(text)
-    return is_sound and sample.count(0) * 4 < len(sample)
-
-
-def doubt(encoding: Encoding, text: str) -> str | None:
-    """A warning, if `text` does not look like what its author wrote."""
-    if encoding.errors == "surrogateescape" and (stray := _STRAY_BYTE.search(text)):
-        return f"line {_line_of(stray)} has bytes that are not {encoding.name}"
-    if encoding.codec == "cp1252":
-        # Western words have an accent here and there. Other scripts, misread, are all accents.
-        runs = re.findall("[^\0-\x7f]+", text)
-        dense = sum(len(run) for run in runs if len(set(run)) > 2)
-        if dense > 8 and dense * 2 > sum(map(len, runs)):
-            return "read as Windows-1252, which looks wrong; convert it, or use --encoding"
-        if misread := _MISREAD_UTF_8.search(text):
-            return f"read as Windows-1252, but line {_line_of(misread)} looks like UTF-8"
-    return None
-
-
-def _line_of(found: re.Match[str]) -> int:
-    return len(re.findall("\r\n?|\n", found.string[: found.start()])) + 1
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=_CANDIDATES, no_match_encoding="utf-8"
+    )["encoding"]
+    # chardet names no encoding for ASCII with escape codes, nor for a note that starts "BMW".
+    return "utf-8" if found is None or found == "ascii" else found
 
 
 def decode_stream(
@@ -120,48 +84,28 @@ def decode_stream(
     codec: str | None = None,
     warn: Callable[[str], object] = lambda warning: None,
 ) -> Iterator[str]:
-    """Decode bytes as they arrive. The first that are not plain ASCII settle the encoding.
+    """Decodes bytes as they arrive, and gives `warn` the encoding's warning at the end.
 
-    At the end, `warn` is told of any `doubt`.
+    ASCII passes at once. The encoding is asked for when enough other bytes have come to tell:
+    one whole character, or a long sample if NUL bytes show that characters are wide.
     """
     chunks = iter(chunks)
     held = b""
     texts: list[str] = []
     for chunk in chunks:
         held += chunk
-        # Wait for the rest of a byte order mark, a UTF-16 unit or a UTF-8 sequence.
-        if not texts and len(held) < 4 and not (len(held) > 1 and _is_plain(held)):
-            continue
-        if not codec and _is_plain(held):
+        telling = held if codec else held.lstrip(_PLAIN_BYTES)
+        if len(telling) >= (4096 if b"\0" in telling else 4):
+            break
+        if not telling and (texts or len(held) > 1):  # One byte may be half of UTF-16's first two.
             texts.append(held.decode("ascii"))
             held = b""
             yield texts[-1]
-        elif codec or not _is_plain(codecs.utf_8_decode(held, "replace", False)[0].encode()):
-            encoding = detect(held, codec, whole=False)
-            break
-    else:
-        encoding = detect(held, codec)
-    for text in _decode_as(encoding, chain([held], chunks)):
+    if not held:
+        return
+    encoding = Encoding.of(held, codec)
+    for text in encoding.decode(held, chunks):
         texts.append(text)
         yield text
-    if warning := doubt(encoding, "".join(texts)):
+    if warning := encoding.warning("".join(texts)):
         warn(warning)
-
-
-def _is_plain(data: bytes) -> bool:
-    return data.isascii() and b"\0" not in data
-
-
-def _decode_as(encoding: Encoding, chunks: Iterable[bytes]) -> Iterator[str]:
-    if encoding.codec == "cp1252":
-        yield from (codecs.charmap_decode(chunk, "strict", _WINDOWS_1252)[0] for chunk in chunks)
-        return
-    decoder = codecs.getincrementaldecoder(encoding.codec)(encoding.errors)
-    mark = encoding.mark
-    try:
-        for chunk in chunks:
-            yield decoder.decode(chunk.removeprefix(mark))
-            mark = b""
-        yield decoder.decode(b"", True)
-    except UnicodeDecodeError as error:
-        raise UnicodeError(f"is not valid {encoding.name}: {error.reason}") from error

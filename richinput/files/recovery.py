@@ -17,7 +17,7 @@ class Recovery(NamedTuple):
     written: datetime
 
     def discard(self) -> bool:
-        """Whether it could be removed."""
+        """Deletes the copy, and says whether that worked."""
         with suppress(OSError):
             self.path.unlink()
             return True

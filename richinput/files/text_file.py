@@ -6,7 +6,7 @@ import stat
 from pathlib import Path
 
 from richinput.files.atomic import write_atomically
-from richinput.files.encoding import Encoding, detect
+from richinput.files.encoding import Encoding
 from richinput.files.errors import FileError, naming
 from richinput.files.line_ends import LineEnds
 
@@ -24,17 +24,19 @@ class CannotEncode(FileError):
 
 
 class TextFile:
-    """`text` has LF line ends and no byte order mark. A missing file is empty until saved.
+    """A file's text, with LF line ends and no byte order mark, and the way to save it again.
 
-    Everything that goes wrong is a `FileError`.
+    A missing file is empty until it is saved. Everything that goes wrong is a `FileError`.
     """
 
     def __init__(self, path: Path, codec: str | None = None) -> None:
         self.path = path
         with naming(path):
             self._data = self._read()
-            self.encoding = detect(self._data or b"", codec)
-            raw = self.encoding.decode(self._data or b"")
+            self.encoding = (
+                Encoding.of(self._data or b"", codec) if self._data or codec else Encoding()
+            )
+            raw = "".join(self.encoding.decode(self._data or b""))
             # Some encodings that a user may name have two spellings for one character.
             if self._data and self.encoding.encode(raw) != self._data:
                 raise FileError(path, f"cannot be saved back unchanged as {self.encoding.name}")
@@ -42,7 +44,7 @@ class TextFile:
 
     @property
     def text(self) -> str:
-        """As last read or saved."""
+        """The text as it was last read or saved."""
         return self.line_ends.text
 
     @property

@@ -10,14 +10,16 @@ import richinput
 SOURCE = "# Café\n\n- “one” [a][r]\n- two\n\n| a | b |\n|-|-|\n| $x^2$ | €5 |\n\n[r]: /target\n"
 
 
-@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("ends", [["\n"], ["\r\n"], ["\r"], ["\r\n", "\n", "\r"]])
 def test_every_way_of_saving_renders_alike(run, codec, ends):
     lines = SOURCE.splitlines()
     saved = "".join(line + ends[number % len(ends)] for number, line in enumerate(lines))
     for text in (saved, saved.rstrip()):
         Path("a.md").write_bytes(text.encode(codec))
-        assert run("render", "a.md") == (0, richinput.render(SOURCE).plain + "\n", "")
+        code, out, error = run("render", "a.md")
+        assert (code, out) == (0, richinput.render(SOURCE).plain + "\n")
+        assert error.count("--encoding") == error.count("\n") == (codec == "cp1252")
 
 
 def test_width_and_color(run):
@@ -38,9 +40,8 @@ def test_a_doubtful_encoding_is_said_and_can_be_named(run):
 @pytest.mark.parametrize(
     ("data", "warning"),
     [
-        ("Привет, как дела сегодня".encode("cp1251"), "read as Windows-1252, which looks wrong"),
-        ("a\n日本語".encode() + b"\xff", "line 2 has bytes that are not UTF-8"),
-        ("a\ncafé\n".encode() + "“naïve”".encode("cp1252"), "line 2 looks like UTF-8"),
+        ("Привет, как дела сегодня".encode("cp1251"), "read as Windows-1252"),
+        ("a\n“日本語”".encode() + b"\xff.", "line 2 has bytes that are not UTF-8"),
     ],
 )
 @pytest.mark.parametrize("name", ["a.md", "-"])

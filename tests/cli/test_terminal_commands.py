@@ -35,9 +35,9 @@ def test_write_with_no_terminal_passes_text_through(spawn):
     assert spawn("write").communicate(b"# a\n") == (b"# a\n", b"")
 
 
-def test_write_loses_no_text_to_damaged_utf_16(spawn):
+def test_write_refuses_damaged_utf_16(spawn):
     damaged = "a\ud83db".encode("utf-16", "surrogatepass")
-    assert spawn("write").communicate(damaged)[0].decode() == "a\ufffdb\n"
+    assert b"holds NUL bytes" in spawn("write").communicate(damaged)[1]
 
 
 def test_view_shows_an_image_from_anywhere(on_pty, home):

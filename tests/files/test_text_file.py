@@ -47,11 +47,11 @@ def test_line_ends_never_change_the_text(raw, edited):
 
 
 def test_a_character_that_does_not_fit_is_never_replaced(path):
-    path.write_bytes(b"caf\xe9\x81")
+    path.write_bytes(b"caf\xe9")
     file = TextFile(path)
     with pytest.raises(CannotEncode, match="Windows-1252 cannot hold α"):
         file.save(file.text + "α")
-    assert path.read_bytes() == b"caf\xe9\x81"
+    assert path.read_bytes() == b"caf\xe9"
     file.save("café α", encoding=Encoding())
     assert path.read_bytes() == "café α".encode()
 

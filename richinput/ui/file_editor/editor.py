@@ -13,7 +13,6 @@ from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, Layout, Window
 
 from richinput.config import Config
-from richinput.files.encoding import doubt
 from richinput.files.text_file import TextFile
 from richinput.ui.area import MarkdownArea
 from richinput.ui.file_editor.help import HelpPanel, rebound_keys
@@ -30,10 +29,10 @@ HUNG_UP = 129
 
 
 class FileEditor:
-    """`comment` starts the lines that are comments, as in git's message files."""
+    """Edits one file. Lines that start with `comment` are comments, as in git's messages."""
 
     def __init__(self, file: TextFile, config: Config, *, line: int = 1, comment: str = "") -> None:
-        self._notice = doubt(file.encoding, file.text) or ""
+        self._notice = file.encoding.warning(file.text) or ""
         self._questions = QuestionBar()
         self._search = Search(self._notify)
         self._area = area = MarkdownArea(
@@ -56,13 +55,13 @@ class FileEditor:
         )
         self.app.ttimeoutlen = 0.05
         self.app.key_processor.before_key_press += lambda _: self._notify("")
-        self.app.pre_run_callables.append(self.saver.offer_recovery)
+        self.saver.offer_recovery()
         link = TerminalLink.of(self.app)
         link.kitty_keyboard = config.kitty_keyboard is not False
         link.input.bursts = "paste"
 
     def run(self) -> int:
-        """The exit code: 0 only if the user quit."""
+        """Runs the editor and returns the exit code, which is 0 only if the user quit."""
         try:
             return self.app.run()
         except KeyboardInterrupt:
