@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import NamedTuple
 
 from assist.values import Context
@@ -14,6 +15,9 @@ from richinput.text.line_index import LineIndex
 MAX_PREVIEW_LENGTH = 4 * 1024 * 1024
 # Further than this beyond what is parsed, a frame or a key does not try to catch up.
 NEARBY = 32 * 1024
+# About how many small chunks one frame may parse, and one slice of the work between keys.
+FRAME_BUDGET = 150
+_SLICE_BUDGET = 20
 # No screen shows more chunks than this.
 _CHUNKS_IN_SIGHT = 512
 
@@ -24,6 +28,8 @@ class Range(NamedTuple):
 
 
 class Draft:
+    """Owns the parsing of its text: what is parsed, when, and how much at a time."""
+
     def __init__(self) -> None:
         self.text = ""
         self.index = BlockIndex()
@@ -57,6 +63,45 @@ class Draft:
             if fold.end <= change.start or change.old_end <= fold.start
         ]
         return change
+
+    def parse_towards(self, position: int, budget: int = FRAME_BUDGET) -> int:
+        """Parses as far as `position`, or until `budget` is spent. Returns what is left of it."""
+        return budget if self.is_too_long else self.index.extend(position, budget)
+
+    def parse_through(self, position: int) -> None:
+        """Parses as far as `position`, however long that takes."""
+        self.parse_towards(position, sys.maxsize)
+
+    def parse_for_frame(self, position: int, budget: int) -> int:
+        """As `parse_towards`, but what is far off or over budget is left to `parse_slice`."""
+        index = self.index
+        if position >= index.frontier:
+            self.parse_towards(position, 0)
+            if position - index.frontier <= NEARBY:
+                budget = self.parse_towards(position, budget)
+            if index.frontier <= position and index.frontier < len(self.text):
+                self.awaited = max(self.awaited or 0, position)
+        return budget
+
+    def parse_slice(self) -> bool:
+        """Parses a little towards `parse_goal`. True if what a frame waited for is now there."""
+        goal = self.parse_goal()
+        if goal is not None:
+            self.parse_towards(goal, _SLICE_BUDGET)
+        return goal is not None and goal == self.awaited and self.parse_goal() != goal
+
+    def block_at(self, position: int) -> Range | None:
+        """The whole block that holds `position`, with all its pieces. This parses what it must."""
+        self.parse_through(position)
+        number = None if self.is_too_long else self.index.find(position)
+        if number is None:
+            return None
+        chunks, starts = self.index.chunks, self.index.starts
+        first = self.block_around(number, limit=len(chunks)).start
+        while chunks[number].next_prologue and starts[number + 1] < len(self.text):
+            number += 1
+            self.parse_through(starts[number])
+        return Range(starts[first], starts[number + 1])
 
     def chunk_at(self, position: int) -> tuple[int, Chunk] | None:
         """The start and value of the chunk that holds `position`, if it is parsed."""

@@ -4,11 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from richinput.editor.draft import NEARBY, Draft, Range
+from richinput.editor.draft import FRAME_BUDGET, NEARBY, Draft, Range
 from richinput.syntax.model import Chunk
-
-# Roughly, the small chunks that one frame may parse.
-FRAME_BUDGET = 150
 
 
 class Focus(NamedTuple):
@@ -53,16 +50,10 @@ class ClosedChunks:
         return Closed(chunk, start, start + _length(chunk), typing_at)
 
     def _number_at(self, position: int) -> int | None:
-        draft, index = self._draft, self._index
-        if draft.is_too_long:
+        if self._draft.is_too_long:
             return None
-        if position >= index.frontier:
-            index.extend(position, budget=0)
-            if position - index.frontier <= NEARBY:
-                self._budget = index.extend(position, self._budget)
-            if index.frontier <= position and index.frontier < len(draft.text):
-                draft.awaited = max(draft.awaited or 0, position)
-        return index.find(position)
+        self._budget = self._draft.parse_for_frame(position, self._budget)
+        return self._index.find(position)
 
     def _open_around(self, focus: Focus) -> None:
         draft, index = self._draft, self._index

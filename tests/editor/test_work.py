@@ -7,7 +7,7 @@ import pytest
 from prompt_toolkit.document import Document
 from prompt_toolkit.lexers import Lexer
 
-from richinput.editor.focus import FRAME_BUDGET
+from richinput.editor.draft import FRAME_BUDGET
 from richinput.editor.layouts import Layouts
 from richinput.lines.model import Line, Span
 from richinput.testing import Driver, Key, Paste, Raw
