@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from assist.delimiters import closes_fence, find_closer, opening_display, opening_fence
+from assist.delimiters import find_closer, opening_display
+from assist.grammar import closes_fence, opening_fence
 from assist.values import Context
 
 Leaf = Literal["prose", "heading", "rule", "fence", "code", "html", "math"]

@@ -1,0 +1,103 @@
+"""The rules for one line of Markdown: markers, fences and table rows.
+
+The planner and the Markdown parser both use these, so that they read a text alike. Each rule
+takes a line whose container prefixes and indent are already stripped.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Literal, NamedTuple
+
+from assist.delimiters import match_code, match_math
+
+Alignment = Literal["left", "center", "right"]
+
+# These two are parts for other patterns, and have no groups.
+LIST_MARKER = r"(?:[-+*]|[0-9]{1,9}[.)])"
+FENCE_MARKER = r"(?:```|~~~)"
+
+HEADING = re.compile(r"#{1,6}[ \t]")
+TASK_BOX = re.compile(r"\[([ xX])\](?:[ \t]|$)")
+# An item, heading, quote or fence. Each of them ends a paragraph.
+BLOCK_START = re.compile(rf"{LIST_MARKER}[ \t]|{HEADING.pattern}|>|{FENCE_MARKER}")
+# These match at the start of a whole text. Without a key near the top, the dashes are a rule.
+FRONT_MATTER_START = re.compile(r"---[ \t\r]*\n(?:#.*\n){0,8}[\w\"'][\w \"'.-]{0,80}:(?:\s|$)")
+FRONT_MATTER_END = re.compile(r"^(?:---|\.\.\.)[ \t\r]*$", re.MULTILINE)
+
+_FENCE = re.compile(r"(`{3,})([^`]*)$|(~{3,})(.*)$")
+_DELIMITER_CELL = re.compile(r"(:?)-+(:?)")
+_BAR = re.compile(r"(?<!\\)\|")
+_ROW_STOPS = re.compile(r"\\[^(]|\\\(|`+|[$|]")
+
+
+class Fence(NamedTuple):
+    marker: str
+    info: str
+
+
+def opening_fence(line: str) -> Fence | None:
+    """Returns the fence that `line` opens, if it opens one."""
+    match = _FENCE.match(line)
+    return Fence(match[1] or match[3], (match[2] or match[4] or "").strip()) if match else None
+
+
+def closes_fence(line: str, marker: str) -> bool:
+    """Says whether `line` closes the fence that `marker` opened."""
+    return line.startswith(marker) and not line.rstrip().strip(marker[0])
+
+
+def starts_table(header: str, delimiter: str) -> bool:
+    """Says whether two lines are a table's header and its delimiter row."""
+    if "|" not in header or delimiter.startswith(("- ", "-\t")) or not delimiter.strip("- \t"):
+        return False
+    found = [] if BLOCK_START.match(header) else alignments(delimiter)
+    return bool(found) and len(split_cells(header, len(found))) == len(found)
+
+
+def alignments(delimiter: str) -> list[Alignment]:
+    """Returns each column's alignment, or nothing if this is not a delimiter row."""
+    found: list[Alignment] = []
+    for cell in delimiter.strip().removeprefix("|").removesuffix("|").split("|"):
+        match = _DELIMITER_CELL.fullmatch(cell.strip())
+        if not match:
+            return []
+        found.append("left" if not match[2] else "center" if match[1] else "right")
+    return found
+
+
+def split_cells(row: str, columns: int) -> list[tuple[int, str]]:
+    """Returns each cell's offset and text.
+
+    A bar inside math or code divides cells only if the row needs it to have `columns` of them.
+    """
+    cells = _cells_between(row, [bar.start() for bar in _BAR.finditer(row)])
+    if len(cells) > columns or "$" in row or "\\(" in row:
+        guarded = _cells_between(row, _bars_outside_spans(row))
+        if len(guarded) >= columns:
+            return guarded
+    return cells
+
+
+def _bars_outside_spans(row: str) -> list[int]:
+    bars = []
+    position = 0
+    while stop := _ROW_STOPS.search(row, position):
+        position = stop.end()
+        if stop[0] == "|":
+            bars.append(stop.start())
+        elif stop[0] in ("$", "\\(") or stop[0][0] == "`":
+            matcher = match_code if stop[0][0] == "`" else match_math
+            if span := matcher(row, stop.start(), len(row)):
+                position = span.end
+    return bars
+
+
+def _cells_between(row: str, bars: list[int]) -> list[tuple[int, str]]:
+    cells = []
+    for left, right in zip([-1, *bars], [*bars, len(row)], strict=True):
+        raw = row[left + 1 : right]
+        text = raw.strip(" \t")
+        if text or (left >= 0 and right < len(row)):
+            cells.append((left + 1 + (raw.index(text) if text else min(1, len(raw))), text))
+    return cells
