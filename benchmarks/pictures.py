@@ -6,9 +6,9 @@ import statistics
 import time
 from pathlib import Path
 
+from richinput.pictures.lookup import Pictures
+from richinput.pictures.surface import Surface
 from richinput.rendering.pictures import PictureRequest
-from richinput.terminal.graphics.pictures import Pictures
-from richinput.terminal.graphics.surface import Surface
 
 PIXELS = Surface("kitty", rows=40, ink="#dddddd", background="dark")
 COLUMNS = 100

@@ -7,9 +7,9 @@ import threading
 import drafts
 import keystroke
 
+from richinput.pictures.lookup import Pictures
+from richinput.pictures.surface import Surface
 from richinput.rendering.pictures import PictureRequest
-from richinput.terminal.graphics.pictures import Pictures
-from richinput.terminal.graphics.surface import Surface
 from richinput.ui.tty.link import TerminalLink
 
 OURS = keystroke.HOSTS["ours"]
@@ -19,7 +19,6 @@ def on_kitty(**terminal):
     session = OURS(**terminal)
     link = TerminalLink.of(session.app)
     link.receive("\x1bP>|kitty(0.41.1)\x1b\\")
-    assert link.capabilities.graphics == "kitty"
     return session
 
 

@@ -17,6 +17,7 @@ from richinput.config import Config
 from richinput.config.settings_file import Settings, SettingsFile
 from richinput.lines.model import Line, Span
 from richinput.lines.wrap import lay_out
+from richinput.pictures.protocols import choose
 from richinput.terminal.ansi import encode
 from richinput.terminal.capabilities import Capabilities
 from richinput.terminal.probe import probe
@@ -123,10 +124,9 @@ def _features(terminal: Capabilities, config: Config) -> Iterator[Finding]:
         ("source only", unless("input", "rich")),
         ("on, without assistance", unless("assist")),
     )
-    no_pixels = unless("graphics", "auto") or terminal.why_no_graphics
-    protocol = (
-        "kitty protocol" if terminal.graphics == "kitty" else "iTerm2, in printed output only"
-    )
+    choice = choose(terminal)
+    no_pixels = unless("graphics", "auto") or choice.advice
+    protocol = "kitty protocol" if choice.protocol == "kitty" else "iTerm2, in printed output only"
     yield first("Graphics", protocol, ("off", no_pixels))
     no_graphics = "needs graphics" * bool(no_pixels)
     yield first(

@@ -7,8 +7,8 @@ import re
 from pathlib import Path
 
 from richinput.config import Config
-from richinput.media.embedding import Embedder
 from richinput.media.jobs import PictureError
+from richinput.pictures.embedding import Embedder
 from richinput.rendering.highlight import highlight
 from richinput.rendering.images import image_name, local_path, path_on_line
 from richinput.syntax.html import text

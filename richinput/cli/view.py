@@ -9,8 +9,8 @@ from argparse import Namespace
 from richinput.cli import source
 from richinput.cli.console import load_config, on_terminal
 from richinput.files.errors import FileError, naming
+from richinput.pictures.finding import pictures_in
 from richinput.rendering.pictures import PictureRequest
-from richinput.rendering.requests import pictures_in
 from richinput.ui.pictures.viewer import run_viewer
 
 _IMAGE_START = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP", re.DOTALL)

@@ -5,15 +5,17 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from richinput.media.jobs import Canvas, View
+from richinput.media.jobs import Target, View
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 
-class Frame(NamedTuple):
-    """`columns` by `rows` cells, in which the artwork's (x, y) is `scale` times that from
-    (`left`, `top`), in screen pixels."""
+class Fit(NamedTuple):
+    """How an artwork lies in a block of cells.
+
+    It is drawn at `scale` times its own size, with its corner at (`left`, `top`) in screen pixels.
+    """
 
     columns: int
     rows: int
@@ -32,28 +34,28 @@ class Artwork(Protocol):
         """The part within `box`, which may reach outside it, as an RGBA image of `size`."""
 
 
-def fit(size: tuple[float, float], scale: float, canvas: Canvas, margin: float = 0) -> Frame:
-    """The fewest whole cells that hold an artwork at `scale`, or at what the canvas allows.
+def fit(size: tuple[float, float], scale: float, target: Target, margin: float = 0) -> Fit:
+    """The fewest whole cells that hold an artwork at `scale`, or at what the target allows.
 
     It starts at the left edge, and is centred between top and bottom with `margin` pixels spare.
     """
     width, height = size
     scale = min(
         scale,
-        canvas.columns * canvas.cell_width / width,
-        (canvas.rows * canvas.cell_height - margin) / height,
+        target.columns * target.cell_width / width,
+        (target.rows * target.cell_height - margin) / height,
     )
-    rows = _cells(height * scale + margin, canvas.cell_height)
-    top = (rows * canvas.cell_height - height * scale) / 2
-    return Frame(_cells(width * scale, canvas.cell_width), rows, scale, 0, top)
+    rows = _cells(height * scale + margin, target.cell_height)
+    top = (rows * target.cell_height - height * scale) / 2
+    return Fit(_cells(width * scale, target.cell_width), rows, scale, 0, top)
 
 
-def frame_view(size: tuple[float, float], view: View, canvas: Canvas) -> Frame:
-    """The whole canvas, showing `view`."""
-    width, height = canvas.columns * canvas.cell_width, canvas.rows * canvas.cell_height
+def fit_view(size: tuple[float, float], view: View, target: Target) -> Fit:
+    """The whole target, showing `view`."""
+    width, height = target.columns * target.cell_width, target.rows * target.cell_height
     scale = view.zoom * min(width / size[0], height / size[1])
     left, top = width / 2 - view.x * size[0] * scale, height / 2 - view.y * size[1] * scale
-    return Frame(canvas.columns, canvas.rows, scale, left, top)
+    return Fit(target.columns, target.rows, scale, left, top)
 
 
 def _cells(pixels: float, cell: int) -> int:

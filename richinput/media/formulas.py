@@ -6,8 +6,8 @@ import math
 
 from PIL import Image, ImageColor, ImageDraw
 
-from richinput.media.artwork import Frame, fit
-from richinput.media.jobs import Canvas, PictureError
+from richinput.media.artwork import Fit, fit
+from richinput.media.jobs import PictureError, Target
 from richinput.media.outlines import EM, Contour, Outline, area
 
 # In cell heights.
@@ -31,16 +31,16 @@ class Formula:
         self._left, self._top = outline.left - margin, outline.top + margin
         self.size = outline.right + margin - self._left, self._top - outline.bottom + margin
 
-    def frame_display(self, canvas: Canvas) -> Frame:
-        natural = _DISPLAY_EM * canvas.cell_height / EM
-        frame = fit(self.size, natural, canvas, _DISPLAY_MARGIN * canvas.cell_height)
-        if frame.scale < _MIN_DISPLAY_SCALE * natural:
+    def fit_display(self, target: Target) -> Fit:
+        natural = _DISPLAY_EM * target.cell_height / EM
+        fitted = fit(self.size, natural, target, _DISPLAY_MARGIN * target.cell_height)
+        if fitted.scale < _MIN_DISPLAY_SCALE * natural:
             raise PictureError("too large for the window")
-        return frame
+        return fitted
 
-    def frame_inline(self, canvas: Canvas) -> Frame:
+    def fit_inline(self, target: Target) -> Fit:
         """One row, on the text's baseline or as near to it as subscripts allow."""
-        row, (width, height) = canvas.cell_height, self.size
+        row, (width, height) = target.cell_height, self.size
         ascent, descent = max(1, self._outline.top), max(1, -self._outline.bottom)
         natural = _INLINE_EM * row / EM
         scale = min(
@@ -49,14 +49,14 @@ class Formula:
             (_BASELINE + _BASELINE_PLAY) * row / ascent,
             (1 - _BASELINE + _BASELINE_PLAY) * row / descent,
         )
-        columns = math.ceil(width * scale / canvas.cell_width)
-        tighter = (columns - 1) * canvas.cell_width / width
+        columns = math.ceil(width * scale / target.cell_width)
+        tighter = (columns - 1) * target.cell_width / width
         if tighter >= max(_SQUEEZE * scale, _MIN_INLINE_SCALE * natural):
             columns, scale = columns - 1, tighter
-        if scale < _MIN_INLINE_SCALE * natural or columns > canvas.columns:
+        if scale < _MIN_INLINE_SCALE * natural or columns > target.columns:
             raise PictureError("too large for one row")
         top = max(0, min(_BASELINE * row - self._outline.top * scale, row - height * scale))
-        return Frame(columns, 1, scale, (columns * canvas.cell_width - width * scale) / 2, top)
+        return Fit(columns, 1, scale, (columns * target.cell_width - width * scale) / 2, top)
 
     def paint(self, box: tuple[float, float, float, float], size: tuple[int, int]) -> Image.Image:
         # Pillow fills polygons with hard edges, so fill a finer grid and average it.

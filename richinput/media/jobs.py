@@ -30,7 +30,7 @@ class File(NamedTuple):
     root: str | None
 
 
-class Canvas(NamedTuple):
+class Target(NamedTuple):
     """The most room that a picture may take, and how it is wanted.
 
     The forms are one PNG, a PNG for each row, and text cells.
@@ -54,16 +54,16 @@ class View(NamedTuple):
 
 
 class Job(NamedTuple):
-    """With a `view` the drawing fills the canvas; without, it takes its natural size."""
+    """With a `view` the drawing fills the target; without, it takes its natural size."""
 
     kind: Literal["math", "inline-math", "mermaid", "image"]
     source: str | File
-    canvas: Canvas
+    target: Target
     view: View | None = None
 
 
 class Drawing(NamedTuple):
-    """`pngs` or `cells`, by the canvas's form.
+    """`pngs` or `cells`, by the target's form.
 
     `size` is the original's, in pixels, and `scale` how much of its natural size it was drawn at.
     """

@@ -8,20 +8,20 @@ from picture_files import FLOWCHART, write_image
 from PIL import Image
 
 from richinput.media import mermaid
-from richinput.media.embedding import Embedder
-from richinput.media.jobs import Canvas, Job, PictureError
+from richinput.media.jobs import Job, PictureError, Target
 from richinput.media.painting import paint
+from richinput.pictures.embedding import Embedder
 
-PIXELS = Canvas(80, 20, background="dark")
+PIXELS = Target(80, 20, background="dark")
 TEXT = PIXELS._replace(form="text")
 
 
-def image_of(source, canvas=PIXELS):
-    return Image.open(io.BytesIO(paint(Job("mermaid", source, canvas)).pngs[0]))
+def image_of(source, target=PIXELS):
+    return Image.open(io.BytesIO(paint(Job("mermaid", source, target)).pngs[0]))
 
 
-def text_of(source, canvas=TEXT):
-    cells = paint(Job("mermaid", source, canvas)).cells
+def text_of(source, target=TEXT):
+    cells = paint(Job("mermaid", source, target)).cells
     return "\n".join("".join(span.text for span in row) for row in cells)
 
 
@@ -35,7 +35,7 @@ def test_every_kind_is_drawn():
     examples = {record["type"]: record["src"] for record in corpus.records("mermaid.jsonl")[::-1]}
     assert len(examples) == 27
     for kind, source in examples.items():
-        assert len(image_of(source, Canvas(30, 8)).getcolors(10**6)) > 8, kind
+        assert len(image_of(source, Target(30, 8)).getcolors(10**6)) > 8, kind
 
 
 def test_labels_are_painted():
@@ -48,10 +48,10 @@ def test_it_gets_a_ground_unless_its_colours_suit_the_terminal():
     assert image_of(FLOWCHART + "\n  style A fill:#fdd").getpixel((0, 0)) == (255,) * 4
 
 
-@pytest.mark.parametrize("canvas", [PIXELS, TEXT])
-def test_malformed_code_gives_a_one_line_reason(canvas):
+@pytest.mark.parametrize("target", [PIXELS, TEXT])
+def test_malformed_code_gives_a_one_line_reason(target):
     with pytest.raises(PictureError, match=r"\AUnterminated node label[^\n]*\Z"):
-        paint(Job("mermaid", "flowchart LR\n  A[Draft --> B", canvas))
+        paint(Job("mermaid", "flowchart LR\n  A[Draft --> B", target))
 
 
 @pytest.mark.parametrize(
@@ -114,11 +114,11 @@ def test_without_the_pixel_engine_text_is_still_checked(monkeypatch):
         text_of("flowchart LR\n  A[Draft --> B")
 
 
-@pytest.mark.parametrize("canvas", [PIXELS, TEXT])
-def test_a_missing_extra_is_a_reason(monkeypatch, canvas):
+@pytest.mark.parametrize("target", [PIXELS, TEXT])
+def test_a_missing_extra_is_a_reason(monkeypatch, target):
     without(monkeypatch, "merman", "termaid", "resvg_py")
     with pytest.raises(PictureError, match="needs the mermaid extra"):
-        paint(Job("mermaid", FLOWCHART, canvas))
+        paint(Job("mermaid", FLOWCHART, target))
 
 
 def test_an_embedded_diagram_keeps_no_link():

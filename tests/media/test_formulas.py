@@ -5,15 +5,15 @@ import corpus
 import pytest
 from PIL import Image
 
-from richinput.media.jobs import Canvas, Job, PictureError
+from richinput.media.jobs import Job, PictureError, Target
 from richinput.media.outlines import typeset
 from richinput.media.painting import paint
 
-CANVAS = Canvas(80, 40, ink="#102030")
+CANVAS = Target(80, 40, ink="#102030")
 
 
-def drawn(tex, kind="math", canvas=CANVAS):
-    drawing = paint(Job(kind, tex, canvas))
+def drawn(tex, kind="math", target=CANVAS):
+    drawing = paint(Job(kind, tex, target))
     return drawing, Image.open(io.BytesIO(drawing.pngs[0]))
 
 
@@ -70,7 +70,7 @@ def test_bold_is_never_lost(name):
 def test_geometry_is_cached_apart_from_colour_and_width():
     typeset.cache_clear()
     drawn("p+q")
-    drawn("p+q", canvas=Canvas(20, 40, ink="#ffffff"))
+    drawn("p+q", target=Target(20, 40, ink="#ffffff"))
     assert typeset.cache_info().misses == 1
 
 
@@ -85,7 +85,7 @@ def test_the_textbook_is_typeset():
     failures = []
     for record in sample:
         try:
-            drawn(record["tex"], canvas=Canvas(100, 40))
+            drawn(record["tex"], target=Target(100, 40))
         except PictureError:
             failures.append(record["tex"])
     assert len(failures) <= len(sample) / 100, failures

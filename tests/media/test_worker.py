@@ -7,9 +7,9 @@ import time
 
 import pytest
 
-from richinput.media import studio as studio_module
+from richinput.media import scheduler as scheduler_module
 from richinput.media.jobs import PictureError
-from richinput.media.studio import Desk, Studio
+from richinput.media.scheduler import Client, Scheduler
 from richinput.media.worker import Task, Worker
 
 HANG = Task(time.sleep, 60, deadline=0.05)
@@ -106,79 +106,79 @@ class HeldWorker:
 
 
 @pytest.fixture
-def studio(monkeypatch):
-    monkeypatch.setattr(studio_module, "IDLE_SECONDS", 0.2)
-    studio = Studio()
-    studio.worker = HeldWorker()
-    return studio
+def scheduler(monkeypatch):
+    monkeypatch.setattr(scheduler_module, "IDLE_SECONDS", 0.2)
+    scheduler = Scheduler()
+    scheduler.worker = HeldWorker()
+    return scheduler
 
 
-def one_pass(desk, numbers):
-    desk.begin()
-    answers = [desk.ask(Task(str, number)) for number in numbers]
-    desk.end()
+def one_pass(client, numbers):
+    client.begin()
+    answers = [client.ask(Task(str, number)) for number in numbers]
+    client.end()
     return answers
 
 
-def finish(studio, *desks):
-    studio.worker.released.set()
-    assert all(desk.wait(20) for desk in desks)
+def finish(scheduler, *clients):
+    scheduler.worker.released.set()
+    assert all(client.wait(20) for client in clients)
 
 
-def test_each_desk_has_its_own_budget_and_they_take_turns(studio):
-    field, transcript = Desk(8, lambda: None, studio), Desk(64, lambda: None, studio)
+def test_each_client_has_its_own_budget_and_they_take_turns(scheduler):
+    field, transcript = Client(8, lambda: None, scheduler), Client(64, lambda: None, scheduler)
     one_pass(transcript, range(100, 200))
-    studio.worker.started.wait(20)
+    scheduler.worker.started.wait(20)
     assert one_pass(field, range(20)) == [None] * 20
-    finish(studio, field, transcript)
-    assert sorted(studio.worker.calls) == [*range(8), *range(100, 164)]
-    assert studio.worker.calls.index(7) < 20
+    finish(scheduler, field, transcript)
+    assert sorted(scheduler.worker.calls) == [*range(8), *range(100, 164)]
+    assert scheduler.worker.calls.index(7) < 20
 
 
-def test_stale_wishes_and_results_are_dropped(studio):
-    desk = Desk(8, lambda: None, studio)
-    one_pass(desk, [1, 2, 3])
-    studio.worker.started.wait(20)
-    one_pass(desk, [4])
-    finish(studio, desk)
-    assert studio.worker.calls == [1, 4]
-    assert one_pass(desk, [1, 4]) == [None, "4"]
+def test_stale_wishes_and_results_are_dropped(scheduler):
+    client = Client(8, lambda: None, scheduler)
+    one_pass(client, [1, 2, 3])
+    scheduler.worker.started.wait(20)
+    one_pass(client, [4])
+    finish(scheduler, client)
+    assert scheduler.worker.calls == [1, 4]
+    assert one_pass(client, [1, 4]) == [None, "4"]
 
 
-def test_a_running_task_and_a_failure_are_not_run_again(studio):
-    desk = Desk(8, lambda: None, studio)
+def test_a_running_task_and_a_failure_are_not_run_again(scheduler):
+    client = Client(8, lambda: None, scheduler)
     failing = Task(PictureError, "no")
     for _ in range(2):
-        desk.begin(), desk.ask(failing), desk.end()
-        studio.worker.started.wait(20)
-    finish(studio, desk)
-    assert str(desk.settle(lambda: desk.ask(failing))) == "no"
-    assert studio.worker.calls == ["no"]
+        client.begin(), client.ask(failing), client.end()
+        scheduler.worker.started.wait(20)
+    finish(scheduler, client)
+    assert str(client.settle(lambda: client.ask(failing))) == "no"
+    assert scheduler.worker.calls == ["no"]
 
 
-def test_the_cache_is_bounded_but_keeps_what_is_on_screen(studio, monkeypatch):
-    monkeypatch.setattr(studio_module, "MAX_RESULTS", 4)
-    studio.worker.released.set()
-    desk = Desk(8, lambda: None, studio)
-    assert all(desk.settle(lambda: [desk.ask(Task(str, number)) for number in range(10)]))
-    assert len(studio.worker.calls) == 10
-    desk.settle(lambda: desk.ask(Task(str, 10)))
-    assert sum(map(bool, one_pass(desk, range(11)))) == 4
+def test_the_cache_is_bounded_but_keeps_what_is_on_screen(scheduler, monkeypatch):
+    monkeypatch.setattr(scheduler_module, "MAX_RESULTS", 4)
+    scheduler.worker.released.set()
+    client = Client(8, lambda: None, scheduler)
+    assert all(client.settle(lambda: [client.ask(Task(str, number)) for number in range(10)]))
+    assert len(scheduler.worker.calls) == 10
+    client.settle(lambda: client.ask(Task(str, 10)))
+    assert sum(map(bool, one_pass(client, range(11)))) == 4
 
 
 def test_a_host_outlives_its_worker_and_a_busy_worker_ends_with_its_host():
     script = """
 import os, signal, time
-from richinput.media.studio import Desk, Studio
+from richinput.media.scheduler import Client, Scheduler
 from richinput.media.worker import Task
 signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-studio = Studio()
-desk = Desk(1, lambda: None, studio)
-desk.settle(lambda: desk.ask(Task(abs, -1)))
-os.kill(studio.worker.pid, signal.SIGKILL)
-os.waitpid(studio.worker.pid, 0)
-print(desk.settle(lambda: desk.ask(Task(abs, -2))), studio.worker.pid)
-desk.settle(lambda: desk.ask(Task(time.sleep, 600, 600)), timeout=0.05)
+scheduler = Scheduler()
+client = Client(1, lambda: None, scheduler)
+client.settle(lambda: client.ask(Task(abs, -1)))
+os.kill(scheduler.worker.pid, signal.SIGKILL)
+os.waitpid(scheduler.worker.pid, 0)
+print(client.settle(lambda: client.ask(Task(abs, -2))), scheduler.worker.pid)
+client.settle(lambda: client.ask(Task(time.sleep, 600, 600)), timeout=0.05)
 """
     done = subprocess.run([sys.executable, "-Xdev", "-c", script], capture_output=True, text=True)
     answer, pid = done.stdout.split()

@@ -1,1 +1,1 @@
-"""Pictures on a terminal: kitty's and iTerm2's protocols, and the renderer's lookup."""
+"""The escape sequences of the picture protocols."""

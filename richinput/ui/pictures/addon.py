@@ -2,29 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from prompt_toolkit.application import get_app
 from prompt_toolkit.key_binding import KeyPressEvent
 
-from richinput.editor.draft import NEARBY
+from richinput.editor.layouts import Layouts
 from richinput.editor.projection import Projection
 from richinput.lines.model import Line, Row, Span
 from richinput.lines.wrap import lay_out
-from richinput.media.consent import MAX_FILES
+from richinput.pictures.consent import MAX_FILES
+from richinput.pictures.draft_finder import DraftFinder
 from richinput.rendering.options import Options
 from richinput.rendering.pictures import PictureLookup
 from richinput.text.changes import Change
 from richinput.text.metrics import Metrics
 from richinput.ui.field.state import Addon, Field
 from richinput.ui.pictures.dock import dock_room, dock_rows
-from richinput.ui.pictures.finder import Finder, own_layouts
 from richinput.ui.pictures.live import LivePictures
 from richinput.ui.pictures.question import ConsentQuestion
 from richinput.ui.tty.clipboard import copy
 from richinput.ui.tty.link import TerminalLink
+
+if TYPE_CHECKING:
+    from richinput.pictures.finding import Found
 
 # How many pictures around the caret a key considers.
 _NEAREST = 24
@@ -36,9 +40,10 @@ class FieldPictures(Addon):
         self._live = LivePictures()
         self._pictures = self._live.pictures
         self.access = self._pictures.access
-        self._finder = Finder(field)
+        self._finder = DraftFinder(field.draft, lambda: field.config)
         self.access.leading_to = self._finder.leading_to
-        self._dock_layouts = own_layouts()
+        # The dock's pictures have other sizes, so its rows would spoil the field's cache.
+        self._dock_layouts = lru_cache(maxsize=1)(lambda config: Layouts())
         self._question = ConsentQuestion(self.access)
         self.key_bindings = self._question.key_bindings
         # Images to look for before the question opens.
@@ -112,14 +117,21 @@ class FieldPictures(Addon):
         self._live.close()
 
     def _say(self, notice: str) -> None:
-        """It stays below the draft until that changes or the caret moves."""
+        """Shows `notice` below the draft until the draft changes or the caret moves."""
         self._notice = notice, self._field.buffer.cursor_position
+
+    def _unmasked_around(self, position: int, *, images_only: bool = False) -> Iterator[Found]:
+        """Leaves out the pictures of any chunk of which the host masks a part."""
+        for found in self._finder.around(position, images_only=images_only):
+            start, chunk = self._field.draft.chunk_at(found.start) or (0, None)
+            if chunk and not self._field.is_masked(start, start + len(chunk.source) - 1):
+                yield found
 
     def _open_viewer(self, event: KeyPressEvent) -> None:
         from richinput.ui.pictures.viewer import open_viewer
 
         caret = self._field.buffer.cursor_position
-        found = sorted(islice(self._finder.shown_around(caret), _NEAREST))
+        found = sorted(islice(self._unmasked_around(caret), _NEAREST))
         if not found:
             self._say("No picture, diagram or formula to view.")
             return
@@ -133,19 +145,14 @@ class FieldPictures(Addon):
         )
 
     def _copy_block(self, event: KeyPressEvent) -> None:
-        """The caret's block; in a gap, the one above."""
+        """Copies the caret's block or, from a blank line, the block above."""
         draft, caret = self._field.draft, self._field.buffer.cursor_position
         position = max(0, len(draft.text[: caret + 1].rstrip()) - 1)
-        draft.index.extend(position + NEARBY, budget=NEARBY)
-        number = None if draft.is_too_long else draft.index.find(position)
-        if number is None:
+        block = draft.block_at(position)
+        if block is None:
             self._say("No block to copy.")
             return
-        block = draft.block_around(number, limit=len(draft.text))
-        while draft.index.chunks[block[-1]].next_prologue and not draft.index.is_complete:
-            draft.index.extend(draft.index.frontier + NEARBY, budget=NEARBY)
-            block = draft.block_around(number, limit=len(draft.text))
-        start, end = draft.index.starts[block.start], draft.index.starts[block.stop]
+        start, end = block
         source = draft.text[start:end].rstrip("\r\n")
         if self._field.is_masked(start, start + len(source)):
             self._say("A block with hidden text is not copied.")
@@ -158,5 +165,5 @@ class FieldPictures(Addon):
         if not self._field.config.images:
             self._say("Images are off.")
             return
-        images = self._finder.shown_around(self._field.buffer.cursor_position, images_only=True)
-        self._to_ask = [found.request.source for found in islice(images, 2 * MAX_FILES)]
+        images = self._unmasked_around(self._field.buffer.cursor_position, images_only=True)
+        self._to_ask = [found.source for found in islice(images, 2 * MAX_FILES)]

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-from collections.abc import Callable
 from typing import Any
 
 from prompt_toolkit.application import Application, get_app
 from prompt_toolkit.styles import DEFAULT_ATTRS
 
 from richinput.config import Config
+from richinput.pictures.lookup import FIELD_BUDGET, Pictures
+from richinput.pictures.surface import Surface
 from richinput.rendering.pictures import Picture, PictureLookup, PictureRequest
 from richinput.terminal.graphics.kitty import MAX_CELLS
-from richinput.terminal.graphics.pictures import FIELD_BUDGET, Pictures
-from richinput.terminal.graphics.surface import Surface
 from richinput.ui.paint.hints import spoken
 from richinput.ui.tty.link import TerminalLink
 
@@ -24,29 +23,23 @@ _PROBE_COLOR = "0087d7"
 
 
 class Repaint:
-    """A callable for any thread. Calls within 32 ms become one, made on the application's loop."""
+    """Asks `app` for a frame, from any thread. Calls within REPAINT_SECONDS share one frame."""
 
-    def __init__(self, callback: Callable[[], None] | None = None) -> None:
-        self._callback = callback
-        self._app: Application[Any] | None = None
+    def __init__(
+        self,
+    ) -> None:
+        self.app: Application[Any] | None = None
         self._due_on: asyncio.AbstractEventLoop | None = None
 
-    def watch(self, app: Application[Any]) -> None:
-        self._app = app
-
     def __call__(self) -> None:
-        loop = self._app.loop if self._app else None
-        if loop and self._due_on is not loop:
+        if self.app and (loop := self.app.loop) and self._due_on is not loop:
             self._due_on = loop
             with contextlib.suppress(RuntimeError):  # The loop has just closed.
-                loop.call_soon_threadsafe(loop.call_later, REPAINT_SECONDS, self._fire)
+                loop.call_soon_threadsafe(loop.call_later, REPAINT_SECONDS, self._fire, self.app)
 
-    def _fire(self) -> None:
+    def _fire(self, app: Application[Any]) -> None:
         self._due_on = None
-        if self._callback:
-            self._callback()
-        elif self._app:
-            self._app.invalidate()
+        app.invalidate()
 
 
 class LivePictures:
@@ -55,15 +48,13 @@ class LivePictures:
     When the application ends, consent ends, and the pictures of its last frame stay in scrollback.
     """
 
-    def __init__(
-        self, budget: int = FIELD_BUDGET, *, base: str | None = None, hints: bool = True
-    ) -> None:
+    def __init__(self, base: str | None = None) -> None:
         self._repaint = Repaint()
-        self.pictures = Pictures(budget, self._repaint, base=base)
-        self._hints = hints
+        self.pictures = Pictures(FIELD_BUDGET, self._repaint, base=base)
         self._app: Application[Any] | None = None
         self._run: asyncio.Task[Any] | None = None
         self._frame = -1
+        self._has_uploaded = False
         self._last_reset = -_QUIET_SECONDS
         self._resend: asyncio.TimerHandle | None = None
 
@@ -82,6 +73,7 @@ class LivePictures:
         """Write what the terminal needs, ahead of the frame's own output."""
         if self._app and (escapes := self.pictures.escapes()):
             self._app.output.write_raw(escapes)
+            self._has_uploaded = True
 
     def close(self) -> None:
         """End consent and take our pictures off the terminal."""
@@ -106,12 +98,11 @@ class LivePictures:
         if app is not self._app:
             if self._app:
                 self.close()
-            self._app = app
-            self._repaint.watch(app)
+            self._app = self._repaint.app = app
             app.after_render += self._after_frame
         if self._run is None and app.is_running:
             # The application cancels its tasks after the last frame, however it ends.
-            self._run = app.create_background_task(_for_ever())
+            self._run = app.create_background_task(asyncio.Event().wait())
             self._run.add_done_callback(self._after_run)
 
     def _surface(self, app: Application[Any], config: Config) -> Surface:
@@ -119,30 +110,27 @@ class LivePictures:
         surface = Surface.of(capabilities, config, app.output.get_size().rows)
         if surface.graphics and _is_recolored(app):
             surface = surface._replace(graphics=None)
-        if self._hints:
-            return surface._replace(
-                consent_hint=_hint(config, "allow-images"),
-                viewer_hint=_hint(config, "viewer"),
-            )
-        return surface
+        return surface._replace(
+            consent_hint=_hint(config, "allow-images"), viewer_hint=_hint(config, "viewer")
+        )
 
     def _after_reset(self, app: Application[Any]) -> None:
         """The screen was cleared or lent out, and the terminal may have dropped our pictures.
 
         Printing above the prompt looks the same, so a run of resets waits until it is over.
         """
-        if app.loop is None or not self.pictures.placements.any_sent:
+        if app.loop is None or not self._has_uploaded:
             return
         if self._resend:
             self._resend.cancel()
         if app.loop.time() - self._last_reset >= _QUIET_SECONDS:
-            self.pictures.placements.resend()
+            self.pictures.backend.resend()
         else:
             self._resend = app.loop.call_later(_QUIET_SECONDS, self._resend_now, app)
         self._last_reset = app.loop.time()
 
     def _resend_now(self, app: Application[Any]) -> None:
-        self.pictures.placements.resend()
+        self.pictures.backend.resend()
         app.invalidate()
 
     def _after_frame(self, app: Application[Any]) -> None:
@@ -151,8 +139,8 @@ class LivePictures:
             self.pictures.end()
         if app.is_done:
             if was_drawn and not (app.full_screen or app.erase_when_done):
-                self.pictures.placements.release_shown()
-            self.pictures.placements.remove()
+                self.pictures.backend.release_shown()
+            self.pictures.backend.remove()
         if escapes := self.pictures.escapes():
             app.output.write_raw(escapes)
             app.output.flush()
@@ -172,7 +160,3 @@ def _is_recolored(app: Application[Any]) -> bool:
 
 def _hint(config: Config, action: str) -> str:
     return next(map(spoken, config.keys_for(action)), "")
-
-
-async def _for_ever() -> None:
-    await asyncio.Event().wait()

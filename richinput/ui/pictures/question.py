@@ -8,8 +8,8 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 
 from richinput.lines.model import Line, Span
-from richinput.media.consent import ImageAccess
 from richinput.media.jobs import File
+from richinput.pictures.consent import ImageAccess
 
 _INDENT = (Span("  "),)
 _NOT_KEYS = (Keys.CPRResponse, Keys.Vt100MouseEvent, Keys.SIGINT, Keys.Ignore)

@@ -17,7 +17,7 @@ from richinput.media.jobs import File
 from richinput.rendering.pictures import PictureRequest
 from richinput.text.controls import visible
 from richinput.ui.paint.hints import BAR_STYLE, hints
-from richinput.ui.pictures.stage import Stage
+from richinput.ui.pictures.viewer_control import ViewerControl
 from richinput.ui.tty.clipboard import copy
 
 _ZOOM_STEP = 1.5
@@ -37,13 +37,13 @@ def open_viewer(
 
     `allowed` holds files that have consent, or references that the user named. Others must ask.
     """
-    stage = Stage(requests, index, config, base)
-    stage.allowed.update(allowed)
+    control = ViewerControl(requests, index, config, base)
+    control.allowed.update(allowed)
 
     async def run() -> None:
         async with in_terminal():
             viewer = _application(
-                stage, input=app.input, output=app.output, color_depth=app.color_depth
+                control, input=app.input, output=app.output, color_depth=app.color_depth
             )
             viewer.clipboard = app.clipboard
             await viewer.run_async(handle_sigint=False, set_exception_handler=False)
@@ -59,26 +59,26 @@ def run_viewer(
     allowed: Iterable[str] = (),
 ) -> None:
     """The viewer by itself, until the user closes it."""
-    stage = Stage(requests, 0, config, base)
-    stage.allowed.update(allowed)
-    _application(stage).run()
+    control = ViewerControl(requests, 0, config, base)
+    control.allowed.update(allowed)
+    _application(control).run()
 
 
-def _application(stage: Stage, **terminal: Any) -> Application[None]:
+def _application(control: ViewerControl, **terminal: Any) -> Application[None]:
     def title() -> StyleAndTextTuples:
-        return [("", " " + visible(stage.title))]
+        return [("", " " + visible(control.title))]
 
     def keys() -> StyleAndTextTuples:
-        more = [("n p", "next, previous")] * stage.has_several
+        more = [("n p", "next, previous")] * control.has_several
         return hints(("+ -", "zoom"), ("arrows", "pan"), ("0", "fit"), *more, ("q", "close"))
 
     bar = partial(Window, style="class:richinput.bar", dont_extend_height=True)
     layout = HSplit(
-        [Window(stage), bar(FormattedTextControl(title)), bar(FormattedTextControl(keys))]
+        [Window(control), bar(FormattedTextControl(title)), bar(FormattedTextControl(keys))]
     )
     app: Application[None] = Application(
         Layout(layout),
-        key_bindings=merge_key_bindings([_key_bindings(stage), stage.question.key_bindings]),
+        key_bindings=merge_key_bindings([_key_bindings(control), control.question.key_bindings]),
         style=BAR_STYLE,
         full_screen=True,
         mouse_support=True,
@@ -88,9 +88,9 @@ def _application(stage: Stage, **terminal: Any) -> Application[None]:
     return app
 
 
-def _key_bindings(stage: Stage) -> KeyBindings:
+def _key_bindings(control: ViewerControl) -> KeyBindings:
     bindings = KeyBindings()
-    viewing = ~Condition(stage.question.is_open)
+    viewing = ~Condition(control.question.is_open)
 
     def bind(keys: str, action: Callable[[Application[Any]], object]) -> None:
         def handle(event: Any) -> None:
@@ -100,15 +100,15 @@ def _key_bindings(stage: Stage) -> KeyBindings:
             bindings.add(key, filter=viewing, eager=True)(handle)
 
     bind("q escape enter c-c", lambda app: app.exit())
-    bind("+ =", lambda _: stage.zoom(_ZOOM_STEP))
-    bind("- _", lambda _: stage.zoom(1 / _ZOOM_STEP))
-    bind("0", lambda _: stage.show_all())
-    bind("left h", lambda _: stage.pan(-_PAN_COLUMNS, 0))
-    bind("right l", lambda _: stage.pan(_PAN_COLUMNS, 0))
-    bind("up k", lambda _: stage.pan(0, -_PAN_ROWS))
-    bind("down j", lambda _: stage.pan(0, _PAN_ROWS))
-    bind("n space pagedown", lambda _: stage.step(1))
-    bind("p pageup", lambda _: stage.step(-1))
-    bind("c", lambda app: copy(app, stage.source))
+    bind("+ =", lambda _: control.zoom(_ZOOM_STEP))
+    bind("- _", lambda _: control.zoom(1 / _ZOOM_STEP))
+    bind("0", lambda _: control.show_all())
+    bind("left h", lambda _: control.pan(-_PAN_COLUMNS, 0))
+    bind("right l", lambda _: control.pan(_PAN_COLUMNS, 0))
+    bind("up k", lambda _: control.pan(0, -_PAN_ROWS))
+    bind("down j", lambda _: control.pan(0, _PAN_ROWS))
+    bind("n space pagedown", lambda _: control.step(1))
+    bind("p pageup", lambda _: control.step(-1))
+    bind("c", lambda app: copy(app, control.source))
     bind("c-l", lambda app: app.renderer.clear())
     return bindings

@@ -9,7 +9,7 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.filters import Condition, has_focus
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
-from richinput.rendering.requests import pictures_in
+from richinput.pictures.finding import pictures_in
 from richinput.transcript.conversation import Conversation
 from richinput.ui.keys.filters import all_of
 from richinput.ui.tty.chords import key_sequences

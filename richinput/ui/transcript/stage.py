@@ -9,11 +9,11 @@ from richinput.lines.model import Line, Row, Span
 from richinput.lines.spans import without_trailing_blanks
 from richinput.lines.theme import Theme
 from richinput.lines.wrap import wrap
+from richinput.pictures.lookup import Pictures
+from richinput.pictures.surface import Surface
 from richinput.terminal.ansi import encode
 from richinput.terminal.blocks import BlockClient
 from richinput.terminal.capabilities import Capabilities
-from richinput.terminal.graphics.pictures import Pictures
-from richinput.terminal.graphics.surface import Surface
 from richinput.transcript.canvas import Canvas
 from richinput.transcript.conversation import Conversation
 from richinput.transcript.operations import Operation

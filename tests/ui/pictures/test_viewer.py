@@ -6,7 +6,7 @@ from PIL import Image
 from prompt_toolkit import PromptSession
 
 from richinput.config import Config
-from richinput.media.jobs import Canvas, View
+from richinput.media.jobs import Target, View
 from richinput.rendering.pictures import PictureRequest
 from richinput.testing import Driver, Key, Raw
 from richinput.ui.pictures.camera import Camera
@@ -108,7 +108,7 @@ def test_an_outside_file_is_asked_for(tmp_path, answer, outcome):
 
 
 def test_the_camera_keeps_the_point_under_the_pointer_and_stops_at_the_edges():
-    camera = Camera((1000, 1000), Canvas(100, 50))
+    camera = Camera((1000, 1000), Target(100, 50))
     view = camera.zoom(View(), 2, at=(24.5, 24.5))
     assert view == View(2, 0.375, 0.5)
     assert camera.pan(view, -999, 999) == View(2, 0.25, 0.75)

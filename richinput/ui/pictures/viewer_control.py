@@ -13,8 +13,8 @@ from richinput.config import Config
 from richinput.lines.model import Line, Span, Spans
 from richinput.lines.spans import blank, split_at_column, width_of
 from richinput.lines.wrap import lay_out
-from richinput.media.consent import NeedsConsent
 from richinput.media.jobs import Drawing, File, Job, PictureError, View
+from richinput.pictures.consent import NeedsConsent
 from richinput.rendering.images import image_name
 from richinput.rendering.pictures import PictureRequest
 from richinput.text.metrics import Metrics
@@ -28,7 +28,7 @@ _WHEEL_STEP = 1.25
 _NAMES = {"math": "Formula", "inline-math": "Formula", "mermaid": "Diagram"}
 
 
-class Stage(UIControl):
+class ViewerControl(UIControl):
     """Shows one of `requests`. The last drawing stays until that of the latest view is ready."""
 
     def __init__(
@@ -132,7 +132,7 @@ class Stage(UIControl):
         source = self._resolve(request)
         if not isinstance(source, str | File):
             return str(source or "loading…")
-        job = Job(request.kind, source, pictures.surface.canvas(width, height), self._view)
+        job = Job(request.kind, source, pictures.surface.target(width, height), self._view)
         drawing = pictures.draw(job)
         if isinstance(drawing, PictureError):
             return str(drawing)
@@ -140,7 +140,7 @@ class Stage(UIControl):
             if all(drawing.size) and pictures.surface.depth < 8:
                 return "too few colours for a picture"
             self._shown = job, drawing
-            self._camera = Camera(drawing.size, job.canvas) if all(drawing.size) else None
+            self._camera = Camera(drawing.size, job.target) if all(drawing.size) else None
         return "" if self._shown else "drawing…"
 
     def _resolve(self, request: PictureRequest) -> str | File | PictureError | None:
@@ -166,7 +166,7 @@ class Stage(UIControl):
         (left, top), (width, height) = self._scroll, self._size
         pictures = self.live.pictures
         rows = pictures.cells(*self._shown)[top : top + height]
-        pictures.placements.remove_hidden()
+        pictures.backend.remove_hidden()
         self.live.upload()
         if self._camera:
             return list(rows)

@@ -1,4 +1,4 @@
-"""Shares the worker between surfaces, so that none of them ever waits for it."""
+"""Shares the one worker process between clients, so that none of them ever waits for it."""
 
 from __future__ import annotations
 
@@ -23,32 +23,32 @@ SETTLE_SECONDS = 60.0
 _T = TypeVar("_T")
 
 
-class Studio:
-    """Runs the desks' tasks in turn on one thread. Thread and worker end when long idle."""
+class Scheduler:
+    """Runs the clients' tasks in turn on one thread. Thread and worker end when long idle."""
 
     def __init__(self) -> None:
         self.worker = Worker()
         self.changed = threading.Condition()
-        self._queues: dict[Desk, list[Task]] = {}
-        self._running: tuple[Desk, Task] | None = None
+        self._queues: dict[Client, list[Task]] = {}
+        self._running: tuple[Client, Task] | None = None
         self._thread: threading.Thread | None = None
 
-    def order(self, desk: Desk, tasks: list[Task]) -> None:
-        """Replace what `desk` has queued."""
+    def order(self, client: Client, tasks: list[Task]) -> None:
+        """Replace what `client` has queued."""
         with self.changed:
-            queue = [task for task in tasks if (desk, task) != self._running]
+            queue = [task for task in tasks if (client, task) != self._running]
             if not queue:
-                self._queues.pop(desk, None)
+                self._queues.pop(client, None)
                 return
-            self._queues[desk] = queue
+            self._queues[client] = queue
             if self._thread is None:
                 self._thread = threading.Thread(target=self._run, name="richinput", daemon=True)
                 self._thread.start()
             self.changed.notify_all()
 
-    def is_busy_for(self, desk: Desk) -> bool:
+    def is_busy_for(self, client: Client) -> bool:
         with self.changed:
-            return desk in self._queues or bool(self._running and self._running[0] is desk)
+            return client in self._queues or bool(self._running and self._running[0] is client)
 
     def _run(self) -> None:
         if sys.platform != "win32":  # Writing to a dead worker must not kill the host.
@@ -62,29 +62,29 @@ class Studio:
                 self.worker.stop()
                 self._thread = None
                 return False
-            desk = next(iter(self._queues))
-            task, *rest = self._queues.pop(desk)
+            client = next(iter(self._queues))
+            task, *rest = self._queues.pop(client)
             if rest:
-                self._queues[desk] = rest
-            self._running = desk, task
+                self._queues[client] = rest
+            self._running = client, task
         result = self.worker.call(task)
         with self.changed:
-            is_news = desk.deliver(task, result)
+            is_news = client.deliver(task, result)
             self._running = None
             self.changed.notify_all()
         if is_news:
-            desk.on_ready()
+            client.on_ready()
         return True
 
 
-def shared_studio() -> Studio:
-    """This process's studio: every prompt and transcript uses the one worker."""
-    return _studio_of(os.getpid())
+def shared_scheduler() -> Scheduler:
+    """This process's scheduler: every prompt and transcript uses the one worker."""
+    return _scheduler_of(os.getpid())
 
 
 @lru_cache(maxsize=1)
-def _studio_of(pid: int) -> Studio:
-    return Studio()
+def _scheduler_of(pid: int) -> Scheduler:
+    return Scheduler()
 
 
 class _Result(NamedTuple):
@@ -96,20 +96,20 @@ class _Result(NamedTuple):
         return self.value.weight if isinstance(self.value, Drawing) else 0
 
 
-class Desk:
-    """One surface's wishes and results, failures included.
+class Client:
+    """Orders tasks from the scheduler, and keeps their results, failures included.
 
     A pass is `begin`, any number of `ask`, then `end`, which orders the first `budget` tasks that
-    were missing and drops the earlier pass's. `on_ready` is called from the studio's thread.
+    were missing and drops the earlier pass's. `on_ready` is called from the scheduler's thread.
     """
 
     def __init__(
-        self, budget: int, on_ready: Callable[[], None], studio: Studio | None = None
+        self, budget: int, on_ready: Callable[[], None], scheduler: Scheduler | None = None
     ) -> None:
         self.on_ready = on_ready
         self.waiting = False
         self._budget = budget
-        self._studio = studio or shared_studio()
+        self._scheduler = scheduler or shared_scheduler()
         self._results: OrderedDict[Task, _Result] = OrderedDict()
         self._asked: set[Task] = set()
         self._wishes: dict[Task, None] = {}
@@ -121,7 +121,7 @@ class Desk:
 
     def ask(self, task: Task, max_age: float | None = None) -> object | None:
         """The result, or None for now. One older than `max_age` seconds is also made again."""
-        with self._studio.changed:
+        with self._scheduler.changed:
             self._asked.add(task)
             result = self._results.get(task)
             if result is None:
@@ -139,10 +139,10 @@ class Desk:
         return result.value if result else None
 
     def end(self) -> None:
-        with self._studio.changed:
+        with self._scheduler.changed:
             if self._wishes or self._ordered:
                 self._ordered = set(self._wishes)
-                self._studio.order(self, list(self._wishes))
+                self._scheduler.order(self, list(self._wishes))
             if self._has_grown:
                 self._trim()
 
@@ -159,23 +159,23 @@ class Desk:
 
     def wait(self, timeout: float) -> bool:
         """Block until what was ordered is done."""
-        with self._studio.changed:
-            return self._studio.changed.wait_for(
-                lambda: not self._studio.is_busy_for(self), timeout
+        with self._scheduler.changed:
+            return self._scheduler.changed.wait_for(
+                lambda: not self._scheduler.is_busy_for(self), timeout
             )
 
     def post(self, task: Task) -> None:
         """Have `task` run for its effect alone."""
-        self._studio.order(Desk(1, self.on_ready, self._studio), [task])
+        self._scheduler.order(Client(1, self.on_ready, self._scheduler), [task])
 
     def forget(self, matches: Callable[[Task], bool]) -> None:
         """Drop the matching tasks, done or not."""
-        with self._studio.changed:
+        with self._scheduler.changed:
             for task in [task for task in self._results if matches(task)]:
                 del self._results[task]
             self._wishes = {task: None for task in self._wishes if not matches(task)}
             self._ordered = {task for task in self._ordered if not matches(task)}
-            self._studio.order(self, [task for task in self._wishes if task in self._ordered])
+            self._scheduler.order(self, [task for task in self._wishes if task in self._ordered])
 
     def deliver(self, task: Task, value: object) -> bool:
         """Keep a result unless it is stale. True if it changes an answer."""

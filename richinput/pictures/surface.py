@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from richinput.config import Config
 from richinput.lines.theme import Background
-from richinput.media.jobs import Canvas
+from richinput.media.jobs import Target
+from richinput.pictures.protocols import Protocol, choose
+from richinput.terminal.capabilities import Capabilities
 from richinput.terminal.graphics.kitty import MAX_CELLS
-
-if TYPE_CHECKING:
-    from richinput.terminal.capabilities import Capabilities
 
 _INKS = {"dark": "#dddddd", "light": "#1c1c1c", None: "#808080"}
 _FORMS: dict[str | None, Literal["png", "strips", "text"]] = {
@@ -23,7 +22,7 @@ _FORMS: dict[str | None, Literal["png", "strips", "text"]] = {
 class Surface(NamedTuple):
     """`rows` is the screen's height. A hint names the key for that action, if there is one."""
 
-    graphics: Literal["kitty", "iterm2"] | None = None
+    graphics: Protocol | None = None
     depth: int = 8
     tmux: bool = False
     cell_width: int = 10
@@ -41,17 +40,14 @@ class Surface(NamedTuple):
         cls, capabilities: Capabilities, config: Config, rows: int, *, printing: bool = False
     ) -> Surface:
         """`printing` is for rows that go to scrollback and are never drawn again."""
-        graphics = None if config.graphics == "off" else capabilities.graphics
-        tmux = capabilities.multiplexer == "tmux"
-        if graphics == "iterm2" and (tmux or not printing):
-            graphics = None
-        if capabilities.depth < 8:  # Too few colours to carry an id.
+        graphics = None if config.graphics == "off" else choose(capabilities).protocol
+        if capabilities.depth < 8 or (graphics == "iterm2" and not printing):
             graphics = None
         background = capabilities.theme(config).background
         return cls(
             graphics,
             capabilities.depth,
-            tmux,
+            capabilities.multiplexer == "tmux",
             capabilities.metrics.cell_width,
             capabilities.metrics.cell_height,
             rows,
@@ -61,8 +57,8 @@ class Surface(NamedTuple):
             config.mermaid,
         )
 
-    def canvas(self, columns: int, rows: int) -> Canvas:
-        return Canvas(
+    def target(self, columns: int, rows: int) -> Target:
+        return Target(
             max(1, min(columns, MAX_CELLS)),
             max(1, min(rows, MAX_CELLS)),
             self.cell_width,

@@ -1,4 +1,4 @@
-"""The renderer's picture lookup: answers from what is ready, and orders the rest."""
+"""Answers the renderer with the pictures that are ready, and orders the rest from the worker."""
 
 from __future__ import annotations
 
@@ -6,16 +6,17 @@ from collections.abc import Callable, Container
 from typing import TypeVar
 
 from richinput.lines.model import Spans
-from richinput.media.consent import ImageAccess, NeedsConsent
 from richinput.media.jobs import Drawing, File, Job, PictureError
-from richinput.media.studio import SETTLE_SECONDS, Desk, Studio
+from richinput.media.scheduler import SETTLE_SECONDS, Client
 from richinput.media.tasks import close_view, drawing_task
 from richinput.media.worker import Task
+from richinput.pictures.backend import Backend
+from richinput.pictures.consent import ImageAccess, NeedsConsent
+from richinput.pictures.placeholders import Placeholders
+from richinput.pictures.strips import Strips
+from richinput.pictures.surface import Surface
 from richinput.rendering.pictures import Picture, PictureRequest
-from richinput.terminal.graphics.iterm import Strips
 from richinput.terminal.graphics.kitty import MAX_CELLS
-from richinput.terminal.graphics.placements import Placements
-from richinput.terminal.graphics.surface import Surface
 
 FIELD_BUDGET = 8
 TRANSCRIPT_BUDGET = 64
@@ -31,10 +32,11 @@ _T = TypeVar("_T")
 
 
 class Pictures:
-    """One surface's pictures. A pass is `begin`, any number of lookups, then `end`.
+    """The pictures of one field, viewer or transcript.
 
-    `budget` is how many new pictures a pass may order, those looked up first. `on_ready` is called
-    from another thread when a later pass would get a new answer. Relative paths start at `base`.
+    A pass is `begin`, any number of lookups, then `end`. It orders at most `budget` new
+    pictures, those looked up first. `on_ready` is called from another thread when a later pass
+    would get a new answer. Relative paths start at `base`.
     """
 
     def __init__(
@@ -43,14 +45,12 @@ class Pictures:
         on_ready: Callable[[], None] = lambda: None,
         *,
         base: str | None = None,
-        studio: Studio | None = None,
     ) -> None:
-        self.desk = Desk(budget, on_ready, studio)
-        self.access = ImageAccess(self.desk, base)
+        self.client = Client(budget, on_ready)
+        self.access = ImageAccess(self.client, base)
         self.surface = Surface()
-        self.placements = Placements(self.surface.depth, self.surface.tmux)
+        self.backend = Backend()
         self._escapes = ""
-        self._strips = Strips()
         self._answers: dict[tuple[PictureRequest, int], Picture | None] = {}
         self._loaded: set[File] = set()
         self._last_jobs: dict[str | File, Job] = {}
@@ -59,7 +59,7 @@ class Pictures:
     @property
     def waiting(self) -> bool:
         """Whether the last pass lacked something that is on its way."""
-        return self.desk.waiting
+        return self.client.waiting
 
     @property
     def loaded_images(self) -> tuple[str, ...]:
@@ -70,9 +70,8 @@ class Pictures:
     def begin(self, surface: Surface) -> None:
         if surface != self.surface:
             self._change_to(surface)
-        self.desk.begin()
-        self.placements.begin()
-        self._strips = Strips()
+        self.client.begin()
+        self.backend.begin()
         self._answers = {}
 
     def __call__(self, request: PictureRequest, rows: int = MAX_CELLS) -> Picture | None:
@@ -88,21 +87,21 @@ class Pictures:
         return self._answers[request, rows]
 
     def end(self) -> None:
-        self.desk.end()
+        self.client.end()
 
     def escapes(self) -> str:
         """What to write to the terminal, raw, before the last pass's rows."""
         if gone := self._loaded.difference(self.access.files.values()):
             self._loaded -= gone
-            self.placements.remove(lambda job: job.source in gone)
+            self.backend.remove(lambda job: job.source in gone)
         earlier, self._escapes = self._escapes, ""
-        return earlier + self.placements.escapes()
+        return earlier + self.backend.escapes()
 
     def printable(self, text: str) -> str:
         """`text`, the last pass's rows encoded, with its pictures, which then stay for good."""
-        escapes = self.escapes()
-        self.placements.release_shown()
-        return escapes + (self._strips.embed(text) if self.surface.graphics == "iterm2" else text)
+        printed = self.escapes() + self.backend.printable(text)
+        self.backend.release_shown()
+        return printed
 
     def settle(
         self, surface: Surface, lay_out: Callable[[], _T], timeout: float = SETTLE_SECONDS
@@ -113,7 +112,7 @@ class Pictures:
             self.begin(surface)
             return lay_out()
 
-        return self.desk.settle(one_pass, timeout)
+        return self.client.settle(one_pass, timeout)
 
     def keep_images(self, references: Container[str] = ()) -> None:
         """End consent for every other image, and drop its pictures."""
@@ -123,34 +122,30 @@ class Pictures:
     def close(self) -> str:
         """Drop consent and queued work. Returns what removes the pictures that were not printed."""
         self.keep_images()
-        self.desk.forget(lambda task: True)
+        self.client.forget(lambda task: True)
         if self._has_viewed:
-            self.desk.post(Task(close_view, None))
-        self.placements.remove()
+            self.client.post(Task(close_view, None))
+        self.backend.remove()
         return self.escapes()
 
     def draw(self, job: Job) -> Drawing | PictureError | None:
         self._has_viewed |= job.view is not None
-        result = self.desk.ask(drawing_task(job))
+        result = self.client.ask(drawing_task(job))
         return result if isinstance(result, Drawing | PictureError) else None
 
     def cells(self, job: Job, drawing: Drawing) -> tuple[Spans, ...]:
-        if not drawing.pngs:
-            return drawing.cells
-        if self.surface.graphics == "iterm2":
-            return self._strips.cells(drawing)
-        return self.placements.cells(job, drawing)
+        return self.backend.cells(job, drawing) if drawing.pngs else drawing.cells
 
     def _change_to(self, surface: Surface) -> None:
-        self.surface = surface
+        old, self.surface = self.surface, surface
         if not surface.images:
             self.keep_images()
         if not surface.mermaid:
-            self.placements.remove(lambda job: job.kind == "mermaid")
-        if surface.graphics != "kitty" or self.placements.terminal != (surface.depth, surface.tmux):
-            self.placements.remove()
-            self._escapes += self.placements.escapes()
-            self.placements = Placements(surface.depth, surface.tmux)
+            self.backend.remove(lambda job: job.kind == "mermaid")
+        if (old.graphics, old.depth, old.tmux) != (surface.graphics, surface.depth, surface.tmux):
+            self.backend.remove()
+            self._escapes += self.backend.escapes()
+            self.backend = _backend_for(surface)
 
     def _draw_or_keep(self, job: Job) -> tuple[Job, Drawing | PictureError | None]:
         """After a resize the old drawing stays, if it fits, until the new one is ready."""
@@ -160,9 +155,9 @@ class Pictures:
             self._last_jobs[job.source] = job
             if len(self._last_jobs) > _REMEMBERED_SIZES:
                 del self._last_jobs[next(iter(self._last_jobs))]
-        elif (last := self._last_jobs.get(job.source)) and last.canvas.form == job.canvas.form:
-            old = self.desk.peek(drawing_task(last))
-            if isinstance(old, Drawing) and old.columns <= job.canvas.columns:
+        elif (last := self._last_jobs.get(job.source)) and last.target.form == job.target.form:
+            old = self.client.peek(drawing_task(last))
+            if isinstance(old, Drawing) and old.columns <= job.target.columns:
                 return last, old
         return job, drawing
 
@@ -171,7 +166,7 @@ class Pictures:
             return None
         # Most formulas fit at their natural size, and one drawing then serves every width.
         for columns in (MAX_CELLS, request.columns):
-            job = Job(request.kind, request.source, self.surface.canvas(columns, _MATH_ROWS))
+            job = Job(request.kind, request.source, self.surface.target(columns, _MATH_ROWS))
             drawing = self.draw(job)
             if not isinstance(drawing, Drawing):
                 break
@@ -184,7 +179,7 @@ class Pictures:
         if not surface.mermaid:
             return None
         rows = min(rows, _DIAGRAM_ROWS, surface.rows * 2 // 3)
-        job = Job("mermaid", request.source, surface.canvas(request.columns, rows))
+        job = Job("mermaid", request.source, surface.target(request.columns, rows))
         job, drawing = self._draw_or_keep(job)
         if not isinstance(drawing, Drawing):
             return Picture(status=str(drawing or "drawing…"))
@@ -204,10 +199,16 @@ class Pictures:
         if surface.depth < 8:
             return Picture(status="too few colours for a preview")
         rows = min(rows, _IMAGE_ROWS, surface.rows // 2)
-        job, drawing = self._draw_or_keep(Job("image", file, surface.canvas(request.columns, rows)))
+        job, drawing = self._draw_or_keep(Job("image", file, surface.target(request.columns, rows)))
         if not isinstance(drawing, Drawing):
             return Picture(status=str(drawing or "loading…"))
         self._loaded.add(file)
         status = "{:g}×{:g}".format(*drawing.size)
         note = "" if drawing.pngs else ", half-block preview"
         return Picture(self.cells(job, drawing), status + note)
+
+
+def _backend_for(surface: Surface) -> Backend:
+    if surface.graphics == "kitty":
+        return Placeholders(surface.depth, surface.tmux)
+    return Strips() if surface.graphics else Backend()

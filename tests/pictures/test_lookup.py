@@ -8,12 +8,13 @@ from PIL import Image
 
 from richinput.config import Config
 from richinput.lines.theme import Theme
+from richinput.pictures import placeholders
+from richinput.pictures.lookup import Pictures
+from richinput.pictures.surface import Surface
 from richinput.rendering.pictures import PictureRequest
 from richinput.terminal.ansi import encode
 from richinput.terminal.capabilities import Capabilities
-from richinput.terminal.graphics import kitty, placements
-from richinput.terminal.graphics.pictures import Pictures
-from richinput.terminal.graphics.surface import Surface
+from richinput.terminal.graphics import kitty
 from richinput.text.metrics import Metrics
 
 FRACTION = r"\frac{a}{b}"
@@ -76,7 +77,7 @@ def test_a_switch_removes_what_we_placed(pictures, change):
 
 
 def test_spare_uploads_are_bounded_and_printed_ones_stay(pictures, monkeypatch):
-    monkeypatch.setattr(placements, "MAX_SPARE", 2)
+    monkeypatch.setattr(placeholders, "MAX_SPARE", 2)
     settled(pictures, "math", "p")
     (printed,) = uploads(pictures.printable(""))
     written = ""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Container, Iterable, Sequence
 
 from richinput.media.files import MIB, Place, locate
 from richinput.media.jobs import File, PictureError
-from richinput.media.studio import Desk
+from richinput.media.scheduler import Client
 from richinput.media.worker import Task
 from richinput.rendering.images import local_path
 
@@ -27,8 +27,8 @@ class ImageAccess:
     references that `leading_to` gives first, then any others in the order in which they are found.
     """
 
-    def __init__(self, desk: Desk, base: str | None = None) -> None:
-        self._desk = desk
+    def __init__(self, client: Client, base: str | None = None) -> None:
+        self._client = client
         self.base = base
         self.leading_to: Callable[[str], Sequence[str]] = lambda reference: ()
         self._files: dict[str, File] = {}
@@ -67,13 +67,13 @@ class ImageAccess:
         """Forget every other reference."""
         for reference in [known for known in self._files if known not in references]:
             self._drop(reference)
-            self._desk.forget(lambda task: task.function is locate and self._is_unused(task))
+            self._client.forget(lambda task: task.function is locate and self._is_unused(task))
 
     def _look_for(self, reference: str) -> File | PictureError | None:
         path = local_path(reference)
         if path is None:
             return PictureError("not a local file, not loaded")
-        found = self._desk.ask(self._locating(path), _RECHECK_SECONDS)
+        found = self._client.ask(self._locating(path), _RECHECK_SECONDS)
         if reference in self._files and found not in (None, self._files[reference]):
             self._drop(reference)
         return found if isinstance(found, File | PictureError) else None
@@ -108,7 +108,7 @@ class ImageAccess:
         file = self._files.pop(reference)
         if file not in self._files.values():
             self._allowed.discard(file)
-            self._desk.forget(lambda task: getattr(task.argument, "source", None) == file)
+            self._client.forget(lambda task: getattr(task.argument, "source", None) == file)
 
 
 def _over_limit(files: set[File]) -> PictureError | None:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import base64
 
-from richinput.media.consent import ImageAccess
 from richinput.media.jobs import File, PictureError
-from richinput.media.studio import Desk
+from richinput.media.scheduler import Client
 from richinput.media.worker import Task
+from richinput.pictures.consent import ImageAccess
 
 
 class Embedder:
@@ -17,8 +17,8 @@ class Embedder:
     """
 
     def __init__(self, base: str | None = None, *, allow_outside: bool = False) -> None:
-        self._desk = Desk(1, lambda: None)
-        self._access = ImageAccess(self._desk, base)
+        self._client = Client(1, lambda: None)
+        self._access = ImageAccess(self._client, base)
         self._allow_outside = allow_outside
 
     def diagram_url(self, source: str) -> str:
@@ -28,7 +28,7 @@ class Embedder:
     def image_url(self, reference: str) -> str:
         """The file's own bytes, if they are SVG or decode as an image."""
         try:
-            self._desk.settle(lambda: self._access.resolve(reference))
+            self._client.settle(lambda: self._access.resolve(reference))
             if self._allow_outside:
                 self._access.allow(self._access.awaiting_consent())
             file = self._access.resolve(reference)
@@ -39,8 +39,8 @@ class Embedder:
             self._access.keep_only(())  # The limit on how many is for drafts.
 
     def _url(self, task: Task) -> str:
-        result = self._desk.settle(lambda: self._desk.ask(task))
-        self._desk.forget(lambda task: True)
+        result = self._client.settle(lambda: self._client.ask(task))
+        self._client.forget(lambda task: True)
         if isinstance(result, str):
             return result
         raise PictureError(str(result or "took too long"))

@@ -4,12 +4,13 @@ import pytest
 from picture_files import KITTY, deletions, settled, uploads, write_image
 from PIL import Image
 
-from richinput.media import consent, files
-from richinput.media.embedding import Embedder
+from richinput.media import files
 from richinput.media.files import MIB, Place, locate
 from richinput.media.jobs import PictureError
+from richinput.pictures import consent
+from richinput.pictures.embedding import Embedder
+from richinput.pictures.lookup import Pictures
 from richinput.rendering.pictures import PictureRequest
-from richinput.terminal.graphics.pictures import Pictures
 
 
 @pytest.fixture
@@ -202,7 +203,7 @@ def test_a_changed_file_needs_consent_again(home, pictures, monkeypatch):
     write_image(outside, size=(50, 50))
     monkeypatch.setattr(consent, "_RECHECK_SECONDS", 1e-9)
     card(pictures, outside)
-    pictures.desk.wait(20)
+    pictures.client.wait(20)
     assert card(pictures, outside) == ((), "outside the working directory")
 
 

@@ -1,4 +1,4 @@
-"""The pictures that we have put on a kitty terminal, and what it still has to be sent."""
+"""Shows pictures through kitty's Unicode placeholders, and keeps track of the uploads."""
 
 from __future__ import annotations
 
@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from richinput.lines.model import Spans
 from richinput.media.jobs import Drawing, Job
+from richinput.pictures.backend import Backend
 from richinput.terminal.graphics import kitty
 
-# Beyond those on screen. The terminal keeps each one decoded, so their area is bounded too.
+# How many uploads may stay while off screen. The terminal keeps each decoded, so area counts too.
 MAX_SPARE = 128
 MAX_SPARE_CELLS = 8000
 
@@ -21,19 +22,14 @@ class _Placement(NamedTuple):
     cells: tuple[Spans, ...]
 
 
-class Placements:
+class Placeholders(Backend):
     def __init__(self, depth: int, tmux: bool) -> None:
-        self.terminal = depth, tmux
         self._depth, self._tmux = depth, tmux
         self._placed: OrderedDict[Job, _Placement] = OrderedDict()
         self._shown: dict[Job, None] = {}
         self._sent: set[kitty.ImageId] = set()
         self._unsent: dict[Job, None] = {}
         self._deletions = ""
-
-    @property
-    def any_sent(self) -> bool:
-        return bool(self._sent)
 
     def begin(self) -> None:
         self._shown, self._unsent = {}, {}
@@ -50,7 +46,6 @@ class Placements:
         return self._placed[job].cells
 
     def escapes(self) -> str:
-        """What the terminal needs before this pass's cells: uploads, then deletions."""
         uploads = []
         for job in self._unsent:
             image, drawing, _ = self._placed[job]
@@ -64,11 +59,9 @@ class Placements:
         return "".join(uploads) + deletions
 
     def resend(self) -> None:
-        """The terminal may have lost them: each is uploaded again when next shown."""
         self._sent.clear()
 
     def release_shown(self) -> None:
-        """Leave this pass's pictures to the scrollback: they are never deleted."""
         for job in self._shown:
             self._sent.discard(self._placed.pop(job).image)
         self.begin()

@@ -1,0 +1,116 @@
+"""Reads the syntax to find which pictures a text has. Nothing is laid out, read or drawn."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from richinput.config import Config
+from richinput.rendering.containers import task_box
+from richinput.rendering.images import local_path, path_on_line
+from richinput.rendering.leaves import formula_of
+from richinput.rendering.pictures import PictureKind, PictureRequest
+from richinput.rendering.tables import cell_slices
+from richinput.syntax.blocks import leaves_of
+from richinput.syntax.inlines import runs_of
+from richinput.syntax.model import Chunk, Leaf, Reference, Slice, references_in
+from richinput.syntax.rules.table import alignments
+from richinput.syntax.scanner import chunks
+from richinput.text.controls import unify_line_breaks
+
+
+class Found(NamedTuple):
+    """A picture, and the range of the source that asks for it."""
+
+    start: int
+    end: int
+    kind: PictureKind
+    source: str
+
+    @property
+    def request(self) -> PictureRequest:
+        return PictureRequest(self.kind, self.source, 0)
+
+    def moved(self, by: int) -> Found:
+        return self._replace(start=self.start + by, end=self.end + by)
+
+    def distance(self, position: int) -> int:
+        return max(self.start - position, position - self.end, 0)
+
+
+def pictures_in(text: str, config: Config) -> list[PictureRequest]:
+    """Lists each picture once, in order. Inline formulas count only if there is nothing larger."""
+    parsed = list(chunks(unify_line_breaks(text)))
+    references = references_in(parsed)
+    every = (found for chunk in parsed for found in pictures_of(chunk, references, config))
+    unique = list(dict.fromkeys(found.request for found in every))
+    return [request for request in unique if request.kind != "inline-math"] or unique
+
+
+def pictures_of(
+    chunk: Chunk, references: Mapping[str, Reference], config: Config
+) -> Iterator[Found]:
+    """Offsets count from the chunk's start. A formula that would stay source is no picture."""
+    for leaf in () if chunk.oversized or chunk.kind == "gap" else leaves_of(chunk):
+        for found in _in_leaf(leaf, references):
+            if found.kind in ("image", "mermaid"):
+                yield found
+            elif config.math and (tex := _for_typesetter(found, config.macros)):
+                yield found._replace(source=tex)
+
+
+def _in_leaf(leaf: Leaf, references: Mapping[str, Reference]) -> Iterator[Found]:
+    start, end = leaf.lines[0].offset, leaf.lines[-1].end
+    if (tex := formula_of(leaf)) is not None:
+        after = leaf.after.strip()
+        is_punctuation = after in (".", ",", ";")
+        yield Found(start, end - len(leaf.after), "math", tex + after * is_punctuation)
+        yield from _in_prose([Slice(end - len(leaf.after), leaf.after)], references)
+    elif leaf.kind == "fence":
+        if leaf.language == "mermaid" and leaf.closed and leaf.first_line >= 0:
+            yield Found(start, end, "mermaid", "\n".join(line.text for line in leaf.body))
+    elif leaf.kind == "table":
+        columns = len(alignments(leaf.lines[1].text))
+        for cell in (cell for row in leaf.own_lines for cell in cell_slices(row, columns)):
+            # A cell has no room for an image's card.
+            yield from (found for found in _in_prose([cell], references) if found.kind != "image")
+    elif leaf.kind in ("paragraph", "heading"):
+        yield from sorted(_in_prose(_words_of(leaf), references))
+
+
+def _words_of(leaf: Leaf) -> list[Slice]:
+    """Returns the lines of a paragraph or heading, less a task's box or the opening hashes."""
+    first, *rest = leaf.own_lines
+    if leaf.markup.startswith("#"):
+        skipped = len(leaf.markup)
+    else:
+        skipped = task.end() if (task := task_box(leaf)) else 0
+    return [Slice(first.offset + skipped, first.text[skipped:]), *rest]
+
+
+def _in_prose(lines: Sequence[Slice], references: Mapping[str, Reference]) -> Iterator[Found]:
+    starts = [*accumulate((len(line.text) + 1 for line in lines), initial=0)]
+    for run in runs_of("\n".join(line.text for line in lines), references):
+        number = bisect_right(starts, run.start) - 1
+        shift = lines[number].offset - starts[number]
+        if run.kind == "math":
+            yield Found(run.start, run.end, "inline-math", run.value).moved(shift)
+        elif run.kind == "image" and local_path(run.target):
+            yield Found(run.start, run.end, "image", run.target).moved(shift)
+    for line in lines:
+        if path := path_on_line(line.text):
+            yield Found(line.offset, line.end, "image", path)
+
+
+def _for_typesetter(formula: Found, macros: Mapping[str, str]) -> str | None:
+    from richinput.tex.formula import TexError, expand_macros, inline_text, parse
+
+    try:
+        parsed = parse(formula.source, macros)
+        if formula.kind == "inline-math":
+            inline_text(parsed)
+        return expand_macros(formula.source, macros)
+    except TexError:
+        return None
