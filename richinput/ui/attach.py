@@ -15,7 +15,6 @@ from prompt_toolkit.widgets import TextArea
 
 from richinput.config.options import Config
 from richinput.ui.control.mount import Mount
-from richinput.ui.control.projected import ProjectedControl
 from richinput.ui.field.host_kind import HostKind
 from richinput.ui.field.state import Field
 from richinput.ui.field.terminal_use import TerminalUse
@@ -23,10 +22,13 @@ from richinput.ui.field.undo import WordUndo
 from richinput.ui.keys.assistance import newline
 from richinput.ui.keys.vi_repeat import ViRepeat
 from richinput.ui.pictures.addon import FieldPictures
+from richinput.ui.toolkit.app_session import existing_input, existing_output
 from richinput.ui.tty.plain_input import is_switched_off, terminal_is_able
 
 # Our control stands in for these, so a host's own versions would be lost.
 _REPLACED = ("create_content", "preferred_height", "mouse_handler")
+# Our control keeps its attachment under this name, for a second `attach` to find.
+_ATTACHMENT = "_richinput_attachment"
 
 
 class Attachment:
@@ -43,25 +45,26 @@ class Attachment:
         self._enabled: Filter = to_filter(enabled)
         self._suspensions = 0
         self._mount: Mount | None = None
-        is_supplied = isinstance(host, PromptSession) and bool(host._input or host._output)
+        has_input = isinstance(host, PromptSession) and bool(existing_input(host))
+        has_output = isinstance(host, PromptSession) and bool(existing_output(host))
         is_on = Condition(lambda: bool(self._mount) and not self._suspensions and self._enabled())
         window = None if is_switched_off() else _usable_window(host)
         self._field = Field(
             host.buffer if isinstance(host, TextArea) else host.default_buffer,
             kind,
             config,
-            is_on if is_supplied else is_on & terminal_is_able(),
+            is_on if has_input or has_output else is_on & terminal_is_able(),
         )
         self._pictures = FieldPictures(self._field)
         if window is None:
             self._field.close()
             return
-        self._field.addons.append(TerminalUse(self._field, bool(getattr(host, "_input", None))))
+        self._field.addons.append(TerminalUse(self._field, has_input))
         if kind in HostKind.OWN:
             self._field.undo = WordUndo(self._field.buffer)
             self._field.addons.append(ViRepeat(self._field))
         self._mount = Mount(window, self._field)
-        vars(self._mount.control)["attachment"] = self
+        vars(self._mount.control)[_ATTACHMENT] = self
         if isinstance(host, TextArea):
             host.control = self._mount.control
         self._field.addons.append(self._pictures)
@@ -78,7 +81,7 @@ class Attachment:
 
     @contextmanager
     def suspended(self) -> Iterator[None]:
-        """Plain input, as for a yes/no question."""
+        """Turn the preview and assistance off in a `with` block, as for a yes/no question."""
         self._suspensions += 1
         self._redraw()
         try:
@@ -88,12 +91,12 @@ class Attachment:
             self._redraw()
 
     def detach(self) -> None:
-        """Give the host back what it had. Whatever someone else has put in since stays."""
+        """Give the host back what it had. Anything that it has replaced since is left alone."""
         mount, self._mount = self._mount, None
         if mount:
             mount.remove()
             self._redraw()
-            del vars(mount.control)["attachment"]
+            del vars(mount.control)[_ATTACHMENT]
             if isinstance(self._host, TextArea) and self._host.control is mount.control:
                 self._host.control = mount.control.native
 
@@ -123,18 +126,13 @@ def attach(
     """
     if not isinstance(host, PromptSession | TextArea):
         raise TypeError(f"attach needs a PromptSession or a TextArea, not {type(host).__name__}")
-    existing = attachment_of(host)
+    window = input_window(host)
+    existing: Attachment | None = getattr(window and window.content, _ATTACHMENT, None)
     if existing is None:
         kind = HostKind.ATTACHED_AREA if isinstance(host, TextArea) else HostKind.ATTACHED_PROMPT
         return Attachment(host, kind, config, True if enabled is None else enabled)
     existing._update(config, enabled)
     return existing
-
-
-def attachment_of(host: PromptSession[Any] | TextArea) -> Attachment | None:
-    window = input_window(host)
-    is_projected = window is not None and isinstance(window.content, ProjectedControl)
-    return vars(window.content).get("attachment") if window and is_projected else None
 
 
 def input_window(host: PromptSession[Any] | TextArea) -> Window | None:

@@ -29,6 +29,7 @@ from richinput.ui.field.host_kind import HostKind
 from richinput.ui.field.state import Field
 from richinput.ui.host.processors import is_password
 from richinput.ui.keys.bindings import field_bindings
+from richinput.ui.toolkit.drawing import OncePerFrame
 from richinput.ui.tty.link import TerminalLink
 from richinput.ui.tty.plain_input import is_switched_off, terminal_is_able
 
@@ -43,7 +44,7 @@ class MarkdownProcessor(Processor):
         self._config = config or Config()
         self._capabilities = Capabilities.from_environment()
         self._fields: dict[Buffer, tuple[Field, KeyBindingsBase]] = {}
-        self._made: tuple[object, object, Projection] | None = None
+        self._projection: OncePerFrame[Projection] = OncePerFrame()
         self._is_on = to_filter(not is_switched_off()) & terminal_is_able()
         self._takes_keys = False
 
@@ -59,7 +60,9 @@ class MarkdownProcessor(Processor):
             return Transformation(given.fragments)
         if self._takes_keys:  # Shift+Enter needs the link. Without keys, the input is left alone.
             self._capabilities = TerminalLink.of(get_app()).capabilities
-        projection = self._projection(field, given)
+        field.sync()
+        state = given.document, given.width, field, field.shows_source
+        projection = self._projection.get(lambda: self._project(field, given), *state)
         start = field.draft.lines.start_of(given.lineno)
         source = field.draft.text[start : line_end(field.draft.text, start)]
         first = given.source_to_display(0)
@@ -109,31 +112,23 @@ class MarkdownProcessor(Processor):
         known = self._fields.get(get_app().current_buffer)
         return known[1] if known else None
 
-    def _projection(self, field: Field, given: TransformationInput) -> Projection:
-        app, draft, metrics = get_app(), field.sync(), self._capabilities.metrics
-        state = (app, app.render_counter, app.is_done, field, field.shows_source, given.width)
-        if self._made is None or self._made[0] != state or self._made[1] is not given.document:
-            windows = [
-                w for w in app.layout.find_all_windows() if w.content == given.buffer_control
-            ]
-            prefix = windows[0].get_line_prefix if windows else None
-            gutter = Gutter(
-                prefix, draft.lines, given.document.cursor_position, given.width, metrics
-            )
-            projection = Projection(
-                draft,
-                field.layouts,
-                Options(field.config, line_for_line=True),
-                max(1, given.width - gutter.width - metrics.width(text_of(gutter.lead)) - 1),
-                metrics,
-                field.focus(given.buffer_control, given.document),
-                source_from=field.source_from(),
-            )
-            self._made = state, given.document, projection
-        return self._made[2]
+    def _project(self, field: Field, given: TransformationInput) -> Projection:
+        control, draft, metrics = given.buffer_control, field.draft, self._capabilities.metrics
+        windows = get_app().layout.find_all_windows()
+        prefix = next((w.get_line_prefix for w in windows if w.content == control), None)
+        gutter = Gutter(prefix, draft.lines, given.document.cursor_position, given.width, metrics)
+        return Projection(
+            draft,
+            field.layouts,
+            Options(field.config, line_for_line=True),
+            max(1, given.width - gutter.width - metrics.width(text_of(gutter.lead)) - 1),
+            metrics,
+            field.focus(control, given.document),
+            source_from=field.source_from(),
+        )
 
 
 def _underlaid(characters: StyleAndTextTuples, ours: Spans, theme: Theme) -> StyleAndTextTuples:
-    """Our style under the host's, character by character."""
+    """Adds our style to each character, in front of the host's so that the host's wins."""
     styles = [style_of(span.role, theme) for span in ours for _ in span.text]
     return [(f"{style} {part[0]}", part[1]) for style, part in zip(styles, characters, strict=True)]

@@ -12,12 +12,13 @@ from prompt_toolkit.application import Application, create_app_session, get_app_
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import AnyFormattedText
 from prompt_toolkit.input import DummyInput
-from prompt_toolkit.layout import Dimension, HSplit
 from prompt_toolkit.output import create_output
 
 from richinput.config.options import Config
 from richinput.ui.attach import Attachment
 from richinput.ui.field.host_kind import HostKind
+from richinput.ui.toolkit.app_session import existing_input, existing_output
+from richinput.ui.toolkit.drawing import skip_empty_padding
 from richinput.ui.tty.input import is_readable, terminal_fd
 from richinput.ui.tty.link import TerminalLink
 from richinput.ui.tty.plain_input import is_piped
@@ -27,8 +28,6 @@ _CALL_KEYWORDS = (
     "in_thread", "inputhook",
     "show_frame",  # PromptSession.prompt_async overrides the session's own.
 )  # fmt: skip
-# A split deals out rows one by one, and also offers each to its empty paddings if they have weight.
-_NO_PADDING = Dimension(max=0, weight=0)
 
 
 class MarkdownSession(PromptSession[str]):
@@ -46,7 +45,7 @@ class MarkdownSession(PromptSession[str]):
         terminal: AbstractContextManager[object] = nullcontext()
         if keywords.get("input") is None:
             # The public `input` would make one, with a warning if stdin is a pipe.
-            source = get_app_session()._input
+            source = existing_input(get_app_session())
             self._is_piped = is_piped(source)
             if self._is_piped:
                 keywords["input"] = DummyInput()
@@ -59,9 +58,7 @@ class MarkdownSession(PromptSession[str]):
             keywords["output"] = get_app_session().output
         with terminal:
             super().__init__(message, **keywords)
-        for container in self.layout.walk():
-            if isinstance(container, HSplit) and container.padding == 0:
-                container.padding = _NO_PADDING
+        skip_empty_padding(self.layout)
         self._attachment = Attachment(self, HostKind.OWN_PROMPT, config, True)
         self.app.on_reset += self._note_lines_typed_ahead
 
@@ -82,7 +79,11 @@ class MarkdownSession(PromptSession[str]):
 
     def _note_lines_typed_ahead(self, app: Application[str]) -> None:
         """A line typed and entered before the prompt came up is submitted, as in a shell."""
-        if self._input is None and is_readable(app.input) and self._attachment._field.enabled():
+        if (
+            not existing_input(self)
+            and is_readable(app.input)
+            and self._attachment._field.enabled()
+        ):
             TerminalLink.of(app).input.has_cooked_lines = True
 
     def _read_line(self, keywords: dict[str, Any]) -> str:
@@ -105,7 +106,7 @@ def prompt(message: AnyFormattedText = "", **keywords: Any) -> str:
 
 
 async def prompt_async(message: AnyFormattedText = "", **keywords: Any) -> str:
-    """`prompt`, inside a running event loop."""
+    """Does what `prompt` does, inside a running event loop."""
     call = _take_call_keywords(keywords)
     return await MarkdownSession(message, **keywords).prompt_async(**call)
 
@@ -113,7 +114,7 @@ async def prompt_async(message: AnyFormattedText = "", **keywords: Any) -> str:
 def _terminal_past_stdout() -> AbstractContextManager[object]:
     """In `text=$(python ask.py)`, stdout is for the result and the prompt is drawn on stderr."""
     session = get_app_session()
-    if session._output is not None or (sys.stdout and sys.stdout.isatty()):
+    if existing_output(session) or (sys.stdout and sys.stdout.isatty()):
         return nullcontext()
     return create_app_session(session.input, create_output(always_prefer_tty=True))
 

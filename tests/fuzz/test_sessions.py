@@ -40,7 +40,7 @@ def check_screen(driver, columns, rows):
     assert len(frame.rows) <= rows
     for piece, number in frame.view.rows:
         width = width_of(piece.rows[number].spans, frame.view.metrics)
-        assert frame.scene.gutter.width + width < columns
+        assert frame.inputs.gutter.width + width < columns
     column, row = shown.cursor
     assert column < columns and row < rows
     under = shown.source[shown.caret : shown.caret + 1]

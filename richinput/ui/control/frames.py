@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import NamedTuple
 
 from prompt_toolkit.formatted_text import StyleAndTextTuples
@@ -23,8 +24,8 @@ _PAUSED = Line((Span("Preview paused: the draft is over 4 Mi characters.", "labe
 _CURSOR_CELL: StyleAndTextTuples = [("", " ")]
 
 
-class Scene(NamedTuple):
-    """What every frame of one state and width is made from."""
+class FrameInputs(NamedTuple):
+    """Everything that a field's rows depend on, apart from the height that they may take."""
 
     projection: Projection
     caret: int
@@ -32,18 +33,20 @@ class Scene(NamedTuple):
     theme: Theme
 
 
-class Frame:
-    """Each entry of `rows` is the index of a row of `view`, or a row that is not the draft's."""
+class FieldFrame:
+    """The rows that a field shows in one frame.
 
-    def __init__(self, scene: Scene, view: View, rows: list[int | Row]) -> None:
-        self.scene, self.view, self.rows = scene, view, rows
-        self._numbers: list[tuple[int, int]] | None = None
+    Each of `rows` is an index into the draft's rows in `view`, or an extra row such as a hint.
+    """
+
+    def __init__(self, inputs: FrameInputs, view: View, rows: list[int | Row]) -> None:
+        self.inputs, self.view, self.rows = inputs, view, rows
 
     def cell_of(self, cell: Cell | None) -> Cell | None:
-        """A cell of the view as a cell of the frame."""
+        """Finds where a cell of the view is in the frame. Returns None if it does not show."""
         if cell is None or cell.row not in self.rows:
             return None
-        return Cell(self.rows.index(cell.row), cell.column + self.scene.gutter.width)
+        return Cell(self.rows.index(cell.row), cell.column + self.inputs.gutter.width)
 
     def place_near(self, row: int) -> RowPlace:
         """The draft's row at, or else nearest above, a row of the frame."""
@@ -53,12 +56,10 @@ class Frame:
     def line_of(self, row: int) -> tuple[int, int] | None:
         """The source line of a row, and how many rows of that line come before it."""
         entry = self.rows[row]
-        if self._numbers is None:
-            self._numbers = self._number_rows()
         return self._numbers[entry] if isinstance(entry, int) else None
 
     def fragments(self, row: int) -> StyleAndTextTuples:
-        entry, gutter = self.rows[row], self.scene.gutter
+        entry, gutter = self.rows[row], self.inputs.gutter
         prefix: StyleAndTextTuples = [("", " " * gutter.width)]
         if isinstance(entry, int):
             piece, number = self.view.rows[entry]
@@ -70,11 +71,12 @@ class Frame:
             else:
                 prefix = gutter.prefix(*self.line_of(row) or (0, 1))
         return (
-            prefix + fragments_of(entry.spans, self.scene.theme, self.view.metrics) + _CURSOR_CELL
+            prefix + fragments_of(entry.spans, self.inputs.theme, self.view.metrics) + _CURSOR_CELL
         )
 
-    def _number_rows(self) -> list[tuple[int, int]]:
-        lines = self.scene.projection.draft.lines
+    @cached_property
+    def _numbers(self) -> list[tuple[int, int]]:
+        lines = self.inputs.projection.draft.lines
         numbers: list[tuple[int, int]] = []
         for piece, number in self.view.rows:
             start = piece.row_start(number) if number and piece.is_closed else piece.start
@@ -86,32 +88,25 @@ class Frame:
         return numbers
 
 
-class Composer:
-    def __init__(self, field: Field) -> None:
-        self._field = field
-        self._formula = FormulaPreview()
-
-    def live(self, scene: Scene, height: int) -> Frame:
-        """The draft's rows around the caret, with the add-ons' if there is room."""
-        field, projection = self._field, scene.projection
-        size = projection.width, projection.metrics
-        above = [row for addon in field.addons for row in addon.rows_above(*size)]
-        below = [row for addon in field.addons for row in addon.rows_below(*size)]
-        if projection.draft.is_too_long:
-            below += wrap(_PAUSED, *size)
-        below = below[: height - 1]
-        if len(above) + len(below) >= height:
-            above = []
-        room = min(height - len(above) - len(below), field.config.max_height or height)
-        view = field.viewport.view(projection, scene.caret, room)
-        rows: list[int | Row] = list(range(len(view.rows)))
-        if self._previews_formulas(projection):
-            with contained("previewing a formula"):
-                preview = self._formula.of(projection, view)
-                rows = with_preview(rows, preview, room) if preview else rows
-        return Frame(scene, view, [*above, *rows, *below])
-
-    def _previews_formulas(self, projection: Projection) -> bool:
-        config, focus = self._field.config, projection.focus
-        is_editing = focus is not None and not focus.selection and not self._field.shows_source
-        return is_editing and config.math and config.math_preview
+def live_frame(
+    field: Field, inputs: FrameInputs, height: int, formula: FormulaPreview
+) -> FieldFrame:
+    """Takes the draft's rows around the caret, and the add-ons' rows if there is room."""
+    projection, config = inputs.projection, field.config
+    size = projection.width, projection.metrics
+    above = [row for addon in field.addons for row in addon.rows_above(*size)]
+    below = [row for addon in field.addons for row in addon.rows_below(*size)]
+    if projection.draft.is_too_long:
+        below += wrap(_PAUSED, *size)
+    below = below[: height - 1]
+    if len(above) + len(below) >= height:
+        above = []
+    room = min(height - len(above) - len(below), config.max_height or height)
+    view = field.viewport.view(projection, inputs.caret, room)
+    rows: list[int | Row] = list(range(len(view.rows)))
+    is_typing = projection.focus is not None and not projection.focus.selection
+    if is_typing and not field.shows_source and config.math and config.math_preview:
+        with contained("previewing a formula"):
+            preview = formula.of(projection, view)
+            rows = with_preview(rows, preview, room) if preview else rows
+    return FieldFrame(inputs, view, [*above, *rows, *below])

@@ -16,10 +16,11 @@ from richinput.lines.styles import HOST_STYLE
 from richinput.text.line_index import LineIndex
 from richinput.text.metrics import Metrics
 from richinput.ui.host.styling import spans_of
+from richinput.ui.toolkit.cells import is_escape
 
 
 class Gutter:
-    """As wide as the continuation prefix. What is left of a wider prompt is `lead`."""
+    """The column is as wide as the continuation prefix. `lead` is the rest of a wider prompt."""
 
     def __init__(
         self,
@@ -35,12 +36,8 @@ class Gutter:
         # The prefix of every row but the first, if that is only spaces: it spares asking for each.
         self.blank: StyleAndTextTuples | None = []
         if get_prefix:
-            places = {
-                (0, 1),
-                (1, 0),
-                (lines.number_at(caret) or 1, 0),
-                (max(1, lines.count - 1), 0),
-            }
+            numbers = {1, lines.number_at(caret) or 1, max(1, lines.count - 1)}
+            places = [(0, 1), *((number, 0) for number in numbers)]
             samples = [to_formatted_text(get_prefix(*place)) for place in places]
             width = max(map(fragment_list_width, samples))
             self.width = width if width <= room * 2 // 3 else 0
@@ -58,7 +55,7 @@ class Gutter:
         fragments: StyleAndTextTuples = to_formatted_text(self._get_prefix(line, wrap_count))
         width = fragment_list_width(fragments)
         if width > self.width:
-            escapes = [part for part in fragments if "[ZeroWidthEscape]" in part[0]]
+            escapes = [part for part in fragments if is_escape(part[0])]
             head = split_at_column(spans_of(fragments), self.width, self._metrics)[0]
             fragments = escapes + [(span.role.removeprefix(HOST_STYLE), span.text) for span in head]
             width = fragment_list_width(fragments)

@@ -14,37 +14,37 @@ from richinput.editor.projection import RowPlace
 from richinput.editor.viewport import View
 from richinput.terminal.ansi import ERASE_FROM_THIS_ROW
 from richinput.text.controls import visible
-from richinput.ui.control.frames import Frame, Scene
+from richinput.ui.control.frames import FieldFrame, FrameInputs
 from richinput.ui.tty.link import TerminalLink
 
 # Past this many characters the draft is printed as it is, which takes no time.
 MAX_RENDERED = 128 * 1024
 
 
-def first_rows(scene: Scene, height: int) -> Frame:
-    projection = scene.projection
+def first_rows(inputs: FrameInputs, height: int) -> FieldFrame:
+    projection = inputs.projection
     projection.draft.index.extend(MAX_RENDERED, budget=MAX_RENDERED)
     first = RowPlace(projection.piece_at(0), 0)
-    return _frame_of(scene, [first, *islice(projection.rows_after(first), height - 1)])
+    return _frame_of(inputs, [first, *islice(projection.rows_after(first), height - 1)])
 
 
 def erase_live_frame(app: Application[Any]) -> None:
-    """The stock erase, if it starts on the top row, makes tmux keep the old frame in scrollback."""
+    """Erases the field in tmux, which would keep it in scrollback after the stock erase."""
     screen = app.renderer.last_rendered_screen
     if screen and TerminalLink.of(app).capabilities.multiplexer == "tmux":
         erase_from(app.output, screen.get_cursor_position(app.layout.current_window).y)
 
 
 def erase_from(output: Output, rows_up: int) -> None:
-    """Erase the screen from that far above the cursor, which stays where it is."""
+    """Erases the screen from `rows_up` rows above the cursor, without moving the cursor."""
     output.write_raw("\x1b7\r")
     output.cursor_up(rows_up)
     output.write_raw(f"{ERASE_FROM_THIS_ROW}\x1b8")
 
 
-def print_rest_after(app: Application[Any], frame: Frame) -> None:
-    """Once `frame` is drawn, print the rows that it had no room for."""
-    projection = frame.scene.projection
+def print_rest_after(app: Application[Any], frame: FieldFrame) -> None:
+    """Once `frame` is drawn, prints the rows that it had no room for."""
+    projection = frame.inputs.projection
     rows = frame.view.rows[-1:]
     rest = ""
     for place in projection.rows_after(rows[0]):
@@ -54,7 +54,7 @@ def print_rest_after(app: Application[Any], frame: Frame) -> None:
         rows.append(place)
     if len(rows) == 1 and not rest:
         return
-    unseen = _frame_of(frame.scene, rows)
+    unseen = _frame_of(frame.inputs, rows)
 
     def print_rest(app: Application[Any]) -> None:
         lines = (unseen.fragments(row)[:-1] for row in range(1, len(rows)))
@@ -67,6 +67,6 @@ def print_rest_after(app: Application[Any], frame: Frame) -> None:
     app.after_render += print_rest
 
 
-def _frame_of(scene: Scene, rows: list[RowPlace]) -> Frame:
-    view = View(rows, 0, Cell(0, 0), scene.projection.metrics)
-    return Frame(scene, view, list(range(len(rows))))
+def _frame_of(inputs: FrameInputs, rows: list[RowPlace]) -> FieldFrame:
+    view = View(rows, 0, Cell(0, 0), inputs.projection.metrics)
+    return FieldFrame(inputs, view, list(range(len(rows))))

@@ -7,20 +7,20 @@ import time
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.data_structures import Point
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
-from prompt_toolkit.selection import SelectionType
 
 from richinput.editor.motion import position_in
-from richinput.ui.control.frames import Frame
-from richinput.ui.paint.fragments import column_at_index
+from richinput.ui.control.frames import FieldFrame
+from richinput.ui.toolkit.buffers import start_shift_selection
+from richinput.ui.toolkit.cells import column_at_index
 
 WHEEL_ROWS = {MouseEventType.SCROLL_UP: -1, MouseEventType.SCROLL_DOWN: 1}
 _DOUBLE_CLICK_SECONDS = 0.3
 
 
-def position_under(event: MouseEvent, frame: Frame) -> int:
+def position_under(event: MouseEvent, frame: FieldFrame) -> int:
     row = min(event.position.y, len(frame.rows) - 1)
-    column = column_at_index(frame.fragments(row), event.position.x) - frame.scene.gutter.width
-    return position_in(frame.scene.projection, frame.place_near(row), max(0, column))
+    column = column_at_index(frame.fragments(row), event.position.x) - frame.inputs.gutter.width
+    return position_in(frame.inputs.projection, frame.place_near(row), max(0, column))
 
 
 def _is_drag(event: MouseEvent) -> bool:
@@ -28,9 +28,9 @@ def _is_drag(event: MouseEvent) -> bool:
 
 
 class Clicks:
-    """A press opens a block and so moves the text under the pointer.
+    """Moves the caret on a click, and selects on a drag or a double click.
 
-    That is why only real movement, judged in screen cells, makes a selection.
+    A press opens a block, which moves the text under the pointer. So a release selects nothing.
     """
 
     def __init__(self, buffer: Buffer) -> None:
@@ -39,7 +39,7 @@ class Clicks:
         self._pressed_when = 0.0
         self._is_double = False
 
-    def handle(self, event: MouseEvent, frame: Frame) -> None:
+    def handle(self, event: MouseEvent, frame: FieldFrame) -> None:
         buffer = self._buffer
         row = min(event.position.y, len(frame.rows) - 1)
         cell = Point(column_at_index(frame.fragments(row), event.position.x), row)
@@ -59,15 +59,10 @@ class Clicks:
 
     def _select_to(self, position: int) -> None:
         if self._buffer.selection_state is None and position != self._buffer.cursor_position:
-            self._start_selection()
+            start_shift_selection(self._buffer)
         self._buffer.cursor_position = position
 
     def _select_word(self) -> None:
         start, end = self._buffer.document.find_boundaries_of_current_word()
         self._buffer.cursor_position += start
         self._select_to(self._buffer.cursor_position + end - start)
-
-    def _start_selection(self) -> None:
-        self._buffer.start_selection(SelectionType.CHARACTERS)
-        if self._buffer.selection_state:
-            self._buffer.selection_state.enter_shift_mode()

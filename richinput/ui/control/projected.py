@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
-from prompt_toolkit.application import Application, get_app
+from prompt_toolkit.application import get_app
 from prompt_toolkit.cache import SimpleCache
 from prompt_toolkit.data_structures import Point
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import StyleAndTextTuples
-from prompt_toolkit.key_binding import KeyBindingsBase, merge_key_bindings
-from prompt_toolkit.layout import BufferControl, UIContent
+from prompt_toolkit.key_binding import DynamicKeyBindings, KeyBindingsBase, merge_key_bindings
+from prompt_toolkit.layout import BufferControl, UIContent, Window
 from prompt_toolkit.layout.controls import GetLinePrefixCallable
+from prompt_toolkit.layout.dimension import to_dimension
 from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
 from prompt_toolkit.search import SearchState
 
+from richinput.editor.formula_preview import FormulaPreview
 from richinput.editor.pieces import Cell
 from richinput.editor.projection import Projection
 from richinput.rendering.options import Options
-from richinput.ui.control.frames import Composer, Frame, Scene
+from richinput.ui.control.frames import FieldFrame, FrameInputs, live_frame
 from richinput.ui.control.gutter import Gutter
 from richinput.ui.control.last_frame import erase_live_frame, first_rows, print_rest_after
 from richinput.ui.control.mouse import WHEEL_ROWS, Clicks, position_under
@@ -30,8 +31,9 @@ from richinput.ui.host.processors import is_password
 from richinput.ui.host.styling import HostStyling, LexedCache
 from richinput.ui.keys.bindings import field_bindings
 from richinput.ui.keys.motion import RowMotion
-from richinput.ui.paint.cells import Canvas
-from richinput.ui.paint.fragments import index_at_column
+from richinput.ui.toolkit.cells import index_at_column
+from richinput.ui.toolkit.drawing import OncePerFrame
+from richinput.ui.toolkit.row_painter import RowPainter
 from richinput.ui.tty.link import TerminalLink
 
 
@@ -41,42 +43,43 @@ class _Rows(UIContent):
 
 
 class ProjectedControl(BufferControl):
-    """Stands in for `native`, shares its settings, and acts as it does unless `is_projecting`."""
+    """Stands in for a window's `native` control, and shares its settings.
 
-    def __init__(self, native: BufferControl, field: Field) -> None:
-        self.native, self.field = native, field
-        self.get_line_prefix: GetLinePrefixCallable | None = None
-        self.is_one_row: Callable[[], bool] = lambda: False
-        self.frame: Frame | None = None
-        self.canvas: Canvas | None = None
-        self.motion = RowMotion(field, lambda: self._scene(self._width).projection)
+    While the field is not enabled, it acts as a stock control and `frame` is None.
+    """
+
+    def __init__(self, window: Window, field: Field) -> None:
+        assert isinstance(window.content, BufferControl)
+        self.native, self.field = window.content, field
+        self.frame: FieldFrame | None = None
+        self.painter = RowPainter(window)
         field.enabled &= ~is_password(self)
-        self.is_projecting = field.enabled
-        self._bindings = field_bindings(field, self.motion)
-        self._merged: tuple[object, KeyBindingsBase] = (None, self._bindings)
-        self._composer = Composer(field)
+        self._window, self._line_prefix = window, window.get_line_prefix
+        self._motion = RowMotion(field, lambda: self._inputs(self._width).projection)
+        hosts = DynamicKeyBindings(
+            lambda: self.native.get_key_bindings() or vars(self).get("key_bindings")
+        )
+        self._bindings = merge_key_bindings([field_bindings(field, self._motion), hosts])
+        self._formula = FormulaPreview()
         self._clicks = Clicks(field.buffer)
         self._lexed: LexedCache = SimpleCache(maxsize=128)
-        self._made: tuple[object, Document, Scene] | None = None
-        self._composed: tuple[int, Frame | None] = (0, None)
-        self._decided: tuple[object, bool] = (None, False)
+        self._frame_inputs: OncePerFrame[FrameInputs] = OncePerFrame()
+        self._is_enabled: OncePerFrame[bool] = OncePerFrame()
+        self._composed: tuple[int, FieldFrame | None] = (0, None)
         self._width = 80
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.native, name)
 
     def __eq__(self, other: object) -> bool:
-        """So that a host's `has_focus(its_control)` stays true."""
+        """It equals the native control, so that a host's `has_focus(its_control)` stays true."""
         return other is self or other is self.native
 
     def __hash__(self) -> int:
         return hash(self.native)
 
     def get_key_bindings(self) -> KeyBindingsBase:
-        hosts = self.native.get_key_bindings() or vars(self).get("key_bindings")
-        if hosts is not self._merged[0]:
-            self._merged = hosts, merge_key_bindings([self._bindings, *filter(None, [hosts])])
-        return self._merged[1]
+        return self._bindings
 
     def preferred_height(
         self,
@@ -125,19 +128,17 @@ class ProjectedControl(BufferControl):
         its_rows = {place.y for place in (cursor, menu) if place}
 
         def get_line(row: int) -> StyleAndTextTuples:
-            is_painted = (
-                row not in its_rows and self.canvas and self.canvas.paint(row, rows[row], width)
-            )
+            is_painted = row not in its_rows and self.painter.paint(row, rows[row], width)
             return [] if is_painted else rows[row]
 
         return _Rows(get_line, len(rows), cursor, menu)
 
     def mouse_handler(self, mouse_event: MouseEvent) -> Any:
         frame, layout = self.frame, get_app().layout
-        if frame is None or not self.is_projecting():
+        if frame is None or not self.field.enabled():
             return super().mouse_handler(mouse_event)
         if mouse_event.event_type in WHEEL_ROWS:
-            self.motion.scroll(WHEEL_ROWS[mouse_event.event_type])
+            self._motion.scroll(WHEEL_ROWS[mouse_event.event_type])
         elif layout.current_control == self:
             self._clicks.handle(mouse_event, frame)
         elif self.focus_on_click() and mouse_event.event_type == MouseEventType.MOUSE_UP:
@@ -148,37 +149,36 @@ class ProjectedControl(BufferControl):
         return None
 
     def projects_this_frame(self) -> bool:
-        app = get_app()
-        if self._decided[0] != (app, app.render_counter) or not app.is_running:
-            self._decided = (app, app.render_counter), self.is_projecting()
-        return self._decided[1]
+        """Whether the field is enabled. The answer stays the same while a frame is drawn."""
+        enabled = self.field.enabled
+        return self._is_enabled.get(enabled) if get_app().is_running else enabled()
 
-    def _compose(self, width: int, height: int) -> Frame:
-        """A layout asks several times a frame, and mostly ends up with the height first offered."""
-        scene = self._scene(width)
+    def _compose(self, width: int, height: int) -> FieldFrame:
+        """Reuses the last frame if it can, since a layout asks for it several times."""
+        inputs = self._inputs(width)
         offered, frame = self._composed
-        if frame is None or frame.scene is not scene or height not in (offered, len(frame.rows)):
-            frame = (first_rows if self._is_last_frame() else self._composer.live)(scene, height)
+        if frame is None or frame.inputs is not inputs or height not in (offered, len(frame.rows)):
+            if self._is_last_frame():
+                frame = first_rows(inputs, height)
+            else:
+                frame = live_frame(self.field, inputs, height, self._formula)
             self._composed = height, frame
         return frame
 
-    def _scene(self, width: int) -> Scene:
-        """One for each state and width, shared by the calls that make up a frame."""
-        app, field, document = get_app(), self.field, self._document()
+    def _inputs(self, width: int) -> FrameInputs:
+        field, document = self.field, self._document()
         field.sync()
-        state = (app, app.render_counter, app.is_done, width, field.shows_source, field.layouts)
-        if self._made is None or self._made[0] != state or self._made[1] is not document:
-            self._made = state, document, self._make_scene(app, document, width)
-        return self._made[2]
+        state = document, width, field.shows_source, field.layouts
+        return self._frame_inputs.get(lambda: self._make_inputs(document, width), *state)
 
-    def _make_scene(self, app: Application[Any], document: Document, width: int) -> Scene:
-        field, draft = self.field, self.field.draft
+    def _make_inputs(self, document: Document, width: int) -> FrameInputs:
+        app, field, draft = get_app(), self.field, self.field.draft
         link = TerminalLink.of(app)
         for addon in field.addons:
             addon.begin_frame(link)
         capabilities = link.capabilities
         theme, metrics = capabilities.theme(field.config), capabilities.metrics
-        gutter = Gutter(self.get_line_prefix, draft.lines, document.cursor_position, width, metrics)
+        gutter = Gutter(self._line_prefix, draft.lines, document.cursor_position, width, metrics)
         size = (width, app.output.get_size().rows)
         lookups = [] if field.shows_source else [addon.pictures() for addon in field.addons]
         styling = HostStyling(self, document, draft, size, theme, gutter.lead, self._lexed)
@@ -194,12 +194,12 @@ class ProjectedControl(BufferControl):
             comment=field.comment,
             decorate=styling,
             is_masked=styling.is_masked,
-            is_one_row=self.is_one_row(),
+            is_one_row=to_dimension(self._window.height).max == 1,
         )
-        return Scene(projection, document.cursor_position, gutter, theme)
+        return FrameInputs(projection, document.cursor_position, gutter, theme)
 
     def _document(self) -> Document:
-        """While a search is being typed, the caret shows at the match."""
+        """The buffer's document, with the caret at the match while a search is being typed."""
         search = self.search_buffer
         is_target = search and search.text and get_app().layout.search_target_buffer_control == self
         if not (search and is_target and self.preview_search()):

@@ -34,16 +34,16 @@ _SCISSORS = "------------------------ >8 ------------------------"
 
 
 class Addon:
-    """Something that joins in a field's frames. Override what is needed."""
+    """A feature, such as pictures, that a field calls as it draws. Every method is optional."""
 
     # Bindings beyond the actions of `Config`, as for a question that it asks.
     key_bindings: KeyBindings | None = None
 
     def begin_frame(self, link: TerminalLink) -> None:
-        """Called before the others, and also in source mode."""
+        """Is called first in each frame, even in source mode."""
 
     def pictures(self) -> PictureLookup | None:
-        """The lookup for the frame being drawn."""
+        """Returns what finds the pictures for the frame being drawn."""
         return None
 
     def rows_above(self, width: int, metrics: Metrics) -> Sequence[Row]:
@@ -60,7 +60,7 @@ class Addon:
         pass
 
     def changed(self, change: Change) -> None:
-        """The draft has been edited, cleared or replaced."""
+        """Is called after the draft has been edited, cleared or replaced."""
 
     def close(self) -> None:
         pass
@@ -77,7 +77,7 @@ class Field:
         self.comment = ""
         # Where relative image paths start, if not in the working directory.
         self.directory: str | None = None
-        # The control renews it for each frame.
+        # Says whether the host hides a range. The control sets it for each frame.
         self.is_masked: MaskCheck = lambda start, end: False
         self.addons: list[Addon] = []
         self.undo: WordUndo | None = None
@@ -86,7 +86,7 @@ class Field:
         self._caret = buffer.cursor_position
         self._parsing: asyncio.Task[None] | None = None
         buffer.on_text_changed += self._on_text_changed
-        buffer.on_cursor_position_changed += self._keep_caret_off_clusters
+        buffer.on_cursor_position_changed += self._snap_caret
 
     @property
     def config(self) -> Config:
@@ -100,7 +100,7 @@ class Field:
         self.planner = Planner(lambda: _commands(config))
 
     def sync(self) -> Draft:
-        """The draft, brought up to date. A buffer that is reset tells no one."""
+        """Brings the draft up to date and returns it. A buffer fires no event when it is reset."""
         change = self.draft.replace(self.buffer.text, self.buffer.cursor_position)
         if change:
             self.viewport.note_edit(change.start)
@@ -109,7 +109,7 @@ class Field:
         return self.draft
 
     def focus(self, control: BufferControl, document: Document) -> Focus | None:
-        """A field that is not being edited has no open block."""
+        """Says where the user is editing. Returns None if that is not in this control."""
         app, caret = get_app(), document.cursor_position
         if app.is_done or control not in (
             app.layout.current_control,
@@ -122,14 +122,14 @@ class Field:
         return Focus(caret, unfinished=Range(*span) if span else None)
 
     def source_from(self) -> int | None:
-        """Where rendering stops: at once in source mode, or at git's scissors line."""
+        """The offset past which nothing renders: 0 in source mode, or git's scissors line."""
         if self.shows_source:
             return 0
         found = self.draft.text.find(f"\n{self.comment} {_SCISSORS}") if self.comment else -1
         return found + 1 if found >= 0 else None
 
     def parse_in_background(self) -> None:
-        """Parse what frames could not, in slices, and then stop."""
+        """Starts a task that parses, between keys, what the frames had no budget for."""
         app = get_app()
         is_idle = self._parsing is None or self._parsing.done()
         if is_idle and app.is_running and self.draft.parse_goal() is not None:
@@ -137,7 +137,7 @@ class Field:
 
     def close(self) -> None:
         self.buffer.on_text_changed -= self._on_text_changed
-        self.buffer.on_cursor_position_changed -= self._keep_caret_off_clusters
+        self.buffer.on_cursor_position_changed -= self._snap_caret
         if self._parsing:
             self._parsing.cancel()
         for addon in self.addons:
@@ -158,8 +158,8 @@ class Field:
         if self.enabled():
             self.sync()
 
-    def _keep_caret_off_clusters(self, buffer: Buffer) -> None:
-        """Whatever moved the caret into a cluster meant to cross it."""
+    def _snap_caret(self, buffer: Buffer) -> None:
+        """Moves a caret that has landed inside a cluster on to the cluster's edge."""
         before, caret = self._caret, buffer.cursor_position
         self._caret = caret
         if (

@@ -8,7 +8,7 @@ from richinput.ui.tty.link import TerminalLink
 
 
 class TerminalUse(Addon):
-    """A field that is never drawn, such as a password's, never touches the terminal."""
+    """Sets the terminal up at the field's first frame. A password field never has one."""
 
     def __init__(self, field: Field, is_supplied_input: bool) -> None:
         self._field = field

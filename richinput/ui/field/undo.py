@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
-from prompt_toolkit.application import get_app_or_none
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 
 from richinput.editor.history import EditHistory
+from richinput.ui.toolkit.buffers import replace_undo
+from richinput.ui.toolkit.key_processor import pending_keys
 
 
 class WordUndo:
@@ -18,20 +18,17 @@ class WordUndo:
         self._buffer = buffer
         self._caret = buffer.cursor_position
         self._key: object = None
-        self._stock_reset = buffer.reset
         buffer.on_text_changed += self._record
         buffer.on_cursor_position_changed += self._note_caret
-        # PromptSession and TextArea make their own buffer, so a subclass cannot be put in.
-        vars(buffer).update(
-            save_to_undo_stack=lambda clear_redo_stack=True: None,
-            undo=lambda: self._restore(self.history.undo),
-            redo=lambda: self._restore(self.history.redo),
-            reset=self._reset,
+        replace_undo(
+            buffer,
+            lambda: self._restore(self.history.undo),
+            lambda: self._restore(self.history.redo),
+            self._forget,
         )
 
     def _record(self, buffer: Buffer) -> None:
-        app = get_app_or_none()
-        key = next(iter(app.key_processor.key_buffer), None) if app else None
+        key = next(iter(pending_keys()), None)
         same_key = key is not None and key is self._key
         self.history.record(buffer.text, self._caret, buffer.cursor_position, same_key=same_key)
         self._key = key
@@ -44,7 +41,6 @@ class WordUndo:
         if caret is not None:
             self._buffer.document = Document(self.history.text, min(caret, len(self.history.text)))
 
-    def _reset(self, *arguments: Any, **keywords: Any) -> None:
-        self._stock_reset(*arguments, **keywords)
+    def _forget(self) -> None:
         self.history = EditHistory(self._buffer.text)
         self._note_caret(self._buffer)

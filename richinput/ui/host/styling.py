@@ -20,6 +20,8 @@ from richinput.lines.theme import Theme
 from richinput.text.line_index import line_end, line_start
 from richinput.ui.host.lazy_document import LazyDocument
 from richinput.ui.host.processors import active_processors, hides, is_custom
+from richinput.ui.toolkit.cells import is_escape
+from richinput.ui.toolkit.processors import line_input
 
 LexedCache = SimpleCache[Hashable, Callable[[int], StyleAndTextTuples]]
 
@@ -27,16 +29,14 @@ _LONGEST_LEXED = 8192
 
 
 def spans_of(fragments: StyleAndTextTuples) -> Spans:
-    """A host's own text, which leads back to no source."""
+    """Turns a host's fragments into spans that stand for no part of the source."""
     return tuple(
-        Span(text, HOST_STYLE + style)
-        for style, text, *_ in fragments
-        if "[ZeroWidthEscape]" not in style
+        Span(text, HOST_STYLE + style) for style, text, *_ in fragments if not is_escape(style)
     )
 
 
 class HostStyling:
-    """A `Decorator` for one frame. `lead` goes before the draft's first character."""
+    """Styles source lines for one frame. It puts `lead` before the draft's first character."""
 
     def __init__(
         self,
@@ -67,7 +67,7 @@ class HostStyling:
         return line._replace(spans=self._lead + line.spans) if self._lead and not start else line
 
     def is_masked(self, start: int, end: int) -> bool:
-        """A `MaskCheck`. Such lines may show only as the host has them."""
+        """Whether the host hides any text on these lines. If so, they must not be rendered."""
         if not (self._custom_lexer or self._has_custom_processor):
             return False
         source = self._draft.text
@@ -84,7 +84,7 @@ class HostStyling:
         return False
 
     def _lex(self, lexer: Lexer, start: int, text: str) -> Spans | None:
-        """A line is lexed with its chunk. Where the lexer styles nothing, our styles stand."""
+        """Lexes a line along with its chunk. Returns None if our own styles should stay."""
         found = self._draft.chunk_at(start)
         first, source = (found[0], found[1].source.removesuffix("\n")) if found else (start, text)
         if len(source) > _LONGEST_LEXED:
@@ -104,19 +104,11 @@ class HostStyling:
     def _process(self, processor: stock.Processor, start: int, spans: Spans) -> Spans:
         fragments: StyleAndTextTuples = [(style_of(s.role, self._theme), s.text) for s in spans]
         number = self._draft.lines.number_at(start)
-        given = stock.TransformationInput(
-            self._control, self._document, number, lambda index: index, list(fragments), *self._size
-        )
-        if hasattr(given, "get_line"):
-            given.get_line = self._plain_line
+        given = line_input(self._control, self._document, number, list(fragments), self._size)
         result = processor.apply_transformation(given)
         if result.fragments == fragments:
             return spans
         return _traced(spans_of(result.fragments), text_of(spans), result.source_to_display)
-
-    def _plain_line(self, number: int) -> StyleAndTextTuples:
-        start = self._draft.lines.start_of(number)
-        return [("", self._draft.text[start : line_end(self._draft.text, start)])]
 
 
 def _real_lexer(lexer: Lexer | None) -> Lexer | None:
@@ -126,7 +118,7 @@ def _real_lexer(lexer: Lexer | None) -> Lexer | None:
 
 
 def _located(spans: Spans, offset: int) -> Spans:
-    """The spans as the source from `offset` on, neighbours of one style joined."""
+    """Marks the spans as the source from `offset` on, and joins neighbours of one style."""
     located: list[Span] = []
     texts: list[str] = []
     for index, span in enumerate(spans):

@@ -52,7 +52,7 @@ def plan_for(field: Field, key: str) -> EditPlan | None:
 
 
 def _context_at(field: Field, position: int) -> Context | None:
-    """Starts at the last text: a chunk of blank lines does not say which item is still open."""
+    """Finds the context of the last text before `position`, since blank lines have none."""
     draft, first = field.sync(), max(0, position - _NEIGHBOURS)
     return draft.context_at(first + len(draft.text[first:position].rstrip()))
 
@@ -69,7 +69,7 @@ def _keeps_clusters_whole(source: str, plan: EditPlan) -> bool:
 
 
 def apply(field: Field, plan: EditPlan) -> None:
-    """One undo step, or none if the text stays as it is."""
+    """Makes the plan's edit as one undo step, or only moves the caret if the text stays."""
     buffer = field.buffer
     buffer.exit_selection()
     if buffer.text[plan.start : plan.end] == plan.insert:
@@ -90,7 +90,7 @@ def apply(field: Field, plan: EditPlan) -> None:
 
 
 def newline(field: Field, key: str = "newline") -> None:
-    """Break the line, continuing its list or quote."""
+    """Breaks the line, continuing its list or quote."""
     buffer = field.buffer
     start = end = buffer.cursor_position
     if buffer.selection_state:

@@ -23,7 +23,7 @@ _ADDON_ACTIONS = ("viewer", "copy-source", "allow-images", "full-thinking")
 
 
 def field_bindings(field: Field, motion: RowMotion | None) -> DynamicKeyBindings:
-    """They follow the field's `config`. With no `motion`, rows are the host's business."""
+    """Returns bindings that follow the field's `config`. Without `motion`, none moves by rows."""
 
     def taker(action: str) -> Addon | None:
         return next((addon for addon in reversed(field.addons) if addon.offers(action)), None)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from functools import partial
 
-from prompt_toolkit.application import get_app
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import (
@@ -26,6 +25,7 @@ from prompt_toolkit.selection import PasteMode, SelectionType
 from richinput.text.graphemes import next_boundary, previous_boundary
 from richinput.ui.keys.filters import INSERTING, all_of
 from richinput.ui.keys.table import KeyTable
+from richinput.ui.toolkit.key_processor import pending_count, pending_keys, set_count
 
 MOVING = (emacs_mode | vi_insert_mode | vi_navigation_mode) & ~has_selection
 _VI_MOTION = vi_navigation_mode | vi_selection_mode | vi_waiting_for_text_object_mode
@@ -54,7 +54,7 @@ def add_cluster_keys(table: KeyTable, buffer: Buffer) -> None:
 
     on_cluster = Condition(lambda: _distance(buffer, 1) > 1)
     replacing = vi_replace_mode | vi_replace_single_mode
-    is_text = Condition(lambda: all(len(k.key) == 1 for k in get_app().key_processor.key_buffer))
+    is_text = Condition(lambda: all(len(k.key) == 1 for k in pending_keys()))
     table.add_before(Keys.Any, partial(_drop_marks, buffer), all_of(replacing, is_text, on_cluster))
     for name in "cdxy":
         table.add_before(name, partial(_select_whole_end, buffer), vi_selection_mode)
@@ -64,7 +64,7 @@ def add_cluster_keys(table: KeyTable, buffer: Buffer) -> None:
 
 
 def _distance(buffer: Buffer, clusters: int, *, in_line: bool = False) -> int:
-    """The code points in so many clusters after the caret, or before it if negative."""
+    """Counts the code points in that many clusters after the caret, or before it if negative."""
     text, caret = buffer.text, buffer.cursor_position
     for _ in range(abs(clusters)):
         beyond = (next_boundary if clusters > 0 else previous_boundary)(text, caret)
@@ -76,21 +76,13 @@ def _distance(buffer: Buffer, clusters: int, *, in_line: bool = False) -> int:
 
 def _step(buffer: Buffer, direction: int, event: KeyPressEvent) -> None:
     clusters = direction * event.arg
-    buffer.cursor_position += _distance(buffer, clusters, in_line=True) * (
-        -1 if clusters < 0 else 1
-    )
-
-
-def _count(arg: str | int | None) -> int:
-    """A key's count, times that of the vi operator that waits for it."""
-    state = get_app().vi_state
-    operator = state.operator_arg if state.operator_func else None
-    return (-1 if arg == "-" else int(arg or 1)) * (operator or 1)
+    distance = _distance(buffer, clusters, in_line=True)
+    buffer.cursor_position += -distance if clusters < 0 else distance
 
 
 def _crosses_cluster(buffer: Buffer, direction: int) -> Filter:
     def crosses() -> bool:
-        count = direction * _count(get_app().key_processor.arg)
+        count = direction * pending_count()
         room = len(buffer.text) - buffer.cursor_position if count > 0 else buffer.cursor_position
         return _distance(buffer, count) > min(abs(count), room)
 
@@ -98,9 +90,9 @@ def _crosses_cluster(buffer: Buffer, direction: int) -> Filter:
 
 
 def _recount(buffer: Buffer, direction: int, event: KeyPressEvent) -> None:
-    count = _count(event.arg)
-    event.app.vi_state.operator_arg = None
-    event.key_processor.arg = str(_distance(buffer, direction * count) * (-1 if count < 0 else 1))
+    """Turns the count of clusters that was typed into the count of code points in them."""
+    count = pending_count()
+    set_count(event, _distance(buffer, direction * count) * (-1 if count < 0 else 1))
 
 
 def _drop_marks(buffer: Buffer, event: KeyPressEvent) -> None:
@@ -111,7 +103,7 @@ def _drop_marks(buffer: Buffer, event: KeyPressEvent) -> None:
 
 
 def _select_whole_end(buffer: Buffer, event: KeyPressEvent) -> None:
-    """A vi selection takes in one code point at its far end."""
+    """Extends a vi selection over its last cluster, of which it would take one code point."""
     selection = buffer.selection_state
     if selection and selection.type == SelectionType.CHARACTERS:
         start, end = sorted((selection.original_cursor_position, buffer.cursor_position))

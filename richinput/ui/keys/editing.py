@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from prompt_toolkit.application import get_app
 from prompt_toolkit.filters import (
     Condition,
     emacs_mode,
@@ -22,8 +21,9 @@ from richinput.ui.field.state import Field
 from richinput.ui.keys.assistance import apply, is_assisting, newline, paste, plan_for
 from richinput.ui.keys.filters import INSERTING, all_of
 from richinput.ui.keys.table import KeyTable
+from richinput.ui.toolkit.key_processor import pending_keys
 
-# With no handler to take the text that these accept, it is gone, undo and all.
+# These accept the text. In a buffer with no accept handler, that would erase it for good.
 STOCK_ACCEPT_KEYS = ("c-o", "escape #")
 _EDITING = INSERTING | (emacs_mode & has_selection & ~is_read_only)
 # Where Enter and a paste go in at the caret, or in place of the selection.
@@ -32,7 +32,7 @@ _REPLACING = INSERTING | (_EDITING & shift_selection_mode)
 
 @Condition
 def _is_character() -> bool:
-    pressed = get_app().key_processor.key_buffer
+    pressed = pending_keys()
     return bool(pressed) and len(pressed[0].key) == 1
 
 
@@ -78,7 +78,7 @@ def add_editing_keys(table: KeyTable, field: Field) -> None:
 
 
 class _Planned:
-    """Plans in the filter, once for each key press, since the planner remembers what it is told."""
+    """Asks the planner from a key's filter, but once for each press: the planner keeps state."""
 
     def __init__(self, field: Field) -> None:
         self._field = field
@@ -87,7 +87,7 @@ class _Planned:
 
     def for_key(self, key: str | None) -> Condition:
         def has_plan() -> bool:
-            pressed = get_app().key_processor.key_buffer
+            pressed = pending_keys()
             if not pressed:
                 return False
             buffer = self._field.buffer

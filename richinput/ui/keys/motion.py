@@ -23,6 +23,7 @@ from richinput.ui.field.state import Field
 from richinput.ui.keys.clusters import MOVING
 from richinput.ui.keys.filters import all_of
 from richinput.ui.keys.table import KeyTable, PassedOn
+from richinput.ui.toolkit.key_processor import set_count
 
 
 class RowMotion:
@@ -34,7 +35,7 @@ class RowMotion:
         self._goal_holds_at = (0, 0)
 
     def move(self, rows: int) -> bool:
-        """False if the caret is on the first or last row already."""
+        """Moves the caret down by `rows`, or up. Returns False if there is no row that way."""
         buffer = self._field.buffer
         goal = self._goal if self._goal_holds_at == self._state() else None
         landing = move_by_rows(self._project(), buffer.cursor_position, rows, goal)
@@ -61,7 +62,7 @@ class RowMotion:
                 buffer.cursor_position = len(buffer.text) if pages > 0 else 0
 
     def scroll(self, rows: int, event: KeyPressEvent | None = None) -> None:
-        """Moves the caret only to keep it on screen."""
+        """Scrolls by `rows`, and moves the caret only if it would leave the screen."""
         viewport = self._field.viewport
         shown, projection = viewport.shown, self._project()
         if shown is None:
@@ -80,19 +81,18 @@ class RowMotion:
         viewport.put_caret_on(row)
 
     def scroll_caret_to(self, share: float, event: KeyPressEvent) -> None:
-        """`share` is how far down the screen, from 0 to 1."""
+        """Scrolls until the caret is `share` of the way down the screen, from 0 to 1."""
         viewport = self._field.viewport
         if viewport.shown:
             viewport.put_caret_on(int(share * (len(viewport.shown.rows) - 1)))
 
     def go_to_shown_line(self, share: float, event: KeyPressEvent) -> None:
-        """Goes by way of vi's `gg`, so that it also serves an operator."""
+        """Goes to the line `share` of the way down. It sends `gg`, so that operators work too."""
         if shown := self._field.viewport.shown:
             piece, number = shown.rows[int(share * (len(shown.rows) - 1))]
             position = piece.row_start(number)
             line = self._field.sync().lines.number_at(piece.start if position is None else position)
-            event.app.vi_state.operator_arg = None
-            event.key_processor.arg = str(line + 1)
+            set_count(event, line + 1)
             event.key_processor.feed_multiple([PassedOn("g"), PassedOn("g")], first=True)
 
     def _state(self) -> tuple[int, int]:
@@ -100,7 +100,7 @@ class RowMotion:
 
 
 def add_row_keys(table: KeyTable, motion: RowMotion) -> None:
-    """Also the stock keys that would take the rows on screen for source lines."""
+    """Binds every key that moves by rows. The stock ones take each row for a source line."""
     free = ~has_completions
     paging = all_of(free, Condition(lambda: get_app().enable_page_navigation_bindings()))
     for direction, arrow, emacs_line, page, emacs_page, vi_page, vi_half, vi_scroll in (

@@ -14,6 +14,7 @@ from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import Container
 
 from richinput.ui.keys.filters import all_of
+from richinput.ui.toolkit.key_processor import keep_count, pending_keys
 from richinput.ui.tty.chords import KeySequence, key_sequences
 
 Handler = Callable[[KeyPressEvent], object]
@@ -25,7 +26,7 @@ class PassedOn(KeyPress):
 
 @Condition
 def _is_passed_on() -> bool:
-    return any(isinstance(key, PassedOn) for key in get_app().key_processor.key_buffer)
+    return any(isinstance(key, PassedOn) for key in pending_keys())
 
 
 class KeyTable:
@@ -43,7 +44,10 @@ class KeyTable:
         mode: FilterOrBool = True,
         saves: bool = False,
     ) -> None:
-        """`mode` is asked first. `when` is asked last, and only if the key is otherwise ours."""
+        """Binds a key. `mode` is asked first, and `when` only if the key is otherwise ours.
+
+        `saves` makes an undo point before the handler runs.
+        """
         sequences = (
             [KeySequence((Keys(name),), to_filter(True))]
             if name[0] == "<" and name[1:]
@@ -62,19 +66,18 @@ class KeyTable:
             self.bindings.add(*keys, filter=condition, save_before=lambda _: saves)(handle)
 
     def add_before(self, name: str, prepare: Handler, mode: Filter) -> None:
-        """Call `prepare`, then let the key do what it always does."""
+        """Binds a key to call `prepare`, and then do what it always does."""
 
         def handle(event: KeyPressEvent) -> None:
-            processor = event.key_processor
-            processor.arg = str(event.arg) if event.arg_present else None
+            keep_count(event)
             prepare(event)
             again: list[KeyPress] = [PassedOn(key.key, key.data) for key in event.key_sequence]
-            processor.feed_multiple(again, first=True)
+            event.key_processor.feed_multiple(again, first=True)
 
         self.add(name, handle, mode=all_of(~_is_passed_on, mode))
 
     def host_binds(self, keys: tuple[Keys | str, ...]) -> bool:
-        """The whole sequence, or its first key, which ours would hold up."""
+        """Whether the host binds this sequence, or its first key, which ours would delay."""
         is_lead_in = keys[0] in (Keys.Escape, Keys.Ignore)
         return any(
             binding.keys == wanted and binding.handler not in self._handlers and binding.filter()

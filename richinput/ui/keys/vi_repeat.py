@@ -5,12 +5,13 @@ from __future__ import annotations
 from itertools import dropwhile
 from typing import Any
 
-from prompt_toolkit.application import Application
+from prompt_toolkit.application import Application, get_app
 from prompt_toolkit.filters import vi_mode, vi_navigation_mode
 from prompt_toolkit.key_binding import KeyPress, KeyPressEvent
 
 from richinput.ui.field.state import Addon, Field
 from richinput.ui.keys.table import KeyTable, PassedOn
+from richinput.ui.toolkit.key_processor import is_mid_command, take_recorded_keys
 from richinput.ui.tty.link import TerminalLink
 
 
@@ -42,24 +43,21 @@ class ViRepeat(Addon):
             app.key_processor.before_key_press -= self._before_key
             app.key_processor.after_key_press -= self._after_key
 
-    def _is_between_commands(self, app: Application[Any]) -> bool:
-        processor = app.key_processor
-        is_pending = processor.arg or processor.key_buffer or app.vi_state.temporary_navigation_mode
-        return vi_navigation_mode() and not is_pending and app.current_buffer is self._field.buffer
+    def _is_between_commands(self) -> bool:
+        is_focused = get_app().current_buffer is self._field.buffer
+        return vi_navigation_mode() and not is_mid_command() and is_focused
 
     def _before_key(self, _: object) -> None:
-        app, buffer = self._app, self._field.buffer
-        if app and vi_mode() and self._is_between_commands(app):
-            self._started_with = buffer.text, buffer.working_index
-            app.emacs_state.start_macro()
+        if vi_mode() and self._is_between_commands():
+            self._started_with = self._field.buffer.text, self._field.buffer.working_index
+            get_app().emacs_state.start_macro()
 
     def _after_key(self, _: object) -> None:
-        app, buffer = self._app, self._field.buffer
-        if not (app and self._started_with and (self._is_between_commands(app) or not vi_mode())):
+        if not self._started_with or (vi_mode() and not self._is_between_commands()):
             return
+        buffer = self._field.buffer
         (text, entry), self._started_with = self._started_with, None
-        recorded, app.emacs_state.current_recording = app.emacs_state.current_recording or [], None
-        keys = [key for key in recorded if not isinstance(key, PassedOn)]
+        keys = [key for key in take_recorded_keys() if not isinstance(key, PassedOn)]
         command = _without_count(keys)
         is_edit = buffer.text != text and buffer.working_index == entry
         if is_edit and command and command[0].key != "u":

@@ -1,1 +1,1 @@
-"""Turns rows and hints into prompt_toolkit's fragments and screen cells."""
+"""Turns rows and hints into prompt_toolkit's fragments."""

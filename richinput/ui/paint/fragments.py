@@ -1,96 +1,17 @@
-"""Rows as prompt_toolkit fragments, with each grapheme cluster painted whole.
+"""Turns a row's spans into prompt_toolkit's fragments."""
 
-prompt_toolkit paints a fragment by iterating over it, and measures a cell by summing over its
-code points. The two `str` subclasses here make both come out right for clusters. Nothing else
-leans on that undocumented behaviour.
-"""
-
-from __future__ import annotations
-
-from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby
 
 from prompt_toolkit.formatted_text import StyleAndTextTuples
-from prompt_toolkit.utils import get_cwidth
 
 from richinput.lines.model import Spans
 from richinput.lines.styles import style_of
 from richinput.lines.theme import Theme
-from richinput.text.metrics import Metrics, cluster_width, clusters, is_narrow
-
-
-class _Cell(str):
-    """A cluster that measures `width`. It equals no plain string, so it spoils no shared cache."""
-
-    width: int
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(" " * self.width)
-
-    def __len__(self) -> int:
-        return max(2, super().__len__())
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Cell) and self.width == other.width and super().__eq__(other)
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    def __hash__(self) -> int:
-        return super().__hash__() ^ (self.width + 1)
-
-
-class _Cells(str):
-    cells: list[str]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.cells)
+from richinput.text.metrics import Metrics
+from richinput.ui.toolkit.cells import in_whole_clusters
 
 
 @lru_cache(maxsize=1024)
 def fragments_of(spans: Spans, theme: Theme, metrics: Metrics) -> StyleAndTextTuples:
-    """The result is shared: read only."""
-    return [
-        (style_of(span.role, theme), _painted(span.text, metrics)) for span in spans if span.text
-    ]
-
-
-def _painted(text: str, metrics: Metrics) -> str:
-    if is_narrow(text):
-        return text
-    painted = _Cells(text)
-    painted.cells = []
-    for width, run in groupby(clusters(text), lambda each: cluster_width(each, metrics.width_rule)):
-        # One by one, what has no width would be joined to the cell before in quadratic time.
-        painted.cells += [_cell(each, width) for each in (run if width else ["".join(run)])]
-    return painted
-
-
-def _cell(cluster: str, width: int) -> str:
-    if get_cwidth(cluster) == width:
-        return cluster
-    cell = _Cell(cluster)
-    cell.width = width
-    return cell
-
-
-def index_at_column(fragments: StyleAndTextTuples, column: int) -> int:
-    """prompt_toolkit counts a row's positions in what it iterates over, not in screen columns."""
-    index = 0
-    for width in _widths(fragments):
-        if column <= 0 and width:
-            break
-        column -= width
-        index += 1
-    return index
-
-
-def column_at_index(fragments: StyleAndTextTuples, index: int) -> int:
-    return sum(width for width, _ in zip(_widths(fragments), range(index), strict=False))
-
-
-def _widths(fragments: StyleAndTextTuples) -> Iterator[int]:
-    for style, text, *_ in fragments:
-        if "[ZeroWidthEscape]" not in style:
-            yield from map(get_cwidth, text)
+    """The list is shared between callers, who must not change it."""
+    return [(style_of(s.role, theme), in_whole_clusters(s.text, metrics)) for s in spans if s.text]

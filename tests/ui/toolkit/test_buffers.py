@@ -1,0 +1,31 @@
+from prompt_toolkit import PromptSession
+
+from richinput.testing import Driver, Key
+from richinput.ui.toolkit.buffers import replace_undo, start_shift_selection
+
+
+def test_stock_keys_and_a_new_prompt_call_the_replacements():
+    calls = []
+    with Driver(host=PromptSession) as driver:
+        buffer = driver.host.default_buffer
+        replace_undo(
+            buffer,
+            lambda: calls.append("undo"),
+            lambda: calls.append("redo"),
+            lambda: calls.append(f"reset to {buffer.text}"),
+        )
+        assert driver.send("ab", Key("c-_")).screen().source == "ab"
+        buffer.redo()
+        assert calls == ["undo", "redo"]
+        type(buffer).undo(buffer)
+        assert buffer.text == "ab", "the stock undo kept a copy"
+        driver.send("\r").start(default="next")
+        assert calls[-1] == "reset to next"
+
+
+def test_typing_replaces_a_shift_selection():
+    with Driver(host=PromptSession, default="abc", caret=1) as driver:
+        buffer = driver.host.default_buffer
+        start_shift_selection(buffer)
+        buffer.cursor_position = 3
+        assert driver.send("x").screen().source == "ax"
