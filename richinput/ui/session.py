@@ -79,11 +79,8 @@ class MarkdownSession(PromptSession[str]):
 
     def _note_lines_typed_ahead(self, app: Application[str]) -> None:
         """A line typed and entered before the prompt came up is submitted, as in a shell."""
-        if (
-            not existing_input(self)
-            and is_readable(app.input)
-            and self._attachment._field.enabled()
-        ):
+        field = self._attachment._field
+        if existing_input(self) is None and is_readable(app.input) and field.enabled():
             TerminalLink.of(app).input.has_cooked_lines = True
 
     def _read_line(self, keywords: dict[str, Any]) -> str:

@@ -16,11 +16,6 @@ def sequence_for(key: Keys) -> str:
     return REVERSE_ANSI_SEQUENCES.get(key, "")
 
 
-def keys_being_matched(app: Application[Any]) -> list[KeyPress]:
-    """Returns the key presses that a binding's filter or handler is being called for."""
-    return app.key_processor.key_buffer
-
-
 def deliver_keys(app: Application[Any], keys: list[KeyPress]) -> None:
     """Gives `app` keys that were read in its place. If it has ended, the next prompt gets them."""
     for key in keys:

@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from prompt_toolkit.application import get_app
 from prompt_toolkit.filters import Always, Condition, Filter
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import ALL_KEYS, Keys
 
 from richinput.terminal.keyboard import Chord
-from richinput.ui.toolkit.input import keys_being_matched, sequence_for
+from richinput.ui.toolkit.input import sequence_for
+from richinput.ui.toolkit.key_processor import pending_keys
 
 
 class ChordMark(KeyPress):
@@ -40,7 +40,7 @@ def key_sequences(name: str) -> list[KeySequence]:
     marked = [chord for chord in chords if chord.has_legacy_twin]
 
     def marks_match() -> bool:
-        pending = keys_being_matched(get_app())
+        pending = pending_keys()
         seen = [press.chord for press in pending if isinstance(press, ChordMark)]
         return bool(seen) and seen == marked[: len(seen)]
 

@@ -14,7 +14,8 @@ from prompt_toolkit.output import ColorDepth, Output
 
 from richinput.terminal.capabilities import Capabilities, is_last_reply
 from richinput.terminal.keyboard import KITTY_KEYBOARD_OFF, KITTY_KEYBOARD_ON
-from richinput.ui.toolkit.input import deliver_keys, keys_being_matched
+from richinput.ui.toolkit.input import deliver_keys
+from richinput.ui.toolkit.key_processor import pending_keys
 from richinput.ui.tty.bursts import BurstKey
 from richinput.ui.tty.input import LinkedInput, is_readable, terminal_fd
 
@@ -77,7 +78,7 @@ class TerminalLink:
     @property
     def in_burst(self) -> bool:
         """Whether the key being handled came in one read with other text."""
-        return any(isinstance(key, BurstKey) for key in keys_being_matched(self.app))
+        return any(isinstance(key, BurstKey) for key in pending_keys())
 
     def subscribe(self, callback: Callable[[str], None]) -> Callable[[], None]:
         """Call `callback` with each whole reply. Returns the function that ends this."""

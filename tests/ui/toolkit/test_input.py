@@ -1,11 +1,10 @@
 from prompt_toolkit import PromptSession
-from prompt_toolkit.key_binding import KeyBindings, KeyPress
+from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
-from richinput.testing import Driver, Key, drive
+from richinput.testing import Driver
 from richinput.ui.toolkit.input import (
     deliver_keys,
-    keys_being_matched,
     report_resize,
     sequence_for,
 )
@@ -13,13 +12,6 @@ from richinput.ui.toolkit.input import (
 
 def test_a_key_has_the_sequence_that_a_terminal_sends():
     assert [sequence_for(key) for key in (Keys.Up, Keys.Enter, Keys.Any)] == ["\x1b[A", "\r", ""]
-
-
-def test_a_handler_sees_the_presses_that_it_was_called_for():
-    keys, seen = KeyBindings(), []
-    keys.add("c-x", "q")(lambda event: seen.extend(keys_being_matched(event.app)))
-    drive(Key("c-x q"), host=PromptSession, key_bindings=keys)
-    assert seen == [KeyPress(Keys.ControlX, "\x18"), KeyPress("q")]
 
 
 def test_delivered_keys_reach_the_running_prompt_or_else_the_next():

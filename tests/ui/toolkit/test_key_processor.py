@@ -49,6 +49,14 @@ def test_what_has_been_typed_towards_a_command(vi, keys, count, is_mid_command):
         assert driver.call(key_processor.is_mid_command) == is_mid_command
 
 
+def test_a_whole_sequence_is_pending():
+    seen, keys = [], KeyBindings()
+    keys.add("c-x", "q")(lambda event: seen.extend(key_processor.pending_keys()))
+    with Driver(host=PromptSession, key_bindings=keys) as driver:
+        driver.send(Key("c-x q"))
+    assert [key.key for key in seen] == ["c-x", "q"]
+
+
 def test_a_kept_count_goes_to_the_next_key():
     with stock(key_processor.keep_count) as driver:
         assert driver.send(Key("a-3 f2 c-d")).screen().source == "3456789"
