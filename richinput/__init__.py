@@ -3,36 +3,7 @@
 from __future__ import annotations
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from richinput.config.options import Config
-    from richinput.rendered import render
-    from richinput.tex.guideline import MATH_GUIDELINE
-    from richinput.transcript.rules import ThinkingRule
-    from richinput.ui.area import MarkdownArea
-    from richinput.ui.attach import attach
-    from richinput.ui.processor import MarkdownProcessor
-    from richinput.ui.session import MarkdownSession, prompt, prompt_async
-    from richinput.ui.settings.menu import edit_settings, edit_settings_async
-    from richinput.ui.transcript import Transcript, stream
-
-__all__ = [
-    "MATH_GUIDELINE",
-    "Config",
-    "MarkdownArea",
-    "MarkdownProcessor",
-    "MarkdownSession",
-    "ThinkingRule",
-    "Transcript",
-    "attach",
-    "edit_settings",
-    "edit_settings_async",
-    "prompt",
-    "prompt_async",
-    "render",
-    "stream",
-]
+from typing import TYPE_CHECKING
 
 # Each name's module is imported when the name is first used.
 _HOMES = {
@@ -42,22 +13,40 @@ _HOMES = {
     "MarkdownProcessor": "ui.processor",
     "MarkdownSession": "ui.session",
     "ThinkingRule": "transcript.rules",
-    "Transcript": "ui.transcript",
+    "Transcript": "ui.transcript.transcript",
     "attach": "ui.attach",
     "edit_settings": "ui.settings.menu",
     "edit_settings_async": "ui.settings.menu",
     "prompt": "ui.session",
     "prompt_async": "ui.session",
     "render": "rendered",
-    "stream": "ui.transcript",
+    "stream": "ui.transcript.streaming",
 }
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+if TYPE_CHECKING:
+    from richinput.config.options import Config as Config
+    from richinput.rendered import render as render
+    from richinput.tex.guideline import MATH_GUIDELINE as MATH_GUIDELINE
+    from richinput.transcript.rules import ThinkingRule as ThinkingRule
+    from richinput.ui.area import MarkdownArea as MarkdownArea
+    from richinput.ui.attach import attach as attach
+    from richinput.ui.processor import MarkdownProcessor as MarkdownProcessor
+    from richinput.ui.session import MarkdownSession as MarkdownSession
+    from richinput.ui.session import prompt as prompt
+    from richinput.ui.session import prompt_async as prompt_async
+    from richinput.ui.settings.menu import edit_settings as edit_settings
+    from richinput.ui.settings.menu import edit_settings_async as edit_settings_async
+    from richinput.ui.transcript.streaming import stream as stream
+    from richinput.ui.transcript.transcript import Transcript as Transcript
+else:  # A type checker that saw `__getattr__` would accept any name.
+    __all__ = list(_HOMES)
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+    return sorted({*globals(), *_HOMES})

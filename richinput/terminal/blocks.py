@@ -13,7 +13,7 @@ from richinput.lines.model import Line
 from richinput.lines.theme import Theme
 from richinput.terminal.blocks_content import LINES, PLAIN, STYLED, batches, content_data, flatten
 from richinput.terminal.blocks_frames import FrameDecoder, Message, encode_frames
-from richinput.transcript.operations import Append, Block, Change, Operation, Seal
+from richinput.transcript.operations import Amend, Append, Block, Operation, Seal
 
 PATIENCE = 2.0  # Seconds of silence that mean no.
 _REMEMBERED_OPERATIONS = 256  # An accepted operation gets no reply, so a refusal can come late.
@@ -97,7 +97,7 @@ class BlockClient:
         match operation:
             case Append(lines=lines, sealed=sealed):
                 self._append(sent, lines, sealed)
-            case Change(edit=edit):
+            case Amend(edit=edit):
                 self._change(sent, edit)
             case Seal():
                 self._operate(sent, "seal", len(sent.block.lines))

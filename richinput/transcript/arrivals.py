@@ -36,11 +36,11 @@ class Arrivals:
 
     @property
     def may_define_reference(self) -> bool:
-        """Whether text that has arrived, but is not scanned yet, might."""
+        """Whether text that has arrived, but is not scanned yet, may hold a link definition."""
         return self.behind and self._text.find("]:", self._start) >= 0
 
     def scan(self, budget: int) -> None:
-        """Stop short once about `budget` characters have become final."""
+        """Cuts new text into chunks, and stops once about `budget` characters have become final."""
         self._take_new()
         text, start, prologue = self._text, self._start, self._prologue
         self.open, self.behind = [], False

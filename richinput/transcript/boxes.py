@@ -17,7 +17,7 @@ _INDENT = 2
 _LEAST_INSIDE = 12  # A narrow screen loses the padding first, then the box.
 
 
-class Box:
+class ThinkingBox:
     """`inside` is the width for the text, and `extra_rows` what the box adds to its height."""
 
     def __init__(self, config: Config, width: int, theme: Theme, metrics: Metrics) -> None:
@@ -38,7 +38,7 @@ class Box:
             self.inside = width - self._padding
 
     def toned(self, spans: Spans) -> Spans:
-        """Thinking's own text, in the configured style."""
+        """Gives a row of thinking the configured style, which is muted or plain."""
         if self._config.thinking_style == "plain":
             return spans
         return tuple(Span(span.text, muted_role(span.role, self._theme)) for span in spans)

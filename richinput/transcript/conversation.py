@@ -1,4 +1,4 @@
-"""The entries of a transcript that are not finished with, as operations on blocks."""
+"""Holds a transcript's entries until they are fully drawn, and turns them into block operations."""
 
 from __future__ import annotations
 
@@ -11,10 +11,10 @@ from typing import Protocol
 from richinput.config.options import Config, require_config
 from richinput.lines.edits import length
 from richinput.lines.model import Line
-from richinput.transcript.canvas import Canvas, Drawn
-from richinput.transcript.fold import Choice, Thinking
+from richinput.transcript.context import DrawContext, Drawn
 from richinput.transcript.operations import BlockWriter, Operation
 from richinput.transcript.rules import ThinkingRule
+from richinput.transcript.thinking import Thinking
 
 FRAME_SECONDS = 1 / 24
 _SLOWEST_FRAME_SECONDS = 0.25
@@ -24,13 +24,13 @@ _OPEN_SIZE_AT_FULL_RATE = 2048
 class Entry(Protocol):
     @property
     def behind(self) -> bool:
-        """Another frame is due at once."""
+        """Whether it has more to draw than the last frame had time for."""
 
     @property
     def open_size(self) -> int:
-        """Characters that each frame has to parse again."""
+        """The number of characters that each frame has to parse again."""
 
-    def draw(self, canvas: Canvas) -> Drawn: ...
+    def draw(self, context: DrawContext) -> Drawn: ...
 
 
 @dataclass
@@ -41,7 +41,7 @@ class _Open:
 
 
 class Conversation:
-    """Adding to it only takes note; `draw` does the work. Hold `lock` for either."""
+    """`add` only queues an entry, and `draw` does the rendering. Callers of both hold `lock`."""
 
     def __init__(
         self, config: Config, clock: Callable[[], float], rules: Iterable[ThinkingRule] = ()
@@ -51,7 +51,7 @@ class Conversation:
             if not isinstance(rule, ThinkingRule):
                 raise TypeError(f"each of the rules must be a ThinkingRule, not {rule!r}")
         self.lock = RLock()
-        self.choice = Choice()
+        self.shows_all_thinking = False  # The reader's choice, which lasts across replies.
         self.last_thoughts: list[Thinking] = []  # Of the last reply that had any.
         self.is_blank = True  # Nothing has been drawn yet.
         self._open: list[_Open] = []
@@ -87,13 +87,14 @@ class Conversation:
         ticks = [timer.next_tick for timer in timers if timer.running]
         return max(0.0, min(ticks) - self.clock()) if ticks else None
 
-    def draw(self, canvas: Canvas) -> list[Operation]:
+    def draw(self, context: DrawContext) -> list[Operation]:
         operations: list[Operation] = []
         still_open: list[_Open] = []
+        context = context._replace(shows_all_thinking=self.shows_all_thinking)
         for item in self._open:
             # Pictures are for rows that are printed now, which those behind an open entry are not.
             settled, tail, done = item.entry.draw(
-                canvas.without_pictures() if still_open else canvas
+                context.without_pictures() if still_open else context
             )
             if item.is_new and not (self.is_blank or self._ends_in_gap):
                 settled = [Line(()), *settled]

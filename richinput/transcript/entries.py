@@ -9,7 +9,7 @@ from richinput.config.options import Config
 from richinput.lines.model import Line, Span
 from richinput.rendering.chunks import plain_lines
 from richinput.text.controls import unify_line_breaks
-from richinput.transcript.canvas import Canvas, Drawn
+from richinput.transcript.context import DrawContext, Drawn
 from richinput.transcript.flow import Flow
 
 _USER_BAR = (Span("▌ ", "user"),)
@@ -18,16 +18,16 @@ _LINES_A_FRAME = 500
 
 
 class UserMessage(Flow):
-    """Rendered Markdown beside a bar."""
+    """A user's message, shown as rendered Markdown beside a bar."""
 
     def __init__(self, config: Config, text: str) -> None:
         super().__init__(config)
         self.add(text)
         self.finish()
 
-    def draw(self, canvas: Canvas) -> Drawn:
-        width = max(1, canvas.width - len(_USER_BAR[0].text))
-        settled, tail, done = super().draw(canvas._replace(width=width))
+    def draw(self, context: DrawContext) -> Drawn:
+        width = max(1, context.width - len(_USER_BAR[0].text))
+        settled, tail, done = super().draw(context._replace(width=width))
         return Drawn([*map(_barred, settled)], [*map(_barred, tail)], done)
 
 
@@ -35,8 +35,8 @@ def _barred(line: Line) -> Line:
     return line._replace(prefix=_USER_BAR + line.prefix, continuation=_USER_BAR + line.continuation)
 
 
-class Lines:
-    """Lines that need no rendering."""
+class FinishedLines:
+    """An entry whose lines need no rendering. A frame takes a limited number of them."""
 
     open_size = 0
 
@@ -44,7 +44,7 @@ class Lines:
         self.behind = False
         self._lines = lines
 
-    def draw(self, canvas: Canvas) -> Drawn:
+    def draw(self, context: DrawContext) -> Drawn:
         lines = list(islice(self._lines, _LINES_A_FRAME))
         self.behind = len(lines) == _LINES_A_FRAME
         return Drawn(lines, [], done=not self.behind)

@@ -14,7 +14,7 @@ from richinput.rendering.options import Options
 from richinput.syntax.blocks import leaves_of
 from richinput.syntax.model import Chunk, references_in
 from richinput.transcript.arrivals import Arrivals
-from richinput.transcript.canvas import Canvas, Drawn
+from richinput.transcript.context import DrawContext, Drawn
 
 FRAME_BUDGET = 8192  # Characters settled in one frame. More wait for the next, which comes at once.
 
@@ -22,7 +22,7 @@ _Item = list[Line]  # One of the renderer's items: a line, or a figure's rows.
 
 
 class Flow:
-    """Its settled lines add up to what the renderer gives for the whole text.
+    """Renders Markdown as it arrives. Its settled lines add up to those of the whole text.
 
     Only settled lines get pictures, and they stay in the tail, as text, until those are ready.
     """
@@ -44,9 +44,9 @@ class Flow:
         self._arrivals.finished = True
         self._drawn_for = None
 
-    def draw(self, canvas: Canvas) -> Drawn:
+    def draw(self, context: DrawContext) -> Drawn:
         arrivals = self._arrivals
-        if self._drawn_for == (canvas.width, canvas.metrics) and not self.behind:
+        if self._drawn_for == (context.width, context.metrics) and not self.behind:
             return Drawn([], self._tail)
         arrivals.scan(FRAME_BUDGET)
         final = [] if arrivals.may_define_reference else _leading(arrivals.final, FRAME_BUDGET)
@@ -54,17 +54,17 @@ class Flow:
         still_open = [] if self.behind else arrivals.open
         self.open_size = sum(len(chunk.source) for chunk in still_open)
 
-        text_only = canvas.without_pictures()
-        items = self._items(final, canvas)
+        text_only = context.without_pictures()
+        items = self._items(final, context)
         used = ready = len(items)
         unfinished = _unfinished_fence_items(still_open[0]) if still_open else 0
         if unfinished:
-            items += self._items(still_open[:1], canvas)
+            items += self._items(still_open[:1], context)
             ready = len(items) - unfinished
         items += self._items(still_open[bool(unfinished) :], text_only)
 
-        self._drawn_for = canvas.width, canvas.metrics
-        if canvas.lacks_pictures():
+        self._drawn_for = context.width, context.metrics
+        if context.lacks_pictures():
             items, final, used, ready = self._items(final + still_open, text_only), [], 0, 0
             self._drawn_for, self.behind = None, False
         for _ in final:
@@ -77,23 +77,23 @@ class Flow:
         done = arrivals.finished and not (arrivals.final or arrivals.behind)
         return Drawn(settled, self._tail, done)
 
-    def _items(self, chunks: Iterable[Chunk], canvas: Canvas) -> list[_Item]:
+    def _items(self, chunks: Iterable[Chunk], context: DrawContext) -> list[_Item]:
         references = ChainMap(self._arrivals.references, references_in(self._arrivals.open))
-        options = Options(self._config, references, canvas.pictures, canvas.width)
-        return [item for chunk in chunks for item in _chunk_items(chunk, options, canvas)]
+        options = Options(self._config, references, context.pictures, context.width)
+        return [item for chunk in chunks for item in _chunk_items(chunk, options, context)]
 
 
-def _chunk_items(chunk: Chunk, options: Options, canvas: Canvas) -> list[_Item]:
+def _chunk_items(chunk: Chunk, options: Options, context: DrawContext) -> list[_Item]:
     """Never raises: a fault costs this chunk its preview."""
     with contained("rendering a block"):
-        return [_as_lines(item, canvas) for item in chunk_items(chunk, options)]
+        return [_as_lines(item, context) for item in chunk_items(chunk, options)]
     return [[line] for line in plain_lines(chunk.source)]
 
 
-def _as_lines(item: Item, canvas: Canvas) -> _Item:
+def _as_lines(item: Item, context: DrawContext) -> _Item:
     if isinstance(item, Line):
         return [item]
-    return [Line(row.spans, wrap="char") for row in lay_out([item], canvas.width, canvas.metrics)]
+    return [Line(row.spans, wrap="char") for row in lay_out([item], context.width, context.metrics)]
 
 
 def _lines(items: Iterable[_Item]) -> list[Line]:

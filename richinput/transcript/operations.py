@@ -16,7 +16,7 @@ class Append(NamedTuple):
     sealed: bool = False
 
 
-class Change(NamedTuple):
+class Amend(NamedTuple):
     """Extends the block, replaces its suffix or updates it, as `edit.kind` says."""
 
     block: int
@@ -34,7 +34,7 @@ class Seal(NamedTuple):
     block: int
 
 
-Operation = Append | Change | Settle | Seal
+Operation = Append | Amend | Settle | Seal
 
 
 @dataclass
@@ -50,7 +50,7 @@ class Block:
         match operation:
             case Append(lines=lines, sealed=sealed):
                 self.lines, self.sealed = list(lines), sealed
-            case Change(edit=edit):
+            case Amend(edit=edit):
                 # The edit may start at the end of a line that was taken.
                 taken = max(0, self.first - edit.line)
                 self.lines[edit.line + taken - self.first :] = edit.lines[taken:]
@@ -91,7 +91,7 @@ class BlockWriter:
                 return operations
         elif edit := smallest_edit([*self._anchor, *self._tail], [*self._anchor, *settled, *tail]):
             forgotten = self._settled - len(self._anchor)
-            operations.append(Change(self._number, edit._replace(line=forgotten + edit.line)))
+            operations.append(Amend(self._number, edit._replace(line=forgotten + edit.line)))
         self._tail = tail
         if seal:
             operations.append(Seal(self._number))

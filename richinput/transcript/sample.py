@@ -6,8 +6,8 @@ from richinput.config.options import Config
 from richinput.lines.model import Row
 from richinput.lines.theme import Theme
 from richinput.lines.wrap import lay_out
-from richinput.transcript.canvas import Canvas
-from richinput.transcript.fold import Choice, Thinking
+from richinput.transcript.context import DrawContext
+from richinput.transcript.thinking import Thinking
 
 _TEXT = """\
 The roots of $x^2 - 5x + 6$ add up to 5.
@@ -20,12 +20,12 @@ Both hold."""
 
 
 def thinking_sample(config: Config, width: int, theme: Theme, *, done: bool = False) -> list[Row]:
-    """A trace while it streams, or once it is `done`."""
-    thinking = Thinking(config, Choice(), "trace", "high", now=0.0)
+    """Draws a made-up trace of thought, as it looks while it streams or once it is `done`."""
+    thinking = Thinking(config, "trace", "high", now=0.0)
     thinking.add(_TEXT)
     if done:
         thinking.timer.stop(12.3)
         thinking.finish()
-    canvas = Canvas(width, rows=100, theme=theme, now=7.1)
-    settled, tail, _ = thinking.draw(canvas)
-    return lay_out(settled + tail, width, canvas.metrics)
+    context = DrawContext(width, rows=100, theme=theme, now=7.1)
+    settled, tail, _ = thinking.draw(context)
+    return lay_out(settled + tail, width, context.metrics)

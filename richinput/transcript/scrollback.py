@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from richinput.lines.model import Row, Span
 from richinput.lines.spans import width_of
 from richinput.lines.wrap import lay_out, wrap
-from richinput.transcript.canvas import Canvas
+from richinput.transcript.context import DrawContext
 from richinput.transcript.operations import Append, Block, Operation, Settle
 
 _MORE_ABOVE = Row((Span("⋮", "label"),))
@@ -31,34 +31,34 @@ class Scrollback:
         self.blocks = {}
         return operations
 
-    def take_settled(self, canvas: Canvas) -> list[Row]:
-        """The rows that nothing can change, nor come before. They are forgotten."""
+    def take_settled(self, context: DrawContext) -> list[Row]:
+        """Removes and returns the rows that can no longer change or have others put before them."""
         rows: list[Row] = []
         for number, block in list(self.blocks.items()):
-            rows += lay_out(block.take_settled(), canvas.width, canvas.metrics)
+            rows += lay_out(block.take_settled(), context.width, context.metrics)
             if not block.sealed:
                 break
             del self.blocks[number]
         return rows
 
-    def tail(self, canvas: Canvas, columns: int, least: int = 0) -> list[Row]:
-        """The last of the other rows, and `least` of them if the canvas has the room.
+    def tail(self, context: DrawContext, columns: int, least: int = 0) -> list[Row]:
+        """Gives the last rows that may still change: at least `least`, if there is room.
 
         A narrowed terminal folds long rows, and what that pushes off its top can never be erased.
         So they are no more than would still fit if the screen lost half of its `columns`.
         """
         rows: list[Row] = []
         folded = 0
-        for row in self._from_the_end(canvas):
-            folded += 1 + (width_of(row.spans, canvas.metrics) > columns // 2)
-            if folded > canvas.rows and len(rows) >= min(max(1, least), canvas.rows):
+        for row in self._from_the_end(context):
+            folded += 1 + (width_of(row.spans, context.metrics) > columns // 2)
+            if folded > context.rows and len(rows) >= min(max(1, least), context.rows):
                 if len(rows) > max(2, least):
                     rows[-1] = _MORE_ABOVE
                 break
             rows.append(row)
         return rows[::-1]
 
-    def _from_the_end(self, canvas: Canvas) -> Iterator[Row]:
+    def _from_the_end(self, context: DrawContext) -> Iterator[Row]:
         for block in reversed(self.blocks.values()):
             for line in reversed(block.lines):
-                yield from reversed(wrap(line, canvas.width, canvas.metrics))
+                yield from reversed(wrap(line, context.width, context.metrics))

@@ -6,17 +6,20 @@ import re
 from codecs import getincrementaldecoder
 
 from richinput.transcript.conversation import Conversation
-from richinput.transcript.entries import Lines, label_lines
+from richinput.transcript.entries import FinishedLines, label_lines
 from richinput.transcript.events import Signal, read_event
 from richinput.transcript.flow import Flow
-from richinput.transcript.fold import Thinking
 from richinput.transcript.rules import Origin, thinking_kind
+from richinput.transcript.thinking import Thinking
 
 _LEADING_BLANK_LINES = re.compile(r"\A\s*\n")
 
 
 class Turn:
-    """What `origin` leaves unknown is learnt from the events. After `end`, input is ignored."""
+    """Adds one reply's entries to a conversation, and ignores whatever comes after `end`.
+
+    What `origin` leaves unknown is learnt from the events.
+    """
 
     def __init__(self, conversation: Conversation, origin: Origin) -> None:
         self.ended = False
@@ -130,7 +133,7 @@ class Turn:
         elif not self.ended:
             talk, origin = self._conversation, self._origin
             kind = thinking_kind(origin, talk.rules)
-            thinking = Thinking(talk.config, talk.choice, kind, origin.level, talk.clock())
+            thinking = Thinking(talk.config, kind, origin.level, talk.clock())
             self.thoughts.append(thinking)
             talk.last_thoughts = self.thoughts
             self._begin(thinking)
@@ -141,4 +144,4 @@ class Turn:
         self._conversation.add(entry)
 
     def _label(self, text: str, role: str) -> None:
-        self._conversation.add(Lines(label_lines(text, role)))
+        self._conversation.add(FinishedLines(label_lines(text, role)))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import richinput
 from richinput.lines.wrap import lay_out
 from richinput.syntax import scanner
-from richinput.transcript.canvas import Canvas
+from richinput.transcript.context import DrawContext
 from richinput.transcript.flow import Flow
 
 
@@ -16,7 +16,7 @@ class Reader:
     """Draws a frame after every chunk."""
 
     def __init__(self, width=40):
-        self.flow, self.canvas = Flow(richinput.Config()), Canvas(width)
+        self.flow, self.context = Flow(richinput.Config()), DrawContext(width)
         self.settled, self.tail, self.done = [], [], False
 
     def add(self, *chunks):
@@ -26,12 +26,12 @@ class Reader:
         return self
 
     def draw(self):
-        settled, tail, self.done = self.flow.draw(self.canvas)
+        settled, tail, self.done = self.flow.draw(self.context)
         self.settled += self.rows(settled)
         self.tail = self.rows(tail)
 
     def rows(self, lines):
-        rows = lay_out(lines, self.canvas.width, self.canvas.metrics)
+        rows = lay_out(lines, self.context.width, self.context.metrics)
         return [row.text.rstrip(" ") for row in rows]
 
     def finish(self):

@@ -18,13 +18,13 @@ from richinput.terminal.blocks_frames import FRAME_START
 from richinput.transcript.conversation import FRAME_SECONDS, Conversation
 from richinput.ui.transcript.host_theme import HostTheme
 from richinput.ui.transcript.live_area import LiveArea
+from richinput.ui.transcript.presenter import Presenter, Target, Update
 from richinput.ui.transcript.printer import Printer
-from richinput.ui.transcript.stage import Frame, Screen, Stage
 from richinput.ui.tty.link import TerminalLink
 
 
 class Display:
-    """Make it on the event loop. `status` gives the status row's text, if there is one."""
+    """Draws a conversation from the event loop that made it. `status` gives the status row."""
 
     def __init__(
         self,
@@ -39,7 +39,7 @@ class Display:
         self._loop, self._context = asyncio.get_running_loop(), copy_context()
         self._session = get_app_session()
         self._link = TerminalLink.of(app)
-        self._stage = Stage(conversation, self.changed)
+        self._presenter = Presenter(conversation, self.changed)
         self._printer = Printer()
         self._area = LiveArea(app, field)
         self._timer: asyncio.TimerHandle | None = None
@@ -82,12 +82,12 @@ class Display:
         """Print all that is left, and take ourselves out of the application."""
         try:
             self._draw()
-            while not self._stage.is_idle:
+            while not self._presenter.is_idle:
                 await asyncio.sleep(0 if self._can_hurry() else FRAME_SECONDS)
                 self._draw()
         finally:
             self._is_closed = True
-            self._write(self._stage.close())
+            self._write(self._presenter.close())
             self._unsubscribe()
             self._link.remove_if_unused()
             self._area.remove()
@@ -98,14 +98,14 @@ class Display:
                 self._timer.cancel()
 
     def _is_behind(self) -> bool:
-        return self._conversation.is_behind or self._stage.lacks_pictures
+        return self._conversation.is_behind or self._presenter.lacks_pictures
 
     def _can_hurry(self) -> bool:
         return self._conversation.is_behind and not self._app.is_running
 
     def _receive(self, sequence: str) -> None:
         if sequence.startswith(FRAME_START):
-            self._stage.client.receive(sequence)
+            self._presenter.client.receive(sequence)
             self.changed()
 
     def _pace(self) -> None:
@@ -134,57 +134,59 @@ class Display:
             app.invalidate()
         elif other is not None and other.is_running and self._is_live():
             self._printer.forget()
-            screen = self._screen(room=0)
-            if text := self._printer.paint(self._frame(screen), screen):
+            target = self._target(room=0)
+            if text := self._printer.paint(self._update(target), target):
                 self._context.copy().run(run_in_terminal, lambda: self._write(text))
         else:
-            screen = self._screen(app.output.get_size().rows - 1)
-            self._write(self._printer.paint(self._frame(screen), screen))
+            target = self._target(app.output.get_size().rows - 1)
+            self._write(self._printer.paint(self._update(target), target))
 
     def _before_frame(self, app: Application[Any]) -> None:
         if not self._is_live():
             return
         self._has_stepped_aside = False
         if self._conversation.config.block_protocol and not app.is_done:
-            self._stage.offer_blocks()
-        screen = self._screen(self._area.make_room(bool(self._status())) - 1)
-        frame = self._frame(screen)
+            self._presenter.offer_blocks()
+        target = self._target(self._area.make_room(bool(self._status())) - 1)
+        update = self._update(target)
         # A blank row keeps the prompt apart from what is above it.
         gap = [] if self._status() or self._conversation.is_blank else [Row(())]
-        frame = frame._replace(live=[] if app.is_done else frame.live + gap)
-        self._area.show(frame, screen, before=self._printer.paint(Frame([], []), screen))
+        update = update._replace(live=[] if app.is_done else update.live + gap)
+        self._area.show(update, target, before=self._printer.paint(Update([], []), target))
 
     def _after_frame(self, app: Application[Any]) -> None:
         if self._is_live():
             self._area.after_frame()
-        if app.is_done and not self._stage.is_idle:
+        if app.is_done and not self._presenter.is_idle:
             self._draw_in(FRAME_SECONDS)
 
-    def _frame(self, screen: Screen) -> Frame:
+    def _update(self, target: Target) -> Update:
         self._is_requested, self._drawn_at = False, self._loop.time()
         with self._conversation.lock:
-            frame = self._stage.frame(screen, "" if self._has_stepped_aside else self._status())
+            update = self._presenter.update(
+                target, "" if self._has_stepped_aside else self._status()
+            )
             due = self._conversation.next_frame()
         if due is not None:
             self._draw_in(due)
-        if self._stage.client.state == "asking":
-            self._draw_in(self._stage.client.deadline - self._loop.time())
-        return frame
+        if self._presenter.client.state == "asking":
+            self._draw_in(self._presenter.client.deadline - self._loop.time())
+        return update
 
-    def _screen(self, room: int) -> Screen:
+    def _target(self, room: int) -> Target:
         capabilities, style = self._link.capabilities, self._app.renderer.style
         rows, columns = self._app.output.get_size()
         if not self._is_live():
-            return Screen(capabilities, None, columns, rows, columns, room=0)
+            return Target(capabilities, None, columns, rows, columns, room=0)
         own = capabilities.theme(self._conversation.config)
         theme = HostTheme(own.background, own.depth, style, style.invalidation_hash())
-        return Screen(capabilities, theme, columns, rows, columns, max(0, room), self._expand_key)
+        return Target(capabilities, theme, columns, rows, columns, max(0, room), self._expand_key)
 
     def _is_live(self) -> bool:
         return not (isinstance(self._app.output, PlainTextOutput) or self._link.capabilities.dumb)
 
     def _write(self, text: str) -> None:
-        client = self._stage.client
+        client = self._presenter.client
         text = text.replace("\n", "\r\n") if self._is_live() else text
         if FRAME_START in text and client.awaits_reply and not self._app.is_running:
             with (

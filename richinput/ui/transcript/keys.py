@@ -36,7 +36,7 @@ def transcript_bindings(
             source = "\n\n".join(part.source.rstrip() for part in thoughts if part.has_text)
             open_pager(event.app, source, conversation.config)
         else:
-            conversation.choice.expanded = not conversation.choice.expanded
+            conversation.shows_all_thinking = not conversation.shows_all_thinking
 
     def view(event: KeyPressEvent) -> None:
         from richinput.ui.pictures.viewer import open_viewer

@@ -1,4 +1,4 @@
-"""The rows above a running prompt: those still changing, and the way past them to scrollback."""
+"""Shows the rows that may still change above a running prompt, and prints the final ones."""
 
 from __future__ import annotations
 
@@ -9,19 +9,16 @@ from prompt_toolkit.application import Application
 from prompt_toolkit.data_structures import Point
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.layout import Dimension, HSplit, UIContent, UIControl, Window, to_dimension
-from prompt_toolkit.layout.screen import Screen as Cells
+from prompt_toolkit.layout.screen import Screen
 
 from richinput.lines.spans import width_of
 from richinput.lines.theme import Theme
 from richinput.terminal.ansi import ERASE_FROM_THIS_ROW
 from richinput.ui.control.last_frame import erase_from
 from richinput.ui.paint.fragments import fragments_of
-from richinput.ui.transcript.printer import (
-    BEGIN_UPDATE,
-    END_UPDATE,
-    folded_height,
-)
-from richinput.ui.transcript.stage import Frame, Screen, trimmed
+from richinput.ui.toolkit.scrolling import erase_and_print, used_width
+from richinput.ui.transcript.presenter import Target, Update, trimmed
+from richinput.ui.transcript.printer import BEGIN_UPDATE, END_UPDATE, folded_height
 from richinput.ui.tty.link import TerminalLink
 
 _INPUT_SHARE = 0.3
@@ -29,7 +26,7 @@ _LEAST_INPUT_ROWS = 5
 
 
 class LiveArea(UIControl):
-    """Part of the application's layout, so that all else which prints above a prompt still can."""
+    """A window in the prompt's layout, so that `run_in_terminal` erases and redraws it too."""
 
     def __init__(self, app: Application[Any], field: Window) -> None:
         self._app, self._field = app, field
@@ -37,7 +34,7 @@ class LiveArea(UIControl):
         self._fills_share = False
         self._rows: Sequence[StyleAndTextTuples] = ()
         self._widths: list[int] = []
-        self._last: tuple[Cells, Point, int] | None = None  # With its cursor and columns.
+        self._last: tuple[Screen, Point, int] | None = None  # With its cursor and columns.
         self._is_updating = False
         self._height = 0
 
@@ -70,10 +67,10 @@ class LiveArea(UIControl):
         folding = min(prompt, 1 + 2 * len(self._app.current_buffer.text) // max(1, columns))
         return max(min(4, rows - prompt), rows - prompt - folding, 1)
 
-    def show(self, frame: Frame, screen: Screen, before: str = "") -> None:
+    def show(self, update: Update, target: Target, before: str = "") -> None:
         """Call it just before a frame. `before` erases what was drawn while no prompt ran."""
-        theme, metrics = screen.theme or Theme(), screen.capabilities.metrics
-        rows = [trimmed(row, theme).spans for row in frame.live]
+        theme, metrics = target.theme or Theme(), target.capabilities.metrics
+        rows = [trimmed(row, theme).spans for row in update.live]
         widths = [width_of(row, metrics) for row in rows]
         # tmux folds a row by the longest that it has been, unless it was erased whole.
         has_shrunk = any(map(int.__lt__, [*widths, *[0] * len(self._widths)], self._widths))
@@ -82,9 +79,9 @@ class LiveArea(UIControl):
             self._height = 0
             if not TerminalLink.of(self._app).has_terminal:  # It was lent out, not just resized.
                 self._last = None
-        folded = self._rows_added_by_folding(screen)
-        if before or frame.printed or frame.messages or has_shrunk or folded or self._app.is_done:
-            self._print(before + frame.messages, frame.printed, folded)
+        folded = self._rows_added_by_folding(target)
+        if before or update.printed or update.messages or has_shrunk or folded or self._app.is_done:
+            self._print(before + update.messages, update.printed, folded)
 
     def after_frame(self) -> None:
         app = self._app
@@ -100,10 +97,10 @@ class LiveArea(UIControl):
             app.output.write_raw(END_UPDATE)
         app.output.flush()
 
-    def _empty_unused_rows(self, cells: Cells, cursor: Point) -> None:
+    def _empty_unused_rows(self, cells: Screen, cursor: Point) -> None:
         """prompt_toolkit puts a space in each. Folded rows would then scroll, not take them."""
         end = cells.height
-        while end > cursor.y + 1 and not self._used_width(cells, end - 1):
+        while end > cursor.y + 1 and not used_width(self._app, cells, end - 1):
             end -= 1
         if end < cells.height:
             self._app.output.write_raw(f"\x1b7\r\x1b[{end - cursor.y}B\x1b[J\x1b8")
@@ -117,37 +114,22 @@ class LiveArea(UIControl):
         preferred = min(share, height.preferred) if height.preferred_specified else None
         return Dimension(min(share, height.min), most, preferred=preferred)
 
-    def _rows_added_by_folding(self, screen: Screen) -> int:
+    def _rows_added_by_folding(self, target: Target) -> int:
         """prompt_toolkit erases as if a narrowed terminal had not folded its rows."""
-        if self._last is None or screen.columns >= self._last[2]:
+        if self._last is None or target.columns >= self._last[2]:
             return 0
         cells, cursor, _ = self._last
-        widths = [self._used_width(cells, y) for y in range(cursor.y)]
-        widths.append(min(cursor.x + 1, self._used_width(cells, cursor.y) + 1))
-        return folded_height(widths, screen.columns, screen.capabilities) - cursor.y - 1
+        widths = [used_width(self._app, cells, y) for y in range(cursor.y)]
+        widths.append(min(cursor.x + 1, used_width(self._app, cells, cursor.y) + 1))
+        return folded_height(widths, target.columns, target.capabilities) - cursor.y - 1
 
     def _print(self, escapes: str, rows: list[str], folded: int) -> None:
-        output, renderer = self._app.output, self._app.renderer
-        top = renderer.rows_above_layout if renderer.height_is_known else None
+        output = self._app.output
         output.write_raw(BEGIN_UPDATE)
         self._is_updating = True
-        if renderer.last_rendered_screen and self._last:
+        if self._app.renderer.last_rendered_screen and self._last:
             erase_from(output, self._last[1].y)
-        renderer.erase()
         if folded:
-            output.write_raw(f"\r\x1b[{folded}A{ERASE_FROM_THIS_ROW}\x1b[A")
-        output.write_raw(escapes + "".join(f"{row}\r\n" for row in rows))
-        if self._app.is_done:
-            return
-        if top is None or escapes or folded or renderer.waiting_for_cpr:
-            renderer.request_absolute_cursor_position()
-        else:  # Asking would hide a bottom toolbar until the answer came.
-            renderer.report_absolute_cursor_row(min(output.get_size().rows, top + len(rows) + 1))
-
-    def _used_width(self, cells: Cells, y: int) -> int:
-        row = cells.data_buffer[y]
-        spaces = {cell.style for cell in row.values() if cell.char == " "}
-        looks = {style: self._app.renderer.style.get_attrs_for_style_str(style) for style in spaces}
-        seen = {style for style, look in looks.items() if look.bgcolor or look.reverse}
-        used = (x + cell.width for x, cell in row.items() if cell.char != " " or cell.style in seen)
-        return max(used, default=0)
+            escapes = f"\r\x1b[{folded}A{ERASE_FROM_THIS_ROW}\x1b[A{escapes}"
+        text = escapes + "".join(f"{row}\r\n" for row in rows)
+        erase_and_print(self._app, text, None if escapes else len(rows))

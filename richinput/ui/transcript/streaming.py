@@ -18,8 +18,8 @@ from richinput.text.metrics import UNICODE_METRICS
 from richinput.transcript.conversation import Conversation
 from richinput.transcript.rules import Origin, ThinkingRule
 from richinput.transcript.turn import Turn
+from richinput.ui.transcript.presenter import Presenter, Target
 from richinput.ui.transcript.printer import Printer
-from richinput.ui.transcript.stage import Screen, Stage
 
 
 def stream(
@@ -87,7 +87,7 @@ class _Output:
         self._capabilities = capabilities
         self._theme = capabilities.theme(config) if color or self._is_live else None
 
-    def screen(self) -> Screen:
+    def target(self) -> Target:
         try:
             columns, rows = os.get_terminal_size(self._file.fileno())
         except (OSError, ValueError, AttributeError):
@@ -96,9 +96,9 @@ class _Output:
             columns, rows = shutil.get_terminal_size() if self._file.isatty() else (80, 24)
         width = self._width or columns
         if not self._is_live:
-            return Screen(self._capabilities, self._theme, width, rows, width, room=0)
+            return Target(self._capabilities, self._theme, width, rows, width, room=0)
         room = max(1, rows - 1)
-        return Screen(self._capabilities, self._theme, columns, rows, min(width, columns), room)
+        return Target(self._capabilities, self._theme, columns, rows, min(width, columns), room)
 
     def write(self, text: str) -> None:
         if text:
@@ -124,7 +124,7 @@ class _Painter(Thread):
         self.caught_up.set()
         self.failure: Exception | None = None
         self._conversation, self._turn, self._output = conversation, turn, output
-        self._stage = Stage(conversation, self.wanted.set, directory)
+        self._presenter = Presenter(conversation, self.wanted.set, directory)
         self._hurry = Event()
         self._abandoned = False
 
@@ -146,15 +146,15 @@ class _Painter(Thread):
             while not self._abandoned:
                 self.wanted.wait(due)
                 self.wanted.clear()
-                screen = self._output.screen()
+                target = self._output.target()
                 with conversation.lock:
                     has_status = turn.thoughts and not turn.ended
                     status = turn.status(conversation.clock()) if has_status else ""
-                    frame = self._stage.frame(screen, status)
-                    is_over = turn.ended and self._stage.is_idle
+                    update = self._presenter.update(target, status)
+                    is_over = turn.ended and self._presenter.is_idle
                     is_behind, pause = conversation.is_behind, conversation.frame_seconds
                     self.caught_up.clear()
-                self._output.write(printer.paint(frame, screen))
+                self._output.write(printer.paint(update, target))
                 if is_over:
                     break
                 if not is_behind:
@@ -162,9 +162,9 @@ class _Painter(Thread):
                     self._hurry.wait(pause)
                 with conversation.lock:
                     due = conversation.next_frame()
-            self._output.write(self._stage.close())
+            self._output.write(self._presenter.close())
         except Exception as error:
             self.failure = error
-            self._stage.close()
+            self._presenter.close()
         finally:
             self.caught_up.set()

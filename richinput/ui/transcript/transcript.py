@@ -13,7 +13,7 @@ from prompt_toolkit.key_binding import merge_key_bindings
 
 from richinput.config.options import Config
 from richinput.transcript.conversation import Conversation, Entry
-from richinput.transcript.entries import Lines, UserMessage, tool_lines
+from richinput.transcript.entries import FinishedLines, UserMessage, tool_lines
 from richinput.transcript.rules import Origin, ThinkingRule
 from richinput.transcript.turn import Turn
 from richinput.ui.attach import input_window
@@ -63,7 +63,7 @@ class Transcript:
         with conversation.lock:
             for turn in self._turns[-1:]:
                 turn.interrupt()
-            self._add(Lines(tool_lines(str(name), str(output))))
+            self._add(FinishedLines(tool_lines(str(name), str(output))))
 
     def reply(
         self, *, api: str = "", provider: str = "", model: str = "", level: str = ""

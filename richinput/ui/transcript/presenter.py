@@ -1,4 +1,4 @@
-"""Turns a conversation into frames, through whichever back end the terminal has."""
+"""Turns a conversation into rows to print and rows to redraw, or into block protocol messages."""
 
 from __future__ import annotations
 
@@ -14,32 +14,32 @@ from richinput.pictures.surface import Surface
 from richinput.terminal.ansi import encode
 from richinput.terminal.blocks import BlockClient
 from richinput.terminal.capabilities import Capabilities
-from richinput.transcript.canvas import Canvas
+from richinput.transcript.context import DrawContext
 from richinput.transcript.conversation import Conversation
 from richinput.transcript.operations import Operation
 from richinput.transcript.scrollback import Scrollback
 
 
-class Screen(NamedTuple):
-    """`theme` is None for plain text. `room` is the rows for the tail and status, 0 in a pipe."""
+class Target(NamedTuple):
+    """The terminal or pipe that a frame is drawn for."""
 
     capabilities: Capabilities
-    theme: Theme | None
+    theme: Theme | None  # None gives plain text.
     columns: int
     rows: int
     width: int
-    room: int
+    room: int  # Rows for the tail and the status. With 0, only final rows are shown.
     expand_key: str = ""
 
 
-class Frame(NamedTuple):
+class Update(NamedTuple):
     printed: list[str]  # Encoded rows, for scrollback.
     live: list[Row]  # To be drawn again at the next frame.
     messages: str = ""  # Of the block protocol. They add rows at the cursor, as printing does.
 
 
-class Stage:
-    """`on_picture` is called from another thread when a frame would now get further."""
+class Presenter:
+    """Makes each frame's update. Another thread calls `on_picture` when a picture is ready."""
 
     def __init__(
         self,
@@ -61,44 +61,47 @@ class Stage:
     def lacks_pictures(self) -> bool:
         return self._pictures.waiting
 
-    def frame(self, screen: Screen, status: str) -> Frame:
+    def update(self, target: Target, status: str) -> Update:
         conversation, pictures = self._conversation, self._pictures
         self.client.expire(conversation.clock())
         protocol = self.client.state
-        canvas = Canvas(
-            screen.width,
-            max(0, screen.room - 2 * bool(status)),
-            screen.theme or Theme(depth=1),
-            screen.capabilities.metrics,
+        context = DrawContext(
+            target.width,
+            max(0, target.room - 2 * bool(status)),
+            target.theme or Theme(depth=1),
+            target.capabilities.metrics,
             conversation.clock(),
-            screen.expand_key,
+            target.expand_key,
         )
         pictures.begin(
-            Surface.of(screen.capabilities, conversation.config, screen.rows, printing=True)
+            Surface.of(target.capabilities, conversation.config, target.rows, printing=True)
         )
-        graphics = conversation.config.graphics != "off" and screen.capabilities.graphics_allowed
-        if graphics and screen.room and protocol in ("new", "off"):
-            canvas = canvas._replace(pictures=pictures, lacks_pictures=lambda: pictures.waiting)
-        self._route(conversation.draw(canvas), canvas)
+        graphics = conversation.config.graphics != "off" and target.capabilities.graphics_allowed
+        if graphics and target.room and protocol in ("new", "off"):
+            context = context._replace(pictures=pictures, lacks_pictures=lambda: pictures.waiting)
+        self._route(conversation.draw(context), context)
         pictures.end()
 
         # Until the terminal has answered, everything stays live and so can still go either way.
-        settled = [] if protocol == "asking" else self._scrollback.take_settled(canvas)
-        printed = encoded(settled, screen.theme)
+        settled = [] if protocol == "asking" else self._scrollback.take_settled(context)
+        printed = encoded(settled, target.theme)
         if printed:
             printed = pictures.printable("\n".join(printed)).split("\n")
         if conversation.is_idle:
             pictures.keep_images()
-        live = self._scrollback.tail(canvas, screen.columns, conversation.thinking_height)
-        if status and screen.room > 2:
+        live = self._scrollback.tail(context, target.columns, conversation.thinking_height)
+        if status and target.room > 2:
             is_apart = (
                 not (live[-1].text or conversation.thinking_height)
                 if live
                 else conversation.is_blank
             )
             gap = [] if is_apart else [Row(())]
-            live += [*gap, wrap(Line((Span(status, "label"),)), screen.width, canvas.metrics)[0]]
-        return Frame(printed, live, self._take_messages())
+            live += [
+                *gap,
+                wrap(Line((Span(status, "label"),)), target.width, context.metrics)[0],
+            ]
+        return Update(printed, live, self._take_messages())
 
     def offer_blocks(self) -> None:
         """Ask for the block protocol, once, at a time when no block is partly printed."""
@@ -116,11 +119,11 @@ class Stage:
         self._outbox.clear()
         return messages
 
-    def _route(self, operations: list[Operation], canvas: Canvas) -> None:
+    def _route(self, operations: list[Operation], context: DrawContext) -> None:
         client, scrollback = self.client, self._scrollback
         if client.state == "open":
             for operation in scrollback.hand_over() + operations:
-                client.apply(operation, canvas.theme, canvas.width)
+                client.apply(operation, context.theme, context.width)
         else:
             scrollback.blocks |= client.take_unfinished()
             for operation in operations:

@@ -1,4 +1,4 @@
-"""What one frame of a transcript is drawn for."""
+"""What an entry of a transcript is given to draw itself, and what it gives back."""
 
 from __future__ import annotations
 
@@ -16,17 +16,20 @@ def no_pictures(request: PictureRequest) -> Picture | None:
     return None
 
 
-class Canvas(NamedTuple):
+class DrawContext(NamedTuple):
+    """The size, colours and time that one frame is drawn for."""
+
     width: int = 80
-    rows: int = 24  # The room for all that is still open.
+    rows: int = 24  # The height that all lines which may still change have to share.
     theme: Theme = Theme()
     metrics: Metrics = UNICODE_METRICS
     now: float = 0.0
     expand_key: str = ""  # Names the key that shows all thinking, if there is one.
+    shows_all_thinking: bool = False
     pictures: PictureLookup = no_pictures
     lacks_pictures: Callable[[], bool] = lambda: False
 
-    def without_pictures(self) -> Canvas:
+    def without_pictures(self) -> DrawContext:
         return self._replace(pictures=no_pictures, lacks_pictures=lambda: False)
 
 
