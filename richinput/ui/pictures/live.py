@@ -102,7 +102,7 @@ class LivePictures:
             app.after_render += self._after_frame
         if self._run is None and app.is_running:
             # The application cancels its tasks after the last frame, however it ends.
-            self._run = app.create_background_task(asyncio.Event().wait())
+            self._run = app.create_background_task(_for_ever())
             self._run.add_done_callback(self._after_run)
 
     def _surface(self, app: Application[Any], config: Config) -> Surface:
@@ -160,3 +160,7 @@ def _is_recolored(app: Application[Any]) -> bool:
 
 def _hint(config: Config, action: str) -> str:
     return next(map(spoken, config.keys_for(action)), "")
+
+
+async def _for_ever() -> None:
+    await asyncio.Event().wait()
