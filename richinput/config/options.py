@@ -94,7 +94,7 @@ class Config:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str] | None = None) -> "Config":
-        """The user's settings, or those in `path`. No file is made, and none is needed.
+        """Reads the user's settings, or those in `path`. No file is made, and none is needed.
 
         Whatever cannot be used is named in a warning and keeps its default.
         """
@@ -106,7 +106,7 @@ class Config:
         return cls(**reading.values)
 
     def keys_for(self, action: str) -> tuple[str, ...]:
-        """The key sequences bound to `action`."""
+        """Returns the key sequences bound to `action`."""
         chosen = self.keys.get(action, DEFAULT_KEYS[action])
         return (chosen,) if isinstance(chosen, str) else tuple(chosen)
 

@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from richinput.config.rules import Number, Rule, Table, fold
+from richinput.config.rules import Number, Rule, Table, normalized
 from richinput.files.errors import FileError
 from richinput.files.text_file import TextFile
 
@@ -46,7 +46,7 @@ def spellings(keys: Iterable[str], name: str) -> list[str]:
 
 
 def _letters(key: str) -> str:
-    return re.sub(r"[\s_-]", "", fold(key))
+    return re.sub(r"[\s_-]", "", normalized(key))
 
 
 def version_problem(entries: Mapping[str, object]) -> str | None:
@@ -121,6 +121,6 @@ class Reading:
         for inner in value if isinstance(value, dict) else ():
             if name := self._names.get(_letters(key + inner)) or self._names.get(_letters(inner)):
                 yield f"{inner} under [{key}] is ignored; put {name} above the first table"
-        near = get_close_matches(fold(key), self._rules, n=1, cutoff=0.8)
+        near = get_close_matches(normalized(key), self._rules, n=1, cutoff=0.8)
         if near and isinstance(value, dict) == isinstance(self._rules[near[0]], Table):
             yield f"{key} is not an option; did you mean {near[0]}?"

@@ -21,7 +21,7 @@ _WORDS = {
 }
 
 
-def fold(value: object) -> str:
+def normalized(value: object) -> str:
     return str(value).strip().lower()
 
 
@@ -41,7 +41,7 @@ class Rule:
         raise ValueError(f"must be {self.expected}, not {value!r}")
 
     def read(self, value: object) -> object:
-        if self.optional and fold(value) in ("auto", "default", "none", ""):
+        if self.optional and normalized(value) in ("auto", "default", "none", ""):
             return None
         return self.check(self.forgive(value))
 
@@ -56,7 +56,7 @@ class Switch(Rule):
         return isinstance(value, bool)
 
     def forgive(self, value: object) -> object:
-        return _WORDS.get(fold(value), value)
+        return _WORDS.get(normalized(value), value)
 
 
 class Choice(Rule):
@@ -68,7 +68,7 @@ class Choice(Rule):
         return value in self.choices
 
     def forgive(self, value: object) -> object:
-        word = "off" if value is False else fold(value)
+        word = "off" if value is False else normalized(value)
         return word if word in self.choices else value
 
 
@@ -84,7 +84,7 @@ class Number(Rule):
         return self.least <= value and (self.most is None or value <= self.most)
 
     def forgive(self, value: object) -> object:
-        whole = re.fullmatch(r"(\d{1,18})(\.0)?", fold(value))
+        whole = re.fullmatch(r"(\d{1,18})(\.0)?", normalized(value))
         return int(whole[1]) if whole else value
 
 
@@ -97,13 +97,13 @@ class Color(Rule):
 
     def forgive(self, value: object) -> object:
         # A bare 123 could as well be a palette entry, so only six digits may go without the #.
-        word = re.sub("^(?=[0-9a-f]{6}$)", "#", fold(value))
+        word = re.sub("^(?=[0-9a-f]{6}$)", "#", normalized(value))
         return word if isinstance(value, str) and self.accepts(word) else value
 
     def check(self, value: object) -> str | None:
         if super().check(value) is None:
             return None
-        digits = fold(value)[1:]
+        digits = normalized(value)[1:]
         return "#" + (digits if len(digits) == 6 else "".join(digit * 2 for digit in digits))
 
 
@@ -124,7 +124,7 @@ class Openers(Rule):
         return isinstance(value, str) and set(value) <= set(OPENERS)
 
     def forgive(self, value: object) -> object:
-        if value is False or fold(value) in ("none", "off"):
+        if value is False or normalized(value) in ("none", "off"):
             return ""
         # People list the openers, part them with blanks, or write their closers too.
         joined = "".join(map(str, value)) if isinstance(value, list) else value
@@ -201,7 +201,7 @@ _OTHER_NAMES |= {"esc": "escape", "return": "enter", "del": "delete"}
 
 
 def _written(spoken: re.Match[str]) -> str:
-    """Modifiers, in any order, as a key's prefix. Alt with no Ctrl is Escape first."""
+    """Writes modifiers, in any order, as a key's prefix. Alt with no Ctrl is Escape first."""
     ctrl, alt, shift = (name in spoken[0] for name in ("ctrl", "alt", "shift"))
     return ("c-" + "a-" * alt if ctrl else "escape " * alt) + "s-" * shift
 
@@ -221,7 +221,7 @@ class Keys(Table):
         return value if isinstance(value, str) else tuple(sequences)
 
     def forgive_entry(self, name: str, value: object) -> tuple[str, object]:
-        action = re.sub(r"[\s_]+", "-", fold(name))
+        action = re.sub(r"[\s_]+", "-", normalized(name))
         if isinstance(value, list):
             return action, [self.forgive_entry(name, sequence)[1] for sequence in value]
         if not isinstance(value, str):

@@ -15,6 +15,8 @@ class Font(NamedTuple):
     bold: bool = False
 
 
+ITALIC, ROMAN = Font(), Font("ROMAN")
+
 # The letters that Unicode had before its mathematical alphabets go by older names.
 _OLDER_NAMES = {"SCRIPT": "SCRIPT", "FRAKTUR": "BLACK-LETTER", "DOUBLE-STRUCK": "DOUBLE-STRUCK"}
 _BOLD_FAMILIES = {
@@ -26,7 +28,7 @@ _BOLD_FAMILIES = {
 
 @lru_cache(maxsize=2048)
 def styled(char: str, font: Font) -> str:
-    """`char` in `font`, or as it is where Unicode has no such character."""
+    """Returns `char` in `font`, or as it is where Unicode has no such character."""
     family, bold = font
     if not bold and family in ("ITALIC", "ROMAN"):
         return char
@@ -67,7 +69,7 @@ PRIMES = "′″‴⁗"
 
 
 def shrunk(text: str, table: dict[str, str]) -> str | None:
-    """`text` in the small characters of `table`, if it has them all."""
+    """Returns `text` in the small characters of `table`, or None if one is missing."""
     try:
         return "".join([table[char] for char in text])
     except KeyError:

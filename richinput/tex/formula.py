@@ -3,37 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 
 from richinput.tex.draw.breaking import fitted, fitted_row
-from richinput.tex.draw.display import Layout
-from richinput.tex.draw.inline import flat
+from richinput.tex.draw.display import BoxMaker
+from richinput.tex.draw.inline import one_row_text
 from richinput.tex.draw.markup import math_element
-from richinput.tex.errors import MAX_LENGTH, TexError
-from richinput.tex.parse.commands import arities
+from richinput.tex.errors import MAX_DEPTH, MAX_LENGTH, TOO_DEEP, TexError
+from richinput.tex.parse.commands import arities, by_command
 from richinput.tex.parse.constructs import CONSTRUCTS
 from richinput.tex.parse.environments import whole_formula
 from richinput.tex.parse.macros import expand
-from richinput.tex.parse.reader import convert
 from richinput.tex.parse.rewriter import Rewriter
 from richinput.tex.parse.tokens import tokenize, untokenize
 from richinput.tex.parse.vocabulary import ALIASES
-from richinput.tex.tree import Node
+from richinput.tex.tree import Node, depth_of
 from richinput.text.metrics import Metrics
 
-__all__ = ["Formula", "TexError", "display_rows", "expand_macros", "inline_text", "mathml", "parse"]
+__all__ = ["TexError", "display_rows", "expand_macros", "inline_text", "mathml", "parse"]
 
 
-@dataclass(frozen=True, eq=False)
-class Formula:
-    """A formula that passed every check."""
-
-    tree: Node
-
-
-def parse(tex: str, macros: Mapping[str, str] = {}) -> Formula:
-    """Raises TexError if any part of `tex` is not understood."""
+def parse(tex: str, macros: Mapping[str, str] = {}) -> Node:
+    """Builds the checked tree. Raises TexError if any part of `tex` is not understood."""
     # Past the limit one more character is enough to fail, and the cache keeps no huge key.
     result = _parse(tex[: MAX_LENGTH + 1], tuple(macros.items()))
     if isinstance(result, str):
@@ -42,27 +33,31 @@ def parse(tex: str, macros: Mapping[str, str] = {}) -> Formula:
 
 
 @lru_cache(maxsize=512)
-def _parse(tex: str, macros: tuple[tuple[str, str], ...]) -> Formula | str:
+def _parse(tex: str, macros: tuple[tuple[str, str], ...]) -> Node | str:
     try:
-        rewriter = Rewriter(_expanded(tex, ALIASES | _by_command(dict(macros))), CONSTRUCTS)
-        return Formula(convert(whole_formula(rewriter), rewriter.notes))
+        tokens = _expanded(tex, ALIASES | by_command(dict(macros)) if macros else ALIASES)
+        rewriter = Rewriter(tokens, CONSTRUCTS)
+        tree = rewriter.tree(whole_formula(rewriter))
     except TexError as error:
         return str(error)
+    # Brackets add levels that the rewriter does not count: at most a script, a pair and a row each.
+    too_deep = len(tokens) > MAX_DEPTH and depth_of(tree) > 3 * MAX_DEPTH + 2
+    return TOO_DEEP if too_deep else tree
 
 
-def inline_text(formula: Formula) -> str:
-    """The one-row form. Raises TexError if there is no faithful one."""
-    text = flat(formula.tree).strip()
+def inline_text(formula: Node) -> str:
+    """Draws the formula on one row. Raises TexError if there is no faithful one."""
+    text = one_row_text(formula).strip()
     if not text:
         raise TexError("nothing to show")
     return text
 
 
-def display_rows(formula: Formula, width: int, metrics: Metrics) -> list[str] | None:
-    """Rows of at most `width` cells, or None if the formula does not fit or shows nothing."""
-    layout = Layout(metrics)
+def display_rows(formula: Node, width: int, metrics: Metrics) -> list[str] | None:
+    """Draws rows of at most `width` cells. Returns None if it does not fit or shows nothing."""
+    maker = BoxMaker(metrics)
     try:
-        box = fitted(layout, formula.tree, width) or fitted_row(layout, formula.tree, width)
+        box = fitted(maker, formula, width) or fitted_row(maker, formula, width)
     except TexError:
         return None
     rows = [row.rstrip() for row in box.rows] if box else []
@@ -73,18 +68,14 @@ def display_rows(formula: Formula, width: int, metrics: Metrics) -> list[str] | 
     return [row[margin:] for row in rows[filled[0] : filled[-1] + 1]]
 
 
-def mathml(formula: Formula, display: bool) -> str:
-    """A well-formed `<math>` element."""
-    return math_element(formula.tree, display)
+def mathml(formula: Node, display: bool) -> str:
+    """Writes the formula as a well-formed `<math>` element."""
+    return math_element(formula, display)
 
 
 def expand_macros(tex: str, macros: Mapping[str, str]) -> str:
-    """`tex` with its own macros and `macros` replaced, for another typesetter."""
-    return untokenize(_expanded(tex, _by_command(macros)))
-
-
-def _by_command(macros: Mapping[str, str]) -> dict[str, str]:
-    return {"\\" + name.removeprefix("\\"): body for name, body in macros.items()}
+    """Replaces the macros that `tex` defines, and `macros`, for another typesetter."""
+    return untokenize(_expanded(tex, by_command(macros)))
 
 
 def _expanded(tex: str, macros: Mapping[str, str]) -> list[str]:

@@ -1,16 +1,18 @@
 """The checked tree. Every node is complete, and its text is safe to print.
 
-Nodes compare by identity, which makes them cheap keys for the layout's caches.
+Nodes compare by identity, which makes them cheap keys for the caches used in drawing.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 # TeX's classes of atom, which decide spacing. "sign" is a binary operator used as a unary one.
 Kind = Literal["ord", "op", "bin", "sign", "rel", "open", "close", "punct", "inner"]
+BEFORE_OPERAND: frozenset[Kind] = frozenset(("bin", "sign", "op", "rel", "open", "punct"))
+Notation = Literal["box", "strike", "phantom"]
 TableStyle = Literal["matrix", "cases", "aligned", "lines", "stack"]
 
 
@@ -102,7 +104,7 @@ class Accent:
 @dataclass(frozen=True, slots=True, eq=False)
 class Enclosed:
     body: Node
-    notation: Literal["box", "strike", "phantom"]
+    notation: Notation
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -118,20 +120,9 @@ class Table:
     gap: int = 2  # cells between columns, or between pairs of aligned ones
 
 
-Node: TypeAlias = (
-    Symbol
-    | Text
-    | Space
-    | Row
-    | Classed
-    | Scripts
-    | Fraction
-    | Root
-    | Fenced
-    | Accent
-    | Enclosed
-    | Table
-)
+_Leaf: TypeAlias = Symbol | Text | Space
+_Wrapper: TypeAlias = Classed | Root | Fenced | Accent | Enclosed
+Node: TypeAlias = _Leaf | _Wrapper | Row | Scripts | Fraction | Table
 
 EMPTY = Row()  # the only empty row
 
@@ -140,7 +131,7 @@ def items_of(node: Node) -> tuple[Node, ...]:
     return node.items if isinstance(node, Row) else (node,)
 
 
-def row_of(items: list[Node] | tuple[Node, ...]) -> Node:
+def row_of(items: Sequence[Node]) -> Node:
     return Row(tuple(items)) if len(items) > 1 else items[0] if items else EMPTY
 
 
@@ -151,7 +142,7 @@ def kind_of(node: Node) -> Kind:
 
 
 def children(node: Node) -> tuple[Node, ...]:
-    if isinstance(node, (Symbol, Text, Space)):
+    if isinstance(node, _Leaf):
         return ()
     if isinstance(node, Row):
         return node.items
@@ -166,9 +157,9 @@ def children(node: Node) -> tuple[Node, ...]:
     return (node.body,)
 
 
-def levels(node: Node) -> Iterator[list[Node]]:
-    """`node`, then its children, then theirs."""
-    level = [node]
+def depth_of(node: Node) -> int:
+    """Counts the levels of the tree, without recursion."""
+    depth, level = 0, [node]
     while level:
-        yield level
-        level = [child for parent in level for child in children(parent)]
+        depth, level = depth + 1, [child for parent in level for child in children(parent)]
+    return depth

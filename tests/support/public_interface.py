@@ -58,7 +58,7 @@ def _members(cls):
 def _describe(thing):
     if isinstance(thing, property) and thing.fset:
         return {"kind": "settable"}
-    if not inspect.isroutine(thing):
+    if not callable(thing):
         return {"kind": "value"}
     kind = "coroutine" if inspect.iscoroutinefunction(thing) else "function"
     return {"kind": kind, "parameters": parameters(thing)}

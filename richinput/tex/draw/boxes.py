@@ -23,7 +23,7 @@ class Box(NamedTuple):
 
     @property
     def depth(self) -> int:
-        """Rows below the baseline."""
+        """The number of rows below the baseline."""
         return len(self.rows) - self.baseline - 1
 
 
@@ -32,33 +32,30 @@ def blank(width: int, height: int = 1) -> Box:
 
 
 def drawn(rows: Sequence[str], baseline: int = 0) -> Box:
-    """A box of rows of equal length, whose characters are each one cell wide."""
+    """Makes a box of rows of equal length, whose characters are each one cell wide."""
     return Box(tuple(rows), len(rows[0]), baseline, len(rows) > 1)
 
 
 def beside(boxes: Sequence[Box]) -> Box:
-    """Left to right, on one baseline."""
+    """Joins boxes from left to right, on one baseline."""
     if len(boxes) == 1:
         return boxes[0]
     above = max([box.baseline for box in boxes], default=0)
     below = max([box.depth for box in boxes], default=0)
-    columns = [extended(box, above, below).rows for box in boxes] if above or below else None
-    if columns is None:
-        rows: tuple[str, ...] = ("".join([box.rows[0] for box in boxes]),)
-    else:
-        rows = tuple(map("".join, zip(*columns, strict=True)))
+    columns = [extended(box, above, below).rows if above or below else box.rows for box in boxes]
+    rows = tuple(map("".join, zip(*columns, strict=True))) or ("",)
     return Box(rows, sum([box.width for box in boxes]), above, any(box.tall for box in boxes))
 
 
 def extended(box: Box, above: int, below: int) -> Box:
-    """With blank rows added, to reach that far above and below its baseline."""
+    """Adds blank rows until the box reaches that far above and below its baseline."""
     empty = (" " * box.width,)
     rows = empty * (above - box.baseline) + box.rows + empty * (below - box.depth)
     return Box(rows, box.width, above, box.tall)
 
 
 def padded(box: Box, width: int, align: str = "c", lean: int = 0) -> Box:
-    """Widened. A centred box is half a cell to the left, or with `lean` 1 to the right."""
+    """Widens the box. An odd spare cell goes to its right, or with `lean` 1 to its left."""
     spare = width - box.width
     if spare <= 0:
         return box
@@ -68,7 +65,7 @@ def padded(box: Box, width: int, align: str = "c", lean: int = 0) -> Box:
 
 
 def stacked(boxes: Sequence[Box], main: int, align: str = "c") -> Box:
-    """Top to bottom, on the baseline of box number `main`."""
+    """Joins boxes from top to bottom, on the baseline of box number `main`."""
     width = max([box.width for box in boxes])
     rows = tuple([row for box in boxes for row in padded(box, width, align).rows])
     baseline = sum([box.height for box in boxes[:main]]) + boxes[main].baseline

@@ -12,7 +12,7 @@ from richinput.tex.draw.grids import grid, table_cells
 from richinput.tex.draw.grouping import base_needs_parentheses, unwrapped
 from richinput.tex.draw.inline import combined, overlaid, radicand_is_bare, script_text, small
 from richinput.tex.draw.spacing import Atom, has_own_blank, spaced
-from richinput.tex.parse.rows import BARS
+from richinput.tex.symbols import BARS
 from richinput.tex.tree import (
     EMPTY,
     Accent,
@@ -40,7 +40,9 @@ class Style(IntEnum):
     SCRIPT = 2  # operators take no space
 
 
-class Layout:
+class BoxMaker:
+    """Draws the nodes of one formula as boxes."""
+
     def __init__(self, metrics: Metrics) -> None:
         self._metrics = metrics
         # Breaking a formula draws its parts again at each level.
@@ -59,7 +61,7 @@ class Layout:
         return beside(boxes)
 
     def _atoms(self, row: Node, style: Style) -> list[tuple[Atom, Box]]:
-        """The atoms of a row, each drawn and with its final gap."""
+        """Draws each atom of a row, and settles the gap before it."""
         atoms = spaced(items_of(row), tight=style == Style.SCRIPT)
         boxes = [self._atom(atom.node, style) for atom in atoms]
         tall = [box for box in boxes if box.tall]
@@ -75,7 +77,7 @@ class Layout:
         return grown or self.text(text)
 
     def _stretched(self, node: Node, tall: list[Box], style: Style) -> Box | None:
-        """A lone \\big or \\middle delimiter, grown to the height of its row."""
+        """Grows a lone \\big or \\middle delimiter to the height of its row."""
         symbol = node.base if isinstance(node, Scripts) and not node.stacked else node
         if not isinstance(symbol, Symbol) or not symbol.stretchy:
             return None
@@ -135,13 +137,12 @@ class Layout:
             return beside([self.text(index + "√"), body])
         root = shapes.radical(body, index or "")
         if index is None and (above := self._script(node.index)):
-            return beside(
-                [stacked([above, blank(0, root.baseline - 1), blank(0)], 2), root]
-            )._replace(tall=root.tall)
+            raised = stacked([above, blank(0, root.baseline - 1), blank(0)], 2)
+            return beside([raised, root])._replace(tall=root.tall)
         return root
 
     def _script(self, node: Node | None) -> Box | None:
-        """A script on rows of its own: one, unless it has rows or scripts that need more."""
+        """Draws a script in full-size characters: on one row, unless it has rows or scripts."""
         if node is None:
             return None
         if not _has_table(node):
@@ -192,7 +193,7 @@ class Layout:
 
 
 def _small(node: Scripts) -> tuple[str | None, str | None]:
-    """The subscript and superscript in small characters, each None if it needs a row."""
+    """Writes the subscript and superscript in small characters. Each is None if it cannot be."""
     return _small_script(node.sub, raised=False), _small_script(node.sup, raised=True)
 
 
@@ -211,7 +212,7 @@ def _has_bar(node: Node) -> bool:
 
 
 def _stands_off(delimiter: str, neighbour: Node) -> bool:
-    """A brace keeps clear of its cases, and an upright bar of a fraction's."""
+    """Whether a blank parts them: a brace from its cases, or an upright bar from a fraction."""
     if isinstance(neighbour, Table):
         return delimiter in ("{", "}") and len(neighbour.rows) > 1
     return delimiter in BARS and _has_bar(neighbour)
@@ -233,12 +234,8 @@ def _crowded(before: Atom, after: Atom, box: Box) -> bool:
     if _has_bar(after.node) or (isinstance(after.node, Root) and after.node.index):
         return True
     if before.kind == "sign":
-        return (
-            box.tall
-            and isinstance(after.node, Scripts)
-            and not after.node.stacked
-            and after.kind == "op"
-        )
+        side_scripts = isinstance(after.node, Scripts) and not after.node.stacked
+        return box.tall and side_scripts and after.kind == "op"
     if _is_framed(after.node) or (_is_marked(before.node) and _is_marked(after.node)):
         return True
     stop = isinstance(after.node, Symbol) and after.node.text == "."

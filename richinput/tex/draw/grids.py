@@ -9,7 +9,10 @@ TAG_GAP = 4
 
 
 def table_cells(table: Table) -> list[list[Node]]:
-    """In aligned equations an operator next to `&` has an operand on its other side."""
+    """Returns the cells, with an empty operand added wherever an operator touches an aligning `&`.
+
+    The operator is then spaced as if the `&` were not there.
+    """
     rows = [list(row) for row in table.rows]
     if table.style == "aligned":
         for row in rows:
@@ -25,7 +28,7 @@ def table_cells(table: Table) -> list[list[Node]]:
 
 
 def _gap(table: Table, column: int) -> int:
-    """Blank cells before `column`."""
+    """Counts the blank cells before `column`."""
     if table.tagged and column == len(table.aligns) - 1:
         return TAG_GAP
     return 0 if table.style == "aligned" and column % 2 else table.gap

@@ -6,7 +6,7 @@ import unicodedata
 
 from richinput.tex.alphabets import PRIMES
 from richinput.tex.draw.spacing import Atom, is_function
-from richinput.tex.parse.symbols import symbol_for
+from richinput.tex.symbols import symbol_for
 from richinput.tex.tree import (
     EMPTY,
     Accent,
@@ -36,12 +36,12 @@ def unwrapped(node: Node) -> Node:
     return node
 
 
-def visible(node: Node) -> list[Node]:
+def printed_items(node: Node) -> list[Node]:
     return [item for item in items_of(node) if not isinstance(item, Space) and item is not EMPTY]
 
 
 def _text(node: Node) -> str:
-    """The characters of a symbol, whatever its scripts and font."""
+    """Returns the characters of a symbol, whatever its scripts and font."""
     node = node.base if isinstance(node, Scripts) else node
     return unicodedata.normalize("NFKC", node.text) if isinstance(node, (Symbol, Text)) else ""
 
@@ -67,8 +67,8 @@ def _is_operand(node: Node) -> bool:
 
 
 def _factors(node: Node) -> int | None:
-    """How many things `node` multiplies, or None if it is not a product."""
-    items = visible(node)
+    """Counts the things that `node` multiplies, or returns None if it is not a product."""
+    items = printed_items(node)
     if any(isinstance(item, Space) and item.ems >= 0.5 for item in items_of(node)[1:-1]):
         return None
     count = 0
@@ -94,7 +94,7 @@ def is_factor(node: Node) -> bool:
 
 def is_derivative(fraction: Fraction) -> bool:
     """Whether it has the shape of dy/dx, whose denominator everyone reads as one thing."""
-    top, bottom = visible(fraction.top), visible(fraction.bottom)
+    top, bottom = printed_items(fraction.top), printed_items(fraction.bottom)
     if not top or len(bottom) != 2 or not _is_operand(bottom[1]):
         return False
     if isinstance(bottom[0], Scripts) or (isinstance(top[0], Scripts) and top[0].sub):
@@ -116,7 +116,7 @@ def _is_loose(node: Node) -> bool:
 
 def cell_needs_parentheses(cell: Node) -> bool:
     """Whether a matrix entry would read as several on one row."""
-    items = visible(cell)
+    items = printed_items(cell)
     return any(kind_of(item) == "punct" for item in items[:-1]) or any(
         isinstance(item, Table) for item in items
     )
@@ -146,7 +146,7 @@ def _is_sign(atom: Atom) -> bool:
 
 
 def _is_clear(neighbour: Atom | None, tight: bool, far: bool, facing: int) -> bool:
-    """`facing` is the end of the neighbour that is nearer the fraction."""
+    """Whether a fraction can stand bare beside `neighbour`, whose end `facing` is the nearer."""
     if neighbour is None or far or neighbour.kind in ("rel", "punct", "open", "close"):
         return True
     node = neighbour.node
@@ -161,7 +161,7 @@ def _is_clear(neighbour: Atom | None, tight: bool, far: bool, facing: int) -> bo
 
 def base_needs_parentheses(node: Scripts, one_row: bool) -> bool:
     """Whether the scripts would seem to belong to a part of the base, or to its own scripts."""
-    items = visible(unwrapped(node.base))
+    items = printed_items(unwrapped(node.base))
     if not items:
         return False
     last = items[-1]
@@ -184,7 +184,7 @@ def _is_overlaid(node: Accent | Enclosed) -> bool:
 
 def _clashes(inner: Node, outer: Scripts) -> bool:
     if isinstance(inner, (Accent, Enclosed)) and not outer.stacked and _is_overlaid(inner):
-        return any(_clashes(last, outer) for last in visible(inner.body)[-1:])
+        return any(_clashes(last, outer) for last in printed_items(inner.body)[-1:])
     if not isinstance(inner, Scripts):
         return False
     primed = isinstance(inner.sup, Symbol) and inner.sup.text in PRIMES

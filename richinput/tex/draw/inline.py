@@ -20,8 +20,7 @@ from richinput.tex.draw.grouping import (
 )
 from richinput.tex.draw.spacing import Atom, is_function, spaced
 from richinput.tex.errors import TexError
-from richinput.tex.parse.rows import BARS
-from richinput.tex.parse.tokens import is_mark
+from richinput.tex.symbols import BARS, is_mark
 from richinput.tex.tree import (
     EMPTY,
     Accent,
@@ -48,7 +47,7 @@ _MIRRORS = dict(zip("([{}])", ")]}{[(", strict=True))
 
 # Scripts and accents try several forms of their content. Uncached, nesting would be exponential.
 @lru_cache(maxsize=2048)
-def flat(node: Node, tight: bool = False) -> str:
+def one_row_text(node: Node, tight: bool = False) -> str:
     if isinstance(node, (Symbol, Text)):
         return node.text
     return _row(items_of(node), tight)
@@ -75,7 +74,7 @@ def _row(items: Sequence[Node], tight: bool) -> str:
 
 
 def _with_mixed_numbers(items: Sequence[Node]) -> list[Node]:
-    """Two and a half is 2½, since 2(1/2) would be one."""
+    """Writes two and a half as 2½, since 2(1/2) would read as a product."""
     done: list[Node] = []
     for item in items:
         thin = bool(done) and isinstance(done[-1], Space) and done[-1].ems < 0.5
@@ -118,14 +117,14 @@ def _atom(node: Node, tight: bool) -> str:
     if isinstance(node, Accent):
         return _accent(node, tight)
     if isinstance(node, Classed):
-        return flat(node.body, tight)
+        return one_row_text(node.body, tight)
     if isinstance(node, Enclosed):
         return _enclosed(node, tight)
     return _table(node, tight) if isinstance(node, Table) else ""
 
 
 def small(text: str, raised: bool) -> str | None:
-    """A script's text in Unicode's raised or lowered characters, if they all exist."""
+    """Writes a script's text in Unicode's raised or lowered characters, if they all exist."""
     if not raised:
         return shrunk(text, SUBSCRIPTS)
     rest = text.lstrip(PRIMES)
@@ -134,7 +133,7 @@ def small(text: str, raised: bool) -> str | None:
 
 
 def script_text(node: Node | None) -> str:
-    return "" if node is None else flat(node, tight=True).strip()
+    return "" if node is None else one_row_text(node, tight=True).strip()
 
 
 def _is_character(text: str) -> bool:
@@ -146,7 +145,7 @@ def _marked(sign: str, text: str) -> str:
 
 
 def _scripts(node: Scripts, tight: bool) -> str:
-    base = _atom(node.base, tight) if isinstance(node.base, Fraction) else flat(node.base, tight)
+    base = one_row_text(node.base, tight)
     sub, sup = script_text(node.sub), script_text(node.sup)
     labelled = isinstance(unwrapped(node.base), Accent) and base.endswith(")")
     if node.stacked and sup and not sub and kind_of(node) == "ord" and not labelled:  # not a power
@@ -155,7 +154,7 @@ def _scripts(node: Scripts, tight: bool) -> str:
         base = f"({base})"
     low, high = small(sub, raised=False), small(sup, raised=True)
     if isinstance(unwrapped(node.base), Accent) and node.stacked and base.endswith(")"):
-        labels = [flat(label) for label in (node.sub, node.sup) if label is not None]
+        labels = [one_row_text(label) for label in (node.sub, node.sup) if label is not None]
         return f"{base[:-1]}, {', '.join(labels)})"
     if high is not None and sup and not sup.strip(PRIMES):
         return base + high + (_marked("_", sub) if low is None else low)
@@ -171,7 +170,8 @@ def _scripts(node: Scripts, tight: bool) -> str:
 def _fenced(node: Fenced, tight: bool) -> str:
     body = node.body
     if isinstance(body, Fraction) and not body.bar and node.left + node.right == "()":
-        return f"C({flat(body.top, True)},{'' if tight else ' '}{flat(body.bottom, True)})"
+        comma = "," if tight else ", "
+        return f"C({one_row_text(body.top, True)}{comma}{one_row_text(body.bottom, True)})"
     if isinstance(body, Table) or (isinstance(body, Fraction) and not body.bar):
         inside = _atom(body, tight)
         if not (node.left and node.right):  # one row does not show where cases begin and end
@@ -180,9 +180,9 @@ def _fenced(node: Fenced, tight: bool) -> str:
             inside = f"({inside})"
         return node.left + inside + node.right
     if node.left and node.right:
-        return node.left + flat(body, tight).strip() + node.right
+        return node.left + one_row_text(body, tight).strip() + node.right
     if node.right in BARS and not is_product(body):  # evaluated at
-        return f"({flat(body, tight).strip()}){node.right}"
+        return f"({one_row_text(body, tight).strip()}){node.right}"
     # Anything may stand beyond the missing delimiter.
     items = (*items_of(body), _UNKNOWN) if node.left else (_UNKNOWN, *items_of(body))
     return node.left + _row(items, tight).strip() + node.right
@@ -218,7 +218,7 @@ def _root(node: Root) -> str:
 
 
 def combined(node: Accent) -> str | None:
-    """An accent over one character, as a combining mark. Subscripts may follow the character."""
+    """Writes an accent as a combining mark, if it is over one character and its subscripts."""
     body, mark = node.body, node.mark.combining
     if not mark:
         return None
@@ -244,7 +244,7 @@ def _accent(node: Accent, tight: bool) -> str:
         letter = combined(Accent(inner.base, mark))
         if letter is not None:
             return letter + _marked("_", script_text(inner.sub))
-    body = flat(inner, tight or bool(mark.continuous))
+    body = one_row_text(inner, tight or bool(mark.continuous))
     if mark.continuous and mark.under and body.isspace():  # a blank to fill in
         return "_" * len(body)
     body = body.strip()
@@ -258,7 +258,7 @@ def overlaid(text: str, mark: str) -> str:
 
 
 def _enclosed(node: Enclosed, tight: bool) -> str:
-    body = flat(node.body, tight)
+    body = one_row_text(node.body, tight)
     if node.notation == "phantom":
         return " " * Metrics().width(body)
     if node.notation == "strike":
@@ -287,7 +287,7 @@ def _separated(text: str, separator: str) -> str:
 
 
 def _table_line(table: Table, rows: list[tuple[Node, ...]], tight: bool) -> str:
-    """A row, and those that continue it."""
+    """Writes a row of the table, together with the rows that continue it."""
     if table.style == "matrix" and not equation_column(table, rows[0]):
         return _entries(table, rows[0], tight)
     items = run_together(table, rows[0])
@@ -297,12 +297,12 @@ def _table_line(table: Table, rows: list[tuple[Node, ...]], tight: bool) -> str:
 
 
 def _entries(table: Table, row: tuple[Node, ...], tight: bool) -> str:
-    cells, tag = (row[:-1], flat(row[-1])) if table.tagged else (row, "")
+    cells, tag = (row[:-1], one_row_text(row[-1])) if table.tagged else (row, "")
     text = ""
     for index, cell in enumerate(cells):
         if index:
             text = _separated(text, " | " if index in table.bars else ", ")
-        entry = flat(cell, tight).strip()
+        entry = one_row_text(cell, tight).strip()
         if len(cells) > 1 and cell_needs_parentheses(cell):
             inside = entry.removesuffix(",")
             entry = f"({inside}){entry[len(inside) :]}"

@@ -51,7 +51,7 @@ def _inside(node: Node) -> str:
 
 
 def _markup(node: Node) -> str:
-    """Always exactly one element."""
+    """Writes `node` as exactly one element."""
     match node:
         case Symbol():
             return _symbol(node)
@@ -72,7 +72,9 @@ def _markup(node: Node) -> str:
         case Fraction(bar=bar):
             return _element("mfrac", _inside(node), **({} if bar else {"linethickness": "0"}))
         case Root(body, index):
-            return _element("mroot" if index else "msqrt", _markup(body) + _optional(index))
+            return _element(
+                "mroot" if index else "msqrt", _markup(body) + (_markup(index) if index else "")
+            )
         case Fenced(left, body, right, sized):
             opening, closing = _fence(left, "prefix", sized), _fence(right, "postfix", sized)
             return _element("mrow", opening + _markup(body) + closing)
@@ -87,12 +89,8 @@ def _markup(node: Node) -> str:
             return _table(node)
 
 
-def _optional(node: Node | None) -> str:
-    return "" if node is None else _markup(node)
-
-
 def _row(items: tuple[Node, ...]) -> str:
-    """Browsers put no space between a function's name and its neighbours."""
+    """Writes `items`, with the space beside a function's name that browsers leave out."""
     parts: list[str] = []
     for before, item in zip((None, *items), items, strict=False):
         kinds = {kind_of(item), kind_of(before)} if before else set()

@@ -34,20 +34,9 @@ _TWO_ROWS = {"{": "⎰⎱", "}": "⎱⎰"}
 _ANGLES = {"⟨": "╱╲", "⟩": "╲╱"}
 # Left end, filler, middle, right end.
 _LONG = {
-    "→": "───→",
-    "←": "←───",
-    "↔": "←──→",
-    "⇒": "═══⇒",
-    "⇐": "⇐═══",
-    "⇔": "⇐══⇒",
-    "↦": "├──→",
-    "↠": "───↠",
-    "↞": "↞───",
-    "⇀": "───⇀",
-    "⇁": "───⇁",
-    "↼": "↼───",
-    "↽": "↽───",
-    "=": "════",
+    **{arrow: "───" + arrow for arrow in "→↠⇀⇁"},
+    **{arrow: arrow + "───" for arrow in "←↞↼↽"},
+    **{"↔": "←──→", "⇒": "═══⇒", "⇐": "⇐═══", "⇔": "⇐══⇒", "↦": "├──→", "=": "════"},
 }
 
 
@@ -57,7 +46,7 @@ def _run(parts: str, length: int, middle: int) -> str:
 
 
 def grown(delimiter: str, height: int, baseline: int) -> Box | None:
-    """`delimiter` over `height` rows, or None if it cannot grow."""
+    """Draws `delimiter` over `height` rows, or returns None if it cannot grow."""
     if height == 2 and delimiter in _TWO_ROWS:
         return drawn(_TWO_ROWS[delimiter], baseline)
     if height > 1 and delimiter in _TALL:
@@ -83,7 +72,7 @@ def long_arrow(arrow: str, width: int) -> Box | None:
 
 
 def marked(body: Box, mark: Mark) -> Box:
-    """`body` with an accent on a row of its own."""
+    """Draws `body` with an accent on a row of its own."""
     if not mark.wide:
         line = mark.glyph
     elif body.width > 1:
@@ -98,7 +87,7 @@ def marked(body: Box, mark: Mark) -> Box:
 
 
 def radical(body: Box, index: str) -> Box:
-    """A root sign over `body`, with an index in raised characters."""
+    """Draws a root sign over `body`, with an index in raised characters."""
     height = body.height
     if height == 1:
         strokes = [" " * len(index + "√"), index + "√"]
@@ -120,7 +109,7 @@ def framed(body: Box) -> Box:
 
 
 def scripted(base: Box, low: Box | None, high: Box | None) -> Box:
-    """Scripts at the right of a tall `base`, level with its ends where there is room."""
+    """Puts scripts at the right of a tall `base`, level with its ends where there is room."""
     overlap = int(base.height > 2 or not (low and high))
     between = blank(0, base.height - overlap * (bool(low) + bool(high)))
     column = stacked([box for box in (high, between, low) if box], 0, "l")

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from richinput.tex.parse.rows import BEFORE_OPERAND
 from richinput.tex.tree import (
+    BEFORE_OPERAND,
     EMPTY,
     Classed,
     Fenced,
@@ -31,7 +31,7 @@ class Atom:
 
 
 def spaced(items: Sequence[Node], tight: bool) -> list[Atom]:
-    """`items` without their spaces. In `tight` rows, such as scripts, operators take none."""
+    """Works out the gap before each item. In `tight` rows, such as scripts, operators get none."""
     atoms: list[Atom] = []
     asked = 0.0
     for item in items:

@@ -8,8 +8,7 @@ from functools import cache
 from richinput.tex.parse import vocabulary as words
 from richinput.tex.parse.constructs import CONSTRUCTS
 from richinput.tex.parse.macros import macro_from
-from richinput.tex.parse.symbols import symbol_commands
-from richinput.tex.parse.tokens import is_word
+from richinput.tex.symbols import is_word, symbol_commands
 
 _OTHERS = {
     **dict.fromkeys((r"\right", r"\limits", r"\nolimits", r"\hline", r"\hdashline"), 0),
@@ -20,7 +19,7 @@ _OTHERS = {
 
 @cache
 def arities() -> dict[str, int]:
-    """Every command, with its backslash, and its number of required arguments."""
+    """Maps every command, with its backslash, to its number of required arguments."""
     plain = (*symbol_commands(), *words.IGNORED, *words.FONT_SWITCHES, *words.INFIX_FRACTIONS)
     return {
         **dict.fromkeys(plain, 0),
@@ -30,7 +29,12 @@ def arities() -> dict[str, int]:
     }
 
 
+def by_command(macros: Mapping[str, str]) -> dict[str, str]:
+    """Puts a backslash before each name that the user wrote without one."""
+    return {"\\" + name.removeprefix("\\"): body for name, body in macros.items()}
+
+
 def renderable_commands(macros: Mapping[str, str] = {}) -> dict[str, int]:
-    """Each command's name, without its backslash, and its number of required arguments."""
-    own = {"\\" + name.removeprefix("\\"): macro_from(body).arity for name, body in macros.items()}
+    """Maps each command's name, without its backslash, to its number of required arguments."""
+    own = {name: macro_from(body).arity for name, body in by_command(macros).items()}
     return {name[1:]: count for name, count in (arities() | own).items() if is_word(name)}

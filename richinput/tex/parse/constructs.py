@@ -7,14 +7,15 @@ import sys
 from collections.abc import Callable, Iterable
 from typing import cast
 
-from richinput.tex.alphabets import Font
+from richinput.tex.alphabets import ROMAN, Font
 from richinput.tex.errors import MAX_SPACE, TexError
 from richinput.tex.parse import vocabulary as words
+from richinput.tex.parse.converter import NOTHING
 from richinput.tex.parse.environments import environment
 from richinput.tex.parse.rewriter import Construct, Rewriter, fence, fraction
-from richinput.tex.parse.symbols import negated, symbol_commands, symbol_for
 from richinput.tex.parse.text_mode import accented, text_argument
-from richinput.tex.parse.tokens import is_mark, missing_argument, printable
+from richinput.tex.parse.tokens import missing_argument, printable
+from richinput.tex.symbols import is_mark, negated, symbol_commands, symbol_for
 from richinput.tex.tree import (
     Accent,
     Classed,
@@ -51,7 +52,7 @@ _rule(words.TEXT_FONTS, 1)(text_argument)
 
 @_rule(words.TEXT_ACCENTS, 1)
 def _text_accent(r: Rewriter, command: str) -> str:
-    return r.leaf(Text(accented(r, command)))
+    return r.stand_in(Text(accented(r, command)))
 
 
 @_rule(words.FRACTIONS, 2)
@@ -74,7 +75,7 @@ def _general_fraction(r: Rewriter, command: str) -> str:
 @_rule(r"\sqrt", 1)
 def _root(r: Rewriter, command: str) -> str:
     index = r.option()
-    option = f"[{index}]" if index not in (None, "{}") else ""
+    option = f"[{index}]" if index not in (None, NOTHING) else ""
     return rf"{{\sqrt {option} {r.operand(command)}}}"
 
 
@@ -86,9 +87,9 @@ def _stack(r: Rewriter, command: str) -> str:
 
 @_rule(words.ARROWS, 1)
 def _arrow(r: Rewriter, command: str) -> str:
-    arrow = r.leaf(Symbol(words.ARROWS[command], "rel", stretchy=True))
-    below = r.option() or "{}"
-    return r.noted(_same, f"{arrow} _ {below} ^ {r.argument(command)}")
+    arrow = r.stand_in(Symbol(words.ARROWS[command], "rel", stretchy=True))
+    below = r.option() or NOTHING
+    return r.noted(_same, r.scripted(arrow, below, r.argument(command)))
 
 
 @_rule([*words.ACCENTS, *words.BRACES], 1)
@@ -101,20 +102,15 @@ def _accent(r: Rewriter, command: str) -> str:
     return r.noted(apply, r.argument(command))
 
 
-@_rule(r"\boxed \cancel \bcancel \xcancel \sout \phantom", 1)
+@_rule(words.ENCLOSURES, 1)
 def _enclosure(r: Rewriter, command: str) -> str:
-    return f"{{{command} {r.argument(command)}}}"
-
-
-@_rule(r"\hphantom", 1)
-def _wide_phantom(r: Rewriter, command: str) -> str:
-    return rf"{{\phantom {r.argument(command)}}}"
+    return r.noted(lambda body: Enclosed(body, words.ENCLOSURES[command]), r.argument(command))
 
 
 @_rule(r"\vphantom", 1)
 def _tall_phantom(r: Rewriter, command: str) -> str:
     r.argument(command)
-    return "{}"
+    return NOTHING
 
 
 @_rule(r"\not", 1)
@@ -144,21 +140,19 @@ def _bold(r: Rewriter, command: str) -> str:
 
 @_rule(words.FUNCTIONS)
 def _function(r: Rewriter, command: str) -> str:
-    return r.leaf(Symbol(command[1:], "op", upright=True))
+    return r.stand_in(Symbol(command[1:], "op", upright=True))
 
 
 @_rule(words.FUNCTIONS_WITH_LIMITS)
 def _function_with_limits(r: Rewriter, command: str) -> str:
     name = Symbol(words.FUNCTIONS_WITH_LIMITS[command], upright=True)
-    return r.leaf(Classed(name, "op", limits=True))
+    return r.stand_in(Classed(name, "op", limits=True))
 
 
 @_rule(r"\operatorname", 1)
 def _operator_name(r: Rewriter, command: str) -> str:
     limits = r.tokens.accept("*")
-    name = r.tokens.argument(command)
-    r.tokens.push(["{", *(r"\texthyphen" if token == "-" else token for token in name), "}"])
-    return r.noted(lambda body: Classed(body, "op", limits), r.argument(command, Font("ROMAN")))
+    return r.noted(lambda body: Classed(body, "op", limits), r.argument(command, ROMAN))
 
 
 @_rule(r"\mathop \mathbin \mathrel \mathord \mathopen \mathclose \mathpunct \mathinner", 1)
@@ -182,27 +176,27 @@ def _big(r: Rewriter, command: str) -> str:
     kind = sides.get(command[-1]) or symbol_for(text).kind
     if text in ("/", "\\"):
         kind = "ord"
-    return r.leaf(Symbol(text, kind, stretchy=True))
+    return r.stand_in(Symbol(text, kind, stretchy=True))
 
 
 @_rule(r"\dots")
 def _dots(r: Rewriter, command: str) -> str:
-    """On the line between commas, and centred before an operator."""
+    """Dots sit on the line between commas, and are centred before an operator."""
     token = r.tokens.peek()
     following = symbol_commands().get(token) or symbol_for(token)
-    return r.leaf(Symbol("⋯" if following.kind in ("bin", "rel") else "…", "inner"))
+    return r.stand_in(Symbol("⋯" if following.kind in ("bin", "rel") else "…", "inner"))
 
 
 @_rule(words.SPACES)
 def _space(r: Rewriter, command: str) -> str:
-    return r.leaf(Space(words.SPACES[command]))
+    return r.stand_in(Space(words.SPACES[command]))
 
 
 @_rule(r"\hspace \mspace \kern \mkern \hskip \mskip", 1)
 def _measured_space(r: Rewriter, command: str) -> str:
     r.tokens.accept("*")
     length = r.tokens.matching(_LENGTH) or r.tokens.word(command)
-    return r.leaf(Space(_ems(length, command)))
+    return r.stand_in(Space(_ems(length, command)))
 
 
 @_rule(r"\tag", 1)
@@ -245,16 +239,16 @@ def _code_point(r: Rewriter, command: str) -> str:
         raise TexError(rf"{command} needs a code point")
     if is_mark(printable(chr(code))):
         raise TexError("stray combining mark")
-    return r.leaf(Symbol(chr(code), symbol_for(chr(code)).kind))
+    return r.stand_in(Symbol(chr(code), symbol_for(chr(code)).kind))
 
 
 def _same(body: Node) -> Node:
-    """A note that makes one atom of its content, with the spacing that the content has."""
+    """As a note, this keeps braces from making an operator into an ordinary symbol."""
     return body
 
 
 def _as_one(body: Node) -> Node:
-    """A note that makes `\\arg\\min` one operator and `:=` one relation."""
+    """As a note, this makes `\\arg\\min` one operator and `:=` one relation."""
     kinds = {kind_of(item) for item in items_of(body) if not isinstance(item, Space)}
     whole = isinstance(body, Row) and kinds in ({"op"}, {"rel"})
     return Classed(body, kinds.pop()) if whole else body

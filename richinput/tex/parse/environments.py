@@ -8,9 +8,10 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from richinput.tex.errors import MAX_CELLS, TexError
+from richinput.tex.parse.converter import NOTHING
 from richinput.tex.parse.rewriter import ROW_ENDS, Rewriter, fence, misplaced
-from richinput.tex.parse.symbols import symbol_commands
 from richinput.tex.parse.vocabulary import EMS_PER_UNIT
+from richinput.tex.symbols import symbol_commands
 from richinput.tex.tree import Node, Space, Table, TableStyle
 
 
@@ -112,7 +113,7 @@ def _read_grid(rewriter: Rewriter, columns: bool) -> _Grid:
         while columns and tokens.accept("&"):
             row.append(rewriter.sequence())
         more = tokens.peek() in ROW_ENDS
-        if more or row != ["{}"] or rewriter.tag or not grid.rows:
+        if more or row != [NOTHING] or rewriter.tag or not grid.rows:
             grid.rows.append(row)
             grid.tags.append(rewriter.tag)
         rewriter.tag = ""
@@ -138,15 +139,15 @@ def _table(
 ) -> str:
     if shape.style == "lines" and len(grid.rows) == 1:
         [[line]], [tag] = grid.rows, grid.tags
-        return f"{line} {rewriter.leaf(Space(2))} {tag}" if tag else line
+        return rewriter.group([line, rewriter.stand_in(Space(2)), tag]) if tag else line
     count = max(max(map(len, grid.rows)), max(bars, default=0))
     rewriter.cells += count * len(grid.rows)
     if rewriter.cells > MAX_CELLS:
         raise TexError(f"more than {MAX_CELLS} cells")
-    rows = [row + ["{}"] * (count - len(row)) for row in grid.rows]
+    rows = [row + [NOTHING] * (count - len(row)) for row in grid.rows]
     aligns = (shape.aligns * count)[:count]
     if tagged := any(grid.tags):
-        rows = [[*row, tag or "{}"] for row, tag in zip(rows, grid.tags, strict=True)]
+        rows = [[*row, tag or NOTHING] for row, tag in zip(rows, grid.tags, strict=True)]
         aligns += "r"
 
     def describe(table: Node) -> Node:

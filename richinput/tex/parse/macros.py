@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from richinput.tex.errors import MAX_EXPANSION, MAX_TOKENS, TexError
-from richinput.tex.parse.tokens import Tokens, is_word, tokenize
+from richinput.tex.parse.tokens import Tokens, tokenize
+from richinput.tex.symbols import is_word
 
 _NEW_COMMAND = (r"\newcommand", r"\renewcommand", r"\providecommand")
-_GLOBAL = (r"\gdef",)
-_DEFINERS = frozenset((*_NEW_COMMAND, *_GLOBAL, r"\def", r"\let", r"\DeclareMathOperator"))
+_DEFINERS = frozenset((*_NEW_COMMAND, r"\gdef", r"\def", r"\let", r"\DeclareMathOperator"))
 _TAKES_OPTION = re.compile(r"\\(sqrt|smash|cfrac|x[a-zA-Z]{4,})")
 
 
@@ -40,11 +40,17 @@ class _Group:
 def expand(
     tokens: list[str], given: Mapping[str, str], arity: Callable[[str], int | None]
 ) -> list[str]:
-    """`tokens` without definitions or macros.
+    """Returns `tokens` with the definitions removed and the macros replaced.
 
     `given` maps commands to bodies. `arity` knows the built-in commands: a macro that stands as
     the argument of one expands inside braces, so that it stays one argument.
     """
+    if (
+        len(tokens) <= MAX_TOKENS
+        and _DEFINERS.isdisjoint(tokens)
+        and given.keys().isdisjoint(tokens)
+    ):
+        return tokens
     return _Expander(tokens, given, arity).run()
 
 
@@ -139,7 +145,7 @@ class _Expander:
             macro = self._def(definer)
         if definer == r"\providecommand" and (self._find(name) or self.arity(name) is not None):
             return
-        for group in self.groups if definer in _GLOBAL else self.groups[-1:]:
+        for group in self.groups if definer == r"\gdef" else self.groups[-1:]:
             self._spend(1 + len(group.macros) // 8)
             group.macros = {**group.macros, name: macro}
 

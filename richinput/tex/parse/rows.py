@@ -1,12 +1,16 @@
-"""Makes a row of atoms: splices groups in, finds the signs and pairs the brackets."""
+"""Joins atoms: splices groups into their row, pairs the brackets and attaches the scripts."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from richinput.tex.symbols import BARS, INTEGRALS
 from richinput.tex.tree import (
+    BEFORE_OPERAND,
+    EMPTY,
+    Classed,
     Fenced,
-    Kind,
     Node,
     Row,
     Scripts,
@@ -17,15 +21,19 @@ from richinput.tex.tree import (
     row_of,
 )
 
-BARS = ("|", "‖", "⦀")
-# After these, an operand is expected.
-BEFORE_OPERAND: frozenset[Kind] = frozenset(("bin", "sign", "op", "rel", "open", "punct"))
+
+def as_group(node: Node) -> Node:
+    """Keeps a lone symbol in its braces until `make_row`, since `{,}` and `{=}` take no space."""
+    return Row((node,)) if isinstance(node, Symbol) else node
 
 
-def make_row(atoms: list[Node]) -> Node:
+def make_row(atoms: Sequence[Node]) -> Node:
+    if len(atoms) == 1:
+        [atom] = atoms
+        return atom.items[0] if isinstance(atom, Row) and len(atom.items) == 1 else atom
     items: list[Node] = []
     for atom in atoms:
-        for item in _spliced(atom):
+        for item in _spliced(atom) if isinstance(atom, Row) else (atom,):
             if isinstance(item, Text) and items and isinstance(items[-1], Text):
                 items[-1] = Text(items[-1].text + item.text)
             else:
@@ -33,27 +41,37 @@ def make_row(atoms: list[Node]) -> Node:
     return row_of(_paired(items))
 
 
-def _spliced(atom: Node) -> tuple[Node, ...]:
-    """A group's items. As in TeX, an operator at its edge has no operand outside it."""
-    if not isinstance(atom, Row) or not atom.items:
-        return (atom,)
-    items = list(atom.items)
-    for edge in (0, -1):
-        item = items[edge]
-        if isinstance(item, Symbol) and item.kind == "bin" and edge == 0 and len(items) > 1:
-            items[edge] = replace(item, kind="sign")
-        elif isinstance(item, Symbol) and len(items) == 1 and item.kind in ("bin", "rel", "punct"):
-            items[edge] = replace(item, kind="ord")
-    return tuple(items)
+def with_scripts(base: Node, sub: Node, sup: Node) -> Node:
+    """Attaches those that are not empty: above and below a large operator, else at the side."""
+    if sub is sup is EMPTY:
+        return base
+    if isinstance(base, Symbol):
+        large = base.kind == "op" and not base.upright and base.text not in INTEGRALS
+        stacked = large or (base.stretchy and base.kind == "rel")
+    else:
+        stacked = isinstance(base, Classed) and base.limits
+    return Scripts(base, None if sub is EMPTY else sub, None if sup is EMPTY else sup, stacked)
+
+
+def _spliced(group: Row) -> tuple[Node, ...]:
+    """Returns a group's items. As in TeX, an operator at its start has no operand outside it."""
+    first, *rest = group.items or (EMPTY,)
+    if isinstance(first, Symbol) and rest and first.kind == "bin":
+        first = replace(first, kind="sign")
+    elif isinstance(first, Symbol) and not rest and first.kind in ("bin", "rel", "punct"):
+        first = replace(first, kind="ord")
+    return first, *rest
 
 
 def _paired(items: list[Node]) -> list[Node]:
-    """Brackets that have a partner become one node with what is between them."""
+    """Makes one node of each pair of brackets and what is between them."""
     done: list[Node] = []
     opened: list[tuple[int, Symbol]] = []
     for item in items:
         symbol = item.base if isinstance(item, Scripts) and not item.stacked else item
-        if not isinstance(symbol, Symbol):
+        if not isinstance(symbol, Symbol) or (
+            symbol.kind not in ("open", "close") and symbol.text not in BARS
+        ):
             done.append(item)
             continue
         bar = symbol.text in BARS and symbol.kind == "ord"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 
-from richinput.tex.alphabets import Font, styled
+from richinput.tex.alphabets import ITALIC, Font, styled
 from richinput.tex.errors import TexError
 from richinput.tex.parse.rewriter import Rewriter, misplaced
 from richinput.tex.parse.tokens import missing_argument
@@ -27,7 +27,7 @@ def text_argument(rewriter: Rewriter, command: str) -> str:
 
 
 def _group(rewriter: Rewriter, bold: bool) -> str:
-    """Up to and including the closing brace."""
+    """Reads text up to and including its closing brace."""
     tokens = rewriter.tokens
     atoms: list[str] = []
     words = ""
@@ -37,31 +37,32 @@ def _group(rewriter: Rewriter, bold: bool) -> str:
         for typed, joined in _LIGATURES:
             words = words.replace(typed, joined)
         if words:
-            atoms.append(rewriter.leaf(Text("".join(styled(c, rewriter.font) for c in words))))
+            atoms.append(rewriter.stand_in(Text("".join(styled(c, rewriter.font) for c in words))))
         words = ""
 
-    with rewriter.nested(Font("ROMAN", bold)):
-        while (token := tokens.next()) != "}":
-            characters = _characters(rewriter, token)
-            if characters is not None:
-                words += characters
-                continue
-            end_words()
-            if token == "{":
-                atoms.append(_group(rewriter, rewriter.font.bold))
-            elif token in _FORMULA_ENDS:
-                atoms.append(rewriter.closed_by(_FORMULA_ENDS[token], Font()))
-            elif token in FONT_SWITCHES:
-                rewriter.font = Font("ROMAN", FONT_SWITCHES[token].bold)
-            else:
-                tokens.push([token])
-                atoms.append(rewriter.atom())
+    outer = rewriter.descend(Font("ROMAN", bold))
+    while (token := tokens.next()) != "}":
+        characters = _characters(rewriter, token)
+        if characters is not None:
+            words += characters
+            continue
         end_words()
-    return "{" + " ".join(atoms) + "}"
+        if token == "{":
+            atoms.append(_group(rewriter, rewriter.font.bold))
+        elif token in _FORMULA_ENDS:
+            atoms.append(rewriter.closed_by(_FORMULA_ENDS[token], ITALIC))
+        elif token in FONT_SWITCHES:
+            rewriter.font = Font("ROMAN", FONT_SWITCHES[token].bold)
+        else:
+            tokens.push([token])
+            atoms += filter(None, [rewriter.atom()])
+    end_words()
+    rewriter.ascend(outer)
+    return rewriter.group(atoms)
 
 
 def _characters(rewriter: Rewriter, token: str) -> str | None:
-    """What `token` adds to the words, or None if it is more than characters."""
+    """Returns what `token` adds to the words, or None if it is more than characters."""
     if not token:
         raise TexError("missing }")
     if token in SPACES:
@@ -80,7 +81,7 @@ def _characters(rewriter: Rewriter, token: str) -> str | None:
 
 
 def accented(rewriter: Rewriter, command: str) -> str:
-    """The letter that a text accent such as \\' makes of its argument."""
+    """Returns the letter that a text accent such as \\' makes of its argument."""
     letter = rewriter.tokens.word(command)
     letter = {r"\i": "i", r"\j": "j"}.get(letter, letter)
     if len(letter) != 1 or not letter.isalpha():

@@ -1,52 +1,47 @@
-"""Source to tokens: a command with its backslash, one character, or a blank."""
+"""Cuts source into tokens. Each is a command with its backslash, one character, or a blank."""
 
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterable
 
 from richinput.tex.errors import MAX_LENGTH, TexError
+from richinput.tex.symbols import is_mark, is_word
 from richinput.text.controls import visible
 
-_TOKEN = re.compile(r"\\verb([^a-zA-Z\s*]).*?\1|\\[a-zA-Z]+|\\.|\s+|.", re.DOTALL)
+_BLANKS = re.compile(r"[\t\n\r \xa0\u2000-\u200a\u202f\u3000]+")
+# As in TeX, the blank after a command's name only ends that name.
+_TOKEN = re.compile(r"(\\verb([^a-zA-Z *]).*?\2)|(\\[a-zA-Z]+) ?|(\\.|.)")
 _MAX_MARKS = 8
 _LOOKAHEAD = 80  # tokens; a longer number is read in parts
 
 
 def printable(text: str) -> str:
-    """`text`, unless it has a character that is invisible or acts on the terminal."""
+    """Returns `text`, or raises if a character of it is invisible or acts on the terminal."""
     if not text.isprintable() or visible(text) != text:
         code = next(ord(char) for char in text if not char.isprintable() or visible(char) != char)
         raise TexError(f"unprintable character U+{code:04X}")
     return text
 
 
-def is_mark(char: str) -> bool:
-    return unicodedata.category(char)[0] == "M"
-
-
-def is_word(token: str) -> bool:
-    """Whether `token` is a command spelt with letters."""
-    return token[0] == "\\" and token.isascii() and token[1:].isalpha()
-
-
 def tokenize(source: str) -> list[str]:
     if len(source) > MAX_LENGTH:
         raise TexError(f"longer than {MAX_LENGTH:,} characters")
-    source = printable(re.sub(r"[\t\n\r \xa0\u2000-\u200a\u202f\u3000]+", " ", source))
-    tokens: list[str] = []
-    for match in _TOKEN.finditer(source):
-        token = match[0]
-        if token == " " and tokens and is_word(tokens[-1]):
-            continue
-        if not token.isascii() and is_mark(token[0]):
-            if not tokens or not tokens[-1][0].isalnum() or len(tokens[-1]) > _MAX_MARKS:
-                raise TexError("stray combining mark")
-            tokens[-1] += token
+    source = printable(_BLANKS.sub(" ", source))
+    tokens = [verb or word or other for verb, _, word, other in _TOKEN.findall(source)]
+    return tokens if source.isascii() else _with_marks_joined(tokens)
+
+
+def _with_marks_joined(tokens: list[str]) -> list[str]:
+    joined: list[str] = []
+    for token in tokens:
+        if not is_mark(token[0]):
+            joined.append(token)
+        elif joined and joined[-1][0].isalnum() and len(joined[-1]) <= _MAX_MARKS:
+            joined[-1] += token
         else:
-            tokens.append(token)
-    return tokens
+            raise TexError("stray combining mark")
+    return joined
 
 
 def untokenize(tokens: list[str]) -> str:
@@ -68,7 +63,7 @@ class Tokens:
         self._ahead.extend(reversed(list(tokens)))
 
     def next(self) -> str:
-        """The next token, even a blank."""
+        """Takes the next token, even a blank."""
         self.previous = self._ahead.pop() if self._ahead else ""
         return self.previous
 
@@ -76,7 +71,7 @@ class Tokens:
         return self._ahead[: -count - 1 : -1]
 
     def matching(self, pattern: re.Pattern[str]) -> str:
-        """The text that `pattern` matches next, if any, which is taken."""
+        """Takes the text that `pattern` matches next, if any."""
         match = pattern.match("".join(self.upcoming(_LOOKAHEAD)))
         text = ""
         while match and len(text) < match.end():
@@ -84,14 +79,14 @@ class Tokens:
         return text
 
     def peek(self) -> str:
-        """The token that `take` would return."""
+        """Passes over blanks, and returns the next token without taking it."""
         ahead = self._ahead
         while ahead and ahead[-1] == " ":
-            self.next()
+            self.previous = ahead.pop()
         return ahead[-1] if ahead else ""
 
     def take(self) -> str:
-        """The next token that is not a blank."""
+        """Takes the next token that is not a blank."""
         self.peek()
         return self.next()
 
@@ -102,21 +97,21 @@ class Tokens:
         return found
 
     def argument(self, command: str) -> list[str]:
-        """One token, or the content of a group, unread."""
+        """Takes one token, or the tokens inside a group."""
         token = self.take()
         if token in ("", "}"):
             raise missing_argument(command)
         return self.until("}") if token == "{" else [token]
 
     def word(self, command: str) -> str:
-        """An argument that is a name or a number."""
+        """Takes an argument that is a name or a number."""
         return "".join(self.argument(command)).strip()
 
     def optional(self) -> list[str] | None:
         return self.until("]") if self.accept("[") else None
 
     def until(self, closer: str) -> list[str]:
-        """The tokens before the next `closer` outside braces, which is taken too."""
+        """Takes the next `closer` outside braces, and returns the tokens before it."""
         content: list[str] = []
         depth = 0
         while (token := self.next()) != closer or depth:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from richinput.tex.alphabets import Font
-from richinput.tex.tree import Mark
+from richinput.tex.alphabets import ITALIC, ROMAN, Font
+from richinput.tex.tree import Mark, Notation
 
 
 def _each(names: str) -> list[str]:
@@ -59,22 +59,21 @@ IGNORED = frozenset(
     )
 )
 
-_ROMAN, _BOLD = Font("ROMAN"), Font("ROMAN", bold=True)
-_SCRIPT, _FRAKTUR, _SANS = Font("SCRIPT"), Font("FRAKTUR"), Font("SANS-SERIF")
+_BOLD, _SCRIPT, _SANS = Font("ROMAN", bold=True), Font("SCRIPT"), Font("SANS-SERIF")
 MATH_FONTS = {
-    **dict.fromkeys(_each("mathrm mathup mathtt"), _ROMAN),
-    **dict.fromkeys(_each("mathit mathnormal"), Font()),
+    **dict.fromkeys(_each("mathrm mathup mathtt"), ROMAN),
+    **dict.fromkeys(_each("mathit mathnormal"), ITALIC),
     **dict.fromkeys(_each("mathbf bold"), _BOLD),
     **dict.fromkeys(_each("mathbb Bbb mathbbm mathds"), Font("DOUBLE-STRUCK")),
     **dict.fromkeys(_each("mathcal mathscr"), _SCRIPT),
-    **dict.fromkeys(_each("mathfrak frak"), _FRAKTUR),
+    **dict.fromkeys(_each("mathfrak frak"), Font("FRAKTUR")),
     r"\mathsf": _SANS,
     r"\mathsfit": Font("SANS-SERIF ITALIC"),
     r"\mathbfit": Font(bold=True),
 }
 FONT_SWITCHES = {
-    **dict.fromkeys(_each("rm tt"), _ROMAN),
-    **dict.fromkeys(_each("it mit"), Font()),
+    **dict.fromkeys(_each("rm tt"), ROMAN),
+    **dict.fromkeys(_each("it mit"), ITALIC),
     **dict.fromkeys(_each("cal scr"), _SCRIPT),
     r"\bf": _BOLD,
     r"\sf": _SANS,
@@ -93,7 +92,6 @@ TEXT_ACCENTS = dict(
     )
 )
 
-_BAR = Mark("bar", "‾", "\u0304", "____", "\u0305")
 _RIGHT = Mark("vec", "→", "\u20d7", "───→")
 _LEFT = Mark("overleftarrow", "←", "\u20d6", "←───")
 _BOTH = Mark("overleftrightarrow", "↔", "\u20e1", "←──→")
@@ -101,7 +99,7 @@ ACCENTS = {
     **dict.fromkeys(_each("hat widehat"), Mark("hat", "^", "\u0302")),
     **dict.fromkeys(_each("check widecheck"), Mark("check", "ˇ", "\u030c")),
     **dict.fromkeys(_each("tilde widetilde"), Mark("tilde", "~", "\u0303", "~~~~")),
-    **dict.fromkeys(_each("bar overline"), _BAR),
+    **dict.fromkeys(_each("bar overline"), Mark("bar", "‾", "\u0304", "____", "\u0305")),
     **dict.fromkeys(_each("vec overrightarrow"), _RIGHT),
     **dict.fromkeys(
         _each("underline underbar"), Mark("underline", "_", "\u0332", "‾‾‾‾", "\u0332", True)
@@ -137,6 +135,11 @@ BRACES = {
     r"\underbracket": Mark("underbracket", "⎵", wide="└──┘", under=True),
 }
 
+ENCLOSURES: dict[str, Notation] = {
+    r"\boxed": "box",
+    **dict.fromkeys(_each("cancel bcancel xcancel sout"), "strike"),
+    **dict.fromkeys(_each("phantom hphantom"), "phantom"),
+}
 ARROWS = {
     "\\x" + entry[:-1]: entry[-1]
     for entry in """

@@ -7,7 +7,7 @@ from richinput.ui.settings.entries import ColorEntry, Entry, KeyEntry, MacroEntr
 
 
 def sections(config: Config) -> dict[str, list[Entry]]:
-    """The entries that apply under `config`, by section."""
+    """Lists the entries that apply under `config`, by section."""
     rich = config.enabled and config.input == "rich"
     filled = config.thinking_box == "background"
     bordered = config.thinking_box == "bordered"

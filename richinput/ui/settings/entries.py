@@ -25,14 +25,14 @@ _PRESETS = {
 
 @dataclass(frozen=True)
 class Entry:
-    """Every value that goes in or out is the whole option's, even where the row is part of it."""
+    """A row of the menu. Its methods deal in the whole option, even if it shows one key of it."""
 
     option: str
     label: str
     help: str
 
     def choices(self, light: bool) -> dict[str, object]:
-        """Values by name. With none, the value is typed."""
+        """Maps the name of each value on offer to that value. If none is, the user types one."""
         rule = RULES[self.option]
         values: list[object] = []
         if isinstance(rule, Switch):
@@ -50,7 +50,7 @@ class Entry:
         return _word(getattr(config, self.option))
 
     def from_text(self, config: Config, text: str) -> object:
-        """Raises ValueError, with words that follow the label."""
+        """Reads a typed value, or raises ValueError with words that follow the label."""
         return RULES[self.option].read(text)
 
     def default(self, config: Config) -> object:
@@ -104,7 +104,7 @@ class KeyEntry(_TableEntry):
 class MacroEntry(_TableEntry):
     @classmethod
     def named(cls, name: str) -> MacroEntry:
-        """With no name, the row that adds one."""
+        """Makes the row of a macro or, if `name` is empty, the row that adds one."""
         return cls("macros", name or "Add a macro", r"For all formulas: \R = \mathbb{R}", name)
 
     def shown(self, config: Config) -> str:

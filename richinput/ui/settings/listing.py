@@ -19,7 +19,7 @@ _LABEL_WIDTH = 18
 
 
 def listing(state: MenuState, click: Callable[[int], None]) -> StyleAndTextTuples:
-    """`click` is told how many rows from the selection the mouse asked for."""
+    """Draws the rows. A click or the wheel calls `click` with a distance from the selection."""
 
     def on_mouse(steps: int, event: MouseEvent) -> None:
         if event.event_type == MouseEventType.MOUSE_UP:

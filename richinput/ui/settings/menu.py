@@ -40,16 +40,8 @@ if TYPE_CHECKING:
 
 _SIDE_BY_SIDE_FROM = 78
 _LIST_WIDTH = 38
-_MOVES = {
-    "up": -1,
-    "k": -1,
-    "down": 1,
-    "j": 1,
-    "pageup": -8,
-    "pagedown": 8,
-    "home": -999,
-    "end": 999,
-}
+_MOVES = {"up": -1, "k": -1, "pageup": -8, "home": -999}
+_MOVES |= {"down": 1, "j": 1, "pagedown": 8, "end": 999}
 _HINTS = {
     "list": [("↑↓", "move"), ("←→", "change"), ("Enter", "open"), ("d", "default"), ("q", "close")],
     "pick": [("↑↓", "preview"), ("Enter", "choose"), ("Esc", "back")],

@@ -14,7 +14,7 @@ CUSTOM = "hex…"
 
 
 class MenuState:
-    """`config` is what was chosen. `trial` is that with the value under the selection."""
+    """`config` holds what was chosen. `trial`, for the sample, adds the value being looked at."""
 
     def __init__(self, file: SettingsFile) -> None:
         self._file = file

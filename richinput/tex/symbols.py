@@ -5,9 +5,9 @@ from __future__ import annotations
 import unicodedata
 from functools import cache, lru_cache
 
-from richinput.tex.parse.tokens import is_word
 from richinput.tex.tree import Kind, Symbol
 
+BARS = ("|", "‖", "⦀")
 INTEGRALS = frozenset("∫∬∭∮∯∰∱∲∳⨌")
 
 # Where latex2mathml's table has a gap, a wrong character, or one that few fonts have.
@@ -52,6 +52,15 @@ _CLASSES: dict[str, Kind] = {
 }
 
 
+def is_word(token: str) -> bool:
+    """Whether `token` is a command spelt with letters."""
+    return token[0] == "\\" and token.isascii() and token[1:].isalpha()
+
+
+def is_mark(char: str) -> bool:
+    return unicodedata.category(char)[0] == "M"
+
+
 @cache
 def _kinds() -> dict[str, Kind]:
     from latex2mathml.symbols_parser import SYMBOLS_FILE
@@ -67,7 +76,7 @@ def _kinds() -> dict[str, Kind]:
 
 @lru_cache(maxsize=2048)
 def symbol_for(text: str) -> Symbol:
-    """The symbol that is typed as `text`."""
+    """Returns the symbol that is typed as `text`."""
     text = _KEYBOARD.get(text, text)
     return Symbol(text, _kinds().get(text, "ord"))
 
@@ -76,7 +85,7 @@ def symbol_for(text: str) -> Symbol:
 def symbol_commands() -> dict[str, Symbol]:
     from latex2mathml.symbols_parser import SYMBOLS
 
-    characters = {name: chr(int(code, 16)) for name, code in SYMBOLS.items() if is_word(name)}
+    characters = {name: chr(int(SYMBOLS[name], 16)) for name in filter(is_word, SYMBOLS)}
     characters |= {"\\" + entry[:-1]: entry[-1] for entry in _CHARACTERS.split()}
     special = {f"\\{n}": kind for kind, names in _KINDS_OF_COMMANDS.items() for n in names.split()}
     kinds = _kinds()

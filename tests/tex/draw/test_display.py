@@ -7,7 +7,7 @@ from richinput.tex.formula import display_rows, inline_text, parse
 from richinput.text.metrics import Metrics
 
 HERE = Path(__file__).parent
-MANUAL = (HERE.parents[1] / "docs" / "math.md").read_text(encoding="utf-8")
+MANUAL = (HERE.parents[2] / "docs" / "math.md").read_text(encoding="utf-8")
 # Each layout is a line `WIDTH: TEX`, then its rows, then a line of dashes.
 LAYOUTS = re.findall(
     r"(\d+): (.*?)\n(.*?)\n-{10}\n", (HERE / "layouts.txt").read_text(encoding="utf-8"), re.DOTALL
