@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import sys
-from typing import NamedTuple
 
 from assist.values import Context
 from richinput.syntax.index import BlockIndex
 from richinput.syntax.model import Chunk
 from richinput.text.changes import Change, find_change
 from richinput.text.line_index import LineIndex
+from richinput.text.ranges import Range
 
 # Past this many characters nothing is parsed.
 MAX_PREVIEW_LENGTH = 4 * 1024 * 1024
@@ -20,11 +20,6 @@ FRAME_BUDGET = 150
 _SLICE_BUDGET = 20
 # No screen shows more chunks than this.
 _CHUNKS_IN_SIGHT = 512
-
-
-class Range(NamedTuple):
-    start: int
-    end: int
 
 
 class Draft:

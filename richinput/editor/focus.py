@@ -4,40 +4,45 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from richinput.editor.draft import FRAME_BUDGET, NEARBY, Draft, Range
+from richinput.editor.draft import FRAME_BUDGET, NEARBY, Draft
 from richinput.syntax.model import Chunk
+from richinput.text.ranges import Range
 
 
 class Focus(NamedTuple):
-    """`unfinished` is the pair being typed, if only its closers, all ours, follow the caret."""
+    """Where the user is editing."""
 
     caret: int
     selection: Range | None = None
+    # The pair being typed, if all that follows the caret in it is closers that we added.
     unfinished: Range | None = None
 
 
-class Closed(NamedTuple):
-    """A chunk that may render. It ends at `end`, before its last line break."""
+class Renderable(NamedTuple):
+    """A chunk that may show rendered. It ends at `end`, before its last line break."""
 
     chunk: Chunk
     start: int
     end: int
-    typing_at: int | None
+    revealed: tuple[Range, ...]
 
 
-class ClosedChunks:
-    """Answers for one frame, parsing as far as one frame may. With no `focus`, nothing is open."""
+class RenderableChunks:
+    """Finds the chunks that can be rendered in this frame, parsing at most FRAME_BUDGET new ones.
+
+    The others show as source: the block being edited, and any that lacks its closer.
+    """
 
     def __init__(self, draft: Draft, focus: Focus | None) -> None:
         self._draft, self._index = draft, draft.index
         self._budget = FRAME_BUDGET
         self._open = range(0)
-        self._typed: tuple[int, int] | None = None  # A chunk's number, and its `typing_at`.
-        self._ends_closed: dict[int, bool] = {}
+        self._revealed: dict[int, tuple[Range, ...]] = {}  # By the chunk's number.
+        self._has_closer: dict[int, bool] = {}
         if focus:
             self._open_around(focus)
 
-    def at(self, position: int) -> Closed | None:
+    def at(self, position: int) -> Renderable | None:
         number = self._number_at(position)
         if number is None:
             return None
@@ -46,8 +51,7 @@ class ClosedChunks:
             return None
         if not self._has_its_closer(number):
             return None
-        typing_at = self._typed[1] if self._typed and self._typed[0] == number else None
-        return Closed(chunk, start, start + _length(chunk), typing_at)
+        return Renderable(chunk, start, start + _length(chunk), self._revealed.get(number, ()))
 
     def _number_at(self, position: int) -> int | None:
         if self._draft.is_too_long:
@@ -66,13 +70,13 @@ class ClosedChunks:
         typed = focus.unfinished or Range(start, end)
         at_end = typed.end == offset + _length(chunk) and not chunk.next_prologue
         if at_end and chunk.closed and not focus.selection:
-            self._typed = first, max(0, typed.start - offset)
+            self._revealed[first] = (Range(max(0, typed.start - offset), typed.end - offset),)
         else:
             last = len(index.chunks) - 1 if last is None else last
             self._open = range(draft.block_around(first).start, draft.block_around(last).stop)
 
     def _is_open(self, number: int) -> bool:
-        """Also for a piece of the open block that was parsed after the caret's."""
+        """Whether a chunk is in the open block, which grows as its later pieces are parsed."""
         chunks = self._index.chunks
         while self._open and self._open.stop <= number and chunks[self._open.stop].prologue:
             self._open = range(self._open.start, self._open.stop + 1)
@@ -80,7 +84,7 @@ class ClosedChunks:
 
     def _has_its_closer(self, number: int) -> bool:
         """For a piece of a fence, the fence's last piece decides."""
-        index, known = self._index, self._ends_closed
+        index, known = self._index, self._has_closer
         last = number
         while last not in known and index.chunks[last].cut_leaf == "fence":
             last += 1

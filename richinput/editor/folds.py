@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from itertools import islice
 
-from richinput.editor.draft import Draft, Range
+from richinput.editor.draft import Draft
 from richinput.lines.model import Line, Span
 from richinput.rendering.options import Options
 from richinput.text.line_index import line_end, line_start
 from richinput.text.metrics import UNICODE_METRICS
+from richinput.text.ranges import Range
 
 # A paste is judged by this many of its first chunks.
 _SAMPLE = 24

@@ -6,9 +6,11 @@ from collections import OrderedDict
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
+from richinput.faults import contained
 from richinput.lines.model import Line, Row
+from richinput.lines.offsets import shifted
 from richinput.lines.wrap import wrap
-from richinput.rendering.options import Options
+from richinput.rendering.options import EVERYTHING, Options
 from richinput.rendering.pictures import Picture, PictureRequest
 from richinput.syntax.model import Chunk, Reference
 from richinput.text.metrics import Metrics
@@ -46,12 +48,12 @@ class _Rendered(NamedTuple):
 
 
 class Layouts:
-    """Valid for one `Config`."""
+    """Caches rendered chunks, styled source lines and wrapped rows, all for one `Config`."""
 
     def __init__(self) -> None:
         self.rows_laid_out = 0
         self._rendered: _Recent[_Rendered] = _Recent()
-        self._styled: _Recent[tuple[Mapping[str, Reference], list[Line]]] = _Recent()
+        self._styled: _Recent[tuple[Mapping[str, Reference], dict[int, Line]]] = _Recent()
         self._wrapped: _Recent[list[Row]] = _Recent()
 
     def rendered(
@@ -59,7 +61,7 @@ class Layouts:
     ) -> Sequence[Row] | None:
         """The chunk's rows, or None if they would only repeat its source."""
         lookup = options.pictures
-        key = (chunk, options.typing_at, options.line_for_line, lookup is None, width, metrics)
+        key = (chunk, options.revealed, options.line_for_line, lookup is None, width, metrics)
         known = self._rendered.get(key)
         if (
             known
@@ -83,14 +85,13 @@ class Layouts:
         self._rendered.put(key, len(chunk.source), known)
         return known.rows
 
-    def source_lines(self, chunk: Chunk, options: Options) -> list[Line]:
+    def source_line(self, chunk: Chunk, options: Options, offset: int) -> Line | None:
+        """The styled line that starts at `offset` in the chunk, with offsets from its own start."""
         known = self._styled.get(chunk)
         if known is None or known[0] is not options.references:
-            from richinput.rendering.source import source_lines
-
-            known = (options.references, source_lines(chunk, options))
+            known = (options.references, _revealed_lines(chunk, options))
             self._styled.put(chunk, len(chunk.source), known)
-        return known[1]
+        return known[1].get(offset)
 
     def wrapped(self, line: Line, width: int, metrics: Metrics) -> list[Row]:
         key = (line, width, metrics)
@@ -100,6 +101,18 @@ class Layouts:
             self.rows_laid_out += len(rows)
             self._wrapped.put(key, sum([len(span.text) for span in line.spans]), rows)
         return rows
+
+
+def _revealed_lines(chunk: Chunk, options: Options) -> dict[int, Line]:
+    from richinput.rendering.chunks import chunk_items
+
+    lines = {}
+    with contained("styling source"):
+        for line in chunk_items(chunk, options._replace(revealed=EVERYTHING)):
+            assert isinstance(line, Line)
+            start = line.spans[0].offset
+            lines[start] = Line(shifted(line.spans, -start), (), line.continuation)
+    return lines
 
 
 def is_source(rows: Sequence[Row], source: str) -> bool:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from richinput.editor.draft import Range
 from richinput.lines.model import Span, Spans
 from richinput.lines.spans import part
 from richinput.text.graphemes import next_boundary
+from richinput.text.ranges import Range
 
 _SEGMENT_LENGTH = 4096
 _LONGEST_WORD = 200

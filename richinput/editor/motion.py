@@ -22,7 +22,7 @@ class Landing(NamedTuple):
 def move_by_rows(projection: Projection, caret: int, rows: int, goal: int | None) -> Landing | None:
     """Where the caret lands, or None if there is no row that way.
 
-    One row down into a closed block is its first character, and one row up its last.
+    One row down into a rendered block is its first character, and one row up its last.
     """
     place, column = projection.place_of(caret)
     column = column if goal is None else goal
@@ -33,7 +33,7 @@ def move_by_rows(projection: Projection, caret: int, rows: int, goal: int | None
     if not reached:
         return None
     piece, text = reached[0].piece, projection.draft.text
-    if piece.is_closed and piece is not place.piece and abs(rows) == 1:
+    if piece.kind != "source" and piece is not place.piece and abs(rows) == 1:
         last_character = max(piece.start, previous_boundary(text, piece.end))
         return Landing(piece.start if rows > 0 else last_character, None)
     position = position_in(projection, reached[0], column)
@@ -52,7 +52,7 @@ def position_in(projection: Projection, place: RowPlace, column: int) -> int:
     position = min(len(text), piece.position_at(Cell(number, column), metrics))
     # The end of a row broken inside a word is the start of the next.
     if position == piece.stop or (
-        not piece.is_closed and piece.cell_of(position, metrics).row > number
+        piece.kind == "source" and piece.cell_of(position, metrics).row > number
     ):
         return previous_boundary(text, position)
     return cluster_at(text, position)[0] if position < len(text) else position

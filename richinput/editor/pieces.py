@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from richinput.lines.model import Row, Span
 from richinput.text.metrics import Metrics, clusters
@@ -15,17 +15,15 @@ class Cell(NamedTuple):
 
 
 class Piece(NamedTuple):
-    """A rendered chunk, a fold, or a source line or part of a very long one.
-
-    It shows text[start:end], its spans' offsets count from `start`, and the next piece starts at
-    `stop`, which is past the text's end for the last.
-    """
+    """The rows that show text[start:end]. The offsets of their spans count from `start`."""
 
     start: int
     end: int
+    # Where the next piece starts. For the last piece that is past the text's end.
     stop: int
     rows: Sequence[Row]
-    is_closed: bool = False
+    # Source is one line, or a segment of a very long one. The others may stand for many lines.
+    kind: Literal["source", "rendered", "fold"] = "source"
 
     def cell_of(self, position: int, metrics: Metrics) -> Cell:
         """Where the cursor shows for `position`: on its character, else after the one before."""

@@ -3,28 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import NamedTuple
 
-from richinput.editor.draft import Draft, Range
-from richinput.editor.focus import ClosedChunks, Focus
+from richinput.editor.draft import Draft
+from richinput.editor.focus import Focus, RenderableChunks
 from richinput.editor.folds import folded_line
 from richinput.editor.layouts import Layouts
 from richinput.editor.long_lines import segment_at, spans_between
 from richinput.editor.pieces import Cell, Piece
+from richinput.editor.styling import Styling
 from richinput.lines.model import Line, Row, Span, Spans
 from richinput.lines.spans import blank, split_at_column, width_of
 from richinput.rendering.options import Options
 from richinput.syntax.model import MAX_LINE_LENGTH
 from richinput.text.line_index import line_end, line_start
 from richinput.text.metrics import Metrics
+from richinput.text.ranges import Range
 
 _NARROWEST_BLOCK = 8
 
-# Gives a source line, which starts at the offset, whatever its host adds.
-Decorator = Callable[[int, Line], Line]
-# Whether the host hides any of the lines that the offsets touch.
+
+# Whether the host hides any of the lines that two offsets touch. Those are never rendered.
 MaskCheck = Callable[[int, int], bool]
 
 
@@ -35,28 +36,27 @@ class RowPlace(NamedTuple):
 
 @dataclass
 class Projection:
-    """Made afresh for each state, and asked only about what is near the screen.
-
-    With no `focus` every block is closed. Nothing from `source_from` on is rendered, nor is a
-    chunk with a line that starts with `comment`, or that `is_masked`, or that is taller than a
-    field that `is_one_row`.
-    """
+    """The draft's rows for one state. It lays out only the pieces that it is asked for."""
 
     draft: Draft
     layouts: Layouts
     options: Options
     width: int
     metrics: Metrics
+    # None if the field is not being edited, so that every block is rendered.
     focus: Focus | None
+    # Nothing from this position on is rendered.
     source_from: int | None = None
+    # A chunk with a line that starts with this is not rendered.
     comment: str = ""
-    decorate: Decorator | None = None
+    styling: Styling = field(default_factory=Styling)
     is_masked: MaskCheck = lambda start, end: False
+    # In a field of one row, a chunk that would take more is not rendered.
     is_one_row: bool = False
 
     def __post_init__(self) -> None:
         self._pieces: dict[int, Piece] = {}
-        self._closed = ClosedChunks(self.draft, self.focus)
+        self._renderable = RenderableChunks(self.draft, self.focus)
         self._folds: list[Range] = []
         if self.focus and self.source_from != 0:
             start, end = self.focus.selection or (self.focus.caret, self.focus.caret)
@@ -102,9 +102,10 @@ class Projection:
             return Line((Span(text[start : line_end(text, start)], "label", 0, True),))
         found = None if self.draft.is_too_long else self.draft.chunk_at(start)
         is_plain = self.source_from is not None and 0 < self.source_from <= start
-        if not found or found[1].kind == "gap" or found[1].oversized or is_plain:
-            return _plain(text[start : line_end(text, start)])
-        return self.layouts.source_lines(found[1], self.options)[text.count("\n", found[0], start)]
+        line = None
+        if found and found[1].kind != "gap" and not found[1].oversized and not is_plain:
+            line = self.layouts.source_line(found[1], self.options, start - found[0])
+        return line or _plain(text[start : line_end(text, start)])
 
     def _folded(self, position: int) -> Piece | None:
         found = folded_line(self.draft.text, self._folds, position)
@@ -115,14 +116,14 @@ class Projection:
             return None
         line = line._replace(spans=self._added(start, end)[0] + line.spans)
         return Piece(
-            start, end, end + 1, self.layouts.wrapped(line, self.width, self.metrics), True
+            start, end, end + 1, self.layouts.wrapped(line, self.width, self.metrics), "fold"
         )
 
     def _rendered(self, position: int) -> Piece | None:
-        closed = self._closed.at(position)
-        if closed is None:
+        found = self._renderable.at(position)
+        if found is None:
             return None
-        chunk, start, end, typing_at = closed
+        chunk, start, end, revealed = found
         if (
             (self.source_from is not None and end >= self.source_from)
             or (self.comment and f"\n{self.comment}" in f"\n{chunk.source}")
@@ -130,7 +131,7 @@ class Projection:
             or self.is_masked(start, end)
         ):
             return None
-        options = self.options if typing_at is None else self.options._replace(typing_at=typing_at)
+        options = self.options._replace(revealed=revealed) if revealed else self.options
         before, after = self._added(start, end)
         indent = width_of(before, self.metrics)
         if indent and self.width - indent < _NARROWEST_BLOCK:
@@ -140,19 +141,20 @@ class Projection:
             return None
         if options.line_for_line and len(rows) != chunk.source.count("\n", 0, end - start) + 1:
             return None
+        rows = self.styling.restyle(start, end, rows)
         if before or after:
             rows = self._surrounded(rows, before, after)
-        return Piece(start, end, start + len(chunk.source.removesuffix("\n")) + 1, rows, True)
+        return Piece(start, end, start + len(chunk.source.removesuffix("\n")) + 1, rows, "rendered")
 
     def _added(self, start: int, end: int) -> tuple[Spans, Spans]:
         """What the host puts before the draft and after it, if text[start:end] touches either."""
-        text, decorate = self.draft.text, self.decorate
+        text, decorate = self.draft.text, self.styling.decorate
         before: Spans = ()
         after: Spans = ()
-        if decorate and start == 0:
+        if start == 0:
             spans = decorate(0, _plain(text[: line_end(text, 0)])).spans
             before = tuple(takewhile(_is_added, spans))
-        if decorate and end == len(text):
+        if end == len(text):
             last = line_start(text, end)
             spans = decorate(last, _plain(text[last:])).spans
             after = tuple(takewhile(_is_added, reversed(spans)))[::-1]
@@ -169,9 +171,7 @@ class Projection:
     def _source(self, position: int) -> Piece:
         text = self.draft.text
         start, end = line_start(text, position), line_end(text, position)
-        line = self.styled_line(start)
-        if self.decorate:
-            line = self.decorate(start, line)
+        line = self.styling.decorate(start, self.styled_line(start))
         stop = end + 1
         if end - start > MAX_LINE_LENGTH:
             segment = segment_at(text, Range(start, end), position)

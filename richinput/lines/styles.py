@@ -33,6 +33,11 @@ def style_of(role: str, theme: Theme) -> str:
     return " ".join(words + literal)
 
 
+def under_host_style(theme: Theme, role: str, host_role: str) -> str:
+    """The role of text that has our look, and a host's style over that."""
+    return f"{HOST_STYLE}{style_of(role, theme)} {host_role.removeprefix(HOST_STYLE)}"
+
+
 def _color(color: Color) -> str:
     if isinstance(color, str):
         return color

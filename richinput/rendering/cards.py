@@ -16,7 +16,7 @@ from richinput.text.metrics import Metrics
 def path_card(line: Slice, reference: str, options: Options, as_text: Line) -> list[Item]:
     """A card in place of a line that is only a path; below it, while that line is being typed."""
     image = Image(reference, line.offset)
-    if options.typing_at is not None and line.offset <= options.typing_at <= line.end:
+    if options.reveals(line.offset, line.end + 1):
         return [Line((Span(line.text, "", line.offset, True),)), image_card(image, options, ())]
     folder = (local_path(reference) or "").removesuffix(image_name(reference)).removeprefix("./")
     return [image_card(image, options, (as_text,), folder)]

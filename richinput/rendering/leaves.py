@@ -9,28 +9,46 @@ from itertools import pairwise
 from richinput.lines.model import Figure, Item, Line, Span
 from richinput.lines.spans import blank
 from richinput.rendering.cards import diagram, image_card, path_card
-from richinput.rendering.code import framed_code
+from richinput.rendering.code import colored_lines, framed_code
 from richinput.rendering.containers import bullet, task_box
 from richinput.rendering.formulas import display_formula, inline_formula
 from richinput.rendering.images import local_path, path_on_line
 from richinput.rendering.options import Options
-from richinput.rendering.prose import Prose
-from richinput.rendering.tables import draw_table
+from richinput.rendering.prose import Prose, revealed_spans
+from richinput.rendering.tables import draw_table, revealed_rows
 from richinput.syntax.blocks import parse_block
 from richinput.syntax.model import Chunk, Leaf, Slice
 
-# `rest` is the chunk, if the leaf goes on past its end.
+# It is given the chunk too, if the leaf goes on past that chunk's end.
 LeafRenderer = Callable[[Leaf, Options, Chunk | None], Iterable[Item]]
 
 
-def render_leaf(leaf: Leaf, options: Options, rest: Chunk | None) -> Iterable[Item]:
-    caret = options.typing_at
-    is_unfinished = caret is not None and leaf.lines[0].offset <= caret < leaf.lines[-1].end
-    if is_unfinished and leaf.kind not in ("paragraph", "heading"):
-        return _as_source(leaf)
-    return (
-        _RENDERERS[leaf.kind](leaf, options, rest) if leaf.kind in _RENDERERS else _as_source(leaf)
-    )
+def render_leaf(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Item]:
+    is_prose = leaf.kind in ("paragraph", "heading")
+    if not is_prose and options.reveals(leaf.lines[0].offset, leaf.lines[-1].end):
+        return revealed_lines(leaf, options)
+    renderer = _RENDERERS.get(leaf.kind)
+    return renderer(leaf, options, cut_chunk) if renderer else _as_source(leaf)
+
+
+def revealed_lines(leaf: Leaf, options: Options) -> list[Line]:
+    """Each of the leaf's own lines as typed, lightly styled."""
+    if leaf.kind in ("paragraph", "heading"):
+        role = heading_role(leaf) if leaf.kind == "heading" else ""
+        styled = revealed_spans(leaf.lines, options, role)
+    elif leaf.kind == "table":
+        styled = revealed_rows(leaf.lines)
+    else:
+        code = dict(colored_lines(leaf)) if leaf.kind in ("fence", "code", "front_matter") else {}
+        role = {"math": "math", "source": ""}.get(leaf.kind, "markup")
+        styled = [
+            code.get(line, (Span(line.text, role, line.offset, True),)) for line in leaf.lines
+        ]
+    return [
+        Line(spans or (Span("", "", line.offset, True),))
+        for line, spans in zip(leaf.lines, styled, strict=True)
+        if line.offset >= 0
+    ]
 
 
 def heading_role(leaf: Leaf) -> str:
@@ -52,19 +70,17 @@ def _as_source(leaf: Leaf) -> tuple[Line, ...]:
     return tuple(Line((Span(line.text, role, line.offset, True),)) for line in leaf.own_lines)
 
 
-def _trimmed(lines: Iterable[Slice], options: Options) -> list[Slice]:
-    """Trailing blanks show only where they are being typed."""
-    caret = options.typing_at
+def _trimmed(lines: list[Slice], options: Options) -> list[Slice]:
+    """Trailing blanks show only where they are revealed."""
+    trimmed = [Slice(line.offset, line.text.rstrip(" \t")) for line in lines]
     return [
-        line
-        if caret is not None and line.offset <= caret <= line.end
-        else Slice(line.offset, line.text.rstrip(" \t"))
-        for line in lines
+        whole if options.reveals(short.end, whole.end + 1) else short
+        for whole, short in zip(lines, trimmed, strict=True)
     ]
 
 
 def _indents(leaf: Leaf) -> dict[int, int]:
-    """By offset, for a top-level paragraph's later lines. They may be code with no fence."""
+    """The indent of each later line of a top-level paragraph, which may be code with no fence."""
     pairs = () if leaf.containers else pairwise(leaf.lines)
     return {line.offset: line.offset - above.end - 1 for above, line in pairs}
 
@@ -88,7 +104,7 @@ def _prose(
             )
 
 
-def _paragraph(leaf: Leaf, options: Options, rest: Chunk | None) -> Iterator[Item]:
+def _paragraph(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterator[Item]:
     lines = leaf.own_lines
     inner = leaf.containers[-1] if leaf.containers else None
     if inner and inner.alert and inner.first_line == leaf.first_line >= 0:
@@ -105,9 +121,9 @@ def _paragraph(leaf: Leaf, options: Options, rest: Chunk | None) -> Iterator[Ite
         yield Line((bullet(depth, empty_item.offset),))
 
 
-def _heading(leaf: Leaf, options: Options, rest: Chunk | None) -> Iterable[Item]:
+def _heading(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Item]:
     *lines, last = leaf.own_lines
-    is_typed = options.typing_at is not None and options.typing_at >= last.offset
+    is_typed = options.reveals(last.offset, last.end + 1)
     if leaf.markup.startswith("#"):
         words = last.text.lstrip("#").lstrip(" \t")
         title = words.rstrip(" \t")
@@ -124,11 +140,11 @@ def _heading(leaf: Leaf, options: Options, rest: Chunk | None) -> Iterable[Item]
     return [*(_prose(lines, options, heading_role(leaf)) if lines else ()), Line((underline,))]
 
 
-def _rule(leaf: Leaf, options: Options, rest: Chunk | None) -> Iterable[Item]:
+def _rule(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Item]:
     return [Line((Span("─", "border", leaf.lines[0].offset),), wrap="fill")]
 
 
-def _formula(leaf: Leaf, options: Options, rest: Chunk | None) -> Iterable[Item]:
+def _formula(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Item]:
     tex = formula_of(leaf)
     offset, source = leaf.lines[0].offset, _as_source(leaf)
     if tex is None:
@@ -155,21 +171,21 @@ def _formula(leaf: Leaf, options: Options, rest: Chunk | None) -> Iterable[Item]
     ]
 
 
-def _code(leaf: Leaf, options: Options, rest: Chunk | None) -> Iterable[Item]:
+def _code(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Item]:
     if formula_of(leaf) is not None and options.config.math:
-        return _formula(leaf, options, rest)
-    framed = tuple(framed_code(leaf, goes_on=rest is not None))
+        return _formula(leaf, options, cut_chunk)
+    framed = tuple(framed_code(leaf, goes_on=cut_chunk is not None))
     if leaf.language == "mermaid" and leaf.closed and leaf.first_line >= 0 and options.pictures:
         code = "\n".join(line.text for line in leaf.body)
         return [diagram(code, leaf.lines[0].offset, options, framed)]
     return framed
 
 
-def _table(leaf: Leaf, options: Options, rest: Chunk | None) -> Iterable[Item]:
+def _table(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Item]:
     sample = leaf.lines[:3] if leaf.first_line < 0 else None
-    if rest and not sample:
-        sample = parse_block(rest.next_prologue, "", at_start=False).leaves[-1].lines
-    draw = partial(draw_table, leaf.lines, sample, rest is not None, options)
+    if cut_chunk and not sample:
+        sample = parse_block(cut_chunk.next_prologue, "", at_start=False).leaves[-1].lines
+    draw = partial(draw_table, leaf.lines, sample, cut_chunk is not None, options)
     return [Figure(draw, _as_source(leaf))]
 
 

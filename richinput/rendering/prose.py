@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from richinput.lines.model import Span
+from richinput.lines.model import Span, Spans
 from richinput.rendering.formulas import inline_formula
-from richinput.rendering.options import Options
+from richinput.rendering.options import EVERYTHING, Options
 from richinput.syntax.inlines import Run, runs_of
 from richinput.syntax.model import Slice
 
@@ -41,13 +41,14 @@ class ProseLine(NamedTuple):
     images: list[Image]
 
 
-def source_role(run: Run) -> str:
-    """How a run looks as source."""
-    return f"{run.marks} {_SOURCE_ROLES.get(run.kind, '')}".strip()
+def revealed_spans(lines: Sequence[Slice], options: Options, role: str = "") -> list[Spans]:
+    """Each line's text as typed, in the roles of the markup that it holds."""
+    prose = Prose(lines, options._replace(revealed=EVERYTHING))
+    return [tuple(line.spans) for line in prose.render(role)]
 
 
 class Prose:
-    """Some slices, read as one text."""
+    """The lines of a paragraph, heading or cell, whose inline markup is read as one text."""
 
     def __init__(self, lines: Sequence[Slice], options: Options) -> None:
         self.text = "\n".join([line.text for line in lines])
@@ -61,26 +62,18 @@ class Prose:
         number = bisect_right(self._starts, position) - 1
         return number, self._lines[number].offset + position - self._starts[number]
 
-    def verbatim(self, start: int, end: int, role: str) -> Iterator[tuple[int, Span]]:
-        """text[start:end] as a span for each line that it touches."""
-        number, offset = self.locate(start)
-        for index, text in enumerate(self.text[start:end].split("\n")):
-            if text:
-                offset = self._lines[number + index].offset if index else offset
-                yield number + index, Span(text, role, offset, True)
-
     def render(self, role: str = "") -> list[ProseLine]:
         shown = [ProseLine([], []) for _ in self._lines]
-        typed_from = self._root_being_typed()
+        revealed = self._revealed_roots()
         for run in self.runs:
-            if run.kind == "markup" and run.start < typed_from:
+            is_revealed = run.root in revealed
+            if run.kind == "markup" and not is_revealed:
                 continue
-            as_source = run.start >= typed_from or run.kind in ("text", "code", "html")
-            spans = None if as_source else self._render_run(run, f"{role} {run.marks}".strip())
+            look = f"{role} {run.marks}".strip()
+            as_source = is_revealed or run.kind in ("text", "code", "html")
+            spans = None if as_source else self._render_run(run, look)
             if spans is None:
-                look = f"{role} {source_role(run)}".strip()
-                for number, span in self.verbatim(run.start, run.end, look):
-                    shown[number].spans.append(span)
+                self._add_source(run, f"{look} {_SOURCE_ROLES.get(run.kind, '')}".strip(), shown)
             elif spans:
                 number, offset = self.locate(run.start)
                 shown[number].spans.extend(spans)
@@ -88,15 +81,26 @@ class Prose:
                     shown[number].images.append(Image(run.target, offset))
         return shown
 
-    def _root_being_typed(self) -> int:
-        """Where the outermost construct around the caret starts, or past the end."""
-        caret = self._options.typing_at
-        if caret is not None:
-            for number, line in enumerate(self._lines):
-                if line.offset <= caret <= line.end:
-                    position = self._starts[number] + caret - line.offset
-                    return next((run.root for run in self.runs if run.end > position), position)
-        return len(self.text)
+    def _revealed_roots(self) -> Collection[int]:
+        """Where each outermost construct starts that is revealed in any part."""
+        if not self._options.revealed:
+            return ()
+        if self._options.revealed == EVERYTHING:
+            return range(len(self.text))
+        ends = {run.root: run.end for run in self.runs}
+        return {
+            root
+            for root, end in ends.items()
+            if self._options.reveals(self.locate(root)[1], self.locate(end)[1])
+        }
+
+    def _add_source(self, run: Run, role: str, shown: list[ProseLine]) -> None:
+        """Adds the run's own text to each line that it touches."""
+        first, offset = self.locate(run.start)
+        for number, text in enumerate(self.text[run.start : run.end].split("\n"), first):
+            if text:
+                offset = offset if number == first else self._lines[number].offset
+                shown[number].spans.append(Span(text, role, offset, True))
 
     def _render_run(self, run: Run, role: str) -> Sequence[Span] | None:
         offset = self.locate(run.start)[1]

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import zip_longest
 
 from richinput.lines.model import NO_SOURCE, Line, Span, Spans
+from richinput.lines.offsets import shifted
 from richinput.lines.spans import blank, cut, printable, text_of, width_of
 from richinput.lines.wrap import wrap
 from richinput.rendering.options import Options
-from richinput.rendering.prose import Prose
+from richinput.rendering.prose import Prose, revealed_spans
 from richinput.syntax.model import Slice
 from richinput.syntax.rules.table import Alignment, alignments, split_cells
 from richinput.text.metrics import Metrics
@@ -32,6 +34,26 @@ def cell_slices(row: Slice, columns: int) -> list[Slice]:
     return [Slice(row.offset + start, text) for start, text in cells]
 
 
+def revealed_rows(lines: Sequence[Slice]) -> list[Spans]:
+    """Each line of a table as typed, with its bars and its delimiter row as markup."""
+    columns = len(alignments(lines[1].text))
+    return [
+        shifted(_revealed_row(line.text, 0 if number == 1 else columns), line.offset)
+        for number, line in enumerate(lines)
+    ]
+
+
+@lru_cache(maxsize=512)
+def _revealed_row(text: str, columns: int) -> Spans:
+    spans: list[Span] = []
+    reached = 0
+    for cell in cell_slices(Slice(0, text), columns) if columns else ():
+        spans.append(Span(text[reached : cell.offset], "markup", reached, True))
+        spans += revealed_spans([cell], Options())[0]
+        reached = cell.end
+    return (*spans, Span(text[reached:], "markup", reached, True))
+
+
 def draw_table(
     lines: Sequence[Slice],
     sample: Sequence[Slice] | None,
@@ -45,7 +67,7 @@ def draw_table(
     room = width - _BORDER_AND_PADDING * len(aligns) - 1
     if room < len(aligns):
         return None
-    options = options._replace(columns=max(_NARROWEST_COLUMN, room // len(aligns)), typing_at=None)
+    options = options._replace(columns=max(_NARROWEST_COLUMN, room // len(aligns)), revealed=())
 
     def cells_of(rows: Sequence[Slice]) -> list[Cells]:
         return [

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, partial
 
 from prompt_toolkit.application import get_app
 from prompt_toolkit.buffer import Buffer
@@ -16,14 +16,15 @@ from prompt_toolkit.layout.utils import explode_text_fragments
 from richinput.config.options import Config
 from richinput.editor.pieces import Cell, Piece
 from richinput.editor.projection import Projection
-from richinput.lines.model import Spans
+from richinput.lines.model import Row
+from richinput.lines.offsets import restyled, shifted
 from richinput.lines.spans import split_at_column, text_of
-from richinput.lines.styles import style_of
-from richinput.lines.theme import Theme
+from richinput.lines.styles import style_of, under_host_style
 from richinput.rendering.options import Options
 from richinput.syntax.model import MAX_LINE_LENGTH
 from richinput.terminal.capabilities import Capabilities
 from richinput.text.line_index import line_end
+from richinput.text.ranges import Range
 from richinput.ui.control.gutter import Gutter
 from richinput.ui.field.host_kind import HostKind
 from richinput.ui.field.state import Field
@@ -78,16 +79,21 @@ class MarkdownProcessor(Processor):
         fragments: StyleAndTextTuples = list(explode_text_fragments(given.fragments))
         piece = projection.piece_at(start)
         field.parse_in_background()
-        if not piece.is_closed:
-            fragments[first:last] = _underlaid(
-                fragments[first:last], projection.styled_line(start).spans, theme
-            )
+        # Earlier processors and the lexer have styled the source, a character at a time.
+        hosts = [(Range(at, at + 1), part[0]) for at, part in enumerate(fragments[first:last])]
+        join = partial(under_host_style, theme)
+        if piece.kind == "source":
+            row = Row(projection.styled_line(start).spans)
+        else:
+            row = piece.rows[field.draft.text.count("\n", piece.start, start)]
+            row = Row(shifted(row.spans, piece.start - start))
+        spans = restyled(row.spans, hosts, join)
+        fragments[first:last] = [(style_of(span.role, theme), span.text) for span in spans]
+        if piece.kind == "source":
             return Transformation(fragments)
 
-        row = piece.rows[field.draft.text.count("\n", piece.start, start)]
-        line = Piece(piece.start, start + len(source), piece.stop, [row])
+        line = Piece(start, start + len(source), piece.stop, [row])
         shown, metrics = text_of(row.spans), projection.metrics
-        fragments[first:last] = [(style_of(span.role, theme), span.text) for span in row.spans]
 
         def to_display(index: int) -> int:
             if not first <= index <= last:
@@ -126,9 +132,3 @@ class MarkdownProcessor(Processor):
             field.focus(control, given.document),
             source_from=field.source_from(),
         )
-
-
-def _underlaid(characters: StyleAndTextTuples, ours: Spans, theme: Theme) -> StyleAndTextTuples:
-    """Adds our style to each character, in front of the host's so that the host's wins."""
-    styles = [style_of(span.role, theme) for span in ours for _ in span.text]
-    return [(f"{style} {part[0]}", part[1]) for style, part in zip(styles, characters, strict=True)]

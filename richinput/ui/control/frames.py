@@ -79,7 +79,7 @@ class FieldFrame:
         lines = self.inputs.projection.draft.lines
         numbers: list[tuple[int, int]] = []
         for piece, number in self.view.rows:
-            start = piece.row_start(number) if number and piece.is_closed else piece.start
+            start = piece.row_start(number) if number and piece.kind != "source" else piece.start
             line = lines.number_at(piece.start if start is None else start)
             if numbers and line <= numbers[-1][0]:
                 numbers.append((numbers[-1][0], numbers[-1][1] + 1))

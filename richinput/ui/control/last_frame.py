@@ -23,7 +23,7 @@ MAX_RENDERED = 128 * 1024
 
 def first_rows(inputs: FrameInputs, height: int) -> FieldFrame:
     projection = inputs.projection
-    projection.draft.index.extend(MAX_RENDERED, budget=MAX_RENDERED)
+    projection.draft.parse_through(MAX_RENDERED)
     first = RowPlace(projection.piece_at(0), 0)
     return _frame_of(inputs, [first, *islice(projection.rows_after(first), height - 1)])
 

@@ -192,7 +192,7 @@ class ProjectedControl(BufferControl):
             field.focus(self, document),
             source_from=field.source_from(),
             comment=field.comment,
-            decorate=styling,
+            styling=styling,
             is_masked=styling.is_masked,
             is_one_row=to_dimension(self._window.height).max == 1,
         )

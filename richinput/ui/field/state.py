@@ -14,7 +14,7 @@ from prompt_toolkit.layout import BufferControl
 
 from assist import Planner
 from richinput.config.options import Config, require_config
-from richinput.editor.draft import Draft, Range
+from richinput.editor.draft import Draft
 from richinput.editor.focus import Focus
 from richinput.editor.layouts import Layouts
 from richinput.editor.projection import MaskCheck
@@ -24,12 +24,11 @@ from richinput.rendering.pictures import PictureLookup
 from richinput.text.changes import Change
 from richinput.text.graphemes import cluster_at, is_boundary
 from richinput.text.metrics import Metrics
+from richinput.text.ranges import Range
 from richinput.ui.field.host_kind import HostKind
 from richinput.ui.field.undo import WordUndo
 from richinput.ui.tty.link import TerminalLink
 
-# Chunks parsed between two looks at the keyboard.
-_SLICE_BUDGET = 20
 _SCISSORS = "------------------------ >8 ------------------------"
 
 
@@ -145,9 +144,8 @@ class Field:
 
     async def _parse(self) -> None:
         references = self.draft.index.references
-        while (goal := self.sync().parse_goal()) is not None:
-            self.draft.index.extend(goal, _SLICE_BUDGET)
-            if goal == self.draft.awaited and self.draft.parse_goal() != goal:
+        while self.sync().parse_goal() is not None:
+            if self.draft.parse_slice():
                 get_app().invalidate()
             await asyncio.sleep(0)
         if self.draft.index.references is not references:

@@ -11,7 +11,7 @@ from richinput.faults import contained
 
 def _markdown() -> None:
     import richinput.syntax.scanner
-    from richinput.rendering.source import source_lines  # noqa: F401
+    from richinput.rendering.chunks import chunk_items  # noqa: F401
 
     richinput.syntax.scanner.next_chunk("a", 0, "")
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 
 from prompt_toolkit.cache import SimpleCache
@@ -13,11 +14,14 @@ from prompt_toolkit.layout import processors as stock
 from prompt_toolkit.lexers import DynamicLexer, Lexer, SimpleLexer
 
 from richinput.editor.draft import Draft
-from richinput.lines.model import NO_SOURCE, Line, Span, Spans
+from richinput.editor.styling import Styling
+from richinput.lines.model import NO_SOURCE, Line, Row, Span, Spans
+from richinput.lines.offsets import restyled
 from richinput.lines.spans import cut, text_of
-from richinput.lines.styles import HOST_STYLE, style_of
+from richinput.lines.styles import HOST_STYLE, style_of, under_host_style
 from richinput.lines.theme import Theme
 from richinput.text.line_index import line_end, line_start
+from richinput.text.ranges import Range
 from richinput.ui.host.lazy_document import LazyDocument
 from richinput.ui.host.processors import active_processors, hides, is_custom
 from richinput.ui.toolkit.cells import is_escape
@@ -35,8 +39,8 @@ def spans_of(fragments: StyleAndTextTuples) -> Spans:
     )
 
 
-class HostStyling:
-    """Styles source lines for one frame. It puts `lead` before the draft's first character."""
+class HostStyling(Styling):
+    """Styles the draft for one frame. It puts `lead` before the draft's first character."""
 
     def __init__(
         self,
@@ -57,31 +61,44 @@ class HostStyling:
         self._custom_lexer = self._lexer if is_custom(self._lexer) else None
         self._has_custom_processor = any(map(is_custom, processors))
 
-    def __call__(self, start: int, line: Line) -> Line:
-        if self._lexer:
-            line = line._replace(
-                spans=self._lex(self._lexer, start, text_of(line.spans)) or line.spans
-            )
-        if self._processor:
-            line = line._replace(spans=self._process(self._processor, start, line.spans))
-        return line._replace(spans=self._lead + line.spans) if self._lead and not start else line
+    def decorate(self, start: int, line: Line) -> Line:
+        spans = self._styled(start, line.spans, self._lexer)
+        if self._lead and not start:
+            spans = self._lead + spans
+        return line if spans is line.spans else line._replace(spans=spans)
+
+    def restyle(self, start: int, end: int, rows: Sequence[Row]) -> Sequence[Row]:
+        if not (self._lexer or self._processor):
+            return rows
+        styles = [
+            (Range(offset + span.offset, offset + span.offset + len(span.text)), span.role)
+            for offset, _, spans in self._styled_lines(start, end, self._lexer)
+            for span in spans
+            if span.verbatim and span.role.removeprefix(HOST_STYLE).strip()
+        ]
+        join = partial(under_host_style, self._theme)
+        return [Row(restyled(row.spans, styles, join)) for row in rows] if styles else rows
 
     def is_masked(self, start: int, end: int) -> bool:
-        """Whether the host hides any text on these lines. If so, they must not be rendered."""
+        """Whether the host hides any text on these lines."""
         if not (self._custom_lexer or self._has_custom_processor):
             return False
-        source = self._draft.text
-        start = line_start(source, start)
+        lines = self._styled_lines(line_start(self._draft.text, start), end, self._custom_lexer)
+        return any(hides(text_of(spans), text) for _, text, spans in lines)
+
+    def _styled_lines(
+        self, start: int, end: int, lexer: Lexer | None
+    ) -> Iterator[tuple[int, str, Spans]]:
+        """Each line's offset from `start`, its text, and how the host alone would show it."""
+        source, offset = self._draft.text, 0
         for text in source[start : line_end(source, end)].split("\n"):
-            spans: Spans = (Span(text, "", 0, True),)
-            if self._custom_lexer:
-                spans = self._lex(self._custom_lexer, start, text) or spans
-            if self._processor:
-                spans = self._process(self._processor, start, spans)
-            if hides(text_of(spans), text):
-                return True
-            start += len(text) + 1
-        return False
+            yield offset, text, self._styled(start + offset, (Span(text, "", 0, True),), lexer)
+            offset += len(text) + 1
+
+    def _styled(self, start: int, spans: Spans, lexer: Lexer | None) -> Spans:
+        if lexer:
+            spans = self._lex(lexer, start, text_of(spans)) or spans
+        return self._process(self._processor, start, spans) if self._processor else spans
 
     def _lex(self, lexer: Lexer, start: int, text: str) -> Spans | None:
         """Lexes a line along with its chunk. Returns None if our own styles should stay."""
