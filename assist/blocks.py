@@ -11,19 +11,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from assist import grammar
 from assist.delimiters import find_closer, opening_display
-from assist.grammar import closes_fence, opening_fence
+from assist.grammar import LIST_MARKER, closes_fence, opening_fence
 from assist.values import Context
 
-Leaf = Literal["prose", "heading", "rule", "fence", "code", "html", "math"]
+Leaf = Literal["prose", "heading", "rule", "fence", "code", "html", "math", "table", "front_matter"]
 
 # Only this much of a line is read for its markers.
 _HEAD_LENGTH = 1024
+# A longer line is no table's header, and longer front matter is not looked through for its end.
+_MAX_LOOKAHEAD = 16384
 
 _QUOTE = re.compile(r" {0,3}(>) ?")
-_ITEM = re.compile(r" {0,3}([-+*]|[0-9]{1,9}[.)])(?: {1,4}(?=[^ ])| |$)")
+_ITEM = re.compile(rf" {{0,3}}({LIST_MARKER})(?: {{1,4}}(?=[^ ])| |$)")
 _RULE = re.compile(r" {0,3}([-*_])(?: *\1){2,} *$")
-_HEADING = re.compile(r"#{1,6}(?: |$)")
 _UNDERLINE = re.compile(r"(?:=+|--+) *$")
 _BLOCK_TAGS = (
     "address|article|aside|base|basefont|blockquote|body|caption|center|col|colgroup|dd|details"
@@ -32,12 +34,13 @@ _BLOCK_TAGS = (
     "|param|search|section|summary|table|tbody|td|tfoot|th|thead|title|tr|track|ul"
 )
 _HTML_START = re.compile(
-    rf"<(?:(pre|script|style|textarea)(?=[ >]|$)|(!--|\?|!\[CDATA\[|!(?=[a-z]))"
-    rf"|/?(?:{_BLOCK_TAGS})(?=[ >]|/>|$))",
-    re.IGNORECASE,
+    r"<(?:(?i:(pre|script|style|textarea))(?=[ >]|$)|(!--|\?|!\[CDATA\[|!(?=[A-Z]))"
+    rf"|/?(?i:{_BLOCK_TAGS})(?=[ >]|/>|$))"
 )
-_HTML_ENDS = {"!--": "-->", "?": "?>", "![CDATA[": "]]>", "!": ">"}
-_LONE_TAG = re.compile(r"</?[A-Za-z][A-Za-z0-9-]*(?: [^<>]*)?/?> *$")
+_HTML_ENDS = {"!--": "-->", "?": r"\?>", "![CDATA[": r"\]\]>", "!": ">"}
+_RAW_HTML_END = "</(?:pre|script|style|textarea)>"
+_ATTRIBUTE = r""" +[A-Za-z_:][\w:.-]*(?: *= *(?:[^"'=<>` ]+|'[^']*'|"[^"]*"))?"""
+_LONE_TAG = re.compile(rf"<(?:[A-Za-z][A-Za-z0-9-]*(?:{_ATTRIBUTE})* */?|/[A-Za-z][\w-]* *)> *$")
 
 
 @dataclass(eq=False)
@@ -103,8 +106,18 @@ def read_lines(text: str, context: Context) -> Iterator[Line]:
         for container in reader.containers:
             container.line_start = -1
     reader.leaf_start = context.start
+    front_matter_end = 0 if context.start or context.prologue else _front_matter_end(text)
     for start, end in _line_spans(text, context.start):
-        yield reader.read(text, start, end)
+        if start < front_matter_end:
+            yield Line(start, end, (), (0,), start, "front_matter", 0)
+        else:
+            yield reader.read(text, start, end)
+
+
+def _front_matter_end(text: str) -> int:
+    opened = grammar.FRONT_MATTER_START.match(text)
+    closer = opened and grammar.FRONT_MATTER_END.search(text, 3, _MAX_LOOKAHEAD)
+    return closer.end() if closer else 0
 
 
 def _line_spans(text: str, start: int) -> Iterator[tuple[int, int]]:
@@ -114,52 +127,76 @@ def _line_spans(text: str, start: int) -> Iterator[tuple[int, int]]:
     yield start, len(text)
 
 
+def _match_containers(head: str, containers: tuple[Container, ...]) -> list[int]:
+    """Returns `Line.edges` for as many of `containers` as the line has prefixes for."""
+    edges = [0]
+    for container in containers:
+        if container.is_item:
+            if not head.startswith(" " * container.width, edges[-1]):
+                break
+            edges.append(edges[-1] + container.width)
+        elif match := _QUOTE.match(head, edges[-1]):
+            edges.append(match.end())
+        else:
+            break
+    return edges
+
+
+def _heads_table(text: str, line: Line) -> bool:
+    """Says whether `line` is a table's header, which the line below it decides."""
+    if line.end - line.body > _MAX_LOOKAHEAD or "|" not in (header := text[line.body : line.end]):
+        return False
+    below = text[line.end : line.end + _MAX_LOOKAHEAD].partition("\n")[2].partition("\n")[0]
+    below = below.rstrip("\r").expandtabs(4)
+    edges = _match_containers(below, line.containers)
+    delimiter = below[edges[-1] :]
+    is_inside = len(edges) > len(line.containers) and not delimiter.startswith("    ")
+    return is_inside and grammar.starts_table(header, delimiter.lstrip(" "))
+
+
+def _own_display(rest: str) -> tuple[str, str] | None:
+    """Returns the delimiters of the formula that starts the line, unless it starts a sentence."""
+    if display := opening_display(rest):
+        found = find_closer(rest, display[1], len(display[0]), len(rest))
+        if found >= 0 and rest[found + len(display[1]) :].strip():
+            return None
+    return display
+
+
 class _Reader:
+    """Remembers which containers and which leaf are open between lines."""
+
     def __init__(self) -> None:
         self.containers: tuple[Container, ...] = ()
         self.leaf: Leaf | None = None
         self.leaf_start = 0
-        # What ends the open leaf. With none, a blank line does.
+        # What ends the open leaf: a pattern for HTML, or else plain text. If empty, a blank line.
         self.closer = ""
 
     def read(self, text: str, start: int, end: int) -> Line:
         head = text[start : min(end, start + _HEAD_LENGTH)].expandtabs(4)
-        edges = self._match_containers(head)
+        edges = _match_containers(head, self.containers)
         blank = not head[edges[-1] :].strip(" ")
         kept = len(edges) - 1
         while blank and kept < len(self.containers) and self.containers[kept].is_item:
             kept += 1
-        inside = kept == len(self.containers)
-        if not inside and self.leaf != "prose":
+        if kept < len(self.containers) and self.leaf != "prose":
             self.leaf = None
         containers = self.containers[:kept]
-        if self.leaf in (None, "prose"):
+        if self.leaf in (None, "prose", "table"):
             containers += self._open_containers(head, edges, start, kept)
 
         rest = head[edges[-1] :].lstrip(" ")
         indent = len(head) - len(rest) - edges[-1]
         line = Line(start, end, containers, tuple(edges), start, "prose", start)
-        body = line.offset(text, edges[-1] + indent)
+        line = line._replace(body=line.offset(text, edges[-1] + indent))
         continued = self.leaf
-        leaf, closer = self._read_leaf(text, body, end, rest, indent)
+        leaf, closer = self._read_leaf(text, line, rest, indent)
         if not (rest and continued == self.leaf == "prose"):  # Else it may be a lazy line.
             self.containers = containers
         if rest:
             containers = self.containers
-        return Line(start, end, containers, line.edges, body, leaf, self.leaf_start, closer)
-
-    def _match_containers(self, head: str) -> list[int]:
-        edges = [0]
-        for container in self.containers:
-            if container.is_item:
-                if not head.startswith(" " * container.width, edges[-1]):
-                    break
-                edges.append(edges[-1] + container.width)
-            elif match := _QUOTE.match(head, edges[-1]):
-                edges.append(match.end())
-            else:
-                break
-        return edges
+        return Line(start, end, containers, line.edges, line.body, leaf, self.leaf_start, closer)
 
     def _open_containers(
         self, head: str, edges: list[int], start: int, depth: int
@@ -171,7 +208,8 @@ class _Reader:
             if not match:
                 break
             marker = match[1]
-            in_sentence = self.leaf == "prose" and not self.containers
+            # Only an item numbered 1 interrupts a paragraph, unless it is typed under an item.
+            in_sentence = self.leaf == "prose" and not closed
             if in_sentence and marker[0].isdigit() and int(marker[:-1]) != 1:
                 break
             content = match.end() if marker == ">" else max(match.end(), match.end(1) + 1)
@@ -182,47 +220,54 @@ class _Reader:
         return tuple(opened)
 
     def _read_leaf(
-        self, text: str, body: int, end: int, rest: str, indent: int
+        self, text: str, line: Line, rest: str, indent: int
     ) -> tuple[Leaf, tuple[int, int] | None]:
-        """What the line is and where its closer lies; leaves the state for the next line."""
+        """Returns the line's kind and where its closer lies, and gets ready for the next line."""
         if self.leaf == "fence":
             if indent < 4 and closes_fence(rest, self.closer):
                 self.leaf = None
-                return "fence", (body, body + len(rest.rstrip()))
+                return "fence", (line.body, line.body + len(rest.rstrip()))
             return "fence", None
-        if self.leaf == "math" and (_HEADING.match(rest) or opening_fence(rest)):
+        if self.leaf == "math" and (
+            grammar.HEADING.match(rest) or opening_fence(rest) or _heads_table(text, line)
+        ):
             self.leaf = None
-        if self.leaf in (None, "prose"):
-            self._open_leaf(rest, indent, body)
+        if self.leaf in (None, "prose", "table"):
+            self._open_leaf(text, line, rest, indent)
         leaf = self.leaf or "prose"
         closer = None
-        if leaf in ("math", "html") and self.closer:
-            found = find_closer(text, self.closer, max(body, self.leaf_start), end)
+        if leaf == "math":
+            found = find_closer(text, self.closer, max(line.body, self.leaf_start), line.end)
             closer = (found, found + len(self.closer)) if found >= 0 else None
+        elif leaf == "html" and self.closer:
+            match = re.compile(self.closer, re.IGNORECASE).search(text, line.body, line.end)
+            closer = match.span() if match else None
         ends_at_blank = not (leaf == "html" and self.closer)
         if closer or leaf in ("heading", "rule", "code") or (not rest and ends_at_blank):
             self.leaf = None
         return leaf, closer
 
-    def _open_leaf(self, rest: str, indent: int, body: int) -> None:
+    def _open_leaf(self, text: str, line: Line, rest: str, indent: int) -> None:
         in_paragraph = self.leaf == "prose"
-        leaf: Leaf = "prose"
-        self.closer = ""
+        is_lazy = in_paragraph and line.containers != self.containers
+        leaf: Leaf = "table" if self.leaf == "table" and rest else "prose"
+        body, self.closer = line.body, ""
         if indent >= 4:
             leaf = "prose" if in_paragraph else "code"
+        elif not is_lazy and _heads_table(text, line):
+            leaf = "table"
         elif fence := opening_fence(rest):
             leaf, self.closer = "fence", fence.marker
-        elif display := opening_display(rest):
+        elif display := _own_display(rest):
             leaf, self.closer = "math", display[1]
             body += len(display[0])
         elif html := _HTML_START.match(rest):
+            leaf, self.closer = "html", _RAW_HTML_END if html[1] else _HTML_ENDS.get(html[2], "")
+        elif not self.leaf and _LONE_TAG.match(rest):
             leaf = "html"
-            self.closer = f"</{html[1]}>" if html[1] else _HTML_ENDS.get(html[2], "")
-        elif not in_paragraph and _LONE_TAG.match(rest):
-            leaf = "html"
-        elif _HEADING.match(rest):
+        elif grammar.HEADING.match(rest + " "):
             leaf = "heading"
-        elif _RULE.match(rest) or (in_paragraph and _UNDERLINE.match(rest)):
+        elif _RULE.match(rest) or (in_paragraph and not is_lazy and _UNDERLINE.match(rest)):
             leaf = "rule"
         if not (in_paragraph and leaf == "prose"):
             self.leaf_start = body

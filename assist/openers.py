@@ -46,7 +46,7 @@ def type_opening(draft: Draft, char: str) -> None:
 
 def _open_fence(draft: Draft) -> bool:
     line = draft.line
-    if line.leaf != "prose" or draft.text[line.body : line.end].rstrip() != "``":
+    if line.leaf not in ("prose", "table") or draft.text[line.body : line.end].rstrip() != "``":
         return False
     padding = "\n" + continuation(draft.text, line)
     draft.insert("`")

@@ -41,7 +41,7 @@ def place_of(draft: Draft, position: int | None = None) -> Place:
         return Place("html")
     if line.closer and position >= line.closer[1]:
         start = max(start, line.closer[1])
-    elif line.leaf in ("fence", "code"):
+    elif line.leaf in ("fence", "code", "front_matter"):
         return Place("code")
     elif line.leaf == "math" and position >= line.leaf_start:
         return Place("math", start, line.closer[0] if line.closer else end)

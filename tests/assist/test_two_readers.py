@@ -1,0 +1,91 @@
+"""The planner's reader and the Markdown parser must find the same blocks."""
+
+from itertools import pairwise
+
+import corpus
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from assist import Context
+from assist.blocks import read_lines
+from richinput.syntax.blocks import leaves_of
+from richinput.syntax.scanner import chunks
+
+# The planner has no need to tell these from prose.
+PROSE = ("paragraph", "heading", "rule", "definition")
+
+
+def described(kind, containers):
+    return "prose" if kind in PROSE else kind, [container.marker for container in containers]
+
+
+def parsers_reading(text):
+    """Each line's kind and markers, by the line's number."""
+    found, first = {}, 0
+    for chunk in chunks(text):
+        for leaf in leaves_of(chunk):
+            for line in range(max(0, leaf.first_line), leaf.end_line):
+                found[first + line] = described(leaf.kind, leaf.containers)
+        first += chunk.source.count("\n")
+    return found
+
+
+def differences(text):
+    parsed = parsers_reading(text)
+    return [
+        (text[line.start : line.end], ours, parsed[number])
+        for number, line in enumerate(read_lines(text, Context()))
+        if line.body < line.end and (ours := described(line.leaf, line.containers)) != parsed[number]
+    ]
+
+
+def has_overindented_stray(text):
+    """Whether a line lacks an open container's prefix and has four spaces in its place.
+
+    There markdown-it departs from CommonMark, which the planner follows.
+    """
+    return any(
+        line.body - line.offset(text, line.edges[-1]) >= 4
+        and line.prefixed[: len(above.containers)] != above.containers
+        for above, line in pairwise(read_lines(text, Context()))
+    )
+
+
+PREFIXES = ["", "", "", "- ", "* ", "1. ", "2. ", "10) ", "> ", ">", " ", "  ", "   ", "    "]
+BODIES = [
+    *["a", "b c", "# h", "#", "---", "===", "***", "k: v", "...", "[x] a"],
+    *["```", "````", "~~~", "```py", "``` a`"],
+    *["$$", "$$x$$", "$$x$$ a", "x $$", "\\[", "\\]", "\\begin{cases}", "\\end{cases}"],
+    *["a|b", "-|-", "| a |", "|:-:|", "| $|x|$ |", "a|b\n-|-", "| a |\n|---|"],
+    *["<PRE>", "</pre>", "<script>", "<div>", "<!--", "-->", "<?", "?>", "<b>", "<a b=>", "<!X"],
+]
+prefixes = st.lists(st.sampled_from(PREFIXES), max_size=2).map("".join)
+lines = st.tuples(prefixes, st.sampled_from(BODIES)).map("".join) | st.sampled_from(["", ">"])
+
+
+@settings(max_examples=400)
+@given(st.lists(lines, max_size=6), st.sampled_from(["\n", "\r\n"]))
+def test_random_lines(lines, line_end):
+    text = "\n".join(lines).replace("\n", line_end)
+    assume(not has_overindented_stray(text))
+    assert differences(text) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a | b\n-|-\n2. c",
+        "- | a |\n  |---|\nb",
+        "---\ntags:\n- a\n---\n- b",
+        "<PRE>\n\n- a\n</pre>\n- b",
+        "> a\n> 2. b",
+    ],
+)
+def test_known_hard_cases(text):
+    assert differences(text) == []
+
+
+def test_real_documents():
+    for name in corpus.document_names():
+        assert differences(corpus.document(name)) == [], name
