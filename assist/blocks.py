@@ -16,7 +16,9 @@ from assist.delimiters import find_closer, opening_display
 from assist.grammar import LIST_MARKER, closes_fence, opening_fence
 from assist.values import Context
 
-Leaf = Literal["prose", "heading", "rule", "fence", "code", "html", "math", "table", "front_matter"]
+LineKind = Literal[
+    "prose", "heading", "rule", "fence", "code", "html", "math", "table", "front_matter"
+]
 
 # Only this much of a line is read for its markers.
 _HEAD_LENGTH = 1024
@@ -44,8 +46,8 @@ _LONE_TAG = re.compile(rf"<(?:[A-Za-z][A-Za-z0-9-]*(?:{_ATTRIBUTE})* */?|/[A-Za-
 
 
 @dataclass(eq=False)
-class Container:
-    """A quote or a list item. `indent` and `width` count from its parent's content."""
+class Level:
+    """Describes one quote or list item. `indent` and `width` count from its parent's content."""
 
     marker: str
     indent: int
@@ -53,42 +55,44 @@ class Container:
     # The start of the line that holds its marker; -1 if that line is in a prologue.
     line_start: int
     # The item just before it, in the same parent.
-    previous: Container | None
+    previous: Level | None
 
     @property
     def is_item(self) -> bool:
         return self.marker != ">"
 
 
-class Line(NamedTuple):
+class SourceLine(NamedTuple):
+    """Describes one line: the quotes and items that it is in, and what kind of text it holds."""
+
     start: int
     end: int
     # Outermost first. A blank or lazy line can be in containers whose prefix it lacks.
-    containers: tuple[Container, ...]
+    containers: tuple[Level, ...]
     # Column 0, then the column after each container's prefix, for as many as the line has.
     edges: tuple[int, ...]
     # The first offset after the prefixes and the indent.
     body: int
     # On a blank line, what text typed there would be.
-    leaf: Leaf
+    leaf: LineKind
     # Where the leaf's content starts, perhaps on an earlier line.
     leaf_start: int
     # Where the closer of a fence or formula lies, if on this line.
     closer: tuple[int, int] | None = None
 
     @property
-    def prefixed(self) -> tuple[Container, ...]:
+    def prefixed(self) -> tuple[Level, ...]:
         """The containers whose prefix the line has."""
         return self.containers[: len(self.edges) - 1]
 
     @property
-    def item(self) -> Container | None:
+    def item(self) -> Level | None:
         """The item whose marker comes last in this line's prefix."""
         last = self.containers[-1] if self.containers else None
         return last if last and last.is_item and last.line_start == self.start else None
 
     def offset(self, text: str, column: int) -> int:
-        """The first offset at or after `column`."""
+        """Returns the first offset at or after `column`."""
         position, reached = self.start, 0
         while reached < column and position < self.end:
             reached += 4 - reached % 4 if text[position] == "\t" else 1
@@ -96,8 +100,8 @@ class Line(NamedTuple):
         return position
 
 
-def read_lines(text: str, context: Context) -> Iterator[Line]:
-    """The lines of `text` from `context.start` on."""
+def read_lines(text: str, context: Context) -> Iterator[SourceLine]:
+    """Reads the lines of `text` from `context.start` on."""
     reader = _Reader()
     if context.prologue:
         prologue = context.prologue.removesuffix("\n")
@@ -109,7 +113,7 @@ def read_lines(text: str, context: Context) -> Iterator[Line]:
     front_matter_end = 0 if context.start or context.prologue else _front_matter_end(text)
     for start, end in _line_spans(text, context.start):
         if start < front_matter_end:
-            yield Line(start, end, (), (0,), start, "front_matter", 0)
+            yield SourceLine(start, end, (), (0,), start, "front_matter", 0)
         else:
             yield reader.read(text, start, end)
 
@@ -127,8 +131,8 @@ def _line_spans(text: str, start: int) -> Iterator[tuple[int, int]]:
     yield start, len(text)
 
 
-def _match_containers(head: str, containers: tuple[Container, ...]) -> list[int]:
-    """Returns `Line.edges` for as many of `containers` as the line has prefixes for."""
+def _match_containers(head: str, containers: tuple[Level, ...]) -> list[int]:
+    """Returns `SourceLine.edges` for as many of `containers` as the line has prefixes for."""
     edges = [0]
     for container in containers:
         if container.is_item:
@@ -142,12 +146,12 @@ def _match_containers(head: str, containers: tuple[Container, ...]) -> list[int]
     return edges
 
 
-def _heads_table(text: str, line: Line) -> bool:
+def _heads_table(text: str, line: SourceLine) -> bool:
     """Says whether `line` is a table's header, which the line below it decides."""
     if line.end - line.body > _MAX_LOOKAHEAD or "|" not in (header := text[line.body : line.end]):
         return False
     below = text[line.end : line.end + _MAX_LOOKAHEAD].partition("\n")[2].partition("\n")[0]
-    below = below.rstrip("\r").expandtabs(4)
+    below = below.replace("\r", " ").expandtabs(4)
     edges = _match_containers(below, line.containers)
     delimiter = below[edges[-1] :]
     is_inside = len(edges) > len(line.containers) and not delimiter.startswith("    ")
@@ -167,14 +171,15 @@ class _Reader:
     """Remembers which containers and which leaf are open between lines."""
 
     def __init__(self) -> None:
-        self.containers: tuple[Container, ...] = ()
-        self.leaf: Leaf | None = None
+        self.containers: tuple[Level, ...] = ()
+        self.leaf: LineKind | None = None
         self.leaf_start = 0
         # What ends the open leaf: a pattern for HTML, or else plain text. If empty, a blank line.
         self.closer = ""
 
-    def read(self, text: str, start: int, end: int) -> Line:
+    def read(self, text: str, start: int, end: int) -> SourceLine:
         head = text[start : min(end, start + _HEAD_LENGTH)].expandtabs(4)
+        head += " " * text.startswith("\r\n", end)  # The parser reads that CR as a space too.
         edges = _match_containers(head, self.containers)
         blank = not head[edges[-1] :].strip(" ")
         kept = len(edges) - 1
@@ -188,7 +193,7 @@ class _Reader:
 
         rest = head[edges[-1] :].lstrip(" ")
         indent = len(head) - len(rest) - edges[-1]
-        line = Line(start, end, containers, tuple(edges), start, "prose", start)
+        line = SourceLine(start, end, containers, tuple(edges), start, "prose", start)
         line = line._replace(body=line.offset(text, edges[-1] + indent))
         continued = self.leaf
         leaf, closer = self._read_leaf(text, line, rest, indent)
@@ -196,12 +201,14 @@ class _Reader:
             self.containers = containers
         if rest:
             containers = self.containers
-        return Line(start, end, containers, line.edges, line.body, leaf, self.leaf_start, closer)
+        return SourceLine(
+            start, end, containers, line.edges, line.body, leaf, self.leaf_start, closer
+        )
 
     def _open_containers(
         self, head: str, edges: list[int], start: int, depth: int
-    ) -> tuple[Container, ...]:
-        opened: list[Container] = []
+    ) -> tuple[Level, ...]:
+        opened: list[Level] = []
         closed = self.containers[depth] if depth < len(self.containers) else None
         while not _RULE.match(head, edge := edges[-1]):
             match = _QUOTE.match(head, edge) or _ITEM.match(head, edge)
@@ -214,14 +221,14 @@ class _Reader:
                 break
             content = match.end() if marker == ">" else max(match.end(), match.end(1) + 1)
             previous = closed if closed and closed.is_item and not opened else None
-            opened.append(Container(marker, match.start(1) - edge, content - edge, start, previous))
+            opened.append(Level(marker, match.start(1) - edge, content - edge, start, previous))
             edges.append(content)
             self.leaf = None
         return tuple(opened)
 
     def _read_leaf(
-        self, text: str, line: Line, rest: str, indent: int
-    ) -> tuple[Leaf, tuple[int, int] | None]:
+        self, text: str, line: SourceLine, rest: str, indent: int
+    ) -> tuple[LineKind, tuple[int, int] | None]:
         """Returns the line's kind and where its closer lies, and gets ready for the next line."""
         if self.leaf == "fence":
             if indent < 4 and closes_fence(rest, self.closer):
@@ -247,10 +254,10 @@ class _Reader:
             self.leaf = None
         return leaf, closer
 
-    def _open_leaf(self, text: str, line: Line, rest: str, indent: int) -> None:
+    def _open_leaf(self, text: str, line: SourceLine, rest: str, indent: int) -> None:
         in_paragraph = self.leaf == "prose"
         is_lazy = in_paragraph and line.containers != self.containers
-        leaf: Leaf = "table" if self.leaf == "table" and rest else "prose"
+        leaf: LineKind = "table" if self.leaf == "table" and rest else "prose"
         body, self.closer = line.body, ""
         if indent >= 4:
             leaf = "prose" if in_paragraph else "code"

@@ -1,12 +1,12 @@
-"""Our own closers: typing through them, taking them back, and deleting an empty pair."""
+"""Handles the closers that we wrote: types through them, takes them back, deletes empty pairs."""
 
 from __future__ import annotations
 
 from assist.delimiters import is_escaped
-from assist.draft import Draft, Edit, Pair
+from assist.draft import Edit, Pair, PlannedDraft
 from assist.lookalikes import disproves
-from assist.places import place_of
 from assist.prefixes import continuation, only_prefix_before
+from assist.regions import region_at
 
 # An opener is proved or disproved within this many characters.
 _TRIAL_LENGTH = 40
@@ -14,8 +14,8 @@ _TRIAL_LENGTH = 40
 _CLOSING_BRACKETS = ")]}）］】"
 
 
-def resume(draft: Draft, key: str) -> bool:
-    """Settle a closer that is partly typed through. True if `key` types more of it."""
+def continue_closer(draft: PlannedDraft, key: str) -> bool:
+    """Handles a key when the caret is inside a closer such as `**`. True if `key` goes on in it."""
     pair = draft.pairs[-1] if draft.pairs else None
     if not pair or pair.start >= draft.cursor:
         return False
@@ -36,8 +36,8 @@ def resume(draft: Draft, key: str) -> bool:
     return False
 
 
-def type_closing(draft: Draft, char: str) -> bool:
-    """Type `char` if it closes, or grows, a pair of ours."""
+def type_closing(draft: PlannedDraft, char: str) -> bool:
+    """Types `char` if it closes a pair of ours or lengthens its opener. Says whether it did."""
     ahead = draft.closers_ahead()
     if not ahead:
         return False
@@ -50,9 +50,9 @@ def type_closing(draft: Draft, char: str) -> bool:
     if char in "$\\" and not nearest.is_code and is_escaped(draft.text, draft.cursor):
         return False
     if char == "$" and not any(pair.is_math for pair in ahead):
-        place = place_of(draft)  # A formula whose closer is not ours ends its brackets too.
-        if place.kind == "math":
-            draft.take_back(p for p in ahead if p.body > place.start and not p.sealed)
+        region = region_at(draft)  # A formula whose closer is not ours ends its brackets too.
+        if region.kind == "math":
+            draft.take_back(p for p in ahead if p.body > region.start and not p.sealed)
             return False
 
     reachable = ahead[: next((i for i, p in enumerate(ahead) if p.sealed), len(ahead)) + 1]
@@ -77,8 +77,8 @@ def _is_other_bracket(pair: Pair, char: str) -> bool:
     return pair.closer in (")", "]") or (pair.closer == "\\" + char and not pair.padding)
 
 
-def _type_through(draft: Draft, pair: Pair) -> None:
-    """Step over the first character of the closer, and take back what stands before it."""
+def _type_through(draft: PlannedDraft, pair: Pair) -> None:
+    """Steps over the first character of the closer, and takes back what stands before it."""
     start = pair.start + len(pair.padding)
     pair.start, pair.padding = start, ""
     if start > draft.cursor:
@@ -86,13 +86,13 @@ def _type_through(draft: Draft, pair: Pair) -> None:
     draft.move(draft.cursor + 1)
 
 
-def _type_instead(draft: Draft, pair: Pair, char: str) -> bool:
+def _type_instead(draft: PlannedDraft, pair: Pair, char: str) -> bool:
     draft.delete(draft.cursor, pair.end)
     draft.insert(char)
     return True
 
 
-def _type_in_fence(draft: Draft, fence: Pair, char: str) -> bool:
+def _type_in_fence(draft: PlannedDraft, fence: Pair, char: str) -> bool:
     if char != "`":
         return False
     if fence.body == draft.cursor:
@@ -106,8 +106,8 @@ def _type_in_fence(draft: Draft, fence: Pair, char: str) -> bool:
     return False
 
 
-def take_back_disproved(draft: Draft, typed: str) -> None:
-    """Take back the closers of openers that `typed`, about to go in at the caret, disproves."""
+def take_back_disproved(draft: PlannedDraft, typed: str) -> None:
+    """Takes back the closers of openers that `typed`, about to go in at the caret, disproves."""
     disproved = []
     for pair in draft.closers_ahead():
         if pair.opener and 0 <= draft.cursor - pair.body < _TRIAL_LENGTH:
@@ -119,8 +119,8 @@ def take_back_disproved(draft: Draft, typed: str) -> None:
     draft.take_back(disproved)
 
 
-def before_newline(draft: Draft) -> None:
-    """Closers follow the caret down a line, but not out of their paragraph."""
+def before_newline(draft: PlannedDraft) -> None:
+    """Takes back closers that would leave their paragraph, and opens `$$` into a block."""
     take_back_disproved(draft, "\n")
     ahead = draft.closers_ahead()
     if ahead and only_prefix_before(draft, draft.cursor):
@@ -132,7 +132,7 @@ def before_newline(draft: Draft) -> None:
             draft.open_pair(pair.opener, pair.closer, padding="\n" + continuation(draft.text, line))
 
 
-def delete_empty_pair(draft: Draft) -> bool:
+def delete_empty_pair(draft: PlannedDraft) -> bool:
     pair = draft.pairs[-1] if draft.pairs else None
     if not (pair and pair.opener and pair.body == pair.start == draft.cursor):
         return False

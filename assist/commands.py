@@ -53,11 +53,11 @@ ENVIRONMENTS = tuple(
 
 
 def matching(prefix: str, names: Iterable[str]) -> list[str]:
-    """The names that `prefix` may stand for. A whole name stands only for itself."""
+    """Returns the names that `prefix` may stand for. A whole name stands only for itself."""
     found = [name for name in names if name.startswith(prefix)]
     return [prefix] if prefix in found else found
 
 
 def completes_without_backslash(word: str) -> bool:
-    """Whether `word` is, or can grow into, one that Tab completes with no backslash."""
+    """Says whether `word` is, or can grow into, one that Tab completes with no backslash."""
     return bool(matching(word, FIRST_COMMANDS))

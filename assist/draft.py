@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from assist.blocks import Line, read_lines
+from assist.blocks import SourceLine, read_lines
 from assist.values import Context, EditPlan
 
 MAX_PAIRS = 32
@@ -20,12 +20,13 @@ class Edit(NamedTuple):
 
 @dataclass(eq=False)
 class Pair:
-    """An opener that ends at `body`, and our `padding + closer`, which begins at `start`."""
+    """Records a closer that we wrote. The opener ends at `body`; our text begins at `start`."""
 
     opener: str
     body: int
     closer: str
     start: int
+    # What we wrote before the closer, such as the line break that ends a fence's body.
     padding: str = ""
     # Whether the closers of outer pairs are plain text inside this one.
     sealed: bool = False
@@ -49,7 +50,7 @@ class Pair:
 
 @dataclass
 class Offer:
-    """A generated line prefix or marker, text[line_start:end], which one typed by hand replaces.
+    """Records a prefix that we wrote, text[line_start:end], so that a typed one can replace it.
 
     text[start:line_start] stands for `breaks` presses of the newline key.
     """
@@ -62,8 +63,8 @@ class Offer:
     declined: bool = False
 
 
-class Draft:
-    """Rules edit a draft freely; `plan` sums up all that they did since `begin`."""
+class PlannedDraft:
+    """Holds a copy of the text for the rules to edit. `plan` sums up their edits as one."""
 
     def __init__(self, text: str, cursor: int) -> None:
         self.text = text
@@ -85,11 +86,11 @@ class Draft:
 
     def begin(self, context: Context) -> None:
         self.context = context
-        self._line: Line | None = None
+        self._line: SourceLine | None = None
         self._same_head = self._same_tail = len(self.text)
 
     def plan(self, source: str) -> EditPlan:
-        """The one edit that turns `source`, the text at `begin`, into this text."""
+        """Returns the one edit that turns `source`, the text at `begin`, into this text."""
         start, end = self._same_head, len(source) - self._same_tail
         insert = self.text[start : len(self.text) - self._same_tail]
         if end < start or source[start:end] == insert:
@@ -97,7 +98,7 @@ class Draft:
         return EditPlan(start, end, insert, self.cursor)
 
     @property
-    def line(self) -> Line:
+    def line(self) -> SourceLine:
         """The caret's line."""
         if not (self._line and self._line.start <= self.cursor <= self._line.end):
             lines = read_lines(self.text, self.context)
@@ -111,7 +112,7 @@ class Draft:
         return self.text[self.cursor : self.cursor + length]
 
     def closers_ahead(self) -> list[Pair]:
-        """The pairs whose closers follow the caret with nothing between, nearest first."""
+        """Returns the pairs whose closers follow the caret with nothing between, nearest first."""
         found, position = [], self.cursor
         for pair in reversed(self.pairs):
             if pair.start > position:
@@ -131,7 +132,7 @@ class Draft:
     def open_pair(
         self, opener: str, closer: str, *, body: int | None = None, padding: str = ""
     ) -> Pair:
-        """Write `closer` after the caret, and own it if there is room."""
+        """Writes `closer` after the caret, and remembers that it is ours."""
         cursor = self.cursor
         self.insert(padding + closer)
         self.cursor = cursor
@@ -143,12 +144,12 @@ class Draft:
         self.apply(Edit(pair.start, pair.end) for pair in pairs)
 
     def move(self, cursor: int) -> None:
-        """Move the caret. A closer that it passes is no longer ours."""
+        """Moves the caret. A closer that it passes is no longer ours."""
         self.cursor = cursor
         self.pairs = [pair for pair in self.pairs if pair.end > cursor]
 
     def apply(self, edits: Iterable[Edit]) -> None:
-        """Make edits that do not overlap. A pair whose opener or closer they touch is dropped."""
+        """Makes edits that do not overlap. A pair whose opener or closer they touch is dropped."""
         ordered = sorted(edits)
         if not ordered:
             return

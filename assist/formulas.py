@@ -7,9 +7,9 @@ from collections.abc import Callable, Mapping
 
 from assist.commands import COMMON_COMMANDS, ENVIRONMENTS, FIRST_COMMANDS, matching
 from assist.delimiters import MAX_INLINE_LENGTH, is_escaped
-from assist.draft import Draft
-from assist.places import Place, place_of
+from assist.draft import PlannedDraft
 from assist.prefixes import continuation, offer_line
+from assist.regions import Region, region_at
 
 Commands = Callable[[], Mapping[str, int]]
 
@@ -19,11 +19,11 @@ _BEGIN = re.compile(r"\\begin\{([A-Za-z]+\*?)(\}?)\Z")
 _BRACE = re.compile(r"\\sqrt\[|\\.|[{}\]]")
 
 
-def tab(draft: Draft, commands: Commands) -> bool:
-    place = place_of(draft)
-    if place.kind in ("math", "prose") and _complete_environment(draft, place):
+def tab(draft: PlannedDraft, commands: Commands) -> bool:
+    region = region_at(draft)
+    if region.kind in ("math", "prose") and _complete_environment(draft, region):
         return True
-    if place.kind != "math":
+    if region.kind != "math":
         return False
     word = _WORD.search(draft.before(40))
     name = word[0] if word and not draft.after(1).isalpha() else ""
@@ -31,13 +31,13 @@ def tab(draft: Draft, commands: Commands) -> bool:
         names: Mapping[str, int] = FIRST_COMMANDS
         if not matching(name, names):
             names = {**commands(), "begin": 1}
-        return _complete(draft, name, names, "") or _next_argument(draft, place)
-    return _next_argument(draft, place) or (
+        return _complete(draft, name, names, "") or _next_argument(draft, region)
+    return _next_argument(draft, region) or (
         len(name) >= 3 and _complete(draft, name, FIRST_COMMANDS, "\\")
     )
 
 
-def _complete(draft: Draft, prefix: str, names: Mapping[str, int], backslash: str) -> bool:
+def _complete(draft: PlannedDraft, prefix: str, names: Mapping[str, int], backslash: str) -> bool:
     found = matching(prefix, names)
     if len(found) > 1:  # \partial is not held up by \partialmeetcontraction.
         found = [name for name in found if name in COMMON_COMMANDS]
@@ -57,12 +57,12 @@ def _complete(draft: Draft, prefix: str, names: Mapping[str, int], backslash: st
     return True
 
 
-def _complete_environment(draft: Draft, place: Place) -> bool:
+def _complete_environment(draft: PlannedDraft, region: Region) -> bool:
     begin = _BEGIN.search(draft.before(40))
     if not begin:
         return False
     line, start = draft.line, draft.cursor - len(begin[0])
-    if place.kind == "prose" and start != line.body:
+    if region.kind == "prose" and start != line.body:
         return False
     found = [begin[1]] if begin[2] or "*" in begin[1] else matching(begin[1], ENVIRONMENTS)
     if len(found) != 1:
@@ -86,11 +86,11 @@ def _complete_environment(draft: Draft, place: Place) -> bool:
     return True
 
 
-def _groups(draft: Draft, place: Place) -> dict[int, int]:
-    """Each closed group of the formula: from its opening brace to its closing one."""
-    start = max(place.start, draft.cursor - MAX_INLINE_LENGTH)
+def _groups(draft: PlannedDraft, region: Region) -> dict[int, int]:
+    """Maps each opening brace in the formula to the brace that closes it."""
+    start = max(region.start, draft.cursor - MAX_INLINE_LENGTH)
     groups, opened = {}, []
-    for brace in _BRACE.finditer(draft.text, start, place.end):
+    for brace in _BRACE.finditer(draft.text, start, region.end):
         if brace[0] in ("{", "\\sqrt["):
             opened.append(brace.end() - 1)
         elif opened and draft.text[opened[-1]] + brace[0] in ("{}", "[]"):
@@ -102,8 +102,8 @@ def _enclosing(groups: dict[int, int], cursor: int) -> int | None:
     return max((start for start, end in groups.items() if start < cursor <= end), default=None)
 
 
-def _next_argument(draft: Draft, place: Place) -> bool:
-    groups = _groups(draft, place)
+def _next_argument(draft: PlannedDraft, region: Region) -> bool:
+    groups = _groups(draft, region)
     current = _enclosing(groups, draft.cursor)
     if current is not None:
         after = groups[current] + 1
@@ -117,12 +117,12 @@ def _next_argument(draft: Draft, place: Place) -> bool:
     return True
 
 
-def shift_tab(draft: Draft) -> bool:
-    """Go to the end of the argument before, or from the first one out to its command."""
-    place = place_of(draft)
-    if place.kind != "math":
+def shift_tab(draft: PlannedDraft) -> bool:
+    """Goes to the end of the argument before, or from the first one out to its command."""
+    region = region_at(draft)
+    if region.kind != "math":
         return False
-    groups = _groups(draft, place)
+    groups = _groups(draft, region)
     ends = set(groups.values())
     current = draft.cursor if draft.cursor - 1 in ends else _enclosing(groups, draft.cursor)
     if current is None:

@@ -25,6 +25,8 @@ BLOCK_START = re.compile(rf"{LIST_MARKER}[ \t]|{HEADING.pattern}|>|{FENCE_MARKER
 FRONT_MATTER_START = re.compile(r"---[ \t\r]*\n(?:#.*\n){0,8}[\w\"'][\w \"'.-]{0,80}:(?:\s|$)")
 FRONT_MATTER_END = re.compile(r"^(?:---|\.\.\.)[ \t\r]*$", re.MULTILINE)
 
+# /command or !shell, but not /a/path or ![an image].
+_HOST_COMMAND = re.compile(r" *(?:(/)(?![^\s/]*/)|!(?!\[))")
 _FENCE = re.compile(r"(`{3,})([^`]*)$|(~{3,})(.*)$")
 _DELIMITER_CELL = re.compile(r"(:?)-+(:?)")
 _BAR = re.compile(r"(?<!\\)\|")
@@ -34,6 +36,14 @@ _ROW_STOPS = re.compile(r"\\[^(]|\\\(|`+|[$|]")
 class Fence(NamedTuple):
     marker: str
     info: str
+
+
+def host_command_end(draft: str) -> int:
+    """Returns how much of a draft is a host's command: all of `!shell`, one line of `/command`."""
+    command = _HOST_COMMAND.match(draft, 0, 200)
+    if not command:
+        return 0
+    return draft.find("\n") if command[1] and "\n" in draft else len(draft)
 
 
 def opening_fence(line: str) -> Fence | None:

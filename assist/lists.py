@@ -4,26 +4,26 @@ from __future__ import annotations
 
 import re
 
-from assist.blocks import Container, Line
-from assist.draft import Draft, Edit, Offer
+from assist.blocks import Level, SourceLine
+from assist.draft import Edit, Offer, PlannedDraft
 from assist.items import marker_start, task_box, text_start, unnesting
-from assist.outline import Outline, next_marker, number_of, spaced
-from assist.places import place_of
+from assist.nearby_list import NearbyList, next_marker, number_of, spaced
 from assist.prefixes import continuation, offer_line
+from assist.regions import region_at
 
 _SPACES = re.compile(r"[ \t]{0,200}")
 # Far likelier than a quote three deep.
 _PYTHON_PROMPT = ">>> "
 
 
-def break_line(draft: Draft, *, soft: bool) -> bool:
-    """Start a line in the same list or quote, or leave it from an empty one."""
+def break_line(draft: PlannedDraft, *, soft: bool) -> bool:
+    """Starts a line in the same list or quote, or leaves it from an empty one."""
     text, line = draft.text, draft.line
     if not line.prefixed or draft.cursor < line.offset(text, line.edges[-1]):
         return False
-    place = place_of(draft)
-    in_formula = place.kind == line.leaf == "math"
-    if place.kind != "prose" and place.certain and not in_formula:
+    region = region_at(draft)
+    in_formula = region.kind == line.leaf == "math"
+    if region.kind != "prose" and region.certain and not in_formula:
         return False
     if (line.leaf == "rule" and line.item) or text.startswith(_PYTHON_PROMPT, line.start):
         return False
@@ -40,17 +40,17 @@ def break_line(draft: Draft, *, soft: bool) -> bool:
     return True
 
 
-def _is_empty(text: str, line: Line) -> bool:
+def _is_empty(text: str, line: SourceLine) -> bool:
     return text_start(text, line) == line.end
 
 
-def _drop_spaces_ahead(draft: Draft) -> None:
+def _drop_spaces_ahead(draft: PlannedDraft) -> None:
     spaces = _SPACES.match(draft.text, draft.cursor)
     if spaces and spaces[0]:
         draft.delete(*spaces.span())
 
 
-def _add_item(draft: Draft, item: Container) -> bool:
+def _add_item(draft: PlannedDraft, item: Level) -> bool:
     start = draft.cursor
     if ahead := draft.closers_ahead():  # A span cannot go on in the next item.
         draft.move(ahead[-1].end)
@@ -63,7 +63,7 @@ def _add_item(draft: Draft, item: Container) -> bool:
     prefix = lead + (marker + gap if gap == "\t" else spaced(item, marker))
     edits = []
     if number_of(marker) is not None:
-        edits = Outline(draft).renumbering(len(line.containers) - 1, next_marker(marker))
+        edits = NearbyList(draft).renumbering(len(line.containers) - 1, next_marker(marker))
     if box := task_box(text, line):
         moves_down = draft.cursor == box.end() < line.end  # The tick goes with its text.
         prefix += f"[{box[1] if moves_down else ' '}] "
@@ -75,7 +75,7 @@ def _add_item(draft: Draft, item: Container) -> bool:
     return True
 
 
-def _break_empty_line(draft: Draft, line: Line) -> bool:
+def _break_empty_line(draft: PlannedDraft, line: SourceLine) -> bool:
     text, innermost = draft.text, line.prefixed[-1]
     typed_by_hand = draft.offer and draft.offer.declined
     if not typed_by_hand and text[line.end - 1] in " \t":
@@ -87,12 +87,12 @@ def _break_empty_line(draft: Draft, line: Line) -> bool:
     return True
 
 
-def _leave(draft: Draft, line: Line) -> None:
-    """Go out one level from an empty line."""
+def _leave(draft: PlannedDraft, line: SourceLine) -> None:
+    """Goes out one level from an empty line."""
     text, offer = draft.text, draft.offer
     draft.move(line.end)
-    outline = Outline(draft)
-    edits = unnesting(outline) if line.item else None
+    nearby = NearbyList(draft)
+    edits = unnesting(nearby) if line.item else None
     if edits is not None:
         draft.apply(edits)
         start = line.start
@@ -106,7 +106,7 @@ def _leave(draft: Draft, line: Line) -> None:
         start = line.start
         if not (offer or outer) and above.strip() and not above.strip(" \t>"):
             start, blank = start - len(above) - 1, "\n"
-        draft.apply([Edit(start, line.end, blank + outer), *outline.closing_gap()])
+        draft.apply([Edit(start, line.end, blank + outer), *nearby.closing_gap()])
         start += len(blank)
     if offer and draft.cursor > start:
         # After Tab only the marker was ours, so there are no line breaks to give back.
@@ -114,17 +114,17 @@ def _leave(draft: Draft, line: Line) -> None:
         draft.offer = Offer(first, start, draft.cursor, breaks)
 
 
-def _outer_prefix(text: str, line: Line) -> str:
+def _outer_prefix(text: str, line: SourceLine) -> str:
     """The line's prefix without its innermost level."""
     return text[line.start : line.offset(text, line.edges[-2])]
 
 
-def _line_above(text: str, line: Line) -> str:
+def _line_above(text: str, line: SourceLine) -> str:
     return text[max(0, line.start - 200) : max(0, line.start - 1)].rpartition("\n")[2]
 
 
-def delete_marker(draft: Draft) -> bool:
-    """Remove the innermost marker, or level of indentation, from an otherwise empty line."""
+def delete_marker(draft: PlannedDraft) -> bool:
+    """Removes the innermost marker, or level of indentation, from an otherwise empty line."""
     if draft.before(1) not in (" ", "\t") or draft.after(1) not in ("", "\n", "\r"):
         return False
     text, line = draft.text, draft.line
@@ -134,5 +134,5 @@ def delete_marker(draft: Draft) -> bool:
     if content < line.end and not task_box(text, line):
         return False
     start = line.start + len(_outer_prefix(text, line))
-    draft.apply([Edit(start, line.end), *Outline(draft).closing_gap()])
+    draft.apply([Edit(start, line.end), *NearbyList(draft).closing_gap()])
     return True

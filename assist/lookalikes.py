@@ -39,12 +39,12 @@ def may_precede(before: str, mark: str) -> bool:
 
 
 def may_follow_closer(char: str) -> bool:
-    """Whether a closer can go before `char` without cutting off the text that it starts."""
+    """Says whether a closer can go before `char` without cutting off the text that it starts."""
     return not char.strip() or char in ")]}.,;:!?|，。；：！？、）"
 
 
 def makes_bracket_literal(before: str) -> bool:
-    """Whether a bracket after `before` is an emoticon's mouth or part of a terminal escape."""
+    """Says whether a bracket after `before` is an emoticon's mouth or part of a terminal escape."""
     return bool(_BEFORE_NO_BRACKET.search(before))
 
 
@@ -53,7 +53,7 @@ def makes_dollar_literal(before: str) -> bool:
 
 
 def starts_like_math(body: str) -> bool:
-    """Whether `body`, after one dollar sign, can only be the start of a formula."""
+    """Says whether `body`, after one dollar sign, can only be the start of a formula."""
     if not body or (_WORD.fullmatch(body) and completes_without_backslash(body)):
         return True
     first = body[0]

@@ -6,9 +6,9 @@ import re
 
 from assist import lookalikes
 from assist.delimiters import MAX_INLINE_LENGTH, is_escaped
-from assist.draft import MAX_PAIRS, Draft, Edit
-from assist.places import Place, place_of
+from assist.draft import MAX_PAIRS, Edit, PlannedDraft
 from assist.prefixes import continuation
+from assist.regions import Region, region_at
 
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
 _DOUBLING = "*_~$`"
@@ -18,12 +18,12 @@ _LATE_OPENERS = ("*", "**", "***", "$$")
 
 
 def may_open(before: str, char: str) -> bool:
-    """A quick test that rules out most characters. `before` is the one before the caret."""
+    """Quickly rules out most characters as openers. `before` is the one before the caret."""
     return char in "([{*~$`" or before in ("*", "$")
 
 
-def type_opening(draft: Draft, char: str) -> None:
-    """Type `char`, with a closer if that makes an opener beyond doubt."""
+def type_opening(draft: PlannedDraft, char: str) -> None:
+    """Types `char`, with a closer if that makes an opener beyond doubt."""
     cursor, opener, closer = draft.cursor, "", ""
     body = cursor + 1
     if may_open(draft.before(1), char) and len(draft.pairs) < MAX_PAIRS:
@@ -44,7 +44,7 @@ def type_opening(draft: Draft, char: str) -> None:
         draft.open_pair(opener, closer, body=body).sealed = opener == "`"
 
 
-def _open_fence(draft: Draft) -> bool:
+def _open_fence(draft: PlannedDraft) -> bool:
     line = draft.line
     if line.leaf not in ("prose", "table") or draft.text[line.body : line.end].rstrip() != "``":
         return False
@@ -55,8 +55,8 @@ def _open_fence(draft: Draft) -> bool:
     return True
 
 
-def _after_mid_line_fence(draft: Draft) -> bool:
-    """Whether the last backticks above were meant to open a fence, as in "it says: ```"."""
+def _after_mid_line_fence(draft: PlannedDraft) -> bool:
+    """Says whether the last backticks above were meant to open a fence, as in "it says: ```"."""
     start = draft.line.start
     above = draft.text[max(0, start - MAX_INLINE_LENGTH) : start]
     head, fence, tail = above.rpartition("```")
@@ -64,23 +64,23 @@ def _after_mid_line_fence(draft: Draft) -> bool:
     return bool(fence) and "```" not in lead and any(map(str.isalpha, lead)) and " " not in info
 
 
-def _bracket_pair(draft: Draft, char: str) -> tuple[str, str]:
-    place = place_of(draft)
+def _bracket_pair(draft: PlannedDraft, char: str) -> tuple[str, str]:
+    region = region_at(draft)
     escaped = is_escaped(draft.text, draft.cursor)
-    if not _has_room(draft, place):
+    if not _has_room(draft, region):
         return "", ""
-    if place.kind == "math":
+    if region.kind == "math":
         if escaped:
             return ("\\{", "\\}") if char == "{" else ("", "")
         return char, BRACKETS[char]
-    if place.kind != "prose" or (escaped and char == "{"):
+    if region.kind != "prose" or (escaped and char == "{"):
         return "", ""
     if escaped:
         return "\\" + char, "\\" + BRACKETS[char]
     return ("", "") if lookalikes.makes_bracket_literal(draft.before(4)) else (char, BRACKETS[char])
 
 
-def _opens_at_once(draft: Draft, opener: str) -> bool:
+def _opens_at_once(draft: PlannedDraft, opener: str) -> bool:
     if opener == "*":
         return draft.before(1) in ("", "\n")
     if opener == "$$":
@@ -90,7 +90,7 @@ def _opens_at_once(draft: Draft, opener: str) -> bool:
     return opener in ("**", "~~", "`")
 
 
-def _opens_late(draft: Draft, run: str, char: str) -> bool:
+def _opens_late(draft: PlannedDraft, run: str, char: str) -> bool:
     start = draft.cursor - len(run)
     if draft.pairs and draft.pairs[-1].body == draft.cursor:
         return False
@@ -98,29 +98,29 @@ def _opens_late(draft: Draft, run: str, char: str) -> bool:
     return starts_body and _mark_opens(draft, run, start)
 
 
-def _mark_opens(draft: Draft, mark: str, start: int) -> bool:
-    """Whether `mark`, whose closer looks the same, opens a span at `start`."""
+def _mark_opens(draft: PlannedDraft, mark: str, start: int) -> bool:
+    """Says whether `mark`, whose closer looks the same, opens a span at `start`."""
     after_opener = bool(draft.pairs) and draft.pairs[-1].body == start
     if not (after_opener or lookalikes.may_precede(draft.text[max(0, start - 8) : start], mark)):
         return False
-    place = place_of(draft, start)
-    return place.kind == "prose" and mark not in place.unclosed and _has_room(draft, place)
+    region = region_at(draft, start)
+    return region.kind == "prose" and mark not in region.unclosed and _has_room(draft, region)
 
 
-def _has_room(draft: Draft, place: Place) -> bool:
+def _has_room(draft: PlannedDraft, region: Region) -> bool:
     return (
         bool(draft.closers_ahead())
         or lookalikes.may_follow_closer(draft.after(1))
-        or (place.kind == "math" and draft.cursor == place.end)
+        or (region.kind == "math" and draft.cursor == region.end)
     )
 
 
-def wrap_selection(draft: Draft, start: int, end: int, char: str) -> bool:
-    """Put the pair that `char` opens around text[start:end], and the caret after it."""
+def wrap_selection(draft: PlannedDraft, start: int, end: int, char: str) -> bool:
+    """Puts the pair that `char` opens around text[start:end], and the caret after it."""
     if char not in BRACKETS and char not in _DOUBLING:
         return False
     draft.move(start)
-    kind = place_of(draft).kind
+    kind = region_at(draft).kind
     if kind != "prose" and not (kind == "math" and char in BRACKETS):
         return False
     if char not in BRACKETS:  # These do not work with a space on their inner side.
@@ -132,8 +132,8 @@ def wrap_selection(draft: Draft, start: int, end: int, char: str) -> bool:
     return True
 
 
-def wrap_again(draft: Draft, char: str) -> bool:
-    """Double the delimiters that the last key put around a selection, if `char` is that key."""
+def wrap_again(draft: PlannedDraft, char: str) -> bool:
+    """Doubles the delimiters that the last key put around a selection, if `char` is that key."""
     span, draft.wrapped = draft.wrapped, None
     if not span or char not in _DOUBLING or draft.text[span[0]] != char:
         return False
@@ -141,7 +141,7 @@ def wrap_again(draft: Draft, char: str) -> bool:
     return True
 
 
-def _wrap(draft: Draft, start: int, end: int, char: str) -> None:
+def _wrap(draft: PlannedDraft, start: int, end: int, char: str) -> None:
     draft.apply([Edit(start, start, char), Edit(end, end, BRACKETS.get(char, char))])
     draft.move(end + 2)
     draft.wrapped = start, end + 2

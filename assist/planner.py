@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
 from functools import cache
 
 from assist import closers, formulas, items, lists, openers, prefixes
 from assist.commands import COMMON_COMMANDS
-from assist.draft import Draft
+from assist.draft import PlannedDraft
+from assist.grammar import host_command_end
 from assist.values import Context, EditPlan
 
 _NEWLINES = ("newline", "soft-newline")
 _NAMED_KEYS = (*_NEWLINES, "tab", "shift-tab", "backspace", "toggle-task")
-# /command or !shell, but not /a/path or ![an image].
-_HOST_COMMAND = re.compile(r" *(?:/(?![^\s/]*/)|!(?!\[))")
 
 
 class Planner:
-    """Typing assistance for one buffer. It edits nothing itself.
+    """Plans typing assistance for one buffer. It edits nothing itself.
 
     Tell it of every key. It expects the editor to apply the plan, or else to do the key's
     ordinary action; on finding any other source or caret it gives up what it owned.
@@ -32,8 +30,8 @@ class Planner:
         self.reset()
 
     def reset(self) -> None:
-        """Give up all closers and generated prefixes: they are now the writer's text."""
-        self._expected: Draft | None = None
+        """Gives up all closers and generated prefixes: they are now the writer's text."""
+        self._expected: PlannedDraft | None = None
         # The source that the last key has yet to change, as far as we have seen.
         self._pending: str | None = None
         # An ordinary Backspace may take a whole grapheme cluster, not just a code point.
@@ -49,7 +47,7 @@ class Planner:
         context: Context | None = None,
         passive: bool = False,
     ) -> EditPlan | None:
-        """The edit for `key`, or None for its ordinary action.
+        """Returns the edit for `key`, or None for its ordinary action.
 
         `key` is a typed character, "newline", "soft-newline", "tab", "shift-tab", "backspace"
         or "toggle-task". With `passive`, for keys that may not have been typed one by one,
@@ -59,7 +57,7 @@ class Planner:
             raise ValueError(f"the caret or selection is outside the {len(source)} characters")
         draft = self._resume(source, cursor)
         self.reset()
-        if (len(key) != 1 and key not in _NAMED_KEYS) or _HOST_COMMAND.match(source, 0, 200):
+        if (len(key) != 1 and key not in _NAMED_KEYS) or host_command_end(source):
             return None
         if source[max(0, cursor - 1) : cursor + 1] == "\r\n":
             return None
@@ -71,7 +69,7 @@ class Planner:
             before = source[max(0, cursor - 1) : cursor]
             if passive or (len(key) == 1 and not openers.may_open(before, key)):
                 return None
-            draft = Draft(source, cursor)
+            draft = PlannedDraft(source, cursor)
 
         draft.begin(context)
         acted = self._press(draft, key, passive)
@@ -86,7 +84,7 @@ class Planner:
         return self._checked(draft, source, plan)
 
     def expect_insertion(self, source: str, cursor: int, text: str) -> None:
-        """Say that `text` is about to be pasted at the caret, so that our closers stay ours."""
+        """Says that `text` is about to be pasted at the caret, so that our closers stay ours."""
         draft = self._resume(source, cursor)
         self.reset()
         if draft:
@@ -95,13 +93,13 @@ class Planner:
             self._keep(draft, source)
 
     def owned_span(self, source: str, cursor: int) -> tuple[int, int] | None:
-        """The outermost pair of those whose closers, all ours, directly follow the caret."""
+        """Returns the range of the outermost pair whose closers, all ours, follow the caret."""
         draft = self._resume(source, cursor)
         ahead = draft.closers_ahead() if draft else []
         return (ahead[-1].body - len(ahead[-1].opener), ahead[-1].end) if ahead else None
 
-    def _resume(self, source: str, cursor: int) -> Draft | None:
-        """The expected draft, if it is this one."""
+    def _resume(self, source: str, cursor: int) -> PlannedDraft | None:
+        """Returns what we remember of the draft, if the editor has the text that we expected."""
         draft = self._expected
         if not draft:
             return None
@@ -116,12 +114,12 @@ class Planner:
         draft.text = source  # From now on the comparison is by identity.
         return draft if draft.cursor == cursor else None
 
-    def _keep(self, draft: Draft, source: str) -> None:
+    def _keep(self, draft: PlannedDraft, source: str) -> None:
         prefixes.expire_offer(draft)
         if draft.is_worth_keeping:
             self._expected, self._pending = draft, source
 
-    def _checked(self, draft: Draft, source: str, plan: EditPlan) -> EditPlan | None:
+    def _checked(self, draft: PlannedDraft, source: str, plan: EditPlan) -> EditPlan | None:
         edges = [(source, plan.start), (source, plan.end), (draft.text, plan.cursor)]
         if any(_extends_cluster(text, offset) for text, offset in edges):
             return None
@@ -131,7 +129,7 @@ class Planner:
     def _over_selection(
         self, source: str, start: int, end: int, key: str, context: Context
     ) -> EditPlan | None:
-        draft = Draft(source, start)
+        draft = PlannedDraft(source, start)
         draft.begin(context if context.start <= start else Context())
         if key in _NEWLINES:
             draft.delete(start, end)
@@ -140,13 +138,13 @@ class Planner:
             acted = len(key) == 1 and openers.wrap_selection(draft, start, end, key)
         return self._checked(draft, source, draft.plan(source)) if acted else None
 
-    def _press(self, draft: Draft, key: str, passive: bool) -> bool:
-        """Do what `key` does, its ordinary action included. False if it is the host's."""
+    def _press(self, draft: PlannedDraft, key: str, passive: bool) -> bool:
+        """Does what `key` does, its ordinary action included. False if it is the host's."""
         if len(key) == 1:
             _type(draft, key, passive)
             return True
         draft.wrapped = None
-        closers.resume(draft, key)
+        closers.continue_closer(draft, key)
         if key in _NEWLINES:
             prefixes.before_newline(draft)
             closers.before_newline(draft)
@@ -168,8 +166,8 @@ class Planner:
         return items.toggle_task(draft)
 
 
-def _type(draft: Draft, char: str, passive: bool) -> None:
-    if openers.wrap_again(draft, char) or closers.resume(draft, char):
+def _type(draft: PlannedDraft, char: str, passive: bool) -> None:
+    if openers.wrap_again(draft, char) or closers.continue_closer(draft, char):
         return
     prefixes.yield_to_typed(draft, char)
     if closers.type_closing(draft, char):
@@ -182,7 +180,7 @@ def _type(draft: Draft, char: str, passive: bool) -> None:
 
 
 def _extends_cluster(text: str, offset: int) -> bool:
-    """Whether the character at `offset` is a mark, joiner or skin tone on the one before."""
+    """Says whether the character at `offset` is a mark, joiner or skin tone on the one before."""
     if not 0 < offset < len(text) or text[offset - 1] == "\n":
         return False
     char = text[offset]

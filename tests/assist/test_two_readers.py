@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import corpus
 import pytest
-from hypothesis import assume, given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings
+from markdown_soup import randoms
 
 from assist import Context
 from assist.blocks import read_lines
@@ -36,7 +36,8 @@ def differences(text):
     return [
         (text[line.start : line.end], ours, parsed[number])
         for number, line in enumerate(read_lines(text, Context()))
-        if line.body < line.end and (ours := described(line.leaf, line.containers)) != parsed[number]
+        if line.body < line.end
+        and (ours := described(line.leaf, line.containers)) != parsed[number]
     ]
 
 
@@ -60,16 +61,21 @@ BODIES = [
     *["a|b", "-|-", "| a |", "|:-:|", "| $|x|$ |", "a|b\n-|-", "| a |\n|---|"],
     *["<PRE>", "</pre>", "<script>", "<div>", "<!--", "-->", "<?", "?>", "<b>", "<a b=>", "<!X"],
 ]
-prefixes = st.lists(st.sampled_from(PREFIXES), max_size=2).map("".join)
-lines = st.tuples(prefixes, st.sampled_from(BODIES)).map("".join) | st.sampled_from(["", ">"])
 
 
-@settings(max_examples=400)
-@given(st.lists(lines, max_size=6), st.sampled_from(["\n", "\r\n"]))
-def test_random_lines(lines, line_end):
-    text = "\n".join(lines).replace("\n", line_end)
-    assume(not has_overindented_stray(text))
-    assert differences(text) == []
+def random_line(random):
+    if random.random() < 0.15:
+        return random.choice(["", ">"])
+    return "".join(random.choices(PREFIXES, k=random.randint(0, 2))) + random.choice(BODIES)
+
+
+@settings(max_examples=20)
+@given(randoms)
+def test_random_lines(random):
+    for _ in range(50):
+        text = "\n".join(random_line(random) for _ in range(random.randint(1, 6)))
+        text = text.replace("\n", random.choice(["\n", "\r\n"]))
+        assert has_overindented_stray(text) or differences(text) == [], text
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Whether the caret is in prose, code, math or HTML."""
+"""Finds out whether the caret is in prose, code, math or HTML."""
 
 from __future__ import annotations
 
@@ -6,15 +6,16 @@ import re
 from typing import Literal, NamedTuple
 
 from assist.delimiters import MAX_INLINE_LENGTH, match_code, match_math
-from assist.draft import Draft
+from assist.draft import PlannedDraft
+from assist.grammar import BLOCK_START
 from assist.lookalikes import starts_like_math
 
 _TOKEN = re.compile(r"\\.|`+|\$\$?|<[A-Za-z/!][^<>`$]*>?|\*+|~~")
-_PARAGRAPH_END = re.compile(r"\n[ \t>]*(?:\r?\n|(?:[-+*]|[0-9]+[.)]|#+)[ \t]|```|~~~|\|)")
+_PARAGRAPH_END = re.compile(rf"\n[ \t>]*(?:\r?\n|(?!>)(?:{BLOCK_START.pattern})|\|)")
 _TEX_COMMAND = re.compile(r"\\[A-Za-z]")
 
 
-class Place(NamedTuple):
+class Region(NamedTuple):
     kind: Literal["prose", "code", "math", "html"]
     # How far the content may reach on either side of the caret.
     start: int = 0
@@ -25,12 +26,12 @@ class Place(NamedTuple):
     unclosed: frozenset[str] = frozenset()
 
 
-def place_of(draft: Draft, position: int | None = None) -> Place:
-    """The place of the caret, or of an earlier `position` on its line."""
+def region_at(draft: PlannedDraft, position: int | None = None) -> Region:
+    """Returns the kind of text around the caret, or around an earlier `position` on its line."""
     position = draft.cursor if position is None else position
     for pair in reversed(draft.pairs):
         if pair.body <= position and (pair.is_code or pair.is_math):
-            return Place("code" if pair.is_code else "math", pair.body, pair.start)
+            return Region("code" if pair.is_code else "math", pair.body, pair.start)
 
     text, line = draft.text, draft.line
     start = max(line.leaf_start, position - MAX_INLINE_LENGTH)
@@ -38,17 +39,17 @@ def place_of(draft: Draft, position: int | None = None) -> Place:
     if paragraph_end := _PARAGRAPH_END.search(text, position, end):
         end = paragraph_end.start()
     if line.leaf == "html":
-        return Place("html")
+        return Region("html")
     if line.closer and position >= line.closer[1]:
         start = max(start, line.closer[1])
     elif line.leaf in ("fence", "code", "front_matter"):
-        return Place("code")
+        return Region("code")
     elif line.leaf == "math" and position >= line.leaf_start:
-        return Place("math", start, line.closer[0] if line.closer else end)
-    return _inline_place(text, start, position, end)
+        return Region("math", start, line.closer[0] if line.closer else end)
+    return _inline_region(text, start, position, end)
 
 
-def _inline_place(text: str, start: int, position: int, end: int) -> Place:
+def _inline_region(text: str, start: int, position: int, end: int) -> Region:
     unclosed: set[str] = set()
     doubtful = None
     while token := _TOKEN.search(text, start, position):
@@ -57,18 +58,18 @@ def _inline_place(text: str, start: int, position: int, end: int) -> Place:
             kind: Literal["code", "math"] = "code" if mark[0] == "`" else "math"
             span = (match_code if kind == "code" else match_math)(text, token.start(), end)
             if span and position < span.end:
-                return Place(kind, span.body_start, span.body_end)
+                return Region(kind, span.body_start, span.body_end)
             if span:
                 start = span.end
             elif mark == "$" and not _may_be_math(text[start:position]):
                 unclosed.add(mark)
             elif not (doubtful and doubtful.kind == "code"):
-                doubtful = Place(kind, start, end, certain=False)
+                doubtful = Region(kind, start, end, certain=False)
         elif mark[0] == "<" and start == position and not mark.endswith(">"):
-            return Place("html", certain=False)
+            return Region("html", certain=False)
         elif mark[0] in "*~" and text[max(0, token.start() - 1) : start + 1].strip() != mark:
             unclosed ^= {mark}
-    return doubtful or Place("prose", unclosed=frozenset(unclosed))
+    return doubtful or Region("prose", unclosed=frozenset(unclosed))
 
 
 def _may_be_math(body: str) -> bool:

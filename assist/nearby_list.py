@@ -6,14 +6,15 @@ import re
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
-from assist.blocks import Container, Line, read_lines
-from assist.draft import Draft, Edit
+from assist.blocks import Level, SourceLine, read_lines
+from assist.draft import Edit, PlannedDraft
+from assist.grammar import LIST_MARKER
 from assist.values import Context
 
 # How many lines on either side of the caret are read.
 MAX_LINES = 500
 
-_OUTERMOST_BLOCK = re.compile(r"(?:> ?)*(?:[-+*]|[0-9]{1,9}[.)])[ \t]|(?<=\n\n)\S")
+_OUTERMOST_BLOCK = re.compile(rf"(?:> ?)*{LIST_MARKER}[ \t]|(?<=\n\n)\S")
 
 
 def number_of(marker: str) -> int | None:
@@ -31,16 +32,16 @@ def next_marker(marker: str) -> str:
     return marker if number is None else numbered(marker, number + 1)
 
 
-def spaced(item: Container, marker: str) -> str:
-    """`marker` with the spacing of `item`. A longer number takes up spare spaces."""
+def spaced(item: Level, marker: str) -> str:
+    """Pads `marker` as `item` is padded. A longer number takes up spare spaces."""
     gap = item.width - item.indent - len(item.marker)
     return marker + " " * max(1, gap - max(0, len(marker) - len(item.marker)))
 
 
-class Outline:
-    """Its edits refer to the draft as it was when the outline was made."""
+class NearbyList:
+    """Reads the lines around the caret. Its edits refer to the draft as it was at that time."""
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: PlannedDraft) -> None:
         self._text = draft.text
         shape = _shape(draft.line)
         # A prologue's markers are made up, so read the real ones where they are in reach.
@@ -52,9 +53,9 @@ class Outline:
     def _read_to(self, cursor: int, context: Context) -> None:
         lines = read_lines(self._text, context)
         # The last line with any text before the caret's.
-        self.above: Line | None = None
+        self.above: SourceLine | None = None
         # The line that starts each earlier item, where it is in reach.
-        self.first_lines: dict[Container, Line] = {}
+        self.first_lines: dict[Level, SourceLine] = {}
         for line in lines:
             if cursor <= line.end:
                 break
@@ -66,7 +67,7 @@ class Outline:
         self._read = [line]
         self._unread = islice(lines, MAX_LINES)
 
-    def _lines(self, first: int = 0) -> Iterator[tuple[int, Line]]:
+    def _lines(self, first: int = 0) -> Iterator[tuple[int, SourceLine]]:
         while True:
             if first == len(self._read):
                 self._read += islice(self._unread, 1)
@@ -75,7 +76,7 @@ class Outline:
             yield first, self._read[first]
             first += 1
 
-    def later_siblings(self, depth: int) -> Iterator[tuple[int, Container]]:
+    def later_siblings(self, depth: int) -> Iterator[tuple[int, Level]]:
         """The items that follow the caret's container at `depth`, each with its line's index."""
         current = self.line.containers[depth]
         for index, line in self._lines():
@@ -86,18 +87,18 @@ class Outline:
                 current = found
                 yield index, found
 
-    def last_child(self, depth: int) -> Container | None:
+    def last_child(self, depth: int) -> Level | None:
         """The last item directly inside the caret's container at `depth`, from the caret on."""
         children = [line.containers[depth + 1 :] for line in self._lines_of(0, depth)]
         return next((c[0] for c in reversed(children) if c and c[0].is_item), None)
 
-    def _lines_of(self, index: int, depth: int) -> Iterator[Line]:
+    def _lines_of(self, index: int, depth: int) -> Iterator[SourceLine]:
         owner = self._read[index].containers[depth : depth + 1]
         lines = (line for _, line in self._lines(index))
         return takewhile(lambda line: line.containers[depth : depth + 1] == owner, lines)
 
     def new_markers(self, depth: int, first: str) -> dict[int, str]:
-        """Markers from `first` on, by line index, for the later siblings that are consecutive."""
+        """Numbers the consecutive later siblings from `first` on. The keys are line indexes."""
         previous = self.line.containers[depth].marker
         markers: dict[int, str] = {}
         if number_of(previous) is None or number_of(first) is None:
@@ -139,19 +140,19 @@ class Outline:
             if len(line.edges) > depth + 1
         ]
 
-    def _replacing(self, line: Line, level: int, depth: int, prefix: str) -> Edit:
+    def _replacing(self, line: SourceLine, level: int, depth: int, prefix: str) -> Edit:
         end = line.offset(self._text, line.edges[depth + 1])
         old = self._text[line.start : end].expandtabs(4)
         new = old[: line.edges[level]] + prefix + old[line.edges[depth + 1] :]
         return Edit(line.start, end, new)
 
 
-def _shape(line: Line) -> list[int]:
+def _shape(line: SourceLine) -> list[int]:
     return [container.width if container.is_item else 0 for container in line.containers]
 
 
-def _earlier_context(draft: Draft) -> Context:
-    """The start of the outermost block above the caret's line, if the editor's context is later."""
+def _earlier_context(draft: PlannedDraft) -> Context:
+    """Finds the outermost block above the caret's line, if the editor's context starts later."""
     start = draft.line.start
     for _ in range(MAX_LINES if draft.context.start else 0):
         start = draft.text.rfind("\n", 0, max(0, start - 1)) + 1
