@@ -45,4 +45,4 @@ def test_a_search_match_shows_in_a_rendered_block():
     with Driver(default="- **one** two\n\none", multiline=True) as driver:
         shown = driver.send(Key("c-r"), "one").screen()
         assert shown.rows[0] == "• one two"
-        assert shown.style(2, 0)["bg"] != shown.style(6, 0)["bg"]
+        assert [shown.style(column, 0)["inverse"] for column in (2, 6)] == [True, False]
