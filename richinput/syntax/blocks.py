@@ -1,10 +1,10 @@
-"""The first top-level block or list item of some lines, as a flat list of leaves."""
+"""Reads one top-level block or list item at a time, as a flat list of leaves."""
 
 from __future__ import annotations
 
 import re
-from contextlib import suppress
-from functools import cache, lru_cache
+from collections.abc import Sequence
+from functools import cache
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
@@ -12,16 +12,18 @@ from markdown_it import MarkdownIt, rules_block
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
-from richinput.syntax.dialect import make_parser
+from richinput.syntax.dialect import make_parser, read_block
 from richinput.syntax.model import ALERT, Chunk, Container, Leaf, LeafKind, Reference, Slice
 from richinput.syntax.rules.lines import content_start
+from richinput.syntax.tokens import PlacedToken
 
 _MARKER = re.compile(r"[-+*]|[0-9]+[.)]")
 # No block starts with a letter, so these lines are a paragraph, and a whole one.
 _PLAIN_PARAGRAPH = re.compile(r"((?:\**[^\W\d_].*\n)+)(?:[ \t]*\n|\Z)")
+# By the type of the block's last token.
 _LEAF_KINDS: dict[str, LeafKind] = {
-    "paragraph_open": "paragraph",
-    "heading_open": "heading",
+    "paragraph_close": "paragraph",
+    "heading_close": "heading",
     "hr": "rule",
     "fence": "fence",
     "code_block": "code",
@@ -42,189 +44,150 @@ class Parsed(NamedTuple):
     read_to: int
 
 
-class _SecondBlock(Exception):
-    pass
+def leaves_of(chunk: Chunk) -> Sequence[Leaf]:
+    """The leaves that have lines in a chunk that is not oversized. They are shared: read only."""
+    return chunk.leaves
 
 
-class _State(StateBlock):
-    """Notes where each container starts, and stops at the second top-level block or item."""
+def parse_block(source: str, prologue: str, *, at_start: bool) -> Parsed:
+    """The first block of `source`, which carries on from `prologue`."""
+    lines = (prologue + source).replace("\r\n", " \n").removesuffix("\n").split("\n")
+    return BlockReader(lines, at_start=at_start).read(0, prologue.count("\n"), len(lines))
 
-    block_line = 0
-    looking_ahead = False
+
+class BlockReader(StateBlock):
+    """markdown-it's state for some lines. It makes each leaf as the rule that found it returns."""
+
+    def __init__(self, lines: list[str], *, at_start: bool) -> None:
+        super().__init__("", _parser(), {"mid_document": not at_start}, [])
+        self.src = "\n".join([*lines, "\n"])
+        self._starts = [*accumulate([len(line) + 1 for line in lines], initial=0)]
+        indents = [line[: len(line) - len(line.lstrip(" \t"))] for line in lines]
+        # Each table has one more entry, for an empty line after the last.
+        self.bMarks = self._starts.copy()
+        self.eMarks = [start - 1 for start in self._starts[1:]] + self._starts[-1:]
+        self.tShift = [*map(len, indents), 0]
+        self.sCount = [len(indent.expandtabs(4)) for indent in indents] + [0]
+        self.bsCount = [0] * len(self.bMarks)
+
+    def read(self, start: int, first: int, end: int) -> Parsed:
+        """The block that starts at the line `start`, as if no line came from `end` on.
+
+        The lines before `first` are a prologue.
+        """
+        self.tokens, self.line, self.lineMax, self.env["read_to"] = [], start, end, start
+        self._leaves: list[Leaf] = []
+        self._open: tuple[Container, ...] = ()
+        self._first, self._origin, self._next = first, self._starts[first], start
+        if plain := _PLAIN_PARAGRAPH.match(self.src, self._starts[start], self._starts[end]):
+            self._add("paragraph", self._contents(start, start + plain[1].count("\n")))
+        else:
+            self.read_block(start, end)
+        return Parsed(self._leaves, self.env["read_to"] - first)
+
+    def read_block(self, start: int, end: int) -> None:
+        if self.tokens and self.tokens[-1].type == "list_item_open":
+            self._open[-1].indent = self.blkIndent - self.listIndent
+        self._add_blanks(start)
+        read_block(self, start, end, False)
+        if kind := _LEAF_KINDS.get(self.tokens[-1].type):
+            self._add_leaf(kind, self.tokens[-1], start, self.line)
 
     def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
-        if ttype == "list_item_open" and self.level == 1 and len(self.tokens) > 1:
-            raise _SecondBlock
-        token = super().push(ttype, tag, nesting)
-        if ttype == "list_item_open":
-            token.meta["place"] = (
-                content_start(self, self.line),
-                self.sCount[self.line],
-                self.blkIndent,
-            )
-        elif ttype == "blockquote_open":
-            token.meta["offset"] = self.src.rindex(">", 0, self.bMarks[self.line])
-        elif ttype == "fence":
-            token.meta["indent"] = self.sCount[self.block_line] - self.blkIndent
+        if tag in ("li", "blockquote"):
+            self._add_blanks(self.line)
+            self._open = (*self._open, self._container(tag)) if nesting > 0 else self._open[:-1]
+        token = PlacedToken(ttype, tag, nesting, self.level + min(0, nesting), 0)
+        self.level += nesting
+        self.tokens.append(token)
         return token
 
     def isEmpty(self, line: int) -> bool:
-        if self.looking_ahead:
+        if "in_definition" in self.env:  # Its title may run on for any number of lines.
             self.env["read_to"] = max(self.env["read_to"], line + 1)
         return self.bMarks[line] + self.tShift[line] >= self.eMarks[line]
 
+    def _container(self, tag: str) -> Container:
+        line = self.line
+        if tag == "blockquote":
+            offset = self.src.rindex(">", 0, self.bMarks[line])
+            return Container(">", offset - self._origin, line - self._first)
+        marker = _MARKER.match(self.src, content_start(self, line))
+        assert marker
+        lead = self.sCount[line] - self.blkIndent
+        offset, indent = marker.start() - self._origin, lead + len(marker[0]) + 1
+        return Container(marker[0], offset, line - self._first, lead, indent)
 
-def _watch(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    assert isinstance(state, _State)
-    if state.tokens:
-        if not state.level:
-            raise _SecondBlock
-        if state.tokens[-1].type == "list_item_open":
-            state.tokens[-1].meta["content_indent"] = state.blkIndent
-    state.block_line = start
-    return False
+    def _add(self, kind: LeafKind, lines: list[Slice], markup: str = "") -> Leaf:
+        leaf = Leaf(kind, self._open, self._next - self._first, lines, markup)
+        self._leaves.append(leaf)
+        self._next += len(lines)
+        return leaf
+
+    def _add_blanks(self, end: int) -> None:
+        for line in range(self._next, min(end, self.lineMax)):
+            self._add("blank", [Slice(self.eMarks[line] - self._origin, "")])
+
+    def _add_leaf(self, kind: LeafKind, token: Token, start: int, end: int) -> None:
+        if kind in ("code", "html"):
+            self._add(kind, self._located(start, token.content.split("\n")[: end - start]))
+        elif kind == "front_matter":
+            self._add(kind, self._located(start, self.getLines(start, end, 0, False).split("\n")))
+        elif kind == "fence":
+            body = self._located(start + 1, token.content.split("\n")[:-1])
+            closer = self._contents(start + 1 + len(body), end)
+            leaf = self._add(kind, self._contents(start, start + 1) + body + closer, token.markup)
+            leaf.info, leaf.closed = token.info.strip(), bool(closer)
+            leaf.indent = self.sCount[start] - self.blkIndent
+        else:
+            leaf = self._add(kind, self._contents(start, end), token.markup)
+            meta = token.meta
+            if kind == "math":
+                leaf.info, leaf.closed, leaf.after = token.content, meta["closed"], meta["after"]
+            elif kind == "definition":
+                leaf.reference = Reference(meta["id"], meta["url"], meta["title"])
+            # One dash under some text is far more often an empty item than an underline.
+            elif kind == "heading" and leaf.lines[-1].text.strip() == "-":
+                leaf.kind = "paragraph"
+            if leaf.kind == "paragraph" and self._open:
+                _note_alert(leaf, self._open[-1])
+
+    def _contents(self, start: int, end: int) -> list[Slice]:
+        """These lines, each from its first character after container prefixes and indent."""
+        slices = []
+        for line in range(start, end):
+            offset = self.bMarks[line] + self.tShift[line]
+            slices.append(Slice(offset - self._origin, self.src[offset : self.eMarks[line]]))
+        return slices
+
+    def _located(self, start: int, texts: list[str]) -> list[Slice]:
+        """Each text ends its line, unless the tab that it starts with was made into spaces."""
+        slices = []
+        for line, text in enumerate(texts, start):
+            end = self.eMarks[line]
+            if not self.src.endswith(text, 0, end):
+                text = text.lstrip(" \t")
+            slices.append(Slice(end - len(text) - self._origin, text))
+        return slices
 
 
-def _reference(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    assert isinstance(state, _State)
-    state.looking_ahead = True
-    matched = rules_block.reference(state, start, end, silent)
-    state.looking_ahead = False
-    return matched
+def _note_alert(paragraph: Leaf, inner: Container) -> None:
+    starts_quote = inner.is_quote and inner.first_line == paragraph.first_line
+    if starts_quote and (alert := ALERT.fullmatch(paragraph.lines[0].text)):
+        inner.alert = alert[1].lower()
+
+
+def _read_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    assert isinstance(state, BlockReader)
+    state.read_block(start, end)
+    return True
+
+
+def _ends_list(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """A top-level list is read one item at a time."""
+    return state.level == 1 or rules_block.hr(state, line, end, True)
 
 
 @cache
 def _parser() -> MarkdownIt:
-    markdown = make_parser()
-    markdown.block.ruler.before("too_deep", "watch", _watch)
-    markdown.block.ruler.at("reference", _reference)
-    return markdown
-
-
-@lru_cache(maxsize=256)
-def leaves_of(chunk: Chunk) -> list[Leaf]:
-    """The leaves that have lines in a chunk that is not oversized. They are shared: read only."""
-    if chunk.kind == "gap":
-        return []
-    parsed = parse_block(chunk.source, chunk.prologue, at_start=chunk.kind == "front_matter")
-    return [leaf for leaf in parsed.leaves if leaf.end_line > 0]
-
-
-def parse_block(source: str, prologue: str, *, at_start: bool) -> Parsed:
-    # These replacements keep every offset. A lone CR is text.
-    text = (prologue + source).replace("\r\n", " \n").removesuffix("\n")
-    if plain := _PLAIN_PARAGRAPH.match(text + "\n"):
-        return _plain_paragraph(plain[1], prologue)
-    state = _State(text + "\n", _parser(), {"mid_document": not at_start, "read_to": 0}, [])
-    with suppress(_SecondBlock):
-        _parser().block.tokenize(state, 0, state.lineMax)
-    reader = _TokenReader(text, prologue)
-    reader.read(state.tokens)
-    return Parsed(reader.leaves, state.env["read_to"] - reader.skipped)
-
-
-def _plain_paragraph(text: str, prologue: str) -> Parsed:
-    """What the parser would find, without its trying every rule on every line."""
-    lines, first = text.split("\n")[:-1], -prologue.count("\n")
-    starts = accumulate([len(line) + 1 for line in lines], initial=-len(prologue))
-    return Parsed([Leaf("paragraph", (), first, list(map(Slice, starts, lines)))], first)
-
-
-class _TokenReader:
-    def __init__(self, text: str, prologue: str) -> None:
-        self.leaves: list[Leaf] = []
-        self.skipped = prologue.count("\n")
-        self._text = text
-        self._shift = len(prologue)
-        self._lines = text.split("\n")
-        self._starts = [
-            *accumulate((len(line) + 1 for line in self._lines), initial=-len(prologue))
-        ]
-        self._open: tuple[Container, ...] = ()
-        self._line = 0
-
-    def read(self, tokens: list[Token]) -> None:
-        ends: list[int] = []
-        for index, token in enumerate(tokens):
-            if token.type in ("blockquote_close", "list_item_close"):
-                self._blanks_until(ends.pop())
-                self._open = self._open[:-1]
-            elif token.map is None:
-                continue
-            elif token.type in ("blockquote_open", "list_item_open"):
-                self._blanks_until(token.map[0])
-                self._open += (self._container(token, *token.map),)
-                ends.append(token.map[1])
-            elif kind := _LEAF_KINDS.get(token.type):
-                self._blanks_until(token.map[0])
-                inline = tokens[index + 1] if token.nesting else token
-                self._add(self._leaf(kind, token, inline.content, *token.map))
-
-    def _container(self, token: Token, first: int, end: int) -> Container:
-        first, end = first - self.skipped, end - self.skipped
-        if token.type == "blockquote_open":
-            return Container(">", token.meta["offset"] - self._shift, first, end_line=end)
-        offset, column, parent_indent = token.meta["place"]
-        match = _MARKER.match(self._text, offset)
-        marker = match[0] if match else token.markup
-        indent = token.meta.get("content_indent", column + len(marker) + 1) - parent_indent
-        return Container(marker, offset - self._shift, first, column - parent_indent, indent, end)
-
-    def _blanks_until(self, line: int) -> None:
-        while self._line < min(line, len(self._lines)):
-            place = Slice(self._starts[self._line + 1] - 1, "")
-            self._add(Leaf("blank", self._open, self._line - self.skipped, [place]))
-
-    def _add(self, leaf: Leaf) -> None:
-        self.leaves.append(leaf)
-        self._line += len(leaf.lines)
-
-    def _leaf(self, kind: LeafKind, token: Token, content: str, first: int, end: int) -> Leaf:
-        leaf = Leaf(kind, self._open, first - self.skipped, [], token.markup)
-        lines = self._lines[first:end]
-        texts = content.split("\n")
-        if kind in ("table", "math"):
-            texts = token.meta["rows"]
-        if kind == "math":
-            leaf.info, leaf.closed, leaf.after = content, token.meta["closed"], token.meta["after"]
-        elif kind == "fence":
-            leaf.info, leaf.indent = token.info.strip(), token.meta["indent"]
-            leaf.closed = len(texts) < len(lines)
-            texts = [token.markup + token.info, *texts[:-1], lines[-1].lstrip(" \t>")]
-        elif kind == "heading" and token.markup.startswith("#"):
-            texts = [lines[0][lines[0].index("#") :]]
-        elif kind in ("paragraph", "heading"):
-            texts = [*(text.lstrip(" \t") for text in texts), lines[-1].lstrip(" \t>")]
-            # One dash under some text is far more often an empty item than an underline.
-            if token.markup == "-" == texts[-1].strip():
-                leaf.kind = "paragraph"
-            self._note_alert(leaf, texts[0])
-        elif kind == "front_matter":
-            texts = lines
-        elif kind in ("definition", "rule"):
-            texts = [self._without_prefixes(first, lines[0])]
-            texts += [line.lstrip(" \t>") for line in lines[1:]]
-        if kind == "definition":
-            leaf.reference = Reference(token.meta["id"], token.meta["url"], token.meta["title"])
-        leaf.lines = [self._locate(first + at, text) for at, text in enumerate(texts[: len(lines)])]
-        return leaf
-
-    def _without_prefixes(self, number: int, line: str) -> str:
-        inner = self._open[-1] if self._open else None
-        if inner and inner.first_line + self.skipped == number:
-            return line[inner.offset + len(inner.marker) - self._starts[number] :].lstrip(" \t")
-        return line.lstrip(" \t>")
-
-    def _note_alert(self, leaf: Leaf, first_text: str) -> None:
-        if self._open and self._open[-1].is_quote and self._open[-1].first_line == leaf.first_line:
-            match = ALERT.fullmatch(first_text)
-            self._open[-1].alert = match[1].lower() if match and leaf.kind == "paragraph" else ""
-
-    def _locate(self, number: int, text: str) -> Slice:
-        """`text` ends its line, give or take trimmed blanks or a tab that became spaces."""
-        line = self._lines[number]
-        if line.endswith(text):
-            return Slice(self._starts[number] + len(line) - len(text), text)
-        text = text.strip(" \t")
-        column = line.rfind(text)
-        return Slice(self._starts[number] + max(0, column), line[max(0, column) :])
+    return make_parser(_read_block, _ends_list)

@@ -1,39 +1,168 @@
 """Our Markdown: CommonMark with tables, strikethrough, math and front matter.
 
-docs/markdown.md lists the departures from the specifications.
+markdown-it tries every rule at every place. Here, the character at the place picks the few rules
+that can match. docs/markdown.md lists the departures from the specifications.
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
+from string import digits
 
-from markdown_it import MarkdownIt, rules_inline
-from markdown_it.common.utils import isWhiteSpace
+from markdown_it import MarkdownIt, rules_block, rules_inline
+from markdown_it.parser_block import RuleFuncBlockType as BlockRule
 from markdown_it.parser_inline import ParserInline
-from markdown_it.rules_inline.state_inline import Scanned, StateInline
+from markdown_it.ruler import Ruler
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
 from richinput.syntax.rules.bare_url import bare_url
+from richinput.syntax.rules.emphasis import delimiter_run
 from richinput.syntax.rules.front_matter import front_matter
+from richinput.syntax.rules.inline_state import InlineState
 from richinput.syntax.rules.math import math_block, math_inline
 from richinput.syntax.rules.stray_code import stray_code
 from richinput.syntax.rules.table import table
-from richinput.syntax.rules.text import text
 from richinput.syntax.rules.too_deep import MAX_LEVEL, too_deep
 
-_CJK = re.compile(
-    "[\u2e80-\u9fff\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff]"
-)
+# The blocks that start with each character. Any of them can also end the block before it.
+_BLOCK_RULES: dict[str, tuple[BlockRule, ...]] = {
+    **dict.fromkeys("`~", (rules_block.fence,)),
+    **dict.fromkeys("$\\", (math_block,)),
+    ">": (rules_block.blockquote,),
+    **dict.fromkeys("-*", (rules_block.hr, rules_block.list_block)),
+    "_": (rules_block.hr,),
+    **dict.fromkeys("+" + digits, (rules_block.list_block,)),
+    "<": (rules_block.html_block,),
+    "#": (rules_block.heading,),
+}
+_INLINE_RULES: dict[str, tuple[Callable[[InlineState, bool], bool], ...]] = {
+    ":": (bare_url,),
+    "$": (math_inline,),
+    "\\": (math_inline, rules_inline.escape),
+    "`": (rules_inline.backtick,),
+    "~": (delimiter_run,),
+    **dict.fromkeys("*_", (stray_code, delimiter_run)),
+    "[": (rules_inline.link,),
+    "!": (rules_inline.image,),
+    "<": (rules_inline.autolink, rules_inline.html_inline),
+    "&": (rules_inline.entity,),
+}
+# A closing bracket starts nothing, but the search for a link's end must stop at it.
+_INLINE_SIGN = re.compile(r"[*_~`$\\\[\]<&]|!(?=\[)|:(?=//)")
 _MAX_LOOKAHEAD_STEPS = 10_000
 
-InlineRule = Callable[[StateInline, bool], bool]
+
+def read_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Reads the block that starts at the line `start`, whatever its kind."""
+    if state.level >= MAX_LEVEL:
+        return too_deep(state, start, end, False)
+    if state.is_code_block(start):
+        return rules_block.code(state, start, end, False)
+    if (not start and front_matter(state, start, end, False)) or table(state, start, end, False):
+        return True
+    sign = state.src[state.bMarks[start] + state.tShift[start]]
+    for rule in _BLOCK_RULES.get(sign, ()):
+        if rule(state, start, end, False):
+            return True
+    return (
+        (sign == "[" and _definition(state, start, end))
+        or rules_block.lheading(state, start, end, False)
+        or rules_block.paragraph(state, start, end, False)
+    )
 
 
-class TooIntricate(Exception):
+def _definition(state: StateBlock, start: int, end: int) -> bool:
+    """markdown-it's rule, with a flag that lets the state note how far ahead it reads."""
+    state.env["in_definition"] = True
+    matched = rules_block.reference(state, start, end, False)
+    del state.env["in_definition"]
+    return matched
+
+
+def _starts_marked_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    for rule in _BLOCK_RULES.get(state.src[state.bMarks[line] + state.tShift[line]], ()):
+        if rule(state, line, end, True):
+            return True
+    return False
+
+
+class _BlockRuler(Ruler[BlockRule]):
+    """The rules that read a block (under ""), and those that end each kind of block."""
+
+    def __init__(self, read: BlockRule, ends_list: BlockRule) -> None:
+        super().__init__()
+        self.push("code", rules_block.code)  # markdown-it looks for it by name.
+        self._chains: dict[str, list[BlockRule]] = {
+            "": [read],
+            "paragraph": [table, _starts_marked_block],
+            "reference": [table, _starts_marked_block],
+            "blockquote": [_starts_marked_block],
+            "list": [ends_list],
+        }
+
+    def getRules(self, chainName: str = "") -> list[BlockRule]:
+        return self._chains[chainName]
+
+
+class _TooIntricate(Exception):
     """Matching this text's brackets would take too long."""
+
+
+class _InlineParser(ParserInline):
+    """Makes tokens for markup only. Whatever lies between them is text."""
+
+    def parse(self, src: str, md: MarkdownIt, env: EnvType, tokens: list[Token]) -> list[Token]:
+        state = InlineState(src, md, env, tokens)
+        try:
+            self.tokenize(state)
+        except (_TooIntricate, RecursionError):
+            return []
+        if state.has_delimiters:
+            rules_inline.link_pairs(state)
+            rules_inline.strikethrough.postProcess(state)
+            rules_inline.emphasis.postProcess(state)
+        return tokens
+
+    def tokenize(self, state: StateInline) -> None:
+        assert isinstance(state, InlineState)
+        while sign := _INLINE_SIGN.search(state.src, state.pos, state.posMax):
+            state.pos = sign.start()
+            count = len(state.tokens)
+            _read_inline(state, False)
+            if len(state.tokens) > count:
+                state.last.end = state.pos
+        state.pos = state.posMax
+
+    def skipToken(self, state: StateInline) -> None:
+        assert isinstance(state, InlineState)
+        state.lookahead_steps += 1
+        if state.lookahead_steps > _MAX_LOOKAHEAD_STEPS:
+            raise _TooIntricate
+        start = state.pos
+        if start not in state.cache:
+            sign = _INLINE_SIGN.search(state.src, start, state.posMax)
+            if state.level > MAX_LEVEL or not sign:
+                state.pos = state.posMax
+            elif sign.start() > start:
+                state.pos = sign.start()
+            else:
+                state.level += 1
+                _read_inline(state, True)
+                state.level -= 1
+            state.cache[start] = state.pos
+        state.pos = state.cache[start]
+
+
+def _read_inline(state: InlineState, silent: bool) -> None:
+    for rule in _INLINE_RULES.get(state.src[state.pos], ()):
+        if rule(state, silent):
+            return
+    state.pos += 1
 
 
 class _Markdown(MarkdownIt):
@@ -49,87 +178,11 @@ class _Markdown(MarkdownIt):
         return link
 
 
-class _InlineState(StateInline):
-    lookahead_steps = 0
-
-    def scanDelims(self, start: int, canSplitWord: bool) -> Scanned:
-        source, end = self.src, start + 1
-        while end < self.posMax and source[end] == source[start]:
-            end += 1
-        before = source[start - 1] if start else " "
-        after = source[end] if end < self.posMax else " "
-        can_open, can_close = _sides(before, after, canSplitWord)
-        if source[start] == "~" and end - start > 2:
-            can_open = can_close = False
-        return Scanned(can_open, can_close, end - start)
-
-
-@lru_cache(maxsize=4096)
-def _sides(before: str, after: str, splits_words: bool) -> tuple[bool, bool]:
-    """Whether a run of delimiters between these characters can open a span, and close one.
-
-    Beside CJK text, which has no spaces, punctuation does not stop stars or tildes.
-    """
-    if splits_words and _CJK.search(before + after):
-        return not isWhiteSpace(ord(after)), not isWhiteSpace(ord(before))
-    mark = "_" if after == "*" else "*"  # Any will do that does not run on into `after`.
-    sample = StateInline(before + mark + after, shared_parser(), {}, [])
-    scanned = sample.scanDelims(1, splits_words)
-    return scanned.can_open, scanned.can_close
-
-
-class _InlineParser(ParserInline):
-    def parse(self, src: str, md: MarkdownIt, env: EnvType, tokens: list[Token]) -> list[Token]:
-        state = _InlineState(src, md, env, tokens)
-        try:
-            self.tokenize(state)
-        except (TooIntricate, RecursionError):
-            tokens[:] = [Token("text", "", 0, content=src)]
-            return tokens
-        for rule in self.ruler2.getRules(""):
-            rule(state)
-        return tokens
-
-    def skipToken(self, state: StateInline) -> None:
-        assert isinstance(state, _InlineState)
-        state.lookahead_steps += 1
-        if state.lookahead_steps > _MAX_LOOKAHEAD_STEPS:
-            raise TooIntricate
-        super().skipToken(state)
-
-
-def _noting_end(rule: InlineRule) -> InlineRule:
-    """Inline tokens have no positions; a link's end is the one that cannot be counted out."""
-
-    def noted(state: StateInline, silent: bool) -> bool:
-        matched = rule(state, silent)
-        if matched and not silent:
-            state.tokens[-1].meta["end"] = state.pos
-        return matched
-
-    return noted
-
-
-def make_parser() -> MarkdownIt:
-    """A new parser, for a caller that adds rules of its own."""
+def make_parser(read: BlockRule = read_block, ends_list: BlockRule = rules_block.hr) -> MarkdownIt:
+    """A new parser. A caller can watch each block being read, and end a list after any item."""
     markdown = _Markdown("commonmark", {"maxNesting": MAX_LEVEL + 4, "inline_definitions": True})
-    interrupts = ["paragraph", "reference", "blockquote"]
-    blocks = markdown.block.ruler
-    blocks.at("table", table, {"alt": ["paragraph", "reference"]})
-    blocks.enable("table")
-    blocks.before("table", "too_deep", too_deep)
-    blocks.before("table", "front_matter", front_matter)
-    blocks.after("fence", "math_block", math_block, {"alt": interrupts})
-
+    markdown.block.ruler = _BlockRuler(read, ends_list)
     markdown.inline = _InlineParser()
-    inlines = markdown.inline.ruler
-    inlines.disable("newline")  # Every line break shows, so it is text like any other.
-    inlines.at("text", text)
-    inlines.at("linkify", bare_url)
-    inlines.before("emphasis", "stray_code", stray_code)
-    inlines.before("escape", "math_inline", math_inline)
-    inlines.at("link", _noting_end(rules_inline.link))
-    inlines.at("image", _noting_end(rules_inline.image))
     return markdown
 
 

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from html import escape
 from typing import Protocol
 
 from markdown_it.token import Token
 
 from richinput.syntax.dialect import shared_parser
-from richinput.syntax.model import ALERT, TASK, Leaf
+from richinput.syntax.inlines import runs_of
+from richinput.syntax.model import ALERT, TASK, Chunk, Leaf, Reference, references_in
 from richinput.syntax.rules.table import alignments, split_cells
 from richinput.syntax.scanner import chunks
 from richinput.text.controls import visible
@@ -54,15 +55,16 @@ def link(target: str, title: str = "") -> str | None:
 class _Writer:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
-        self._environment: dict[str, object] = {}
+        self._references: Mapping[str, Reference] = {}
         self._slugs: Counter[str] = Counter()
 
     def document(self, source: str) -> str:
         tokens: list[Token] = []
         markdown = shared_parser()
-        for section in _sections(source.removesuffix("\n") + "\n"):
-            markdown.block.parse(section, markdown, self._environment, tokens)
-            self._environment["mid_document"] = True
+        found = list(chunks(source.removesuffix("\n") + "\n"))
+        self._references = references_in(found)
+        for number, section in enumerate(_sections(found)):
+            markdown.block.parse(section, markdown, {"mid_document": number > 0}, tokens)
         return "".join(self._block(tokens, index) for index in range(len(tokens)))
 
     def _block(self, tokens: list[Token], index: int) -> str:
@@ -122,33 +124,29 @@ class _Writer:
         return f"<table>\n{row(header, 'th')}{''.join(row(line, 'td') for line in body)}</table>\n"
 
     def _inline(self, source: str) -> str:
-        markdown = shared_parser()
         pieces: list[str] = []
         link_closers: list[str] = []
-        for token in markdown.inline.parse(source, markdown, self._environment, []):
-            target, title = (str(token.attrs.get(name, "")) for name in ("href", "title"))
-            match token.type:
-                case "hardbreak":
-                    pieces.append("<br>\n")
-                case "code_inline" | "html_inline":
-                    pieces.append(f"<code>{text(token.content)}</code>")
-                case "math_inline":
-                    closer = {"\\(": "\\)", "\\[": "\\]"}.get(token.markup, token.markup)
-                    formula = self._parts.math(token.content, closer in ("$$", "\\]"))
-                    typed = token.markup + token.content + closer
-                    pieces.append(formula or f"<code>{text(typed)}</code>")
-                case "image":
-                    pieces.append(self._parts.image(str(token.attrs["src"]), token.content, title))
-                case "link_open":
-                    opener = link(target, title)
+        for run in runs_of(source, self._references):
+            typed = source[run.start : run.end]
+            match run.kind, run.value:
+                case "code" | "html", _:
+                    pieces.append(_as_code(typed))
+                case "math", tex:
+                    formula = self._parts.math(tex, typed.startswith(("$$", "\\[")))
+                    pieces.append(formula or _as_code(typed))
+                case "image", description:
+                    pieces.append(self._parts.image(run.target, description, run.title))
+                case "markup", "a":
+                    opener = link(run.target, run.title)
                     pieces.append(opener or "")
-                    link_closers.append("</a>" if opener else f" ({text(target)})")
-                case "link_close":
+                    link_closers.append("</a>" if opener else f" ({text(run.target)})")
+                case "markup" | "target", "/a":
                     pieces.append(link_closers.pop())
-                case _ if token.nesting:
-                    pieces.append(_tag(token))
-                case _:
-                    words = text(token.content) if link_closers else _linked(token.content)
+                case "markup", tag:
+                    pieces.append(tag and f"<{tag}>")
+                case _, character:
+                    words = character or typed
+                    words = text(words) if link_closers else _linked(words)
                     pieces.append(words.replace("\n", "<br>\n"))
         return "".join(pieces)
 
@@ -160,10 +158,10 @@ class _Writer:
         return slug if self._slugs[slug] == 1 else f"{slug}-{self._slugs[slug] - 1}"
 
 
-def _sections(source: str) -> Iterator[str]:
+def _sections(found: list[Chunk]) -> Iterator[str]:
     """Whole blocks and lists. Given more at once, markdown-it is quadratic in lazy quotes."""
     pieces: list[str] = []
-    for chunk in chunks(source):
+    for chunk in found:
         if pieces and not chunk.prologue and chunk.kind not in ("item", "gap"):
             yield "".join(pieces)
             pieces = []
@@ -199,6 +197,10 @@ def _linked(words: str) -> str:
 
 def _tag(token: Token) -> str:
     return f"</{token.tag}>" if token.nesting < 0 else f"<{token.tag}>"
+
+
+def _as_code(source: str) -> str:
+    return f"<code>{text(source)}</code>"
 
 
 def _as_source(source: str) -> str:

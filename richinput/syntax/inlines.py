@@ -5,24 +5,28 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
-from markdown_it.token import Token
-
-from assist.delimiters import match_code
 from richinput.syntax.dialect import shared_parser
 from richinput.syntax.model import MAX_PARAGRAPH_OPENERS, Reference, has_more_openers
+from richinput.syntax.tokens import PlacedToken
 
 _MAY_HOLD_MARKUP = re.compile(r"[*_~`$\\\[<&]")
-_MARKS = {"em": "emphasis", "strong": "strong", "s": "strike", "link": "link"}
+_MARKS = {"em": "emphasis", "strong": "strong", "s": "strike", "a": "link"}
 
 RunKind = Literal["text", "markup", "character", "code", "math", "html", "target", "image"]
+_KINDS: dict[str, RunKind] = {
+    "text_special": "character",
+    "html_inline": "html",
+    "math_inline": "math",
+}
 
 
 class Run(NamedTuple):
     """text[start:end], inside `marks`, in a construct whose outermost opener is at `root`.
 
     `value` is an entity's or escape's character, a formula's TeX, or an image's description.
+    For markup that opens or closes a span, it is the HTML tag, as in "em" and "/em".
     """
 
     kind: RunKind
@@ -62,77 +66,78 @@ class _Definitions:
 def _parse(text: str, references: Mapping[str, Reference]) -> tuple[Run, ...]:
     markdown = shared_parser()
     reader = _TokenReader(text)
-    for token in markdown.inline.parse(
-        text, markdown, {"references": _Definitions(references)}, []
-    ):
-        reader.read(token)
-    reader.add("text", len(text))
+    env = {"references": _Definitions(references)}
+    for token in cast("list[PlacedToken]", markdown.inline.parse(text, markdown, env, [])):
+        if token.type != "text":
+            reader.read(token)
+    reader.add_text(len(text))
     return tuple(reader.runs)
 
 
 class _TokenReader:
-    """Tokens carry no positions, so this counts their source off in order."""
-
     def __init__(self, text: str) -> None:
         self.runs: list[Run] = []
         self._text = text
         self._position = self._root = 0
-        self._open: list[Token] = []
+        self._open: list[PlacedToken] = []
         self._marks = ""
 
-    def add(self, kind: RunKind, end: int, *details: str) -> None:
+    def add_text(self, end: int) -> None:
+        """Everything up to `end` is text, and a construct starts there."""
+        self._add("text", end)
+        if not self._open:
+            self._root = end
+
+    def _add(self, kind: RunKind, end: int, *details: str) -> None:
         if end > self._position:
-            self.runs.append(Run(kind, self._position, end, self._marks, self._root, *details))
+            root = self._position if kind == "text" and not self._open else self._root
+            self.runs.append(Run(kind, self._position, end, self._marks, root, *details))
             self._position = end
 
-    def read(self, token: Token) -> None:
-        start = self._position
-        if not self._open:
-            self._root = start
-        if token.type == "text":
-            self.add("text", start + len(token.content))
-        elif token.type == "hardbreak":
-            end = self._text.index("\n", start)
-            self.add("markup" if self._text[start] == "\\" else "text", end)
-            self.add("text", end + 1)
-        elif token.type == "text_special":
-            kind: RunKind = "text" if token.content == token.markup else "character"
-            self.add(kind, start + len(token.markup), token.content)
-        elif token.type == "code_inline":
-            self._read_code(start)
-        elif token.type == "html_inline":
-            self.add("html", start + len(token.content))
-        elif token.type == "math_inline":
-            self.add("math", token.meta["end"], token.content)
-        elif token.type == "image":
-            self.add("image", token.meta["end"], token.content, *_address(token, "src"))
-        elif token.nesting > 0:
-            self.add("markup", start + (1 if token.type == "link_open" else len(token.markup)))
-            self._nest([*self._open, token])
+    def read(self, token: PlacedToken) -> None:
+        if token.nesting > 0:
+            self._read_opener(token)
+        elif token.nesting < 0:
+            self._read_closer(token)
+        elif token.type != "text_special" or token.content != token.markup:
+            self.add_text(token.start)
+            if token.type == "code_inline":
+                margin = (token.end - token.start - len(token.content)) // 2
+                self._add("markup", token.start + margin)
+                self._add("code", token.end - margin)
+                self._add("markup", token.end)
+            elif token.type == "hardbreak":
+                self._add("markup", token.start + 1)
+            elif token.type == "image":
+                self._add("image", token.end, token.content, *_address(token, "src"))
+            else:
+                self._add(_KINDS[token.type], token.end, token.content)
+
+    def _read_opener(self, token: PlacedToken) -> None:
+        is_link = token.tag == "a"
+        # Of `**` and of `[`, the token's place is the last character, and the one after it.
+        start = token.start - (token.tag == "strong" or (is_link and not token.markup))
+        self.add_text(start)
+        if is_link:
+            self._add("markup", start + 1, "a", *_address(token, "href"))
         else:
-            self._read_closer(token, start)
+            self._add("markup", start + len(token.markup), token.tag)
+        self._nest([*self._open, token])
 
-    def _read_code(self, start: int) -> None:
-        span = match_code(self._text, start, len(self._text))
-        assert span is not None
-        body = self._text[span.body_start : span.body_end]
-        padding = int(body[0] == body[-1] == " " and not body.isspace())
-        self.add("markup", span.body_start + padding)
-        self.add("code", span.body_end - padding)
-        self.add("markup", span.end)
-
-    def _read_closer(self, token: Token, start: int) -> None:
-        opener = self._open[-1]
+    def _read_closer(self, token: PlacedToken) -> None:
+        opener, is_autolink = self._open[-1], token.markup == "autolink"
+        self._add("text", token.end - 1 if is_autolink else token.start)
         self._nest(self._open[:-1])
-        if "end" in token.meta:
-            self.add("target", token.meta["end"], "", *_address(opener, "href"))
+        if token.tag == "a" and not is_autolink:
+            self._add("target", token.end, "/a", *_address(opener, "href"))
         else:
-            self.add("markup", start + (1 if token.type == "link_close" else len(token.markup)))
+            end = token.end if is_autolink else token.start + len(token.markup)
+            self._add("markup", end, "/" + token.tag)
 
-    def _nest(self, openers: list[Token]) -> None:
+    def _nest(self, openers: list[PlacedToken]) -> None:
         self._open = openers
-        self._marks = " ".join({_MARKS[t.type.removesuffix("_open")]: 0 for t in openers})
+        self._marks = " ".join({_MARKS[token.tag]: 0 for token in openers})
 
 
-def _address(token: Token, name: str) -> tuple[str, str]:
-    return str(token.attrs.get(name, "")), str(token.attrs.get("title", ""))
+def _address(token: PlacedToken, name: str) -> tuple[str, str]:
+    return str(token.attrs[name]), str(token.attrs.get("title", ""))

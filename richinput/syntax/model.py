@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 # A longer line is shown as source, with its chunk.
 MAX_LINE_LENGTH = 16384
-# The parser leaves these two as the start of a paragraph's text.
-ALERT = re.compile(r"\[!(note|tip|important|warning|caution)\][ \t]*", re.IGNORECASE)
-TASK = re.compile(r"\[([ xX])\](?:[ \t]|$)")
 # So is a chunk, or a paragraph, with more than this many characters that could open a span.
 MAX_CHUNK_OPENERS = 3000
 MAX_PARAGRAPH_OPENERS = 1000
 _OPENER = re.compile(r"[*`$\[<~&]|\\\(|(?<!\w)_")
+# The parser leaves these two as the start of a paragraph's text.
+ALERT = re.compile(r"\[!(note|tip|important|warning|caution)\][ \t]*", re.IGNORECASE)
+TASK = re.compile(r"\[([ xX])\](?:[ \t]|$)")
 
 LeafKind = Literal[
     "paragraph", "heading", "rule", "fence", "code", "math", "table",
@@ -33,11 +33,13 @@ class Reference(NamedTuple):
     title: str
 
 
-class Chunk(NamedTuple):
+@dataclass(slots=True, unsafe_hash=True)
+class Chunk:
     """Whole lines: a top-level block or list item, a blank gap, or a piece of a long one.
 
     A prologue is a few made-up lines of Markdown that put the parser in the state that it has
-    where a piece starts. It is empty at the start of a block.
+    where a piece starts. It is empty at the start of a block. A chunk is never changed, so it
+    can be a cache key.
     """
 
     source: str
@@ -50,6 +52,8 @@ class Chunk(NamedTuple):
     cut_leaf: LeafKind | None = None
     oversized: bool = False
     references: tuple[Reference, ...] = ()
+    # They follow from the source and the prologue, so equal chunks have like leaves.
+    leaves: Sequence[Leaf] = field(default=(), compare=False, repr=False)
 
 
 def references_in(chunks: Iterable[Chunk]) -> dict[str, Reference]:
@@ -89,7 +93,6 @@ class Container:
     # Columns before the marker, and from the parent's content to ours.
     lead: int = 0
     indent: int = 0
-    end_line: int = 0
     alert: str = ""
 
     @property

@@ -1,13 +1,15 @@
-"""Cuts a text into chunks, parsing only a few lines for each."""
+"""Cuts a text into chunks, each with the leaves that it holds."""
 
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal
 
 from richinput.faults import contained
-from richinput.syntax.blocks import parse_block
+from richinput.syntax.blocks import BlockReader
 from richinput.syntax.model import (
     MAX_CHUNK_OPENERS,
     MAX_LINE_LENGTH,
@@ -25,18 +27,26 @@ _PIECE_LENGTH = 4096
 _PARAGRAPH_LINES = 48
 _TABLE_LINES = 66
 _FORMULA_LINES = 256
-# Lines to parse: the next size is tried only when the last did not settle where the chunk ends.
-_WINDOWS = (8, 20, 72, 300)
+# How many lines the parser may read for one chunk. It stops at the end of the block, so the next
+# limit is tried only for a block that is longer and has no place to cut within this one.
+_LIMITS = (8, 20, 72, 300)
+# How many lines of a whole document are made ready for the parser at once.
+_BATCH = 2048
 # A line's meaning can depend on the one after it, as a table's header does.
 _LOOKAHEAD = 2
 _CLIPPED_LENGTH = 200
+_TABLE = re.compile(r"\|.{0,1000}\n\|")
 _BLANK_LINES = re.compile(rf"(?:[ \t]{{0,{MAX_LINE_LENGTH}}}(?:\r?\n|\Z)){{1,{_PIECE_LINES}}}")
 
 
 def chunks(text: str) -> Iterator[Chunk]:
+    """All the chunks of `text`, in one pass."""
     start, prologue = 0, ""
+    batch = _Lines(text, 0, _BATCH, "", at_start=True)
     while start < len(text):
-        chunk = next_chunk(text, start, prologue).chunk
+        if not (prologue or batch.holds(start, _LIMITS[-1])):
+            batch = _Lines(text, start, _BATCH, "", at_start=False)
+        chunk = _next_chunk(text, start, prologue, not start, None if prologue else batch).chunk
         yield chunk
         start, prologue = start + len(chunk.source), chunk.next_prologue
 
@@ -46,98 +56,119 @@ def next_chunk(text: str, start: int, prologue: str, *, at_start: bool | None = 
 
     `at_start` says whether that is the start of the document, if `text` is only its tail.
     """
+    return _next_chunk(text, start, prologue, not start if at_start is None else at_start, None)
+
+
+def _next_chunk(
+    text: str, start: int, prologue: str, at_start: bool, batch: _Lines | None
+) -> Scanned:
     if not prologue and (gap := _BLANK_LINES.match(text, start)):
         next_break = text.find("\n", gap.end())
         reach = next_break + 1 if next_break >= 0 else len(text) + 1
         return Scanned(Chunk(gap[0], "", "", "gap"), reach)
 
     with contained("parsing a block"):
-        return _scan(text, start, prologue, start == 0 if at_start is None else at_start)
+        # A table is cut late, and a block that was cut mostly goes on. In a batch, lines are free.
+        smallest = 2 if not prologue and _TABLE.match(text, start) else bool(batch or prologue)
+        for limit in _LIMITS[smallest:]:
+            lines = batch or _Lines(text, start, limit, prologue, at_start=at_start)
+            if scanned := _scan(lines, start, limit):
+                return scanned
     end = text.find("\n", start) + 1 or len(text)
     return Scanned(Chunk(text[start:end], prologue, "", "source", oversized=True), len(text) + 1)
 
 
-def _scan(text: str, start: int, prologue: str, at_start: bool) -> Scanned:
-    window = _Window(text, start)
-    for size in _WINDOWS[1:] if prologue else _WINDOWS:  # A long block mostly goes on.
-        window.grow(size)
-        leaves, read_to = parse_block("".join(window.lines), prologue, at_start=at_start)
-        end, inside, needed = _find_end(leaves, window)
-        needed = max(needed, read_to + 1)
-        if needed <= len(window.lines) or window.is_whole:
-            break
-    else:
-        needed = len(window.lines)
+class _Lines:
+    """At most `count` lines of `text`, ready for the parser. An overlong one is cut short."""
 
+    def __init__(self, text: str, start: int, count: int, prologue: str, *, at_start: bool) -> None:
+        self.text, self.prologue = text, prologue
+        self.texts: list[str] = []
+        self.starts = [start]
+        self.overlong: list[int] = []
+        while len(self.texts) < count and start < len(text):
+            end = text.find("\n", start) + 1 or len(text)
+            if end - start > MAX_LINE_LENGTH:
+                self.overlong.append(len(self.texts))
+                self.texts.append(text[start : start + _CLIPPED_LENGTH] + "x")
+            else:  # This replacement keeps every offset. A lone CR is text.
+                self.texts.append(text[start:end].replace("\r\n", " ").removesuffix("\n"))
+            self.starts.append(start := end)
+        self.reader = BlockReader(prologue.split("\n")[:-1] + self.texts, at_start=at_start)
+
+    def holds(self, start: int, count: int) -> bool:
+        """Whether `count` lines from the offset `start` are here, or all that the text has."""
+        return self.starts[-1] == len(self.text) or start <= self.starts[-count - 1]
+
+
+def _scan(lines: _Lines, start: int, limit: int) -> Scanned | None:
+    """The chunk at `start`, unless it takes more than `limit` lines to know where that ends."""
+    text, prologue = lines.text, lines.prologue
+    first, skipped = bisect_left(lines.starts, start), prologue.count("\n")
+    texts, starts = lines.texts[first : first + limit], lines.starts[first : first + limit + 1]
+    overlong = next((line - first for line in lines.overlong if line >= first), limit)
+    leaves, read_to = lines.reader.read(first, first + skipped, first + skipped + len(texts))
+    end, inside, needed = _find_end(leaves, texts, starts, overlong)
+    needed = max(needed, read_to + 1)
+    if needed > len(texts) and starts[-1] < len(text):
+        if limit < _LIMITS[-1]:
+            return None
+        needed = len(texts)
+
+    source = text[start : starts[end]]
     kept = [leaf for leaf in leaves if leaf.first_line < end and leaf.end_line > 0]
-    source = text[start : window.starts[end]]
-    has_prose = any(leaf.kind in ("paragraph", "heading", "table") for leaf in kept)
+    last = kept[-1]
+    closed = last.end_line > end or last.kind != "table" or source.endswith("\n")
+    closed &= all(leaf.closed or leaf.end_line > end for leaf in kept)
+    if last.end_line > end:
+        kept[-1] = _cut_short(last, end)
+    cut_leaf = kept[-1].kind if inside is last else None
     outer = leaves[0].containers
-    cut_leaf = inside.kind if inside and inside.first_line < end else None
-    if cut_leaf == "heading":  # Its underline is beyond this piece.
-        cut_leaf = "paragraph"
+    oversized = overlong < end or (
+        has_more_openers(source, MAX_CHUNK_OPENERS)
+        and any(leaf.kind in ("paragraph", "heading", "table") for leaf in kept)
+    )
     chunk = Chunk(
         source,
         prologue,
         prologue_at(inside, end) if inside else "",
-        kind=cut_leaf if cut_leaf and not outer else _container_kind(outer) or leaves[0].kind,
-        closed=all(_is_closed(leaf, end, source) for leaf in kept),
-        cut_leaf=cut_leaf,
-        oversized=window.first_clipped < end
-        or (has_prose and has_more_openers(source, MAX_CHUNK_OPENERS)),
-        references=tuple(leaf.reference for leaf in kept if leaf.reference),
+        cut_leaf if cut_leaf and not outer else _container_kind(outer) or leaves[0].kind,
+        closed,
+        cut_leaf,
+        oversized,
+        tuple([leaf.reference for leaf in kept if leaf.reference]),
+        kept,
     )
-    return Scanned(chunk, window.reach(needed))
+    is_settled = needed <= len(texts) and text[starts[needed] - 1] == "\n"
+    return Scanned(chunk, starts[needed] if is_settled else len(text) + 1)
 
 
-class _Window:
-    """Lines from some offset on. An overlong one is judged by its start."""
-
-    def __init__(self, text: str, start: int) -> None:
-        self.lines: list[str] = []
-        self.starts = [start]
-        self.first_clipped = _WINDOWS[-1]
-        self._text = text
-
-    def grow(self, size: int) -> None:
-        text, start = self._text, self.starts[-1]
-        while len(self.lines) < size and start < len(text):
-            end = text.find("\n", start) + 1 or len(text)
-            if end - start > MAX_LINE_LENGTH:
-                self.first_clipped = min(self.first_clipped, len(self.lines))
-                self.lines.append(text[start : start + _CLIPPED_LENGTH] + "x\n")
-            else:
-                self.lines.append(text[start:end])
-            self.starts.append(start := end)
-
-    @property
-    def is_whole(self) -> bool:
-        return self.starts[-1] == len(self._text)
-
-    def reach(self, count: int) -> int:
-        """The offset after `count` whole lines, or past the end if there are not that many."""
-        if count < len(self.starts) and self._text[self.starts[count] - 1] == "\n":
-            return self.starts[count]
-        return len(self._text) + 1
+def _cut_short(leaf: Leaf, end: int) -> Leaf:
+    """The lines of `leaf` before `end`, as they read without its underline or closer."""
+    cut = replace(leaf, lines=leaf.lines[: end - leaf.first_line], after="")
+    if leaf.kind in ("paragraph", "heading"):
+        cut.kind, cut.markup = "paragraph", ""
+    cut.closed = leaf.kind not in ("fence", "math")
+    return cut
 
 
 def _container_kind(containers: tuple[Container, ...]) -> Literal["quote", "item"] | None:
     return None if not containers else "quote" if containers[0].is_quote else "item"
 
 
-def _find_end(leaves: list[Leaf], window: _Window) -> tuple[int, Leaf | None, int]:
+def _find_end(
+    leaves: list[Leaf], lines: list[str], starts: list[int], overlong: int
+) -> tuple[int, Leaf | None, int]:
     """The chunk's line count, the leaf that goes on from there, and how many lines decided."""
-    lines = window.lines
     end = max(1, leaves[-1].end_line)
     while end > 1 and _is_blank(lines[end - 1]) and _may_drop_blank(leaves, end - 1):
         end -= 1
 
-    for leaf in leaves:
-        for line in range(max(1, leaf.first_line), min(end, leaf.end_line)):
-            length = window.starts[line] - window.starts[0]
-            is_due = line >= _PIECE_LINES or length >= _PIECE_LENGTH or line >= window.first_clipped
-            is_overdue = length >= MAX_LINE_LENGTH or line == window.first_clipped
-            if is_due and _may_cut(leaf, line, is_overdue=is_overdue):
+    due = max(1, min(_PIECE_LINES, bisect_left(starts, starts[0] + _PIECE_LENGTH), overlong))
+    for leaf in leaves if due < end else ():
+        for line in range(max(due, leaf.first_line), min(end, leaf.end_line)):
+            is_overdue = starts[line] - starts[0] >= MAX_LINE_LENGTH or line == overlong
+            if _may_cut(leaf, line, is_overdue=is_overdue):
                 return line, leaf, _next_with_text(lines, line) + _LOOKAHEAD
     return end, None, _lines_deciding(leaves[0], lines, end)
 
@@ -158,7 +189,7 @@ def _lines_deciding(first: Leaf, lines: list[str], end: int) -> int:
 
 
 def _is_blank(line: str) -> bool:
-    return not line.removesuffix("\r\n").strip(" \t\n")
+    return not line.strip(" \t")
 
 
 def _next_with_text(lines: list[str], line: int) -> int:
@@ -196,11 +227,3 @@ def _is_balanced(text: str) -> bool:
         and text.count("[") <= text.count("]")
         and text.count("(") <= text.count(")")
     )
-
-
-def _is_closed(leaf: Leaf, end: int, source: str) -> bool:
-    if leaf.end_line > end:
-        return True
-    if leaf.kind == "table":
-        return leaf.end_line < end or source.endswith("\n")
-    return leaf.closed

@@ -10,11 +10,7 @@ _REST = re.compile(r"(?:(?<=http)|(?<=https))://[\w\-./~%#?=+@:,;*!]*[A-Za-z0-9/
 
 
 def bare_url(state: StateInline, silent: bool) -> bool:
-    match = state.src[state.pos] == ":" and _REST.match(state.src, state.pos, state.posMax)
-    if not match:
-        return False
-    address = match[0].partition("**")[0]
-    if not silent:
-        state.pending += address
-    state.pos += len(address)
-    return True
+    match = _REST.match(state.src, state.pos, state.posMax)
+    if match:
+        state.pos += len(match[0].partition("**")[0])
+    return bool(match)

@@ -8,7 +8,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
 from assist.delimiters import find_closer, match_math, opening_display, opening_fence
-from richinput.syntax.rules.lines import carries_on, content, content_start
+from richinput.syntax.rules.lines import carries_on, content
 from richinput.syntax.rules.table import starts_table
 
 _HEADING = re.compile(r"#{1,6}[ \t]")
@@ -19,8 +19,6 @@ def math_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
     `meta` has "closed", "rows" (the source lines) and "after" (what follows the closer).
     """
-    if state.src[content_start(state, start) : content_start(state, start) + 1] not in ("$", "\\"):
-        return False
     rows = [content(state, start)]
     delimiters = opening_display(rows[0])
     if delimiters is None or state.is_code_block(start):
@@ -59,16 +57,12 @@ def _interrupts(state: StateBlock, line: int, end: int) -> bool:
 
 
 def math_inline(state: StateInline, silent: bool) -> bool:
-    """One `math_inline` token, whose content is the TeX and whose markup is the opener."""
-    if state.src[state.pos] not in "$\\":
-        return False
+    """One `math_inline` token, whose content is the TeX."""
     span = match_math(state.src, state.pos, state.posMax)
     if span is None:
         return False
     if not silent:
         token = state.push("math_inline", "math", 0)
         token.content = state.src[span.body_start : span.body_end]
-        token.markup = state.src[span.start : span.body_start]
-        token.meta["end"] = span.end
     state.pos = span.end
     return True

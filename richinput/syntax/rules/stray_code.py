@@ -30,7 +30,7 @@ _LONGEST_WORD = 40
 
 def stray_code(state: StateInline, silent: bool) -> bool:
     text, start = state.src, state.pos
-    match = text[start] in "*_" and _CODE.match(text, start, state.posMax)
+    match = _CODE.match(text, start, state.posMax)
     if not match:
         return False
     if match["operator"] and (
@@ -38,7 +38,5 @@ def stray_code(state: StateInline, silent: bool) -> bool:
         or _STAR_THEN_WORD.search(text, max(0, start - _LONGEST_WORD), start)
     ):
         return False
-    if not silent:
-        state.pending += match[0]
     state.pos = match.end()
     return True

@@ -19,12 +19,11 @@ _STOPS = re.compile(r"\\[^(]|\\\(|`+|[$|]")
 
 def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """One `table` token. `meta["rows"]` holds the header, the delimiter row and the body."""
-    if not carries_on(state, start + 1, end):
-        return False
-    if state.src[content_start(state, start + 1)] not in "|-:":
+    if start + 1 >= end or state.src[content_start(state, start + 1)] not in "|-:":
         return False
     if (
-        state.is_code_block(start)
+        not carries_on(state, start + 1, end)
+        or state.is_code_block(start)
         or state.is_code_block(start + 1)
         or not starts_table(state, start)
     ):

@@ -12,8 +12,6 @@ MAX_LEVEL = 40
 
 def too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """One `source_line` token for a line nested too deeply to parse."""
-    if state.level < MAX_LEVEL:
-        return False
     state.line = start + 1
     token = state.push("source_line", "", 0)
     token.map = [start, state.line]
