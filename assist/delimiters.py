@@ -9,7 +9,6 @@ from typing import NamedTuple
 # How far an inline opener looks for its closer.
 MAX_INLINE_LENGTH = 4096
 
-_FENCE = re.compile(r"(`{3,})([^`]*)$|(~{3,})(.*)$")
 _ENVIRONMENT = re.compile(
     r"\\begin\{((?:align|alignat|aligned|equation|eqnarray|gather|gathered|multline|split|cases"
     r"|array|[pbBvV]?matrix)\*?)\}"
@@ -33,22 +32,6 @@ class Delimited(NamedTuple):
     body_start: int
     body_end: int
     end: int
-
-
-class Fence(NamedTuple):
-    marker: str
-    info: str
-
-
-def opening_fence(line: str) -> Fence | None:
-    """The fence that `line` opens. Its indent and container prefixes are already stripped."""
-    match = _FENCE.match(line)
-    return Fence(match[1] or match[3], (match[2] or match[4] or "").strip()) if match else None
-
-
-def closes_fence(line: str, marker: str) -> bool:
-    """Whether `line`, stripped likewise, closes the fence that `marker` opened."""
-    return line.startswith(marker) and not line.rstrip().strip(marker[0])
 
 
 def opening_display(line: str) -> tuple[str, str] | None:

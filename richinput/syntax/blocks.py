@@ -12,12 +12,13 @@ from markdown_it import MarkdownIt, rules_block
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
+from assist.grammar import LIST_MARKER
 from richinput.syntax.dialect import make_parser, read_block
 from richinput.syntax.model import ALERT, Chunk, Container, Leaf, LeafKind, Reference, Slice
 from richinput.syntax.rules.lines import content_start
 from richinput.syntax.tokens import PlacedToken
 
-_MARKER = re.compile(r"[-+*]|[0-9]+[.)]")
+_MARKER = re.compile(LIST_MARKER)
 # No block starts with a letter, so these lines are a paragraph, and a whole one.
 _PLAIN_PARAGRAPH = re.compile(r"((?:\**[^\W\d_].*\n)+)(?:[ \t]*\n|\Z)")
 # By the type of the block's last token.

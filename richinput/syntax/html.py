@@ -13,7 +13,7 @@ from markdown_it.token import Token
 from richinput.syntax.dialect import shared_parser
 from richinput.syntax.inlines import runs_of
 from richinput.syntax.model import ALERT, TASK, Chunk, Leaf, Reference, references_in
-from richinput.syntax.rules.table import alignments, split_cells
+from assist.grammar import alignments, split_cells
 from richinput.syntax.scanner import chunks
 from richinput.text.controls import visible
 

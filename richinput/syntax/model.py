@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from assist.grammar import TASK_BOX
+
 # A longer line is shown as source, with its chunk.
 MAX_LINE_LENGTH = 16384
 # So is a chunk, or a paragraph, with more than this many characters that could open a span.
@@ -15,7 +17,7 @@ MAX_PARAGRAPH_OPENERS = 1000
 _OPENER = re.compile(r"[*`$\[<~&]|\\\(|(?<!\w)_")
 # The parser leaves these two as the start of a paragraph's text.
 ALERT = re.compile(r"\[!(note|tip|important|warning|caution)\][ \t]*", re.IGNORECASE)
-TASK = re.compile(r"\[([ xX])\](?:[ \t]|$)")
+TASK = TASK_BOX
 
 LeafKind = Literal[
     "paragraph", "heading", "rule", "fence", "code", "math", "table",

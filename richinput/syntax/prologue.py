@@ -6,7 +6,7 @@ import re
 
 from richinput.syntax.code_state import open_after
 from richinput.syntax.model import Leaf
-from richinput.syntax.rules.table import alignments, split_cells
+from assist.grammar import alignments, split_cells
 
 # An empty heading: it opens a container and leaves no block open inside.
 _FILLER = "#"

@@ -2,24 +2,20 @@
 
 from __future__ import annotations
 
-import re
-
 from markdown_it.rules_block import StateBlock
 
-# Without a key on the second line, the dashes are a rule.
-_OPENING = re.compile(r"---[ \t]*\n(?:#.*\n){0,8}[\w\"'][\w \"'.-]{0,80}:(?:\s|$)")
-_CLOSING = re.compile(r"(?:---|\.\.\.)[ \t]*")
+from assist.grammar import FRONT_MATTER_END, FRONT_MATTER_START
 
 
 def front_matter(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """One `front_matter` token. `env["mid_document"]` says that the source is not the start."""
     if start or state.level or state.env.get("mid_document") or not state.src.startswith("---"):
         return False
-    if not _OPENING.match(state.src):
+    if not FRONT_MATTER_START.match(state.src):
         state.env["read_to"] = min(end, 10) if state.src.count("\n#", 0, 20) else 2
         return False
     for line in range(1, end):
-        if _CLOSING.fullmatch(state.src, state.bMarks[line], state.eMarks[line]):
+        if FRONT_MATTER_END.fullmatch(state.src, state.bMarks[line], state.eMarks[line]):
             state.line = line + 1
             token = state.push("front_matter", "", 0)
             token.map = [start, state.line]

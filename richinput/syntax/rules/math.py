@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import re
-
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
-from assist.delimiters import find_closer, match_math, opening_display, opening_fence
+from assist.delimiters import find_closer, match_math, opening_display
+from assist.grammar import HEADING, opening_fence
 from richinput.syntax.rules.lines import carries_on, content
-from richinput.syntax.rules.table import starts_table
-
-_HEADING = re.compile(r"#{1,6}[ \t]")
+from richinput.syntax.rules.table import has_table_at
 
 
 def math_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -51,9 +48,9 @@ def math_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 def _interrupts(state: StateBlock, line: int, end: int) -> bool:
     """An open formula gives way to what TeX never holds."""
     text = content(state, line)
-    if _HEADING.match(text) or opening_fence(text):
+    if HEADING.match(text) or opening_fence(text):
         return True
-    return carries_on(state, line + 1, end) and starts_table(state, line)
+    return carries_on(state, line + 1, end) and has_table_at(state, line)
 
 
 def math_inline(state: StateInline, silent: bool) -> bool:
