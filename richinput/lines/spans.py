@@ -16,7 +16,11 @@ def text_of(spans: Iterable[Span]) -> str:
 
 
 def width_of(spans: Iterable[Span], metrics: Metrics) -> int:
-    return sum([metrics.width(span.text) for span in spans])
+    width = 0
+    for span in spans:
+        text = span.text
+        width += len(text) if text.isascii() else metrics.width(text)
+    return width
 
 
 def blank(width: int) -> Spans:
@@ -61,8 +65,13 @@ def split_at_column(spans: Spans, column: int, metrics: Metrics) -> tuple[Spans,
 
 def printable(spans: Spans, metrics: Metrics) -> Spans:
     """The spans with controls made visible and tabs made blanks. A picture's cells pass."""
-    if text_of(spans).isprintable():
-        return spans
+    for span in spans:
+        if not span.text.isprintable():
+            return _made_printable(spans, metrics)
+    return spans
+
+
+def _made_printable(spans: Spans, metrics: Metrics) -> Spans:
     shown = []
     column = 0
     for span in spans:
@@ -90,6 +99,8 @@ def standing_for(spans: Iterable[Span], offset: int = NO_SOURCE) -> Spans:
 
 
 def without_trailing_blanks(spans: Spans) -> Spans:
+    if not spans or spans[-1].text[-1:] not in " ":
+        return spans
     text = text_of(spans)
     length = len(text.rstrip(" "))
     return spans if length == len(text) else next(cut(spans, [(0, length)]))

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import sys
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from richinput.lines.model import Figure, Item, Line, Row, Span, Spans
 from richinput.lines.spans import cut, is_picture, part, printable, text_of, width_of
-from richinput.text.metrics import Metrics, cluster_width, clusters, is_narrow
+from richinput.text.metrics import Metrics, character_widths, cluster_width, clusters, is_narrow
 
 # With less room than this beside its prefix, a line gives up the hanging indent.
 _LEAST_ROOM = 4
@@ -46,23 +46,26 @@ def _draw(figure: Figure, width: int, metrics: Metrics) -> list[Row]:
 def wrap(line: Line, width: int, metrics: Metrics) -> list[Row]:
     """At least one row. Nothing is dropped but the one space at each break between words."""
     width = max(1, width)
-    prefix, continuation = (printable(each, metrics) for each in (line.prefix, line.continuation))
-    spans = printable(line.spans, metrics)
-    first_room = width - width_of(prefix, metrics)
+    spans, prefix = printable(line.spans, metrics), line.prefix and printable(line.prefix, metrics)
+    first_room = width - width_of(prefix, metrics) if prefix else width
     if line.wrap == "fill" and first_room > 0:
         return [Row((*prefix, spans[0]._replace(text=spans[0].text * first_room)))]
     if line.wrap != "fill" and width_of(spans, metrics) <= first_room:
         return [Row(prefix + spans)]
 
+    continuation = printable(line.continuation, metrics)
     room = width - width_of(continuation, metrics)
     if min(first_room, room) < _LEAST_ROOM:
         spans, prefix, continuation, first_room, room = prefix + spans, (), (), width, width
     text = text_of(spans)
     if is_narrow(text):
         ranges = _narrow_ranges(text, first_room, room, line.wrap == "word")
+    elif (widths := character_widths(text)) and min(first_room, room) > 1:
+        ranges = _measured_ranges(text, widths, first_room, room, line.wrap == "word")
     else:
         spans = _without_oversized(spans, min(first_room, room), metrics)
-        ranges = _measured_ranges(spans, first_room, room, line.wrap == "word", metrics)
+        units = _units(spans, min(first_room, room), metrics)
+        ranges = _measured_ranges(*units, first_room, room, line.wrap == "word")
     parts = list(cut(spans, ranges))
     if not parts[-1] and spans[-1].verbatim:  # The break took a trailing space: mark the end.
         parts[-1] = (part(spans[-1], len(spans[-1].text), len(spans[-1].text)),)
@@ -83,19 +86,24 @@ def _narrow_ranges(text: str, room: int, later: int, words: bool) -> Iterator[tu
     yield start, len(text)
 
 
-def _measured_ranges(
-    spans: Spans, room: int, later: int, words: bool, metrics: Metrics
-) -> Iterator[tuple[int, int]]:
+def _units(spans: Spans, room: int, metrics: Metrics) -> tuple[list[str], list[int]]:
+    """The clusters and whole pictures that no break may divide, and the width of each."""
     units: list[str] = []
     widths: list[int] = []
     for span in spans:
-        if is_picture(span) and (whole := metrics.width(span.text)) <= min(room, later):
+        if is_picture(span) and (whole := metrics.width(span.text)) <= room:
             units.append(span.text)
             widths.append(whole)
         else:
             found = list(clusters(span.text))
             units += found
             widths += [cluster_width(cluster, metrics.width_rule) for cluster in found]
+    return units, widths
+
+
+def _measured_ranges(
+    units: Sequence[str], widths: Sequence[int], room: int, later: int, words: bool
+) -> Iterator[tuple[int, int]]:
     columns = [0, *accumulate(widths)]
     offsets = [0, *accumulate(map(len, units))]
     start = 0
@@ -113,7 +121,7 @@ def _measured_ranges(
     yield offsets[start], offsets[-1]
 
 
-def _may_break(units: list[str], widths: list[int], index: int) -> bool:
+def _may_break(units: Sequence[str], widths: Sequence[int], index: int) -> bool:
     """At a space, or beside a wide character where Chinese and Japanese punctuation allows."""
     before, after = units[index - 1], units[index]
     if after == " ":

@@ -50,34 +50,30 @@ def highlight(language: str, lines: Iterable[str]) -> Iterator[Colored]:
 @lru_cache(maxsize=2048)
 def _highlight_line(language: str, opener: str, line: str) -> tuple[Colored, str]:
     left_open = open_after(language, opener, line)
-    lexer = _lexer(language) if 0 < len(line) <= _LONGEST_LINE else None
-    if lexer is None:
+    if not (language and 0 < len(line) <= _LONGEST_LINE and language in _languages()):
         return ((line, ""),), left_open
+    lexer = _lexer(language)
     pieces: list[tuple[str, str]] = []
-    position = -len(opener)
+    start, position, current = 0, -len(opener), ""
     for _, token, value in lexer.get_tokens_unprocessed(f"{opener}{line}{CLOSERS[left_open]}\n"):
-        text = line[max(0, position) : max(0, position + len(value))]
+        role = _role(token)
+        if position <= 0:
+            current = role
+        elif role != current and line[position : position + len(value)].strip():
+            pieces.append((line[start:position], current))
+            start, current = position, role
         position += len(value)
-        role = _role(str(token))
-        if pieces and (pieces[-1][1] == role or text.isspace()):
-            pieces[-1] = (pieces[-1][0] + text, pieces[-1][1])
-        elif text:
-            pieces.append((text, role))
-    if position < len(line):
-        pieces.append((line[max(0, position) :], ""))
-    return tuple(pieces), left_open
+    return (*pieces, (line[start:], current)), left_open
 
 
-@lru_cache(maxsize=512)
-def _role(token: str) -> str:
-    name = token.removeprefix("Token.")
+@cache
+def _role(token: tuple[str, ...]) -> str:
+    name = ".".join(token)
     return next((role for prefix, role in _ROLES.items() if name.startswith(prefix)), "")
 
 
-@lru_cache(maxsize=64)
-def _lexer(language: str) -> Lexer | None:
-    if not language or language not in _languages():
-        return None
+@cache
+def _lexer(language: str) -> Lexer:
     from pygments.lexers import get_lexer_by_name
 
     return get_lexer_by_name(language, startinline=True)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
 from math import dist
 
 from richinput.lines.model import Span
@@ -17,17 +17,21 @@ _RESET = "\x1b[0m"
 
 def encode(spans: Iterable[Span], theme: Theme) -> str:
     """The spans of a row, whose text is already safe to print. No style is left switched on."""
-    parts: list[str] = []
-    current = ""
+    codes_of = _codes_by_role(theme)
+    row = current = ""
     for span in spans:
-        if span.text and (codes := _codes(theme.look(span.role), theme.depth)) != current:
-            parts.append(_RESET * bool(current) + codes)
+        if span.text and (codes := codes_of(span.role)) != current:
+            row += _RESET + codes if current else codes
             current = codes
-        parts.append(span.text)
-    return "".join(parts) + _RESET * bool(current)
+        row += span.text
+    return row + _RESET if current else row
 
 
-@lru_cache(maxsize=4096)
+@cache
+def _codes_by_role(theme: Theme) -> Callable[[str], str]:
+    return lru_cache(maxsize=4096)(lambda role: _codes(theme.look(role), theme.depth))
+
+
 def _codes(look: Look, depth: int) -> str:
     flags = zip("1349", (look.bold, look.italic, look.underline, look.strike), strict=True)
     codes = [code for code, on in flags if on]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, get_args
 from unicodedata import category
 
 # "clusters": a grapheme cluster is one or two cells (mode 2027, kitty from 0.42).
@@ -40,7 +40,9 @@ class Metrics:
         """Cells taken by `text`, which holds no controls or tabs."""
         if is_narrow(text):
             return len(text)
-        return sum(cluster_width(cluster, self.width_rule) for cluster in clusters(text))
+        if widths := character_widths(text):
+            return sum(widths)
+        return sum([cluster_width(cluster, self.width_rule) for cluster in clusters(text)])
 
 
 # For output that goes to no terminal in particular.
@@ -50,6 +52,25 @@ UNICODE_METRICS = Metrics("clusters")
 def is_narrow(text: str) -> bool:
     """Says quickly whether each character is surely one cell. If not, `text` must be measured."""
     return text.isascii() or not _NOT_NARROW.search(text)
+
+
+class _CharacterWidths(dict[int, int]):
+    """By code point: 1 or 2 cells, or 0 if it can join a neighbour or terminals differ on it."""
+
+    def __missing__(self, code: int) -> int:
+        widths = {cluster_width(chr(code), rule) for rule in get_args(WidthRule)}
+        stands_alone = len([*clusters(f"a{chr(code) * 2}a")]) == 4
+        self[code] = widths.pop() if stands_alone and len(widths) == 1 else 0
+        return self[code]
+
+
+_CHARACTER_WIDTHS = _CharacterWidths()
+
+
+def character_widths(text: str) -> bytes | None:
+    """The cells of each character, if each is a whole cluster, as in most text in any script."""
+    widths = text.translate(_CHARACTER_WIDTHS)
+    return None if "\0" in widths else widths.encode()
 
 
 def clusters(text: str) -> Iterator[str]:

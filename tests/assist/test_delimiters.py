@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from assist.delimiters import closes_fence, match_code, match_math, opening_display, opening_fence
+from assist.delimiters import match_code, match_math, opening_display
+from assist.grammar import closes_fence, opening_fence
 
 OPENER = re.compile(r"\\.|`+|\$\$?")
 

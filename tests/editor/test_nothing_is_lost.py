@@ -104,7 +104,7 @@ def test_a_fault_in_a_renderer_costs_one_block_its_preview(kind, inject_fault):
         "richinput.tex.formula.parse",
         "richinput.rendering.code.highlight",
         "richinput.rendering.prose.runs_of",
-        "richinput.syntax.scanner.parse_block",
+        "richinput.syntax.scanner._scan",
     ],
 )
 def test_typing_goes_on_after_a_fault_further_down(target, inject_fault):

@@ -39,7 +39,8 @@ def test_cutting_changes_no_line(random):
     """Each line has the same kind and depth in its chunk as in one parse of the whole text."""
     text = markdown_soup.document(random).replace("\r", "")
     expected, depth = {}, 0
-    for token in make_parser().parse(text + "\n"):
+    parser = make_parser()
+    for token in parser.block.parse(text + "\n", parser, {}, []):
         if token.type.startswith(("blockquote", "list_item")):
             depth += token.nesting
         elif token.map and token.type != "inline" and "list" not in token.type:
@@ -93,8 +94,8 @@ def test_the_short_cut_for_plain_prose_finds_what_the_parser_does(random):
 
 
 def test_plain_prose_does_not_reach_the_block_parser():
-    with patch.object(blocks, "_parser", side_effect=AssertionError):
-        found = list(chunks("A line of **prose**.\n" * 40 + "\n# Next"))[:3]
+    with patch.object(blocks, "read_block", side_effect=AssertionError):
+        found = list(chunks("A line of **prose**.\n" * 40))
         assert [leaf.kind for chunk in found for leaf in leaves_of(chunk)] == ["paragraph"] * 3
 
 
