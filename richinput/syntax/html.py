@@ -10,10 +10,10 @@ from typing import Protocol
 
 from markdown_it.token import Token
 
+from assist.grammar import alignments, split_cells
 from richinput.syntax.dialect import shared_parser
 from richinput.syntax.inlines import runs_of
 from richinput.syntax.model import ALERT, TASK, Chunk, Leaf, Reference, references_in
-from assist.grammar import alignments, split_cells
 from richinput.syntax.scanner import chunks
 from richinput.text.controls import visible
 

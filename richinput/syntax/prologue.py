@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
+from assist.grammar import alignments, split_cells
 from richinput.syntax.code_state import open_after
 from richinput.syntax.model import Leaf
-from assist.grammar import alignments, split_cells
 
 # An empty heading: it opens a container and leaves no block open inside.
 _FILLER = "#"

@@ -140,11 +140,11 @@ def test_a_huge_chunk_is_spread_over_frames():
 )
 def test_the_work_for_a_chunk_does_not_grow_with_the_answer(monkeypatch, opening, line):
     parsed = []
-    real = scanner.parse_block
+    real = scanner.BlockReader
     monkeypatch.setattr(
         scanner,
-        "parse_block",
-        lambda text, *a, **k: parsed.append(len(text)) or real(text, *a, **k),
+        "BlockReader",
+        lambda lines, **options: parsed.append(len("".join(lines))) or real(lines, **options),
     )
 
     def cost(lines):
