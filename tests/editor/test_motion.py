@@ -83,6 +83,12 @@ def test_a_resize_lays_out_again_and_keeps_the_caret_in_view():
     assert shown.cursor == (6, len(shown.rows) - 1)
 
 
+def test_after_narrowing_and_widening_the_draft_starts_at_the_left_edge():
+    script = [Resize(8, 10), Key("home"), Resize(40, 10)]
+    shown = drive(script, default="one two three four", message="> ", columns=40, rows=10)
+    assert (shown.rows[-1], shown.cursor[0]) == ("> one two three four", 2)
+
+
 @pytest.mark.parametrize(
     ("source", "target", "lands_on"),
     [

@@ -65,7 +65,7 @@ def test_characters_without_width_are_painted_in_one_step():
 
 def test_a_huge_draft_reaches_scrollback_to_its_last_line():
     shown = drive("\r", default="**a**\n\n" + ("x" * 70 + "\n") * 2000 + "\n**end**", caret=0)
-    assert shown.rows[-1] == "**end**"
+    assert shown.rows[-1] == "**end**" and "x" * 70 in shown.scrollback
 
 
 @pytest.mark.parametrize("size", [(1, 1), (2, 1), (1, 5), (3, 3), (500, 200)])
@@ -78,12 +78,13 @@ def test_any_window_works(size):
 @pytest.mark.parametrize("control", CONTROLS)
 def test_no_control_reaches_the_terminal(control, capsys):
     source = "\n\n".join(place.format(control) for place in PLACES)
-    assert not holds_a_control(richinput.render(source).ansi)
     richinput.stream(iter(source))
-    assert not holds_a_control(capsys.readouterr().out)
+    outputs = [richinput.render(source).ansi, capsys.readouterr().out]
     with Driver(default=source, rows=90, config=Config(dock=True)) as driver:
         driver.send(Key("up", 45), Key("c-x m"), Key("c-x m"), "\r")
-        assert not holds_a_control(bytes(driver._emulator.written).decode())
+        outputs.append(bytes(driver._emulator.written).decode())
+    for output in outputs:
+        assert "┌" in output and "owned" in output and not holds_a_control(output)
 
 
 @pytest.mark.parametrize("kind", leaves._RENDERERS)

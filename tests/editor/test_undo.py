@@ -48,6 +48,7 @@ def test_a_new_prompt_has_nothing_to_undo():
 def test_a_thousand_keys_in_a_megabyte_keep_little():
     buffer = Buffer(document=Document("word " * 200_000, 500_000))
     WordUndo(buffer)
+    before = buffer.text
     tracemalloc.start()
     for key in "some words" * 100:
         buffer.save_to_undo_stack()
@@ -55,3 +56,6 @@ def test_a_thousand_keys_in_a_megabyte_keep_little():
     kept = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert kept < 30_000_000
+    for _ in range(200):
+        buffer.undo()
+    assert buffer.text == before

@@ -41,6 +41,7 @@ def test_a_key_does_the_same_work_at_a_kilobyte_and_a_megabyte():
     for text in (draft(1000), draft(1_000_000)):
         with Driver(default=text, caret=text.index("bold", len(text) // 3), rows=12) as driver:
             found.append([work_for(driver, key) for key in KEYS])
+            assert "filler filler" in driver.screen().text
     assert found[0] == found[1]
     assert found[0][0] > (0, 0)
     assert all(parsed <= 4 and rows <= 12 for parsed, rows in found[0])
@@ -64,7 +65,21 @@ def test_a_paste_is_parsed_after_its_first_frame_and_shows_as_source_until_then(
         driver.send(Paste(draft(100_000)))
         assert frames[0][0] <= FRAME_BUDGET and "**bold**" in frames[0][1]
         assert len(frames) == 2 and "Some bold" in frames[1][1]
-        assert not [task for task in driver.app._background_tasks if "_parse" in repr(task)]
+
+
+def test_the_task_that_parses_a_paste_ends(monkeypatch):
+    with Driver() as driver:
+        tasks, start = [], driver.app.create_background_task
+
+        def spy(work):
+            task = start(work)
+            if work.cr_frame.f_globals["__name__"].startswith("richinput."):
+                tasks.append(task)
+            return task
+
+        monkeypatch.setattr(driver.app, "create_background_task", spy)
+        assert "Some bold" in driver.send(Paste(draft(100_000))).screen().text
+        assert [task.done() for task in tasks] == [True]
 
 
 def test_a_far_definition_is_found_in_the_background():
@@ -81,6 +96,7 @@ def test_opening_a_fence_at_the_top_parses_only_what_shows():
 def test_a_megabyte_line_lays_out_one_segment():
     with Driver(default="word " * 200_000, caret=500_000) as driver:
         assert 0 < work_for(driver, "x")[1] < 200
+        assert "xword" in driver.screen().text
 
 
 def test_keys_in_one_read_are_parsed_and_drawn_once():
@@ -88,6 +104,7 @@ def test_keys_in_one_read_are_parsed_and_drawn_once():
         frames = driver.app.render_counter
         assert work_for(driver, Raw("some *words* " * 77))[0] == 1
         assert driver.app.render_counter - frames <= 2  # The stock validator may ask for one.
+        assert driver.screen().rows[0].startswith("some words some")
 
 
 def test_a_hosts_lexer_sees_only_what_is_near_the_screen():

@@ -1,10 +1,10 @@
 """Random editing sessions, checked against a plain string, a fresh prompt and a stock one."""
 
-from random import Random
-
 import markdown_soup
+import pytest
+from editing_model import EditingModel, State
 from grapheme import graphemes
-from hypothesis import example, given, settings
+from hypothesis import given, settings
 from prompt_toolkit import PromptSession
 
 from richinput import Config
@@ -49,43 +49,46 @@ def check_screen(driver, columns, rows):
         assert line[column : column + 1] == under
 
 
+def state_after(driver, step):
+    shown = driver.send(step).screen()
+    return State(shown.source, shown.caret)
+
+
+@pytest.mark.parametrize("assist", [False, True], ids=["plain", "assisted"])
 @FEWER
-@given(markdown_soup.randoms)
-@example(Random(15819))  # Narrows, then widens.
-def test_the_buffer_is_a_plain_string_and_the_cursor_is_on_its_character(random):
+@given(random=markdown_soup.randoms)
+def test_the_buffer_is_a_plain_string_and_the_cursor_is_on_its_character(assist, random):
     columns, rows = 40, 10
-    config = Config(assist=False, images=False, mermaid=False, fold_lines=5)
+    config = Config(assist=assist, images=False, mermaid=False, fold_lines=5)
     options = {"message": "> ", "config": config, "mouse_support": random.random() < 0.5}
     with Driver(columns=columns, rows=rows, **options) as driver:
-        text, caret, earlier = "", 0, {""}
-        for _ in range(40):
-            action = random.choice("ttttppbnmmmmmurs")
+        model = EditingModel(assist)
+        # Some actions come in runs, to make words and to go deep into the stacks.
+        runs = [*"ttppbnmmmmmuyrs", "tttt", "bbb", "uuu", "uuyyy"]
+        for action in "".join(random.choices(runs, k=26)):
             if action in "tpn":
                 insert = {"t": random.choice(TYPED), "p": pasted(random), "n": "\n"}[action]
-                driver.send(Paste(insert) if action == "p" else insert)
-                text, caret = text[:caret] + insert + text[caret:], caret + len(insert)
-            elif action == "b" and caret:
-                driver.send(Key("backspace"))
-                line = text.rfind("\n", 0, caret - 1) + 1
-                start = line + boundaries(text[line:caret])[-2]
-                text, caret = text[:start] + text[caret:], start
+                reached = state_after(driver, Paste(insert) if action == "p" else insert)
+                model.edit(model.state.inserting(insert), reached)
+            elif action == "b":
+                model.edit(model.state.backspacing(), state_after(driver, Key("backspace")))
             elif action == "m":
-                caret = driver.send(move(random, columns, rows)).screen().caret
+                model.move(state_after(driver, move(random, columns, rows)))
                 driver.call(driver.app.current_buffer.exit_selection)  # A double click selects.
+                text, caret = model.state
                 line = text.rfind("\n", 0, caret) + 1
                 assert caret - line in boundaries(text[line : caret + 20])
-            elif action == "u" and text:
-                assert driver.send(Key("c-_")).screen().source in earlier
-                caret = driver.send(Key("c-x c-r")).screen().caret
+            elif action == "u":
+                model.undo(state_after(driver, Key("c-_")))
+            elif action == "y":
+                model.redo(state_after(driver, Key("c-x c-r")))
             elif action == "r":
                 columns, rows = random.choice([8, 20, 40, 90]), random.choice([2, 5, 10, 30])
-                driver.send(Resize(columns, rows))
-            elif action == "s":
-                driver.send(Key("c-x m"))
-            earlier.add(text)
-            assert (driver.screen().source, driver.screen().caret) == (text, caret)
+                assert state_after(driver, Resize(columns, rows)) == model.state
+            else:
+                assert state_after(driver, Key("c-x m")) == model.state
             check_screen(driver, columns, rows)
-        assert driver.send("\r").screen().submitted == text
+        assert driver.send("\r").screen().submitted == model.state.text
 
 
 @FEWER
@@ -99,6 +102,7 @@ def test_the_screen_is_that_of_a_fresh_prompt(random):
             edits = [random.choice(TYPED), "\n", Key("backspace"), Paste(pasted(random))]
             driver.send(random.choice([*edits, *(Key(name) for name in MOVES[:8])]))
         shown = driver.screen()
+        check_screen(driver, 30, 9)
     with Driver(default=shown.source, caret=shown.caret, **options) as fresh:
         fresh.app.layout.current_control.field.viewport.put_caret_on(shown.cursor[1])
         fresh.call(fresh.app.invalidate)

@@ -75,7 +75,7 @@ def test_detach_restores_the_host_even_while_it_runs():
         before = state_of(session)
         rich = richinput.attach(session, config=Config(kitty_keyboard=True))
         driver.start(DRAFT)
-        assert driver._emulator.kitty_keyboard
+        assert driver._emulator.kitty_keyboard and driver.screen().rows[-1] == "b"
         driver.call(rich.detach)
         assert not driver._emulator.kitty_keyboard
         assert driver.screen().rows[-1] == "**b**"
@@ -145,6 +145,7 @@ def test_a_password_asked_of_the_same_session_is_hidden_too():
 @pytest.mark.parametrize("options", [{"enabled": False}, {"config": Config(input="source")}])
 def test_options_given_while_the_host_runs_show_at_once(options):
     with Driver(host=attached, default=DRAFT) as driver:
+        assert driver.screen().rows == ["b"]
         driver.call(richinput.attach, driver.host, **options)
         assert driver.screen().rows == ["**b**"]
 

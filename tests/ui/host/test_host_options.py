@@ -88,6 +88,7 @@ def test_the_completion_menu_is_under_its_word_and_keeps_its_keys(prompt):
     driver = prompt("$$\n\\frac{1}{2}\n$$\n\n", completer=WordCompleter(["apple", "apricot"]))
     screen = driver.send("- ap").screen()
     column, row = screen.cursor
+    assert screen.rows[row].strip() == "• ap"
     assert [text.strip() for text in screen.rows[row + 1 :]] == ["apple", "apricot"]
     assert screen.rows[row + 1].index("apple") in (column, column + 1)
     assert driver.send("\t", Key("down")).screen().source.endswith("- apricot")

@@ -160,7 +160,7 @@ def test_a_pasted_screenshot_is_found_and_outlives_its_file(home, quote):
 )
 def test_paths_in_code_and_html_are_not_images(source):
     with Field(source + "\n\n") as field:
-        assert "╭─ ▣" not in field.screen().text
+        assert "near.png" in field.screen().text and "╭─ ▣" not in field.screen().text
         assert not field.rich._pictures.access.files
 
 
@@ -317,9 +317,8 @@ def test_a_resize_keeps_the_old_picture_until_the_new_is_ready():
     with Field("near.png\n\n") as field:
         field.wait_for_pictures()
         field.send(Resize(50, 20))
-        assert field._emulator.written.rfind(b"loading") < field._emulator.written.find(
-            b"\x1b_Ga=T"
-        )
+        written = field._emulator.written
+        assert ids_on(field.screen()) and b"loading" not in written[written.index(b"\x1b_Ga=T") :]
 
 
 @pytest.mark.parametrize(("lefts", "tex"), [(0, "a_3"), (14, "m_2"), (40, "z_1")])
