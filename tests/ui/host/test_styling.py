@@ -4,6 +4,7 @@ import pytest
 from prompt_toolkit import PromptSession
 from prompt_toolkit.layout.processors import Processor, Transformation
 from prompt_toolkit.lexers import Lexer
+from prompt_toolkit.styles import Style
 
 from richinput import MarkdownProcessor
 from richinput.testing import Driver, Key, drive
@@ -42,7 +43,8 @@ def test_a_style_lands_on_its_own_character_over_ours(options):
 
 
 def test_a_search_match_shows_in_a_rendered_block():
-    with Driver(default="- **one** two\n\none", multiline=True) as driver:
+    style = Style.from_dict({"incsearch": "reverse"})
+    with Driver(default="- **one** two\n\none", multiline=True, style=style) as driver:
         shown = driver.send(Key("c-r"), "one").screen()
         assert shown.rows[0] == "• one two"
         assert [shown.style(column, 0)["inverse"] for column in (2, 6)] == [True, False]
