@@ -5,7 +5,8 @@ from __future__ import annotations
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import get_app_or_none
@@ -15,15 +16,18 @@ from prompt_toolkit.widgets import TextArea
 
 from richinput.config.options import Config
 from richinput.ui.control.mount import Mount
+from richinput.ui.field.deferred import Deferred
 from richinput.ui.field.host_kind import HostKind
 from richinput.ui.field.state import Field
 from richinput.ui.field.terminal_use import TerminalUse
 from richinput.ui.field.undo import WordUndo
 from richinput.ui.keys.assistance import newline
 from richinput.ui.keys.vi_repeat import ViRepeat
-from richinput.ui.pictures.addon import FieldPictures
 from richinput.ui.toolkit.app_session import existing_input, existing_output
 from richinput.ui.tty.plain_input import is_switched_off, terminal_is_able
+
+if TYPE_CHECKING:
+    from richinput.ui.pictures.addon import FieldPictures
 
 # Our control stands in for these, so a host's own versions would be lost.
 _REPLACED = ("create_content", "preferred_height", "mouse_handler")
@@ -55,7 +59,6 @@ class Attachment:
             config,
             is_on if has_input or has_output else is_on & terminal_is_able(),
         )
-        self._pictures = FieldPictures(self._field)
         if window is None:
             self._field.close()
             return
@@ -67,7 +70,7 @@ class Attachment:
         vars(self._mount.control)[_ATTACHMENT] = self
         if isinstance(host, TextArea):
             host.control = self._mount.control
-        self._field.addons.append(self._pictures)
+        self._field.addons.append(Deferred(self._field, lambda: self._pictures))
         self._redraw()
 
     @property
@@ -99,6 +102,12 @@ class Attachment:
             del vars(mount.control)[_ATTACHMENT]
             if isinstance(self._host, TextArea) and self._host.control is mount.control:
                 self._host.control = mount.control.native
+
+    @cached_property
+    def _pictures(self) -> FieldPictures:
+        from richinput.ui.pictures.addon import FieldPictures
+
+        return FieldPictures(self._field)
 
     def _update(self, config: Config | None, enabled: FilterOrBool | None = None) -> None:
         if config is not None:

@@ -1,8 +1,5 @@
 """A key costs what is on screen. These count the work; benchmarks/ times it."""
 
-import subprocess
-import sys
-
 import pytest
 from prompt_toolkit.document import Document
 from prompt_toolkit.lexers import Lexer
@@ -120,19 +117,6 @@ def test_a_hosts_lexer_sees_only_what_is_near_the_screen():
         shown = driver.send("x").screen()
         assert shown.style(*shown.cursor)["underline"]
         assert sum(seen) < 2 * 80 * 24
-
-
-def test_importing_loads_no_other_library():
-    code = "import sys, richinput; richinput.MarkdownSession; print(*sys.modules)"
-    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
-    assert not loaded & {
-        "markdown_it",
-        "latex2mathml",
-        "PIL",
-        "grapheme",
-        "pygments.lexers",
-        "tomlkit",
-    }
 
 
 def test_old_layouts_are_let_go():

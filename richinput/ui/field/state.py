@@ -9,10 +9,10 @@ from prompt_toolkit.application import get_app
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition, Filter, FilterOrBool, to_filter, vi_navigation_mode
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.key_binding import KeyBindingsBase, KeyPressEvent
 from prompt_toolkit.layout import BufferControl
 
-from assist import Planner
+import assist
 from richinput.config.options import Config, require_config
 from richinput.editor.draft import Draft
 from richinput.editor.focus import Focus
@@ -36,7 +36,7 @@ class Addon:
     """A feature, such as pictures, that a field calls as it draws. Every method is optional."""
 
     # Bindings beyond the actions of `Config`, as for a question that it asks.
-    key_bindings: KeyBindings | None = None
+    key_bindings: KeyBindingsBase | None = None
 
     def begin_frame(self, link: TerminalLink) -> None:
         """Is called first in each frame, even in source mode."""
@@ -96,7 +96,13 @@ class Field:
         self._config = require_config(config)
         self.shows_source = config.input == "source"
         self.layouts = Layouts()
-        self.planner = Planner(lambda: _commands(config))
+        self._planner: assist.Planner | None = None
+
+    @property
+    def planner(self) -> assist.Planner:
+        """It is made on first use, so that an empty field's first frame need not load it."""
+        self._planner = self._planner or assist.Planner(lambda: _commands(self._config))
+        return self._planner
 
     def sync(self) -> Draft:
         """Brings the draft up to date and returns it. A buffer fires no event when it is reset."""
@@ -117,7 +123,7 @@ class Field:
             return None
         if document.selection:
             return Focus(caret, Range(*document.selection_range()))
-        span = self.planner.owned_span(document.text, caret)
+        span = self._planner and self._planner.owned_span(document.text, caret)
         return Focus(caret, unfinished=Range(*span) if span else None)
 
     def source_from(self) -> int | None:

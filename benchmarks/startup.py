@@ -1,0 +1,76 @@
+"""From starting a new process to its first frame on a pty, beside a stock prompt's.
+
+The prompts take turns, so that a busy moment hits them alike. Bytecode is cached, as after an
+install. The ratio is the median over the turns. Give a number to set how many there are.
+"""
+
+import os
+import resource
+import select
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+
+PROMPT = b"ready>"
+HOSTS = {
+    "stock": "from prompt_toolkit import PromptSession; PromptSession().prompt('ready>')",
+    "ours": "import richinput; richinput.prompt('ready>')",
+    "attached": (
+        "import richinput; from prompt_toolkit import PromptSession\n"
+        "richinput.attach(session := PromptSession()); session.prompt('ready>')"
+    ),
+}
+TARGET = 1.2
+
+
+def processor_time():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def first_frame(code, environment):
+    """Returns the milliseconds until the prompt shows, by the clock and of processor time."""
+    master, slave = os.openpty()
+    started = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, "-c", code], stdin=slave, stdout=slave, stderr=slave, env=environment
+    )
+    try:
+        shown = b""
+        while PROMPT not in shown or b"Traceback" in shown:
+            if not select.select([master], [], [], 20)[0]:
+                sys.exit(f"no prompt came; the terminal got:\n{shown.decode()}")
+            shown += os.read(master, 65536)
+        elapsed = time.perf_counter() - started
+    finally:
+        process.kill()
+        before = processor_time()
+        process.wait()
+        os.close(master)
+        os.close(slave)
+    return elapsed * 1000, (processor_time() - before) * 1000
+
+
+def main(turns=30):
+    with tempfile.TemporaryDirectory() as cache:
+        environment = os.environ | {"TERM": "xterm-256color", "PYTHONPYCACHEPREFIX": cache}
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)
+        runs = [
+            {name: first_frame(code, environment) for name, code in HOSTS.items()}
+            for _ in range(turns + 1)
+        ][1:]  # The first turn fills the cache.
+    print(f"| Prompt | First frame, ms | Ratio (target {TARGET}) | Ratio of processor time |")
+    print("|---|---|---|---|")
+    for name in HOSTS:
+        elapsed = statistics.median(run[name][0] for run in runs)
+        ratios = [
+            statistics.median(run[name][clock] / run["stock"][clock] for run in runs)
+            for clock in (0, 1)
+        ]
+        print(f"| {name} | {elapsed:.0f} | {ratios[0]:.2f} | {ratios[1]:.2f} |")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
