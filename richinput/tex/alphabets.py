@@ -18,7 +18,7 @@ class Font(NamedTuple):
 ITALIC, ROMAN = Font(), Font("ROMAN")
 
 # The letters that Unicode had before its mathematical alphabets go by older names.
-_OLDER_NAMES = {"SCRIPT": "SCRIPT", "FRAKTUR": "BLACK-LETTER", "DOUBLE-STRUCK": "DOUBLE-STRUCK"}
+_OLDER_NAMES = {"FRAKTUR": "BLACK-LETTER"}
 _BOLD_FAMILIES = {
     "ROMAN": "BOLD",
     "SANS-SERIF": "SANS-SERIF BOLD",
@@ -39,8 +39,8 @@ def styled(char: str, font: Font) -> str:
     names = [f"MATHEMATICAL {style} {letter}"]
     if bold:
         names.append(f"MATHEMATICAL BOLD {letter}")
-    elif family in _OLDER_NAMES:
-        names.append(f"{_OLDER_NAMES[family]} {letter}")
+    else:
+        names.append(f"{_OLDER_NAMES.get(family, family)} {letter}")
     for name in names:
         try:
             return unicodedata.lookup(name) + char[1:]

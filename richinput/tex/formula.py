@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
 
 from richinput.tex.draw.breaking import fitted, fitted_row
@@ -10,9 +11,9 @@ from richinput.tex.draw.display import BoxMaker
 from richinput.tex.draw.inline import one_row_text
 from richinput.tex.draw.markup import math_element
 from richinput.tex.errors import MAX_DEPTH, MAX_LENGTH, TOO_DEEP, TexError
-from richinput.tex.parse.commands import arities, by_command
+from richinput.tex.parse.commands import arities, by_command, sample_of
 from richinput.tex.parse.constructs import CONSTRUCTS
-from richinput.tex.parse.environments import whole_formula
+from richinput.tex.parse.environments import ENVIRONMENTS, whole_formula
 from richinput.tex.parse.macros import expand
 from richinput.tex.parse.rewriter import Rewriter
 from richinput.tex.parse.tokens import tokenize, untokenize
@@ -20,7 +21,20 @@ from richinput.tex.parse.vocabulary import ALIASES
 from richinput.tex.tree import Node, depth_of
 from richinput.text.metrics import Metrics
 
-__all__ = ["TexError", "display_rows", "expand_macros", "inline_text", "mathml", "parse"]
+__all__ = [
+    "TexError",
+    "command_symbol",
+    "display_rows",
+    "environment_symbol",
+    "expand_macros",
+    "inline_text",
+    "mathml",
+    "parse",
+]
+
+
+_LONGEST_SYMBOL = 12
+_SKETCHES = {"matrix": "⋮⋮", "cases": "⋮", "aligned": "⋮=⋮", "lines": "⋮", "stack": "⋮"}
 
 
 def parse(tex: str, macros: Mapping[str, str] = {}) -> Node:
@@ -35,7 +49,7 @@ def parse(tex: str, macros: Mapping[str, str] = {}) -> Node:
 @lru_cache(maxsize=512)
 def _parse(tex: str, macros: tuple[tuple[str, str], ...]) -> Node | str:
     try:
-        tokens = _expanded(tex, ALIASES | by_command(dict(macros)) if macros else ALIASES)
+        tokens = _expanded(tex, dict(macros), ALIASES)
         rewriter = Rewriter(tokens, CONSTRUCTS)
         tree = rewriter.tree(whole_formula(rewriter))
     except TexError as error:
@@ -75,8 +89,22 @@ def mathml(formula: Node, display: bool) -> str:
 
 def expand_macros(tex: str, macros: Mapping[str, str]) -> str:
     """Replaces the macros that `tex` defines, and `macros`, for another typesetter."""
-    return untokenize(_expanded(tex, by_command(macros)))
+    return untokenize(_expanded(tex, macros, {}))
 
 
-def _expanded(tex: str, macros: Mapping[str, str]) -> list[str]:
-    return expand(tokenize(tex), macros, arities().get)
+def _expanded(tex: str, macros: Mapping[str, str], aliases: Mapping[str, str]) -> list[str]:
+    return expand(tokenize(tex), by_command(macros), aliases, arities().get)
+
+
+def command_symbol(name: str, macros: Mapping[str, str] = {}) -> str:
+    """Returns what to show beside a command on offer: its symbol, a small sample, or ""."""
+    with suppress(TexError):
+        text = inline_text(parse(sample_of(name, macros), macros))
+        return text if len(text) <= _LONGEST_SYMBOL and text not in (name, "x") else ""
+    return ""
+
+
+def environment_symbol(name: str) -> str:
+    """Returns what to show beside an environment on offer: its brackets around its shape."""
+    shape = ENVIRONMENTS.get(name.removesuffix("*"))
+    return shape.left + _SKETCHES[shape.style] + shape.right if shape else ""

@@ -94,6 +94,25 @@ def test_nothing_is_dropped_or_repeated(sources, width, rule):
             assert unicodedata.normalize("NFKD", form).count("7") == tex.count("7"), (tex, form)
 
 
+NOTATION = r"""
+    H O Na e n 2 12 . , + - = # ^ _ * ' ( ) [ ] { } $ / -> <=> (aq) v \alpha \frac{a}{b} \bond{-} \
+    \\ & \per \kilo \metre \squared \square \tothe{2} \pm e3 x ; % \ce{ \text{ \color{red}
+""".split()  # noqa: SIM905
+PACKAGE_TEMPLATES = r"""
+    \ce{@} \pu{@} \SI{@}{m} \SI{1}{@} \si{@} \ang{@} \qty@ \dv@ \mqty@ \symbf{@} \text{\ce{@}}
+""".split()  # noqa: SIM905
+notations = st.lists(st.sampled_from([*NOTATION, " "]), max_size=7).map("".join)
+
+
+@given(st.lists(notations, min_size=1, max_size=3), widths, rules)
+def test_a_packages_notation_fails_only_with_a_reason_and_keeps_its_digits(texts, width, rule):
+    for text in texts:
+        for template in PACKAGE_TEMPLATES:
+            outputs(template.replace("@", text), width, rule)
+        for form in outputs(rf"\ce{{H{text}7}}", width, rule):
+            assert unicodedata.normalize("NFKD", form).count("7") == 1, (text, form)
+
+
 @given(formulas, st.lists(st.tuples(st.floats(0, 1), soup), min_size=1, max_size=4), widths, rules)
 def test_damaged_formulas_fail_only_with_a_reason(tex, edits, width, rule):
     for place, noise in edits:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 from richinput.tex.parse import vocabulary as words
 from richinput.tex.parse.constructs import CONSTRUCTS
+from richinput.tex.parse.environments import ENVIRONMENTS
 from richinput.tex.parse.macros import macro_from
+from richinput.tex.parse.packages import TRANSLATORS, unicode_math, units
 from richinput.tex.symbols import is_word, symbol_commands
 
 _OTHERS = {
@@ -15,11 +17,20 @@ _OTHERS = {
     **dict.fromkeys((r"\newcommand", r"\renewcommand", r"\DeclareMathOperator"), 2),
     r"\end": 1,
 }
+_SAMPLE_ARGUMENTS = {
+    "ce": ["H2O"],
+    "pu": ["3 m/s"],
+    "num": ["2e3"],
+    "ang": ["30"],
+    **{name: ["m/s"] for name in ("si", "unit")},
+    **{name: ["3", "m/s"] for name in ("SI", "qty")},
+    **{name: ["y", "x"] for name in ("dv", "pdv", "fdv")},
+}
 
 
 @cache
 def arities() -> dict[str, int]:
-    """Maps every command, with its backslash, to its number of required arguments."""
+    """Maps each plain LaTeX command, with its backslash, to its number of required arguments."""
     plain = (*symbol_commands(), *words.IGNORED, *words.FONT_SWITCHES, *words.INFIX_FRACTIONS)
     return {
         **dict.fromkeys(plain, 0),
@@ -36,5 +47,32 @@ def by_command(macros: Mapping[str, str]) -> dict[str, str]:
 
 def renderable_commands(macros: Mapping[str, str] = {}) -> dict[str, int]:
     """Maps each command's name, without its backslash, to its number of required arguments."""
-    own = {name: macro_from(body).arity for name, body in by_command(macros).items()}
-    return {name[1:]: count for name, count in (arities() | own).items() if is_word(name)}
+    return {name[1:]: count for name, count in (_offered() | _arities_of(macros)).items()}
+
+
+def renderable_environments() -> list[str]:
+    return list(ENVIRONMENTS)
+
+
+def sample_of(name: str, macros: Mapping[str, str]) -> str:
+    """Writes a short formula that shows what the command `name` does."""
+    command, own = "\\" + name, _arities_of(macros)
+    count = own.get(command, _offered().get(command, 0))
+    arguments: Sequence[str] = "x" if count == 1 else "abcdefghi"[:count]
+    if command not in own:
+        if command not in arities() and (symbol := units.symbol_of(command)):
+            return rf"\text{{{symbol}}}"
+        is_alphabet = command in words.MATH_FONTS or command in unicode_math.TRANSLATORS
+        arguments = "A" if is_alphabet else _SAMPLE_ARGUMENTS.get(name, arguments)
+    return command + "".join(f"{{{argument}}}" for argument in arguments)
+
+
+def _arities_of(macros: Mapping[str, str]) -> dict[str, int]:
+    return {name: macro_from(body).arity for name, body in by_command(macros).items()}
+
+
+@cache
+def _offered() -> dict[str, int]:
+    packages = {name: translator.arity for name, translator in TRANSLATORS.items()}
+    everything = units.COMMANDS | packages | arities()
+    return {name: count for name, count in everything.items() if is_word(name)}

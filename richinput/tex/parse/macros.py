@@ -8,7 +8,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from richinput.tex.errors import MAX_EXPANSION, MAX_TOKENS, TexError
+from richinput.tex.parse.packages import TRANSLATORS
+from richinput.tex.parse.packages.calls import Call, Translator
 from richinput.tex.parse.tokens import Tokens, tokenize
+from richinput.tex.parse.vocabulary import TEXT_FONTS
 from richinput.tex.symbols import is_word
 
 _NEW_COMMAND = (r"\newcommand", r"\renewcommand", r"\providecommand")
@@ -34,40 +37,44 @@ def macro_from(body: str) -> Macro:
 class _Group:
     closer: str
     macros: dict[str, Macro]
+    is_text: bool = False
     owed: int = 0  # arguments that the last command has yet to get
 
 
 def expand(
-    tokens: list[str], given: Mapping[str, str], arity: Callable[[str], int | None]
+    tokens: list[str],
+    given: Mapping[str, str],
+    aliases: Mapping[str, str],
+    arity: Callable[[str], int | None],
 ) -> list[str]:
-    """Returns `tokens` with the definitions removed and the macros replaced.
+    """Returns `tokens` with the definitions removed, and macros and packages' commands replaced.
 
-    `given` maps commands to bodies. `arity` knows the built-in commands: a macro that stands as
-    the argument of one expands inside braces, so that it stays one argument.
+    `given` and `aliases` map commands to bodies. The formula's own macros come first, then `given`,
+    the packages and `aliases`. `arity` knows the built-in commands: a macro that stands as the
+    argument of one expands inside braces, so that it stays one argument.
     """
-    if (
-        len(tokens) <= MAX_TOKENS
-        and _DEFINERS.isdisjoint(tokens)
-        and given.keys().isdisjoint(tokens)
-    ):
+    names = (_DEFINERS, given.keys(), TRANSLATORS.keys(), aliases.keys())
+    if len(tokens) <= MAX_TOKENS and all(each.isdisjoint(tokens) for each in names):
         return tokens
-    return _Expander(tokens, given, arity).run()
+    return _Expander(Tokens(tokens), given, aliases, TRANSLATORS, arity, [_Group("", {})]).run()
 
 
+@dataclass
 class _Expander:
-    def __init__(
-        self, tokens: list[str], given: Mapping[str, str], arity: Callable[[str], int | None]
-    ) -> None:
-        self.tokens = Tokens(tokens)
-        self.given = given
-        self.arity = arity
-        self.groups = [_Group("", {})]
-        self.budget = MAX_EXPANSION
+    tokens: Tokens
+    given: Mapping[str, str]
+    aliases: Mapping[str, str]
+    translators: Mapping[str, Translator]
+    arity: Callable[[str], int | None]
+    groups: list[_Group]
+    budget: int = MAX_EXPANSION
 
     def run(self) -> list[str]:
         output: list[str] = []
         size = 0
         while token := self.tokens.next():
+            if token in self.translators and not self._own(token) and self._translate(token):
+                continue
             if token[0] == "\\" and (macro := self._find(token)):
                 self._call(token, macro)
             elif token in _DEFINERS:
@@ -81,11 +88,32 @@ class _Expander:
                 output.append(token)
         return output
 
-    def _find(self, name: str) -> Macro | None:
-        if macro := self.groups[-1].macros.get(name):
-            return macro
+    def _own(self, name: str) -> Macro | None:
+        """Finds the macro that the formula or the user has given this name."""
         body = self.given.get(name)
-        return None if body is None else macro_from(body)
+        return self.groups[-1].macros.get(name) or (None if body is None else macro_from(body))
+
+    def _find(self, name: str) -> Macro | None:
+        alias = self.aliases.get(name)
+        return self._own(name) or (None if alias is None else macro_from(alias))
+
+    def _translate(self, name: str) -> bool:
+        tex = self.translators[name].translate(Call(name, self.tokens, self._expand_own_macros))
+        if tex is not None:
+            result = tokenize(f"${tex}$" if self.groups[-1].is_text else tex, MAX_EXPANSION)
+            self._spend(1 + len(result))
+            self._put_back(result)
+        return tex is not None
+
+    def _expand_own_macros(self, tokens: list[str]) -> list[str]:
+        groups = [_Group("", self.groups[-1].macros)]
+        inner = _Expander(Tokens(tokens), self.given, {}, {}, lambda _: 0, groups, self.budget)
+        result = inner.run()
+        self.budget = inner.budget
+        return result
+
+    def _put_back(self, result: list[str]) -> None:
+        self.tokens.push(["{", *result, "}"] if self.groups[-1].owed else result)
 
     def _track(self, token: str, previous: str) -> None:
         group = self.groups[-1]
@@ -98,7 +126,10 @@ class _Expander:
         elif token != "*" or not is_word(previous or " "):
             group.owed = (token[0] == "\\" and self.arity(token)) or max(0, group.owed - 1)
             if token == "{":
-                self.groups.append(_Group("}", group.macros))
+                is_text = group.is_text or previous in TEXT_FONTS or previous == r"\tag"
+                self.groups.append(_Group("}", group.macros, is_text))
+            elif token in ("$", r"\(", r"\)"):
+                group.is_text = not group.is_text
 
     def _spend(self, amount: int) -> None:
         self.budget -= amount
@@ -125,7 +156,7 @@ class _Expander:
                 result += arguments[int(number) - 1]
             else:
                 result += ["#", number] if number else ["#"]
-        self.tokens.push(["{", *result, "}"] if self.groups[-1].owed else result)
+        self._put_back(result)
 
     def _define(self, definer: str) -> None:
         starred = self.tokens.accept("*")

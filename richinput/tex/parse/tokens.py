@@ -24,9 +24,9 @@ def printable(text: str) -> str:
     return text
 
 
-def tokenize(source: str) -> list[str]:
-    if len(source) > MAX_LENGTH:
-        raise TexError(f"longer than {MAX_LENGTH:,} characters")
+def tokenize(source: str, limit: int = MAX_LENGTH) -> list[str]:
+    if len(source) > limit:
+        raise TexError(f"longer than {limit:,} characters")
     source = printable(_BLANKS.sub(" ", source))
     tokens = [verb or word or other for verb, _, word, other in _TOKEN.findall(source)]
     return tokens if source.isascii() else _with_marks_joined(tokens)
