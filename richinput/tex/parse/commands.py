@@ -8,7 +8,7 @@ from functools import cache
 from richinput.tex.parse import vocabulary as words
 from richinput.tex.parse.constructs import CONSTRUCTS
 from richinput.tex.parse.environments import ENVIRONMENTS
-from richinput.tex.parse.macros import macro_from
+from richinput.tex.parse.macros import arity_of
 from richinput.tex.parse.packages import TRANSLATORS, unicode_math, units
 from richinput.tex.symbols import is_word, symbol_commands
 
@@ -35,7 +35,7 @@ def arities() -> dict[str, int]:
     return {
         **dict.fromkeys(plain, 0),
         **{name: construct.arity for name, construct in CONSTRUCTS.items()},
-        **{name: macro_from(body).arity for name, body in words.ALIASES.items()},
+        **{name: arity_of(body) for name, body in words.ALIASES.items()},
         **_OTHERS,
     }
 
@@ -68,7 +68,7 @@ def sample_of(name: str, macros: Mapping[str, str]) -> str:
 
 
 def _arities_of(macros: Mapping[str, str]) -> dict[str, int]:
-    return {name: macro_from(body).arity for name, body in by_command(macros).items()}
+    return {name: arity_of(body) for name, body in by_command(macros).items()}
 
 
 @cache

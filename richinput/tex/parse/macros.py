@@ -26,11 +26,14 @@ class Macro:
     default: tuple[str, ...] | None = None  # of an optional first argument
 
 
+def arity_of(body: str) -> int:
+    """A macro given as text takes as many arguments as its highest `#n`."""
+    return int(max(re.findall(r"(?<![\\#])#([1-9])", body), default=0))
+
+
 @lru_cache(maxsize=512)
 def macro_from(body: str) -> Macro:
-    """A macro given as text takes as many arguments as its highest `#n`."""
-    numbers = re.findall(r"(?<![\\#])#([1-9])", body)
-    return Macro(tuple(tokenize(body)), int(max(numbers, default=0)))
+    return Macro(tuple(tokenize(body)), arity_of(body))
 
 
 @dataclass

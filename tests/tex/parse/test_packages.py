@@ -28,6 +28,8 @@ CHEMISTRY = r"""
 \ce{SO4^2- + Ba^2+ -> BaSO4 v}            ==> SO₄²⁻ + Ba²⁺ → BaSO₄ ↓
 \ce{Na+(aq) + OH-(aq) + CO3^2-_{(aq)}}    ==> Na⁺(aq) + OH⁻(aq) + CO₃²⁻(aq)
 \ce{Cu - 2e- = Cu^{2+}}                   ==> Cu − 2e⁻ = Cu²⁺
+\ce{H++OH-->H2O}                          ==> H⁺ + OH⁻ → H₂O
+\ce{\Delta H = -286 kJ}                   ==> ΔH = −286 kJ
 \ce{NH4+Cl-}                              ==> NH₄⁺Cl⁻
 \ce{[Ag(NH3)2]+ + Fe^{III}2O3}            ==> [Ag(NH₃)₂]⁺ + Feᴵᴵᴵ₂O₃
 \ce{CuSO4.5H2O + CaSO4*2H2O}              ==> CuSO₄·5H₂O + CaSO₄·2H₂O
@@ -51,9 +53,9 @@ PHYSICS = r"""
 \qty(a(b+c)) + \qty[x] + \qty{y} + \qty|z| ==> (a(b + c)) + [x] + {y} + |z|
 \eval{x^2+1}_0^1 + \order{h^2}            ==> (x² + 1)|₀¹ + 𝒪(h²)
 \comm{A}{B} + \acomm{A}{B}                ==> [A, B] + {A, B}
-\vb{a}\vdot\vb*{b} + \vu{x}\cross\va{r}   ==> 𝐚 ⋅ 𝒃 + 𝐱̂ × 𝐫⃗
+\vb{a}\vdot\vb*{b} + \vu{x}\cross\va{r}   ==> 𝐚 · 𝒃 + 𝐱̂ × 𝐫⃗
 \grad f + \curl\vb{E} + \laplacian{u}     ==> ∇f + ∇ × 𝐄 + ∇²u
-\div\vb{E} = \div{\vb B}                  ==> ∇ ⋅ 𝐄 = ∇ ⋅ 𝐁
+\div\vb{E} = \div{\vb B}                  ==> ∇ · 𝐄 = ∇ · 𝐁
 \braket{a}{b} + \ip{a}{b} + \ket*{0}      ==> ⟨a | b⟩ + ⟨a | b⟩ + |0⟩
 \ev{A} + \ev{A}{n} + \mel{n}{A}{m}        ==> ⟨A⟩ + ⟨n | A | n⟩ + ⟨n | A | m⟩
 \ketbra{a}{b} + \dyad{a}                  ==> |a⟩⟨b| + |a⟩⟨a|
@@ -154,7 +156,7 @@ def test_the_users_macros_come_first_and_work_inside_a_packages_notation():
 \num[round-precision=1]{1.25}             ==> unknown option round-precision
 3\metre                                   ==> unknown command \metre
 \symbf{\mathrm{d}x}                       ==> \mathrm within \symbf
-\def\a{\ce{\a}}\a                         ==> macros expand too far
+\def\a{\ce{\a}}\a                         ==> more than 1,500 symbols
 """),
 )
 def test_what_is_in_doubt_stays_source(tex, why):
@@ -165,7 +167,7 @@ def test_what_is_in_doubt_stays_source(tex, why):
 
 def test_nesting_in_a_reaction_is_bounded():
     with pytest.raises(TexError, match="nested more than"):
-        parse(r"\ce{" + "->[" * 600 + "]" * 600 + "}")
+        parse(r"\ce{" + "->[" * 350 + "]" * 350 + "}")
 
 
 def test_a_displayed_reaction_has_its_conditions_on_the_arrow_and_can_be_aligned():

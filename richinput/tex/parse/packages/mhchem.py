@@ -156,7 +156,8 @@ class _Reaction:
         # TeX drops the blank after a command, so `\alpha + X` comes here as `\alpha+ X`.
         if re.match(r"\+ [A-Z\d^\\]", ahead) and self._before(r"\\[A-Za-z]+"):
             return ""
-        if charge := self._take(rf"{_CHARGE}|\+(?=[A-Z(\[][^ +]*{_CHARGE})"):  # As in Na+Cl-.
+        in_salt = rf"(?<![-+])\+(?=[A-Z(\[][^ +]*{_CHARGE})"  # As in Na+Cl-.
+        if charge := self._take(f"{_CHARGE}|{in_salt}"):
             return charge
         # mhchem would raise this plus, but in a reaction typed with no blanks it is a sum.
         if ahead[:1] == "+" and not re.search(_ARROW, self._source):
@@ -186,7 +187,8 @@ class _Reaction:
         if bond := self._take("[-=#≡]"):
             self._in_chain = self._in_chain or not self._in_species
             in_name = self._last == "amount" or self._before(rf"{_PREFIX}(\^\d+)?", 1)
-            is_hyphen = bond == "-" and (in_name or self._source[self._position :][:1].isdigit())
+            before_mass = self._in_species and self._source[self._position :][:1].isdigit()
+            is_hyphen = bond == "-" and (in_name or before_mass)
             return self._add(r"\text{-}" if is_hyphen else f"{{{_BONDS[bond]}}}", "opening")
         return False
 

@@ -124,7 +124,7 @@ def _differential(call: Call) -> str | None:
 
 def _divergence(call: Call) -> str | None:
     """Nothing is divided by a vector, so before one \\div is a divergence."""
-    following = "".join(call.tokens.upcoming(4))
+    following = untokenize(call.tokens.upcoming(4))
     return r"\nabla\cdot" if re.match(r"[ {(]*\\(v[abu]|vector[a-z]+)\b", following) else None
 
 
