@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from enum import IntEnum
 from typing import Literal
 
 from richinput.config import Config
@@ -14,13 +16,25 @@ from richinput.text.metrics import Metrics, WidthRule
 
 Graphics = Literal["kitty", "iterm2"]
 Multiplexer = Literal["tmux", "screen", "zellij"]
+Passthrough = Literal["off", "on", "all"]
 
 _COLOR = re.compile(r"\x1b\]1([01]);rgba?:" + "/".join(["([0-9a-fA-F]{1,4})"] * 3))
 _VERSION = re.compile(r"\x1bP>\|([ -~]{1,80})\x1b\\")
-_CELL_SIZE = re.compile(r"\x1b\[6;([1-9]\d{0,2});([1-9]\d{0,2})t")
-_CLUSTER_MODE = re.compile(r"\x1b\[\?2027;([0-4])\$y")
+_CELL_SIZE = re.compile(r"\x1b\[6;(\d{1,3});(\d{1,3})t")
+_WINDOW_SIZE = re.compile(r"\x1b\[4;(\d{1,5});(\d{1,5})t")
+_CLUSTER_MODE = re.compile(r"\x1b\[\?2027;([1-4])\$y")
 _KEYBOARD = re.compile(r"\x1b\[\?\d+u")
-_ATTRIBUTES = re.compile(r"\x1b\[\?[\d;]*c")
+_SIXEL_COLORS = re.compile(r"\x1b\[\?1;0;(\d{1,6})S")
+_ATTRIBUTES = re.compile(r"\x1b\[\?([\d;]*)c")
+
+
+class CellSizeSource(IntEnum):
+    """Where the size of a cell came from. A later source is more exact, and wins."""
+
+    GUESS = 0
+    WINDOW_REPLY = 1
+    DRIVER = 2
+    CELL_REPLY = 3
 
 
 def is_last_reply(sequence: str) -> bool:
@@ -30,17 +44,30 @@ def is_last_reply(sequence: str) -> bool:
 
 @dataclass(frozen=True)
 class Capabilities:
-    """`name` is the terminal's own, with its version if known; under tmux, the outer one's."""
+    """What is known of a terminal so far. Each `with_` method returns a copy that knows more."""
 
+    # Bits of colour: 1, 4, 8 or 24.
     depth: int = 8
     background: Background | None = None
+    # The default colours, as "#rrggbb".
     foreground: str | None = None
+    background_color: str | None = None
     metrics: Metrics = field(default_factory=Metrics)
+    cell_size_source: CellSizeSource = CellSizeSource.GUESS
+    # The terminal's own name, with its version if known. Under tmux it is the outer terminal's.
     name: str = ""
-    multiplexer: Multiplexer | None = None
-    passthrough: bool = False
-    graphics_allowed: bool = True
+    # The terminal's device attributes: first its model, such as "62" for a VT220, then features.
+    attributes: tuple[str, ...] = ()
+    # The number of sixel colour registers, or 0 if the terminal has not said.
+    sixel_colors: int = 0
     kitty_keyboard: bool = False
+    multiplexer: Multiplexer | None = None
+    # These come from tmux: two of its options, and what it knows of the outer terminal.
+    passthrough: Passthrough = "off"
+    extended_keys: bool = False
+    client_features: tuple[str, ...] = ()
+    # RICHINPUT_GRAPHICS, in lower case.
+    forced_graphics: str = ""
     utf8: bool = True
     dumb: bool = False
 
@@ -53,15 +80,41 @@ class Capabilities:
             depth=_depth(environ),
             background=_background(environ.get("COLORFGBG", "")),
             multiplexer=multiplexer,
-            graphics_allowed=environ.get("RICHINPUT_GRAPHICS", "").strip().lower() != "off",
+            forced_graphics=environ.get("RICHINPUT_GRAPHICS", "").strip().lower(),
             utf8=_is_utf8(locale),
             dumb=term in ("dumb", "unknown"),
         )
         if multiplexer:
-            return guess._named(multiplexer)
+            is_its_own = environ.get("TERM_PROGRAM") == multiplexer
+            version = environ.get("TERM_PROGRAM_VERSION", "") if is_its_own else ""
+            return replace(guess, name=multiplexer)._measuring(_width_rule(multiplexer + version))
         if term in ("xterm-kitty", "xterm-ghostty", "linux"):
             return guess._named(term.removeprefix("xterm-"))
-        return guess._named(environ.get("TERM_PROGRAM") or environ.get("LC_TERMINAL") or "")
+        return guess._named(_program_name(environ))
+
+    @property
+    def graphics_allowed(self) -> bool:
+        return self.forced_graphics != "off"
+
+    @property
+    def sixel(self) -> bool:
+        """Whether sixel pictures show. tmux's attributes tell only of how tmux was built."""
+        is_passed_on = self.multiplexer != "tmux" or "sixel" in self.client_features
+        return "4" in self.attributes[1:] and is_passed_on
+
+    @property
+    def client_has_rgb(self) -> bool:
+        """Whether tmux passes 24-bit colours on unchanged."""
+        return "RGB" in self.client_features
+
+    @property
+    def knows_cell_size(self) -> bool:
+        return self.cell_size_source != CellSizeSource.GUESS
+
+    @property
+    def clips_on_resize(self) -> bool:
+        """Whether a narrower window cuts long rows off. Most terminals fold them, as tmux does."""
+        return not self.multiplexer and self.name.lower().startswith(("xterm(", "linux"))
 
     @property
     def graphics(self) -> Graphics | None:
@@ -75,7 +128,7 @@ class Capabilities:
             return "RICHINPUT_GRAPHICS is off"
         if self.dumb or not self.utf8:
             return "the terminal is dumb or its locale is not UTF-8"
-        if self.multiplexer == "tmux" and not self.passthrough:
+        if self.multiplexer == "tmux" and self.passthrough == "off":
             return "tmux holds pictures back: run `tmux set -g allow-passthrough on`"
         if self.multiplexer not in (None, "tmux"):
             return f"{self.multiplexer} cannot pass pictures on"
@@ -88,53 +141,107 @@ class Capabilities:
 
     @property
     def queries(self) -> str:
-        """What to ask the terminal; empty for those that would print the questions."""
-        if self.dumb or self.name == "linux":
+        """Returns the questions that are safe to ask, or "" for a terminal that would print them.
+
+        The answers can make more questions safe. Ask again whenever this changes.
+        """
+        is_bare_console = sys.platform == "win32" and not self.name
+        if self.dumb or self.name == "linux" or is_bare_console:
             return ""
-        mode = "" if self.name == "Apple_Terminal" else "\x1b[?2027$p"
-        return f"\x1b[>q\x1b]10;?\x1b\\\x1b]11;?\x1b\\\x1b[16t{mode}\x1b[?u\x1b[c"
+        questions = ["\x1b[>q", "\x1b[14t", "\x1b[16t", "\x1b[?u"]
+        # GNU screen passes these on, and their replies would come after its own last one.
+        if self.multiplexer != "screen":
+            questions += ["\x1b]10;?\x1b\\", "\x1b]11;?\x1b\\"]
+        # Apple Terminal prints this one's "p". Over SSH it is known only by claiming to be a VT100.
+        is_vt220_or_later = bool(self.attributes and re.fullmatch(r"6\d", self.attributes[0]))
+        # iTerm2 and WezTerm give answers that do not describe their widths.
+        if is_vt220_or_later and not self.name.lower().startswith(("apple", "iterm", "wezterm")):
+            questions.append("\x1b[?2027$p")
+        # A terminal with no sixel may take this one for "scroll up".
+        if "4" in self.attributes[1:]:
+            questions.append("\x1b[?1;1;0S")
+        return "".join(questions) + "\x1b[c"
 
     def theme(self, config: Config) -> Theme:
         return Theme(self.background if config.theme == "auto" else config.theme, self.depth)
 
-    def with_reply(self, sequence: str) -> Capabilities:
-        """Add what a reply to `queries` says. Any other sequence changes nothing."""
+    def with_reply(self, sequence: str, columns: int = 0, rows: int = 0) -> Capabilities:
+        """Adds what a reply to `queries` says, in a window of this size. Ignores all else."""
         if match := _COLOR.match(sequence):
             rgb = [int(part, 16) * 255 // (16 ** len(part) - 1) for part in match.groups()[1:]]
+            color = "#" + bytes(rgb).hex()
             if match[1] == "0":
-                return replace(self, foreground="#" + bytes(rgb).hex())
-            brightness = 0.299 * rgb[0] + 0.587 * rgb[1] + 0.114 * rgb[2]
-            return replace(self, background="light" if brightness > 127 else "dark")
+                return replace(self, foreground=color)
+            is_light = 0.299 * rgb[0] + 0.587 * rgb[1] + 0.114 * rgb[2] > 127
+            return replace(self, background="light" if is_light else "dark", background_color=color)
         if match := _VERSION.fullmatch(sequence):
-            for multiplexer in ("tmux", "zellij"):
-                if match[1].lower().startswith(multiplexer):
-                    if self.multiplexer == multiplexer:
-                        return self
-                    return replace(self, multiplexer=multiplexer)._named(multiplexer)
-            # The terminal itself answered, whatever variables it inherited.
-            return replace(self, multiplexer=None, passthrough=False)._named(match[1])
+            return self._with_version(match[1])
         if match := _CELL_SIZE.fullmatch(sequence):
-            size = replace(self.metrics, cell_height=int(match[1]), cell_width=int(match[2]))
-            return replace(self, metrics=size)
-        if (match := _CLUSTER_MODE.fullmatch(sequence)) and match[1] != "0":
+            return self.with_cell_size(int(match[2]), int(match[1]), CellSizeSource.CELL_REPLY)
+        if (match := _WINDOW_SIZE.fullmatch(sequence)) and columns and rows:
+            width, height = int(match[2]) // columns, int(match[1]) // rows
+            return self.with_cell_size(width, height, CellSizeSource.WINDOW_REPLY)
+        if match := _CLUSTER_MODE.fullmatch(sequence):
             return self._measuring("clusters" if match[1] in "13" else "code-points")
+        if match := _SIXEL_COLORS.fullmatch(sequence):
+            return replace(self, sixel_colors=int(match[1]))
+        if match := _ATTRIBUTES.fullmatch(sequence):
+            return replace(self, attributes=tuple(match[1].split(";")))
         if _KEYBOARD.fullmatch(sequence):
             return replace(self, kitty_keyboard=True)
         return self
 
+    def with_cell_size(self, width: int, height: int, source: CellSizeSource) -> Capabilities:
+        """Takes a cell's size in pixels, unless it is absurd or a better source has given one."""
+        if source < self.cell_size_source or not (0 < width < 1000 and 0 < height < 1000):
+            return self
+        metrics = replace(self.metrics, cell_width=width, cell_height=height)
+        return replace(self, metrics=metrics, cell_size_source=source)
+
+    def with_screen(self, alternate: bool) -> Capabilities:
+        """Sets the widths for the screen in use. Only iTerm2's alternate screen has its own."""
+        if self.multiplexer or not self.name.lower().startswith("iterm"):
+            return self
+        return self._measuring("narrow-selectors" if alternate else "clusters")
+
+    def _with_version(self, version: str) -> Capabilities:
+        for multiplexer in ("tmux", "zellij"):
+            if version.lower().startswith(multiplexer):
+                name = self.name if self.multiplexer == multiplexer else multiplexer
+                inside = replace(self, name=name, multiplexer=multiplexer)
+                return inside._measuring(_width_rule(version))
+        if version == self.name and not self.multiplexer:
+            return self  # It was asked again, and the widths that it has told of still hold.
+        # The terminal itself answered, whatever variables it inherited.
+        return replace(self, multiplexer=None, passthrough="off")._named(version)
+
     def _named(self, name: str) -> Capabilities:
-        lower = name.lower()
-        rule: WidthRule = "code-points"
-        if lower.startswith("kitty") and not _is_at_least(name, (0, 42)):
-            rule = "unjoined"
-        elif lower.startswith(("kitty", "ghostty", "iterm", "wezterm")):
-            rule = "clusters"
-        elif lower == "tmux":
-            rule = "joiners"
-        return replace(self, name=name)._measuring(rule)
+        return replace(self, name=name)._measuring(_width_rule(name))
 
     def _measuring(self, rule: WidthRule) -> Capabilities:
         return replace(self, metrics=replace(self.metrics, width_rule=rule))
+
+
+def _width_rule(name: str) -> WidthRule:
+    """Returns the rule that a terminal of this name and version follows by default."""
+    name = name.lower()
+    if name.startswith("kitty"):
+        return "clusters" if _is_at_least(name, (0, 42)) else "unjoined"
+    if name.startswith("tmux"):
+        if _is_at_least(name, (3, 6)):
+            return "tmux-3.6"
+        return "tmux-3.4" if _is_at_least(name, (3, 4)) else "joiners"
+    if name.startswith("wezterm"):
+        return "narrow-selectors"
+    return "clusters" if name.startswith(("ghostty", "iterm")) else "code-points"
+
+
+def _program_name(environ: Mapping[str, str]) -> str:
+    if name := environ.get("TERM_PROGRAM") or environ.get("LC_TERMINAL"):
+        return name
+    if version := environ.get("KONSOLE_VERSION"):
+        return f"Konsole {'.'.join(re.findall('..', version))}"
+    return "Windows Terminal" if environ.get("WT_SESSION") else ""
 
 
 def _is_at_least(name: str, wanted: tuple[int, int]) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from typing import NamedTuple
+from unicodedata import category
 
 SHIFT, ALT, CONTROL = 1, 2, 4
 _LOCKS = 64 | 128
@@ -13,6 +14,9 @@ _PREFIXES = {"c-": CONTROL, "a-": ALT, "s-": SHIFT}
 # Ctrl+C would be lost on a Cyrillic or Greek layout.
 KITTY_KEYBOARD_ON = "\x1b[>1u\x1b[=4;2u"
 KITTY_KEYBOARD_OFF = "\x1b[<u"
+# Level 1 of modifyOtherKeys changes only keys that had no code of their own.
+OTHER_KEYS_ON = "\x1b[>4;1m"
+OTHER_KEYS_OFF = "\x1b[>4;0m"
 
 _CODES = {"tab": 9, "enter": 13, "escape": 27, "space": 32, "backspace": 127}
 _KEYPAD = (
@@ -42,8 +46,23 @@ _WITH_CONTROL = {"[": "escape", "3": "escape", "8": "c-h", "?": "c-h"} | {
 }
 _PLAIN = {"tab": "c-i", "enter": "c-m", "backspace": "c-h", "space": " ", "escape": "escape"}
 
+# The key in each letter's place on the standard Russian layout, then Ukrainian's and Belarusian's.
+_CYRILLIC = dict(
+    zip(
+        "йцукенгшщзхъфывапролджэячсмитьбюёіїєў",
+        "qwertyuiop[]asdfghjkl;'zxcvbnm,.`s]'o",
+        strict=True,
+    )
+)
+# Hebrew and Greek have punctuation in these letters' places. A Latin layout's keeps its meaning.
+_PUNCTUATION_ON_LETTERS = {("'", "w"), ("/", "q"), (";", "q")}
+_LAST_LATIN = "\u02ff"
+
 _NUMBER = r"(\d{0,7})"
-_KITTY = re.compile(rf"\x1b\[{_NUMBER}(?::{_NUMBER})?(?::{_NUMBER})?(?:;{_NUMBER}(?::(\d))?)?(.)")
+_KITTY = re.compile(
+    rf"\x1b\[{_NUMBER}(?::{_NUMBER})?(?::{_NUMBER})?"  # The key, its shifted form and its base key.
+    rf"(?:;{_NUMBER}(?::(\d))?(?:;([\d:]*))?)?(.)"  # Modifiers, event type, text and final letter.
+)
 _XTERM = re.compile(r"\x1b\[27;(\d{1,3});(\d{1,7})~")
 
 
@@ -75,6 +94,11 @@ class Chord(NamedTuple):
         return ("escape",) * bool(self.modifiers & ALT) + (self._without_alt(),)
 
     @property
+    def lacks_control_code(self) -> bool:
+        """Whether Control is held with a character that has no control code, as in Ctrl+comma."""
+        return bool(self.modifiers & CONTROL) and len(self._without_alt()) == 1
+
+    @property
     def has_legacy_twin(self) -> bool:
         """Whether older terminals send the same for this chord as for a commoner one."""
         held = self.modifiers & ~ALT
@@ -84,7 +108,7 @@ class Chord(NamedTuple):
             return bool(held) and (self.key, held) != ("space", CONTROL)
         if len(self.key) > 1 or not held & CONTROL:
             return False
-        if held & SHIFT or self._without_alt() == self.key:
+        if held & SHIFT or self.lacks_control_code:
             return True
         return self.key == "i" and self.modifiers != CONTROL
 
@@ -107,29 +131,55 @@ class Chord(NamedTuple):
         )
 
 
-def decode_key(sequence: str) -> Chord | None:
-    """The chord that a whole CSI sequence stands for, or None if it is not one that we can use."""
+def decode_key(sequence: str) -> Chord | str | None:
+    """Returns the chord that a whole CSI sequence stands for, or the text that it types.
+
+    Returns None for any other sequence, and for a key that we cannot use.
+    """
     if match := _XTERM.fullmatch(sequence):
         return _character_chord(int(match[2]), 0, 0, max(0, int(match[1]) - 1))
     if not (match := _KITTY.fullmatch(sequence)):
         return None
-    code, shifted, latin, held, event = (int(part or 0) for part in match.groups()[:5])
+    code, shifted, base, held, event = (int(part or 0) for part in match.groups()[:5])
+    text, final = match.groups()[5:]
     modifiers = max(0, held - 1) & ~_LOCKS
     if event == 3 or modifiers > SHIFT | ALT | CONTROL:  # A release, or Super and the like.
         return None
-    if match[6] == "u":
-        return _character_chord(code, shifted, latin, modifiers)
-    name = _BY_NUMBER.get(code) if match[6] == "~" else code <= 1 and _BY_LETTER.get(match[6])
-    return Chord(name, modifiers) if name else None
+    if final != "u":
+        name = _BY_NUMBER.get(code) if final == "~" else code <= 1 and _BY_LETTER.get(final)
+        return Chord(name, modifiers) if name and text is None else None
+    if text and not modifiers & (ALT | CONTROL):
+        typed = "".join(_character(int(part or 0)) for part in text.split(":"))
+        if typed:
+            return typed
+    return _character_chord(code, shifted, base, modifiers)
 
 
-def _character_chord(code: int, shifted: int, latin: int, modifiers: int) -> Chord | None:
+def _character(code: int) -> str:
+    """Returns "" for a control, and for private use, where media and modifier keys are."""
+    is_text = code <= 0x10FFFF and category(chr(code)) not in ("Cc", "Co", "Cs")
+    return chr(code) if is_text else ""
+
+
+def _character_chord(code: int, shifted: int, base: int, modifiers: int) -> Chord | None:
     if code in _NAMES:
         return Chord(_NAMES[code], modifiers)
-    if modifiers & CONTROL and code > 127 and latin:
-        code = latin
-    elif modifiers & SHIFT and shifted and not (modifiers & CONTROL and 97 <= code <= 122):
-        code, modifiers = shifted, modifiers & ~SHIFT
-    if code > 0x10FFFF or not chr(code).isprintable():  # Private use: media and modifier keys.
+    key = _character(code)
+    if latin := _shortcut_key(key, _character(base), modifiers):
+        key = latin
+    elif modifiers & SHIFT and shifted and not (modifiers & CONTROL and "a" <= key <= "z"):
+        key, modifiers = _character(shifted), modifiers & ~SHIFT
+    if not key:
         return None
-    return Chord(chr(code).lower()[0] if modifiers & CONTROL else chr(code), modifiers)
+    return Chord(key.lower()[0] if modifiers & CONTROL else key, modifiers)
+
+
+def _shortcut_key(key: str, base: str, modifiers: int) -> str:
+    """Returns the key that a shortcut means on a layout with no Latin letters, or else "".
+
+    `base` is the key in the same place on a US keyboard, if the terminal has said.
+    """
+    is_foreign = key > _LAST_LATIN or (key, base) in _PUNCTUATION_ON_LETTERS
+    if modifiers & (CONTROL | ALT) and is_foreign:
+        return base or _CYRILLIC.get(key.lower(), "")
+    return base if modifiers & CONTROL and not key.isascii() else ""

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
-import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
-from richinput.terminal.capabilities import Capabilities, is_last_reply
+from richinput.terminal import device
+from richinput.terminal.capabilities import Capabilities, CellSizeSource, is_last_reply
 from richinput.terminal.splitter import EscapeSequence, ReplySplitter
 from richinput.terminal.tmux import ask_tmux, with_tmux_answer
 
@@ -16,45 +16,38 @@ from richinput.terminal.tmux import ask_tmux, with_tmux_answer
 def probe(timeout: float = 1.0) -> Capabilities:
     """Returns what the terminal says it can do. With none to ask, it goes by the environment."""
     found = Capabilities.from_environment()
-    if found.queries and sys.platform != "win32":
-        import termios
-
-        with suppress(OSError, termios.error), open("/dev/tty", "r+b", buffering=0) as terminal:
-            for reply in _ask(terminal.fileno(), found.queries, timeout):
-                found = found.with_reply(reply)
+    if found.queries:
+        with (
+            suppress(OSError),
+            open(device.INPUT_PATH, "r+b", buffering=0) as source,
+            open(device.OUTPUT_PATH, "r+b", buffering=0) as sink,
+        ):
+            found = found.with_cell_size(*device.cell_size(sink.fileno()), CellSizeSource.DRIVER)
+            if device.is_foreground(source.fileno()):  # Reading would stop a background job.
+                found = _ask(found, source.fileno(), sink.fileno(), timeout)
     return with_tmux_answer(found, ask_tmux()) if found.multiplexer == "tmux" else found
 
 
-def _ask(fd: int, queries: str, timeout: float) -> list[str]:
-    from select import select
-
-    replies: list[str] = []
-    if os.tcgetpgrp(fd) != os.getpgrp():  # A background job would be stopped for reading.
-        return replies
-    with _unbuffered(fd):
-        if select([fd], [], [], 0)[0]:  # Keys typed ahead are for the shell: we would eat them.
-            return replies
-        os.write(fd, queries.encode())
-        splitter = ReplySplitter[str]()
-        deadline = time.monotonic() + timeout
-        while not (replies and is_last_reply(replies[-1])):
-            wait = max(0, deadline - time.monotonic())
-            # One byte at a time, to leave unread whatever is typed after the last reply.
-            if not select([fd], [], [], wait)[0] or not (byte := os.read(fd, 1)):
-                break
-            items = splitter.feed(chr(byte[0]), chr(byte[0]))
-            replies += [item.text for item in items if isinstance(item, EscapeSequence)]
-    return replies
+def _ask(found: Capabilities, source: int, sink: int, timeout: float) -> Capabilities:
+    asked = ""
+    with device.unbuffered(source), device.escape_codes_on(sink):
+        # Keys typed ahead are for the shell, and we would have to read past them.
+        while found.queries != asked and not device.has_input(source):
+            asked = found.queries
+            os.write(sink, asked.encode())
+            for reply in _replies(source, time.monotonic() + timeout):
+                found = found.with_reply(reply, *os.get_terminal_size(sink))
+    return found
 
 
-@contextmanager
-def _unbuffered(fd: int) -> Iterator[None]:
-    import termios
-    import tty
-
-    before = termios.tcgetattr(fd)
-    tty.setcbreak(fd, termios.TCSANOW)
-    try:
-        yield
-    finally:
-        termios.tcsetattr(fd, termios.TCSANOW, before)
+def _replies(source: int, deadline: float) -> Iterator[str]:
+    """Reads a character at a time, to leave unread whatever is typed after the last reply."""
+    splitter = ReplySplitter[str]()
+    while device.has_input(source, max(0, deadline - time.monotonic())):
+        if not (character := device.read_character(source)):
+            return
+        for item in splitter.feed(character, character):
+            if isinstance(item, EscapeSequence):
+                yield item.text
+                if is_last_reply(item.text):
+                    return

@@ -12,17 +12,20 @@ ESCAPE = "\x1b"
 _CANCELS = "\x03\x18\x1a"
 _LONGEST_KEPT = 1 << 16
 
-# Escape and one of "[]P_" are also keys (vi's Escape then P, Alt+_), so a sequence counts as
+# Escape and one of "[]OP_" are also keys (vi's Escape then P, Alt+_), so a sequence counts as
 # begun only once it has gone further than fingers would. Until then its keys can be given back.
-_MAY_BEGIN = re.compile(r"\x1b(?:\[|\]\d{0,5}|P[>!01]?|P[01][$+]|_(?:G[a-zA-Z]?)?)?")
+_MAY_BEGIN = re.compile(
+    r"\x1b(?:\[(?:M[^\0-\x1f]{0,2})?|O|\]\d{0,5}|P[>!01]?|P[01][$+]|_(?:G[a-zA-Z]?)?)?"
+)
 _STRING_BEGUN = re.compile(r"\x1b(?:\]\d+;|P[>!]\||P[01][$+]r|_G[a-zA-Z]=|_G;)")
 _CSI_BEGUN = re.compile(r"\x1b\[[0-?]+[ -/]*")
-_CSI = re.compile(r"\x1b\[(?:[0-?]+[ -/]*[@-~]|[PQS])")
+# A CSI with parameters; an arrow, Home, End, Shift+Tab or F1 to F4; an old-style mouse report.
+_KEY_OR_CSI = re.compile(r"\x1b(?:\[[0-?]+[ -/]*[@-~]|[\[O][A-DFHP-S]|\[[EZ]|\[M[^\0-\x1f]{3})")
 
 
 @dataclass(frozen=True)
 class EscapeSequence(Generic[T]):
-    """A whole CSI, OSC, DCS or APC sequence. Only a CSI keeps the `keys` that it came as."""
+    """A whole sequence. `keys` is what it arrived as, and is empty for an OSC, DCS or APC."""
 
     text: str
     keys: tuple[T, ...] = ()
@@ -41,6 +44,10 @@ class ReplySplitter(Generic[T]):
         return self._text
 
     @property
+    def held_keys(self) -> tuple[T, ...]:
+        return tuple(self._keys)
+
+    @property
     def in_sequence(self) -> bool:
         """Whether what is held is surely part of a sequence."""
         return self._in_string or bool(_CSI_BEGUN.fullmatch(self._text))
@@ -56,7 +63,7 @@ class ReplySplitter(Generic[T]):
             return self._feed_string(key, text)
         longer = self._text + text
         if len(text) == 1:
-            if _CSI.fullmatch(longer):
+            if _KEY_OR_CSI.fullmatch(longer):
                 sequence = EscapeSequence(longer, (*self._keys, key))
                 self.discard()
                 return [sequence]

@@ -1,4 +1,4 @@
-"""Asks tmux which terminal it runs in, and whether it lets pictures through."""
+"""Asks tmux which terminal it runs in, and what it lets through."""
 
 from __future__ import annotations
 
@@ -6,26 +6,46 @@ import os
 import subprocess
 from dataclasses import replace
 
-from richinput.terminal.capabilities import Capabilities
+from richinput.terminal.capabilities import Capabilities, Passthrough
+from richinput.text.controls import visible
 
-_FORMAT = "#{allow-passthrough};#{client_termname};#{client_termtype}"
+_VARIABLES = (
+    "allow-passthrough", "extended-keys",
+    "client_termfeatures", "client_termname", "client_termtype",
+)  # fmt: skip
+_PASSTHROUGH: dict[str, Passthrough] = {"1": "on", "on": "on", "all": "all"}
 
 
-def ask_tmux() -> str:
-    """Runs tmux, which takes a few milliseconds. Returns "" outside tmux, or if that fails."""
+def run_tmux(*arguments: str, data: bytes = b"") -> str | None:
+    """Runs a tmux command, which takes a few milliseconds, and returns what it printed.
+
+    Returns None if the command failed, or if tmux is out of reach, as at the far end of SSH.
+    """
     if not os.environ.get("TMUX"):
-        return ""
-    command = ["tmux", "display-message", "-p", _FORMAT]
+        return None
     try:
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=1)
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
+        done = subprocess.run(
+            ["tmux", *arguments], input=data, capture_output=True, timeout=1, check=True
+        )
+    except (OSError, subprocess.SubprocessError):
+        return None
     return done.stdout.decode("ascii", "ignore").strip()
 
 
+def ask_tmux() -> str:
+    """Returns the answer that `with_tmux_answer` reads, or "" if there is none."""
+    return run_tmux("display-message", "-p", ";".join(f"#{{{name}}}" for name in _VARIABLES)) or ""
+
+
 def with_tmux_answer(capabilities: Capabilities, answer: str) -> Capabilities:
-    if capabilities.multiplexer != "tmux" or answer.count(";") != 2 or not answer.isprintable():
+    parts = answer.split(";")
+    if capabilities.multiplexer != "tmux" or len(parts) != len(_VARIABLES):
         return capabilities
-    passthrough, term, version = answer.split(";")
-    name = version or term.removeprefix("xterm-")
-    return replace(capabilities, name=name, passthrough=passthrough in ("1", "on", "all"))
+    passthrough, extended_keys, features, term, version = parts
+    return replace(
+        capabilities,
+        name=visible(version or term.removeprefix("xterm-")),
+        passthrough=_PASSTHROUGH.get(passthrough, "off"),
+        extended_keys=extended_keys in ("on", "always"),
+        client_features=tuple(features.split(",")),
+    )

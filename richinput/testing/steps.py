@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from richinput.terminal.keyboard import ALT, CONTROL, SHIFT, Chord
-from richinput.ui.tty.chords import key_presses
+from richinput.ui.tty.chords import legacy_presses
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def key_bytes(name: str, kitty_keyboard: bool = False) -> str:
         return f"\x1b[27;{modifiers + 1};13~"
     if chord == Chord("backspace", modifiers & ALT):
         return "\x1b\x7f" if modifiers else "\x7f"
-    presses = key_presses(chord)
+    presses = legacy_presses(chord)
     if not (presses and presses[-1].data):
         raise ValueError(f"no terminal sends the key {name!r}")
     return "".join(press.data for press in presses)

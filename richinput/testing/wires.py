@@ -29,7 +29,7 @@ class ScriptedInput(DummyInput):
         self._decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
         self._unread = ""
         self._keys: list[KeyPress] = []
-        self._parser = Vt100Parser(lambda key: self._keys.append(key))
+        self.vt100_parser = Vt100Parser(lambda key: self._keys.append(key))
         self._reader: Callable[[], None] | None = None
 
     def send(self, data: bytes | str) -> None:
@@ -38,11 +38,11 @@ class ScriptedInput(DummyInput):
 
     def read_keys(self) -> list[KeyPress]:
         text, self._unread = self._unread, ""
-        self._parser.feed(text)
+        self.vt100_parser.feed(text)
         return self._take_keys()
 
     def flush_keys(self) -> list[KeyPress]:
-        self._parser.flush()
+        self.vt100_parser.flush()
         return self._take_keys()
 
     @contextmanager

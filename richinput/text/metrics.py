@@ -10,10 +10,14 @@ from typing import Literal, get_args
 from unicodedata import category
 
 # "clusters": a grapheme cluster is one or two cells (mode 2027, kitty from 0.42).
+# "narrow-selectors": the same, but U+FE0F widens nothing (WezTerm, iTerm2's alternate screen).
 # "code-points": each code point has its own width.
-# "joiners": by code point, except that whatever follows a zero-width joiner is free (tmux).
+# "joiners": by code point, except that whatever follows a zero-width joiner is free (tmux 3.3).
 # "unjoined": each emoji is two cells, but a joiner joins nothing (earlier kitty).
-WidthRule = Literal["clusters", "code-points", "joiners", "unjoined"]
+# "tmux-3.4" and "tmux-3.6": see `_width_in_tmux`.
+WidthRule = Literal[
+    "clusters", "narrow-selectors", "code-points", "joiners", "unjoined", "tmux-3.4", "tmux-3.6"
+]
 
 # Latin, Greek, Cyrillic, punctuation, arrows, operators and boxes: one cell, one cluster each.
 _NOT_NARROW = re.compile(
@@ -23,6 +27,24 @@ _NOT_NARROW = re.compile(
 _FLAG_HALF = re.compile("[\U0001f1e6-\U0001f1ff]")
 _SKIN_TONE = re.compile("[\U0001f3fb-\U0001f3ff]")
 _EMOJI_PART = re.compile("[\ufe0f\U0001f1e6-\U0001f1ff\U0001f3fb-\U0001f3ff]")
+# tmux makes these narrow emoji wide, since they can take a skin tone.
+_WIDE_IN_TMUX = re.compile(
+    "[\u261d\u26f9\u270c\u270d\U0001f3cb\U0001f3cc\U0001f574\U0001f575\U0001f590]"
+)
+# For each version, as measured: the cells that a skin tone joins, and the bytes that a cell holds.
+_TMUX_CELLS = {
+    "tmux-3.4": (re.compile("[^\0-\x7f]"), 21),
+    "tmux-3.6": (
+        re.compile(
+            "[\U0001f44b-\U0001f450\U0001f466-\U0001f469\U0001f46e\U0001f470-\U0001f478\U0001f47c"
+            "\U0001f481-\U0001f483\U0001f485-\U0001f487\U0001f4aa\U0001f575\U0001f57a\U0001f590"
+            "\U0001f595\U0001f596\U0001f645-\U0001f647\U0001f64b-\U0001f64f\U0001f6b4-\U0001f6b6"
+            "\U0001f926\U0001f937-\U0001f939\U0001f93d\U0001f93e\U0001f9b5\U0001f9b6\U0001f9b8"
+            "\U0001f9b9\U0001f9cd-\U0001f9cf\U0001f9d1-\U0001f9df]"
+        ),
+        32,
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -95,11 +117,34 @@ def cluster_width(cluster: str, rule: WidthRule) -> int:
             else sum(max(0, wcwidth(char)) for char in part)
             for part in cluster.split("\u200d")
         )
+    if rule == "narrow-selectors":
+        return min(2, cluster_width(cluster, "code-points"))
+    if rule == "code-points":
+        return sum(
+            2 if _SKIN_TONE.match(char) else 1 if category(char) == "Mc" else max(0, wcwidth(char))
+            for char in cluster
+        )
+    if _FLAG_HALF.match(cluster):
+        return len(cluster)
     if rule == "joiners":
-        if _FLAG_HALF.match(cluster):
-            return len(cluster)
-        cluster = cluster.partition("\u200d")[0]
-    return sum(
-        2 if _SKIN_TONE.match(char) else 1 if category(char) == "Mc" else max(0, wcwidth(char))
-        for char in cluster
-    )
+        return cluster_width(cluster.partition("\u200d")[0], "code-points")
+    return _width_in_tmux(cluster, *_TMUX_CELLS[rule])
+
+
+def _width_in_tmux(cluster: str, takes_skin_tone: re.Pattern[str], cell_bytes: int) -> int:
+    """From 3.4, tmux adds a mark, a skin tone or what follows a joiner to the cell before it.
+
+    U+FE0F and a skin tone make that cell wide. What does not fit in it starts a new cell.
+    """
+    widths, cell = [0], ""
+    for char in cluster:
+        width = 2 if _WIDE_IN_TMUX.match(char) else cluster_width(char, "code-points")
+        widens = char == "\ufe0f" or (_SKIN_TONE.match(char) and takes_skin_tone.match(cell))
+        joins = cell and (widens or not width or cell.endswith("\u200d"))
+        if joins and len((cell + char).encode(errors="replace")) <= cell_bytes:
+            cell += char
+            widths[-1] = 2 if widens else widths[-1]
+        elif width:
+            cell = char
+            widths.append(width)
+    return sum(widths)

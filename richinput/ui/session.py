@@ -20,6 +20,7 @@ from richinput.ui.field.host_kind import HostKind
 from richinput.ui.toolkit.app_session import existing_input, existing_output
 from richinput.ui.toolkit.drawing import skip_empty_padding
 from richinput.ui.tty.input import is_readable, terminal_fd
+from richinput.ui.tty.keyboard_mode import modes_off_if_killed
 from richinput.ui.tty.link import TerminalLink
 from richinput.ui.tty.plain_input import is_piped
 
@@ -70,7 +71,9 @@ class MarkdownSession(PromptSession[str]):
     def prompt(self, message: AnyFormattedText = None, **keywords: Any) -> str:
         if self._is_piped:
             return self._read_line(keywords)
-        return super().prompt(message, **keywords)
+        # A prompt in a thread of its own cannot watch for signals, so this thread does.
+        with modes_off_if_killed() if keywords.get("in_thread") else nullcontext():
+            return super().prompt(message, **keywords)
 
     async def prompt_async(self, message: AnyFormattedText = None, **keywords: Any) -> str:
         if self._is_piped:

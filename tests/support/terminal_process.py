@@ -17,6 +17,7 @@ from richinput.testing.steps import key_bytes
 # Whatever would tell the command about the terminal that the tests themselves run in.
 _OUTER = ("TERM", "TMUX", "STY", "ZELLIJ", "KITTY", "GHOSTTY", "LC_", "COLOR", "NO_COLOR")
 _OUTER += ("COLUMNS", "LINES", "PROMPT_TOOLKIT", "EDITOR", "VISUAL")
+_OUTER += ("KONSOLE", "WT_SESSION", "DISPLAY", "WAYLAND")
 
 
 class TerminalProcess:

@@ -1,9 +1,12 @@
 """Keys and replies, mixed and cut anywhere, come apart again."""
 
+from unicodedata import category
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from prompt_toolkit import Application
+from prompt_toolkit import PromptSession
+from prompt_toolkit.application.current import set_app
 from prompt_toolkit.output import DummyOutput
 from pyghostty import ffi, lib
 
@@ -44,9 +47,10 @@ class IdleLoop:
         pass
 
 
-APP = Application(input=ScriptedInput(IdleLoop()), output=DummyOutput())
+APP = PromptSession(input=ScriptedInput(IdleLoop()), output=DummyOutput()).app
 
 
+@set_app(APP)
 def read(pieces):
     APP.input = wire = ScriptedInput(IdleLoop())
     link, seen, keys = TerminalLink.of(APP), [], []
@@ -85,8 +89,10 @@ def test_any_key_sequence_gives_keys_that_are_safe_to_insert(parts):
     for final in "u~A":
         sequence = f"\x1b[{''.join(parts)}{final}"
         assert Capabilities().with_reply(sequence) == Capabilities()
-        for press in key_presses(chord) if (chord := decode_key(sequence)) else []:
-            assert len(press.key) > 1 or press.data.isprintable()
+        decoded = decode_key(sequence) or ""
+        if isinstance(decoded, Chord):
+            decoded = [press.key for press in key_presses(decoded) if len(press.key) == 1]
+        assert not {category(character) for character in decoded} & {"Cc", "Co", "Cs"}
 
 
 def test_a_reply_cut_short_does_not_take_the_next_one_with_it():
@@ -155,6 +161,40 @@ def test_what_ghosttys_encoder_sends_under_the_flag_reads_as_before(
 
 def test_control_c_works_on_a_cyrillic_layout():
     assert read([ghostty_sends("C", "с", "с", "c", 5)])[0] == ["c-c"]
+
+
+@pytest.mark.parametrize(
+    ("sequence", "expected"),
+    [
+        ("1092;5u", "c-a"),  # Russian, from a terminal that gives no base key.
+        ("1110;5u", "c-s"),  # Ukrainian.
+        ("27;5;1089~", "c-c"),
+        ("27;6;1057~", "c-c"),
+        ("1080::98;3u", "escape b"),
+        ("1080;3u", "escape b"),
+        ("39::119;5u", "c-w"),  # Hebrew has an apostrophe in W's place.
+        ("59::113;5u", "c-q"),  # Greek has a semicolon in Q's.
+        ("1513::97;5u", "c-a"),
+        ("44::109;5u", ""),  # French has a comma in M's place, and it must not submit.
+        ("1513;5u", ""),
+        ("1513;3u", ""),
+        ("233;5u", ""),
+        ("233;7u", ""),
+        ("233;3u", ""),
+        ("1103;3u", ""),  # It stands for Alt+Z, which nothing binds.
+        ("49;5u", ""),
+        ("97;9u", ""),
+        ("223::115;;223u", "ß"),
+        ("0;;101:769u", "e \u0301"),
+        ("97:65;2;65u", "A"),
+        ("97;5;97u", "c-a"),
+        ("97;1:3;97u", ""),
+        ("0;;27u", ""),
+    ],
+)
+def test_a_key_of_any_layout_is_its_shortcut_or_its_text_or_nothing(sequence, expected):
+    keys, _ = read([f"\x1b[{sequence}"])
+    assert [key for key in keys if key != "<ignore>"] == expected.split()
 
 
 def test_names_ignore_case_and_the_order_of_modifiers():

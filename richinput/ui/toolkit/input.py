@@ -5,15 +5,55 @@ from __future__ import annotations
 from typing import Any
 
 from prompt_toolkit.application import Application
+from prompt_toolkit.input import Input
 from prompt_toolkit.input.ansi_escape_sequences import REVERSE_ANSI_SEQUENCES
 from prompt_toolkit.input.typeahead import store_typeahead
+from prompt_toolkit.input.vt100_parser import Vt100Parser
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
+
+_PASTE_END = "\x1b[201~"
 
 
 def sequence_for(key: Keys) -> str:
     """Returns what a terminal sends for `key`, or "" if prompt_toolkit knows of nothing."""
     return REVERSE_ANSI_SEQUENCES.get(key, "")
+
+
+def withdraw_key(app: Application[Any], key: KeyPress) -> None:
+    """Takes `key` back from `app`, if it is still waiting there as the start of a binding."""
+    waiting = app.key_processor.key_buffer
+    waiting[:] = [other for other in waiting if other is not key]
+
+
+def has_binding(app: Application[Any], keys: tuple[Keys | str, ...]) -> bool:
+    """Says whether an active binding of anyone's has these keys, or starts with them."""
+    bindings = app.key_processor._bindings
+    found = bindings.get_bindings_for_keys(keys) + bindings.get_bindings_starting_with_keys(keys)
+    return any(binding.keys[0] == keys[0] and binding.filter() for binding in found)
+
+
+def parser_of(source: Input) -> Vt100Parser | None:
+    """Returns the parser of an input that reads escape sequences. Old Windows inputs have none."""
+    console_reader = getattr(source, "console_input_reader", None)
+    return getattr(source, "vt100_parser", None) or getattr(console_reader, "_vt100_parser", None)
+
+
+def take_unfinished_paste(parser: Vt100Parser) -> str:
+    """Removes and returns the text of a paste so far. The paste's key will have only the rest.
+
+    The parser searches all that it holds at every read, which is quadratic if it is left to grow.
+    """
+    if not parser._in_bracketed_paste:
+        return ""
+    held, kept = parser._paste_buffer, len(_PASTE_END)  # The end mark may have begun to arrive.
+    parser._paste_buffer = held[-kept:]
+    return held[:-kept]
+
+
+def return_unfinished_paste(parser: Vt100Parser, text: str) -> None:
+    """Undoes `take_unfinished_paste`."""
+    parser._paste_buffer = text + parser._paste_buffer
 
 
 def deliver_keys(app: Application[Any], keys: list[KeyPress]) -> None:

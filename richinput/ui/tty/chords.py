@@ -2,6 +2,7 @@
 
 Such a key arrives as a `ChordMark`, which by itself does nothing, and then as what an older
 terminal sends for it. So it can be bound, and where it is not bound it does what it always did.
+A chord such as Ctrl+comma arrives as the mark alone, since it must not type its character.
 """
 
 from __future__ import annotations
@@ -50,6 +51,15 @@ def key_sequences(name: str) -> list[KeySequence]:
 def key_presses(chord: Chord) -> list[KeyPress]:
     """Returns the presses that stand for `chord`, or none if prompt_toolkit has no such key."""
     presses: list[KeyPress] = [ChordMark(chord)] if chord.has_legacy_twin else []
+    if chord.lacks_control_code:
+        return presses
+    legacy = legacy_presses(chord)
+    return presses + legacy if legacy else []
+
+
+def legacy_presses(chord: Chord) -> list[KeyPress]:
+    """Returns what an older terminal's `chord` is read as, or nothing if there is no such key."""
+    presses = []
     for name in chord.legacy_keys():
         if len(name) == 1:
             presses.append(KeyPress(name))

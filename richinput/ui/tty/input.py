@@ -4,20 +4,26 @@ from __future__ import annotations
 
 import os
 import time
+from asyncio import TimerHandle
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from select import select
 from typing import TYPE_CHECKING, Any, Literal
 
+from prompt_toolkit.enums import EditingMode
 from prompt_toolkit.input import Input
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.output import Output
 
-from richinput.terminal.keyboard import decode_key
-from richinput.terminal.splitter import ESCAPE, EscapeSequence, ReplySplitter
+from richinput.terminal.device import has_input
+from richinput.terminal.keyboard import ALT, Chord, decode_key
+from richinput.terminal.splitter import EscapeSequence
+from richinput.ui.toolkit.input import deliver_keys, has_binding
+from richinput.ui.toolkit.key_processor import pending_keys
+from richinput.ui.tty.assembler import Assembler, Item
 from richinput.ui.tty.bursts import BurstKey, mark_bursts, paste_bursts
 from richinput.ui.tty.chords import key_presses
+from richinput.ui.tty.reader import KeyReader
 
 if TYPE_CHECKING:
     from richinput.ui.tty.link import TerminalLink
@@ -25,47 +31,46 @@ if TYPE_CHECKING:
 # What becomes of text that arrives in one read: nothing, `BurstKey`s, or a paste.
 Bursts = Literal["off", "mark", "paste"]
 
-# Seconds that a sequence may stall before what follows counts as typing again.
-_LONGEST_STALL = 2.0
 # A long paste comes in pieces at most this many seconds apart. No finger is as quick.
 _PASTE_GAP = 0.02
 _LONG_READ = 256
 
 
 def terminal_fd(stream: Input | Output) -> int | None:
-    """Returns the stream's file descriptor if it is a real POSIX terminal, or else None."""
+    """Returns the stream's file descriptor if it is a real terminal, or else None."""
     try:
         fd = stream.fileno()
     except (NotImplementedError, OSError, ValueError, AttributeError):
         return None
-    return fd if os.name == "posix" and os.isatty(fd) else None
+    return fd if os.isatty(fd) else None
 
 
 def is_readable(source: Input, seconds: float = 0) -> bool:
     """Says whether a terminal has input, waiting up to `seconds`. Any other source has none."""
     fd = terminal_fd(source)
-    return fd is not None and not source.closed and bool(select([fd], [], [], seconds)[0])
+    return fd is not None and not source.closed and has_input(fd, seconds)
 
 
 class LinkedInput(Input):
     """Wraps the host's input. `link` gets each reply, and is told when others get the terminal."""
 
-    def __init__(self, inner: Input, link: TerminalLink) -> None:
-        self.inner = inner
+    def __init__(self, source: Input, link: TerminalLink) -> None:
+        # An application that runs inside another goes on from what that one has read.
+        outer = source if isinstance(source, LinkedInput) else None
+        self.inner: Input = outer.inner if outer else source
+        self._reader: KeyReader = outer._reader if outer else KeyReader(source)
+        self._assembler: Assembler = outer._assembler if outer else Assembler()
         self.link = link
         self.bursts: Bursts = "mark" if terminal_fd(self.inner) is not None else "off"
         # The terminal's line editor has turned each Enter in the next read into Ctrl+J.
         self.has_cooked_lines = False
-        self._splitter = ReplySplitter[KeyPress]()
-        self._give_up_at: float | None = None
         self._paste_ends_at = 0.0
+        self._timer: TimerHandle | None = None
 
     def read_keys(self) -> list[KeyPress]:
-        if self._give_up_at is not None and time.monotonic() > self._give_up_at:
-            self._splitter.discard()
-        keys = self._decode(self._read_burst())
-        if self._splitter.held == ESCAPE:  # The inner input has already waited for more.
-            keys += self._splitter.flush()
+        if self._timer:
+            self._timer.cancel()
+        keys = self._decode(self._assembler.feed(self._read_burst(), self.link.app))
         if self.has_cooked_lines:
             self.has_cooked_lines = False
             keys = [KeyPress(Keys.Enter, "\r") if key.key == Keys.ControlJ else key for key in keys]
@@ -77,10 +82,19 @@ class LinkedInput(Input):
         return keys
 
     def flush_keys(self) -> list[KeyPress]:
-        keys = self._decode(self.inner.flush_keys()) + self._splitter.flush()
-        if self._splitter.held and self._give_up_at is None:
-            self._give_up_at = time.monotonic() + _LONGEST_STALL
+        app = self.link.app
+        keys = self._decode(self._assembler.pause(self.inner.flush_keys(), app))
+        if app.loop and (due := self._assembler.give_up_at) is not None:
+            self._timer = app.loop.call_at(
+                due, lambda: deliver_keys(app, self._assembler.give_up())
+            )
         return keys
+
+    def hand_over(self) -> None:
+        """Leaves a paste that is still arriving with the host's input, for whoever reads next."""
+        if self._timer:
+            self._timer.cancel()
+        self._reader.put_back()
 
     @contextmanager
     def raw_mode(self) -> Iterator[None]:
@@ -124,40 +138,48 @@ class LinkedInput(Input):
 
     def _read_burst(self) -> list[KeyPress]:
         """Reads all that arrived together, which the inner input gives a kilobyte at a time."""
-        keys = list(self.inner.read_keys())
+        keys = self._reader.read()
         if self.bursts == "paste":
             deadline = time.monotonic() + 0.25
             while len(keys) >= _LONG_READ and time.monotonic() < deadline:
                 if not is_readable(self.inner, _PASTE_GAP):
                     break
-                keys += self.inner.read_keys()
+                keys += self._reader.read()
         return keys
 
-    def _decode(self, raw: list[KeyPress]) -> list[KeyPress]:
+    def _decode(self, items: list[Item]) -> list[KeyPress]:
         keys: list[KeyPress] = []
-        for key in raw:
-            if key.key == Keys.CPRResponse:
-                self.link.note_cursor_report()
-            for item in self._splitter.feed(
-                key, "" if key.key == Keys.BracketedPaste else key.data
-            ):
-                self._give_up_at = None
-                if isinstance(item, EscapeSequence):
-                    keys += self._interpret(item)
-                elif item.key == Keys.ControlM and (chord := decode_key(item.data)):
-                    # prompt_toolkit reads xterm's Shift+Enter and Ctrl+Enter as Enter.
-                    keys += [*key_presses(chord)[:-1], item]
-                else:
-                    keys.append(item)
+        for item in items:
+            if isinstance(item, EscapeSequence):
+                keys += self._interpret(item)
+            elif item.key == Keys.ControlM and isinstance(chord := decode_key(item.data), Chord):
+                # prompt_toolkit reads xterm's Shift+Enter and Ctrl+Enter as Enter.
+                keys += [*key_presses(chord)[:-1], item]
+            else:
+                keys.append(item)
+                if item.key == Keys.CPRResponse:
+                    self.link.note_cursor_report()
         return keys
 
     def _interpret(self, sequence: EscapeSequence[KeyPress]) -> list[KeyPress]:
         if self._host_binds(sequence):
             return list(sequence.keys)
-        if chord := decode_key(sequence.text):
-            return key_presses(chord)
+        match decode_key(sequence.text):
+            case Chord() as chord:
+                return [] if self._would_type(chord) else key_presses(chord)
+            case str() as text:
+                return [KeyPress(character) for character in text]
         self.link.receive(sequence.text)
         return []
+
+    def _would_type(self, chord: Chord) -> bool:
+        """Alt with a character is read as Escape and that character, which is typed if unbound."""
+        app = self.link.app
+        if not chord.modifiers & ALT or chord.lacks_control_code or pending_keys():
+            return False
+        key = chord.legacy_keys()[-1]
+        is_vi = app.editing_mode == EditingMode.VI  # There it is a quick Escape and a command.
+        return len(key) == 1 and not is_vi and not has_binding(app, (Keys.Escape, key))
 
     def _host_binds(self, sequence: EscapeSequence[KeyPress]) -> bool:
         """Some hosts bind a key's escape sequence character by character."""

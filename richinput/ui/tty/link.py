@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -12,12 +13,13 @@ from prompt_toolkit.application import Application
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.output import ColorDepth, Output
 
-from richinput.terminal.capabilities import Capabilities, is_last_reply
-from richinput.terminal.keyboard import KITTY_KEYBOARD_OFF, KITTY_KEYBOARD_ON
-from richinput.ui.toolkit.input import deliver_keys
+from richinput.terminal.capabilities import Capabilities, CellSizeSource, is_last_reply
+from richinput.terminal.device import cell_size
+from richinput.ui.toolkit.input import deliver_keys, parser_of
 from richinput.ui.toolkit.key_processor import pending_keys
 from richinput.ui.tty.bursts import BurstKey
 from richinput.ui.tty.input import LinkedInput, is_readable, terminal_fd
+from richinput.ui.tty.keyboard_mode import KeyboardMode
 
 _DEPTHS = {
     ColorDepth.DEPTH_1_BIT: 1,
@@ -34,7 +36,7 @@ _AFTER_CURSOR_REPORT = 0.25
 class TerminalLink:
     """Queries the terminal after the first frame, and keeps every reply out of the draft.
 
-    Set `kitty_keyboard` to have that protocol on while the application has the terminal.
+    Set `kitty_keyboard` to have Shift+Enter told apart while the application has the terminal.
     `users` counts the fields that need the link.
     """
 
@@ -51,15 +53,16 @@ class TerminalLink:
         self._host_input = app.input
         self._subscribers: list[Callable[[str], None]] = []
         self._capabilities = _first_guess(app.output)
-        self._asked_at_size: object = None
+        # The window's size and the questions, when we last asked.
+        self._asked: tuple[object, str] | None = None
         # When we stop expecting replies: None once all have come, and 0 if they never did.
         self._replies_due: float | None = None
-        self._has_terminal = self._flag_is_on = self._tmux_answered = False
-        inner = app.input
-        if isinstance(inner, LinkedInput):  # This application runs inside another.
-            self._capabilities = TerminalLink.of(inner.link.app).capabilities
-            inner = inner.inner
-        app.input = self.input = LinkedInput(inner, self)
+        self._has_terminal = self._tmux_answered = False
+        self._keyboard = KeyboardMode(app)
+        if isinstance(app.input, LinkedInput):  # This application runs inside another.
+            self._capabilities = app.input.link.capabilities
+        self._capabilities = self._capabilities.with_screen(alternate=app.full_screen)
+        app.input = self.input = LinkedInput(app.input, self)
         app.before_render += self._before_frame
         app.after_render += self._after_frame
 
@@ -113,9 +116,13 @@ class TerminalLink:
 
     def receive(self, sequence: str) -> None:
         """Learns from one whole reply of the terminal's, and passes it to the subscribers."""
+        size = self.app.output.get_size()
+        found = self._capabilities.with_reply(sequence, size.columns, size.rows)
+        self._learn(found.with_screen(alternate=self.app.full_screen))
         if is_last_reply(sequence):
             self._replies_due = None
-        self._learn(self._capabilities.with_reply(sequence))
+            if self._has_terminal:
+                self._ask_if_due()
         for callback in list(self._subscribers):
             callback(sequence)
 
@@ -131,10 +138,11 @@ class TerminalLink:
         if self._replies_due is not None and (wait := self._replies_due - time.monotonic()) > 0:
             self.wait_for(lambda: self._replies_due is None, wait)
             self._replies_due = self._replies_due and 0.0
+        self.input.hand_over()
 
     def _let_go(self) -> None:
         self._has_terminal = False
-        self._set_flag(False)
+        self._keyboard.switch(None)
 
     def _before_frame(self, app: Application[Any]) -> None:
         if app.is_done and app.renderer.waiting_for_cpr:
@@ -146,22 +154,28 @@ class TerminalLink:
         if app.is_done or not app.renderer.last_rendered_screen:
             return
         resumed, self._has_terminal = not self._has_terminal, True
-        self._set_flag(self.kitty_keyboard and self._capabilities.kitty_keyboard)
-        # A change of font size shows as a resize. A terminal that never answered is left alone.
-        if self._replies_due is None and (size := app.output.get_size()) != self._asked_at_size:
-            self._asked_at_size = size
-            self._ask()
+        self._keyboard.switch(self._capabilities if self.kitty_keyboard else None)
+        self._ask_if_due()
         if self._capabilities.name == "tmux" and not self._tmux_answered and resumed:
             app.create_background_task(self._ask_tmux())
 
-    def _ask(self) -> None:
+    def _ask_if_due(self) -> None:
+        """Asks again when there are new questions, or after a resize, which may be a new font."""
         output = self.app.output
-        # A real terminal's replies would not come back through an input that the host made up.
-        is_one_way = terminal_fd(output) is not None and terminal_fd(self.input) is None
-        if is_one_way or not (self._capabilities.queries and output.responds_to_cpr):
-            return
-        self._replies_due = time.monotonic() + _REPLY_TIME
-        self.send(self._capabilities.queries)
+        asking = output.get_size(), self._capabilities.queries
+        if self._replies_due is not None or asking == self._asked:
+            return  # A terminal that never answered is left alone.
+        self._asked = asking
+        if (fd := terminal_fd(output)) is not None:
+            self._learn(self._capabilities.with_cell_size(*cell_size(fd), CellSizeSource.DRIVER))
+            # A real terminal's replies would not come back through an input that the host made up.
+            if terminal_fd(self.input) is None:
+                return
+        # prompt_toolkit never asks a Windows console for its cursor, so that tells nothing there.
+        is_console = sys.platform == "win32" and fd is not None and parser_of(self.input.inner)
+        if self._capabilities.queries and (output.responds_to_cpr or is_console):
+            self._replies_due = time.monotonic() + _REPLY_TIME
+            self.send(self._capabilities.queries)
 
     async def _ask_tmux(self) -> None:
         from asyncio import to_thread
@@ -176,18 +190,6 @@ class TerminalLink:
         if capabilities != self._capabilities:
             self._capabilities = capabilities
             self.app.invalidate()
-
-    def _set_flag(self, on: bool) -> None:
-        if on == self._flag_is_on:
-            return
-        self._flag_is_on = on
-        if on:
-            self.send(KITTY_KEYBOARD_ON)
-        elif self.app.full_screen and not self.app.renderer.last_rendered_screen:
-            # Each screen has its own flags, and the renderer has left the alternate one already.
-            self.send(f"\x1b[?1049h{KITTY_KEYBOARD_OFF}\x1b[?1049l")
-        else:
-            self.send(KITTY_KEYBOARD_OFF)
 
 
 def _first_guess(output: Output) -> Capabilities:

@@ -1,12 +1,17 @@
+import signal
+
 import pytest
 from prompt_toolkit import Application, PromptSession
 from prompt_toolkit.application import run_in_terminal
 from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.layout import Layout
 from prompt_toolkit.widgets import TextArea
+from terminal_process import TerminalProcess
 
+from richinput import Config
 from richinput.testing import Driver, Key, Raw, Wait, drive
 from richinput.ui.tty.chords import key_sequences
+from richinput.ui.tty.keyboard_mode import modes_off_if_killed
 from richinput.ui.tty.link import TerminalLink
 
 
@@ -116,6 +121,49 @@ def test_the_flag_is_off_on_both_screens_whenever_others_have_the_terminal(full_
         assert flags() == (False, False)
 
 
-def test_typing_counts_again_once_a_reply_has_stalled(monkeypatch):
-    monkeypatch.setattr("richinput.ui.tty.input._LONGEST_STALL", -1)
-    assert drive([Raw("\x1b]11;rgb:"), Wait(1), "ab"], host=linked).source == "ab"
+def test_typing_counts_again_once_a_reply_has_stalled():
+    assert drive([Raw("\x1b]11;rgb:"), Wait(3), "ab"], host=linked).source == "ab"
+
+
+def test_a_chord_with_no_control_code_can_be_bound_and_otherwise_types_nothing():
+    script = ["a", Key("c-,"), Key("c-."), Key("a-z"), "b"]
+    assert drive(script, host=linked, flag=True, key_bindings=inserting(X="c-,")).source == "aXb"
+    config = Config(keys={"newline": "c-,"})
+    assert drive(script, config=config).source == "a\nb"
+
+
+def test_alt_with_a_letter_is_still_a_quick_escape_in_vi():
+    assert drive(["ab", Key("a-x")], vi_mode=True).source == "a"
+
+
+@pytest.mark.parametrize(("full_screen", "width"), [(False, 2), (True, 1)])
+def test_iterm2_measures_a_heart_otherwise_on_its_alternate_screen(full_screen, width):
+    def host(**terminal):
+        return TerminalLink.of(Application(full_screen=full_screen, **terminal)).app
+
+    with Driver(host=host, terminal={"name": "iTerm2 3.6.1"}) as driver:
+        assert TerminalLink.of(driver.app).capabilities.metrics.width("❤️") == width
+
+
+@pytest.mark.parametrize("options", ["", "in_thread=True"])
+def test_a_killed_prompt_turns_the_flag_off_and_still_dies_of_the_signal(options):
+    with TerminalProcess.python(f"import richinput; richinput.prompt({options})") as terminal:
+        terminal.wait_for(lambda: terminal.emulator.kitty_keyboard)
+        terminal.process.terminate()
+        assert terminal.wait() == -signal.SIGTERM
+        assert not terminal.emulator.kitty_keyboard
+
+
+def test_signal_handlers_are_left_as_the_host_had_them():
+    def own(*_):
+        pass
+
+    before = signal.signal(signal.SIGTERM, own), signal.signal(signal.SIGQUIT, signal.SIG_DFL)
+    try:
+        with modes_off_if_killed():
+            assert signal.getsignal(signal.SIGTERM) is own
+            assert callable(signal.getsignal(signal.SIGQUIT))
+        assert signal.getsignal(signal.SIGQUIT) is signal.SIG_DFL
+    finally:
+        signal.signal(signal.SIGTERM, before[0])
+        signal.signal(signal.SIGQUIT, before[1])

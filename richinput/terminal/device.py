@@ -1,0 +1,111 @@
+"""The operating system's side of a terminal, on POSIX and on Windows."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+if sys.platform == "win32":
+    import ctypes
+    import msvcrt
+    from ctypes import wintypes
+
+    _LINE_INPUT, _ECHO_INPUT, _VIRTUAL_TERMINAL_INPUT = 0x2, 0x4, 0x200
+    _PROCESSED_OUTPUT, _VIRTUAL_TERMINAL_OUTPUT = 0x1, 0x4
+    # A copy of our own, since a host may have set argument types on the shared `ctypes.windll`.
+    _kernel32 = ctypes.WinDLL("kernel32")
+
+    INPUT_PATH, OUTPUT_PATH = "CONIN$", "CONOUT$"
+
+    def is_foreground(fd: int) -> bool:
+        """Says whether `fd` is the terminal that this process may read."""
+        return _console_mode(fd) is not None
+
+    def has_input(fd: int, seconds: float = 0) -> bool:
+        """Waits up to `seconds` for input. The console's handle would wake for a key's release."""
+        deadline = time.monotonic() + seconds
+        while not msvcrt.kbhit():
+            if time.monotonic() >= deadline:
+                return False
+            time.sleep(0.002)
+        return True
+
+    def read_character(fd: int) -> str:
+        return msvcrt.getwch()
+
+    def cell_size(fd: int) -> tuple[int, int]:
+        return 0, 0
+
+    def unbuffered(fd: int) -> AbstractContextManager[None]:
+        return _changed_mode(fd, _VIRTUAL_TERMINAL_INPUT, off=_LINE_INPUT | _ECHO_INPUT)
+
+    def escape_codes_on(fd: int) -> AbstractContextManager[None]:
+        return _changed_mode(fd, _PROCESSED_OUTPUT | _VIRTUAL_TERMINAL_OUTPUT)
+
+    def _console_mode(fd: int) -> int | None:
+        handle, mode = wintypes.HANDLE(msvcrt.get_osfhandle(fd)), wintypes.DWORD()
+        return mode.value if _kernel32.GetConsoleMode(handle, ctypes.byref(mode)) else None
+
+    @contextmanager
+    def _changed_mode(fd: int, on: int, off: int = 0) -> Iterator[None]:
+        handle, before = wintypes.HANDLE(msvcrt.get_osfhandle(fd)), _console_mode(fd)
+        if before is not None:
+            _kernel32.SetConsoleMode(handle, before & ~off | on)
+        try:
+            yield
+        finally:
+            if before is not None:
+                _kernel32.SetConsoleMode(handle, before)
+
+else:
+    import fcntl
+    import struct
+    import termios
+    import tty
+    from select import select
+
+    INPUT_PATH = OUTPUT_PATH = "/dev/tty"
+
+    def is_foreground(fd: int) -> bool:
+        """Says whether `fd` is the terminal that this process may read."""
+        try:
+            return os.tcgetpgrp(fd) == os.getpgrp()
+        except OSError:
+            return False
+
+    def has_input(fd: int, seconds: float = 0) -> bool:
+        """Waits up to `seconds` for input."""
+        return bool(select([fd], [], [], seconds)[0])
+
+    def read_character(fd: int) -> str:
+        """Reads one byte as a character, or "" once the terminal has gone."""
+        return os.read(fd, 1).decode("latin-1")
+
+    def cell_size(fd: int) -> tuple[int, int]:
+        """Returns a cell's width and height in pixels as the driver has them, or zeros."""
+        try:
+            window = fcntl.ioctl(fd, termios.TIOCGWINSZ, bytes(8))
+        except OSError:
+            return 0, 0
+        rows, columns, width, height = struct.unpack("4H", window)
+        return (width // columns, height // rows) if columns and rows else (0, 0)
+
+    @contextmanager
+    def unbuffered(fd: int) -> Iterator[None]:
+        """Meanwhile, input is not echoed or held until Enter. Raises OSError if that fails."""
+        try:
+            before = termios.tcgetattr(fd)
+            tty.setcbreak(fd, termios.TCSANOW)
+            try:
+                yield
+            finally:
+                termios.tcsetattr(fd, termios.TCSANOW, before)
+        except termios.error as error:
+            raise OSError(*error.args) from error
+
+    def escape_codes_on(fd: int) -> AbstractContextManager[None]:
+        """Meanwhile, escape codes written to `fd` take effect. Only Windows has to be told."""
+        return nullcontext()

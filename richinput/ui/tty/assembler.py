@@ -1,0 +1,100 @@
+"""Puts together the escape sequences that a slow link has cut in two.
+
+An application that must answer Escape at once sets a short `ttimeoutlen`, after which
+prompt_toolkit takes the start of any sequence for typing. Here that time applies only to a lone
+Escape. It is handed over early but remembered, so that a sequence's tail is still not typed.
+"""
+
+from __future__ import annotations
+
+import time
+from typing import Any
+
+from prompt_toolkit.application import Application
+from prompt_toolkit.enums import EditingMode
+from prompt_toolkit.input.vt100_parser import Vt100Parser
+from prompt_toolkit.key_binding import KeyPress
+from prompt_toolkit.keys import Keys
+
+from richinput.terminal.splitter import ESCAPE, EscapeSequence, ReplySplitter
+from richinput.ui.toolkit.input import withdraw_key
+
+Item = KeyPress | EscapeSequence[KeyPress]
+
+# Seconds to wait for the rest of what may be a sequence, and of what surely is one.
+_LONGEST_GAP = 0.5
+_LONGEST_STALL = 2.0
+# No key or colour reply is longer. Past this, more characters win a sequence no more time, since
+# they may be the user's typing after a reply that was cut short.
+_USUAL_LENGTH = 32
+
+
+class Assembler:
+    """Takes the keys that prompt_toolkit has read, and returns keys and whole sequences."""
+
+    def __init__(self) -> None:
+        # The time on the event loop's clock at which `give_up` is due, if anything is held.
+        self.give_up_at: float | None = None
+        self._splitter = ReplySplitter[KeyPress]()
+        self._early_escape: KeyPress | None = None
+
+    def feed(self, keys: list[KeyPress], app: Application[Any]) -> list[Item]:
+        items: list[Item] = []
+        if self.give_up_at is not None and _now(app) >= self.give_up_at:
+            items += self.give_up()
+        items += self._split(keys, app)
+        held = self._splitter.held
+        # prompt_toolkit passes a lone Escape on only when it knows that nothing belongs to it.
+        is_lone_escape = held == ESCAPE and not self._early_escape
+        opens_a_line = held == "\x1bO" and self._early_escape and app.editing_mode == EditingMode.VI
+        if is_lone_escape or opens_a_line:
+            items += self.give_up()
+        return items
+
+    def pause(self, keys: list[KeyPress], app: Application[Any]) -> list[Item]:
+        """Takes the keys that prompt_toolkit held until its `ttimeoutlen` ran out."""
+        items = self._split(keys, app)
+        wait = _LONGEST_STALL if self._splitter.in_sequence else _LONGEST_GAP - app.ttimeoutlen
+        if not self._splitter.held or wait <= 0:
+            return [*items, *self.give_up()]
+        if self.give_up_at is None:
+            self.give_up_at = _now(app) + wait
+        if self._splitter.held == ESCAPE and not self._early_escape:
+            self._early_escape = self._splitter.held_keys[0]
+            items.append(self._early_escape)
+        return items
+
+    def give_up(self) -> list[KeyPress]:
+        """Returns the held keys that were typing after all, and drops an unfinished sequence."""
+        keys = [key for key in self._splitter.flush() if key is not self._early_escape]
+        self._splitter.discard()
+        self.give_up_at = self._early_escape = None
+        return keys
+
+    def _split(self, keys: list[KeyPress], app: Application[Any]) -> list[Item]:
+        items: list[Item] = []
+        for key in keys:
+            found = self._splitter.feed(key, "" if key.key == Keys.BracketedPaste else key.data)
+            if found or len(self._splitter.held) < _USUAL_LENGTH:
+                self.give_up_at = None
+            for item in found:
+                early, self._early_escape = self._early_escape, None
+                if isinstance(item, EscapeSequence):
+                    if early:
+                        withdraw_key(app, early)
+                    items += _as_if_whole(item)
+                elif item is not early:
+                    items.append(item)
+        return items
+
+
+def _as_if_whole(sequence: EscapeSequence[KeyPress]) -> list[Item]:
+    """Returns the keys that prompt_toolkit reads an uncut `sequence` as, if it knows it."""
+    keys: list[KeyPress] = []
+    if sequence.keys:
+        Vt100Parser(keys.append).feed_and_flush(sequence.text)
+    return [*keys] if keys and keys[0].data == sequence.text else [sequence]
+
+
+def _now(app: Application[Any]) -> float:
+    return app.loop.time() if app.loop else time.monotonic()
