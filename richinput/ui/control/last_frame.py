@@ -55,14 +55,18 @@ def print_rest_after(app: Application[Any], frame: FieldFrame) -> None:
     if len(rows) == 1 and not rest:
         return
     unseen = _frame_of(frame.inputs, rows)
+    this_frame = app.render_counter
 
     def print_rest(app: Application[Any]) -> None:
+        # Not at once: the event is going through its handlers.
+        asyncio.get_running_loop().call_soon(app.after_render.remove_handler, print_rest)
+        # A repaint that was already due can come between the accepting key and the last frame.
+        if app.render_counter != this_frame or app.renderer.last_rendered_screen:
+            return
         lines = (unseen.fragments(row)[:-1] for row in range(1, len(rows)))
         app.print_text([part for line in lines for part in (*line, ("", "\n"))])
         app.output.write("\r\n".join(map(visible, rest.split("\n"))))
         app.output.flush()
-        # Not at once: the event is going through its handlers.
-        asyncio.get_running_loop().call_soon(app.after_render.remove_handler, print_rest)
 
     app.after_render += print_rest
 
