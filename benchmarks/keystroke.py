@@ -182,7 +182,7 @@ async def main(words):
     if is_wanted(case := "1 MB, opening a fence at the top"):
         report(case, await time_keys(["ours", "plain"], "\n" + text, 0, "fence"), 1.0)
     if is_wanted(case := "1 MB paste, first frame"):
-        report(case, await time_paste(text), 2.0)
+        report(case, await time_paste(text), 0.5)
     if is_wanted(case := "import, beside prompt_toolkit's"):
         report(case, time_import(), 0.2)
 

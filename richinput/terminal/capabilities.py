@@ -14,7 +14,6 @@ from richinput.config import Config
 from richinput.lines.theme import Background, Theme
 from richinput.text.metrics import Metrics, WidthRule
 
-Graphics = Literal["kitty", "iterm2"]
 Multiplexer = Literal["tmux", "screen", "zellij"]
 Passthrough = Literal["off", "on", "all"]
 
@@ -115,29 +114,6 @@ class Capabilities:
     def clips_on_resize(self) -> bool:
         """Whether a narrower window cuts long rows off. Most terminals fold them, as tmux does."""
         return not self.multiplexer and self.name.lower().startswith(("xterm(", "linux"))
-
-    @property
-    def graphics(self) -> Graphics | None:
-        """The picture protocol: "kitty" only where its Unicode placeholders work."""
-        return None if self.why_no_graphics else _protocol(self.name)
-
-    @property
-    def why_no_graphics(self) -> str:
-        """Empty if there are graphics."""
-        if not self.graphics_allowed:
-            return "RICHINPUT_GRAPHICS is off"
-        if self.dumb or not self.utf8:
-            return "the terminal is dumb or its locale is not UTF-8"
-        if self.multiplexer == "tmux" and self.passthrough == "off":
-            return "tmux holds pictures back: run `tmux set -g allow-passthrough on`"
-        if self.multiplexer not in (None, "tmux"):
-            return f"{self.multiplexer} cannot pass pictures on"
-        protocol = _protocol(self.name)
-        if not protocol or (self.multiplexer and protocol != "kitty"):
-            return "pictures need kitty 0.28 or later, or Ghostty; or iTerm2 for printed output"
-        if protocol == "kitty" and self.depth < 8:
-            return "pictures need 256 colours, and NO_COLOR unset"
-        return ""
 
     @property
     def queries(self) -> str:
@@ -248,15 +224,6 @@ def _is_at_least(name: str, wanted: tuple[int, int]) -> bool:
     """A version that is not known is taken to be recent."""
     version = tuple(map(int, re.findall(r"\d+", name)))
     return not version or version >= wanted
-
-
-def _protocol(name: str) -> Graphics | None:
-    name = name.lower()
-    if name.startswith("kitty"):
-        return "kitty" if _is_at_least(name, (0, 28)) else None
-    if name.startswith("ghostty"):
-        return "kitty"
-    return "iterm2" if name.startswith(("iterm", "wezterm")) else None
 
 
 def _multiplexer(environ: Mapping[str, str]) -> Multiplexer | None:

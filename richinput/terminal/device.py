@@ -7,6 +7,21 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Protocol
+
+
+class Stream(Protocol):
+    def fileno(self) -> int: ...
+
+
+def terminal_fd(stream: Stream) -> int | None:
+    """Returns the stream's file descriptor if it is a real terminal, or else None."""
+    try:
+        fd = stream.fileno()
+    except (NotImplementedError, OSError, ValueError, AttributeError):
+        return None
+    return fd if os.isatty(fd) else None
+
 
 if sys.platform == "win32":
     import ctypes
@@ -61,10 +76,7 @@ if sys.platform == "win32":
                 _kernel32.SetConsoleMode(handle, before)
 
 else:
-    import fcntl
     import struct
-    import termios
-    import tty
     from select import select
 
     INPUT_PATH = OUTPUT_PATH = "/dev/tty"
@@ -86,6 +98,9 @@ else:
 
     def cell_size(fd: int) -> tuple[int, int]:
         """Returns a cell's width and height in pixels as the driver has them, or zeros."""
+        import fcntl
+        import termios
+
         try:
             window = fcntl.ioctl(fd, termios.TIOCGWINSZ, bytes(8))
         except OSError:
@@ -96,6 +111,9 @@ else:
     @contextmanager
     def unbuffered(fd: int) -> Iterator[None]:
         """Meanwhile, input is not echoed or held until Enter. Raises OSError if that fails."""
+        import termios
+        import tty
+
         try:
             before = termios.tcgetattr(fd)
             tty.setcbreak(fd, termios.TCSANOW)

@@ -15,11 +15,12 @@ from prompt_toolkit.input import DummyInput
 from prompt_toolkit.output import create_output
 
 from richinput.config.options import Config
+from richinput.terminal.device import terminal_fd
 from richinput.ui.attach import Attachment
 from richinput.ui.field.host_kind import HostKind
 from richinput.ui.toolkit.app_session import existing_input, existing_output
 from richinput.ui.toolkit.drawing import skip_empty_padding
-from richinput.ui.tty.input import is_readable, terminal_fd
+from richinput.ui.tty.input import is_readable
 from richinput.ui.tty.keyboard_mode import modes_off_if_killed
 from richinput.ui.tty.link import TerminalLink
 from richinput.ui.tty.plain_input import is_piped
@@ -82,6 +83,8 @@ class MarkdownSession(PromptSession[str]):
 
     def _note_lines_typed_ahead(self, app: Application[str]) -> None:
         """A line typed and entered before the prompt came up is submitted, as in a shell."""
+        if sys.platform == "win32":  # A console leaves Enter as it is until a line is read.
+            return
         field = self._attachment._field
         if existing_input(self) is None and is_readable(app.input) and field.enabled():
             TerminalLink.of(app).input.has_cooked_lines = True

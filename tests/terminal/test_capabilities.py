@@ -17,7 +17,7 @@ TMUX = {"TERM": "screen-256color", "TMUX": "socket", "KITTY_WINDOW_ID": "1"}
 @pytest.mark.parametrize(
     ("environ", "expected"),
     [
-        ({}, {"depth": 8, "graphics": None, "utf8": True, "dumb": False}),
+        ({}, {"depth": 8, "utf8": True, "dumb": False}),
         ({"COLORTERM": "truecolor"}, {"depth": 24}),
         ({"TERM": "linux"}, {"depth": 4, "queries": ""}),
         ({"TERM": "dumb"}, {"depth": 1, "dumb": True, "queries": ""}),
@@ -26,12 +26,11 @@ TMUX = {"TERM": "screen-256color", "TMUX": "socket", "KITTY_WINDOW_ID": "1"}
         ({"WT_SESSION": "1"}, {"name": "Windows Terminal"}),
         ({"COLORFGBG": "default"}, {"background": None}),
         ({"LANG": "en_US.UTF-8", "LC_ALL": "de_DE.ISO-8859-1"}, {"utf8": False}),
-        ({"TERM_PROGRAM": "iTerm.app"}, {"graphics": "iterm2"}),
-        (KITTY, {"graphics": "kitty"}),
-        (KITTY | {"NO_COLOR": "1"}, {"depth": 1, "graphics": None}),
-        (KITTY | {"RICHINPUT_GRAPHICS": "Off"}, {"graphics": None}),
-        (KITTY | {"ZELLIJ": "0"}, {"multiplexer": "zellij", "graphics": None}),
-        (TMUX, {"multiplexer": "tmux", "graphics": None}),
+        ({"TERM_PROGRAM": "iTerm.app"}, {"name": "iTerm.app"}),
+        (KITTY | {"NO_COLOR": "1"}, {"depth": 1, "name": "kitty"}),
+        ({"RICHINPUT_GRAPHICS": " Off"}, {"forced_graphics": "off"}),
+        (KITTY | {"ZELLIJ": "0"}, {"multiplexer": "zellij", "name": "zellij"}),
+        (TMUX, {"multiplexer": "tmux", "name": "tmux"}),
     ],
 )
 def test_the_environments_guess(environ, expected):
@@ -39,21 +38,15 @@ def test_the_environments_guess(environ, expected):
     assert {name: getattr(found, name) for name in expected} == expected
 
 
-@pytest.mark.parametrize(
-    ("name", "graphics"),
-    [("kitty(0.27.1)", None), ("kitty(0.28.0)", "kitty"), ("XTerm(390)", None), ("tmux 3.4", None)],
-)
-def test_the_terminals_own_name_beats_inherited_variables(name, graphics):
-    reply = f"\x1bP>|{name}\x1b\\"
-    assert Capabilities.from_environment(KITTY).with_reply(reply).graphics == graphics
+def test_the_terminals_own_name_beats_inherited_variables():
+    found = answering("XTerm(390)", environ=KITTY | TMUX)
+    assert (found.name, found.multiplexer) == ("XTerm(390)", None)
+    assert answering("tmux 3.4", environ=KITTY).multiplexer == "tmux"
 
 
-def test_pictures_in_tmux_need_passthrough_and_a_terminal_with_placeholders():
-    inside = Capabilities.from_environment(TMUX)
-    assert with_tmux_answer(inside, "on;;;xterm-kitty;kitty(0.41.1)").graphics == "kitty"
-    assert with_tmux_answer(inside, "1;;;xterm-ghostty;").graphics == "kitty"
-    assert with_tmux_answer(inside, "on;;;xterm;iTerm2 3.5").graphics is None
-    assert "allow-passthrough" in with_tmux_answer(inside, "off;;;xterm-kitty;").why_no_graphics
+def test_tmux_names_the_outer_terminal_but_keeps_its_own_widths():
+    found = with_tmux_answer(answering("tmux 3.3a"), "1;off;;xterm-ghostty;")
+    assert (found.name, found.passthrough, found.metrics.width_rule) == ("ghostty", "on", "joiners")
 
 
 def answering(*replies, environ=()):
@@ -156,7 +149,7 @@ def test_encoded_spans_show_at_the_terminals_depth_and_leave_no_style_on(depth, 
 PROBE = """
 from richinput.terminal.probe import probe
 found = probe({})
-print(found.background, found.graphics, repr(input()))
+print(found.background, found.name, repr(input()))
 """
 
 
@@ -165,15 +158,15 @@ def test_the_probe_asks_the_terminal_and_restores_it():
     with TerminalProcess.python(PROBE.format(30), terminal=options) as terminal:
         terminal.wait_for(lambda: terminal.emulator.written and not terminal.is_raw)
         assert terminal.send("x\r").wait() == 0
-        assert terminal.rows == ["x", "light kitty 'x'"]
+        assert terminal.rows == ["x", "light kitty(0.41.1) 'x'"]
 
 
 def test_the_probe_gives_up_on_silence():
     with TerminalProcess.python(PROBE.format(0.01), answer=False) as terminal:
         terminal.wait_for(lambda: terminal.emulator.written and not terminal.is_raw)
-        terminal.send("\r").wait_for("None None ''")
+        terminal.send("\r").wait_for("None  ''")
 
 
 def test_the_probe_leaves_keys_typed_ahead():
     with TerminalProcess.python(PROBE.format(30)) as terminal:
-        terminal.send(Raw("ahead\r")).wait_for("None None 'ahead'")
+        terminal.send(Raw("ahead\r")).wait_for("None  'ahead'")

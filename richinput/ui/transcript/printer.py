@@ -46,5 +46,5 @@ class Printer:
 
 def folded_height(widths: Iterable[int], columns: int, capabilities: Capabilities) -> int:
     """The height of rows of these widths, now that the terminal has this many `columns`."""
-    clips = capabilities.name.lower().startswith(("xterm(", "linux"))
+    clips = capabilities.clips_on_resize
     return sum(1 if clips else max(1, -(-width // columns)) for width in widths)

@@ -7,12 +7,14 @@ import shutil
 import sys
 import time
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from threading import Event, Thread
 from typing import TextIO
 
 from richinput.config.options import Config
 from richinput.terminal.capabilities import Capabilities
+from richinput.terminal.device import escape_codes_on, is_foreground, terminal_fd
 from richinput.terminal.probe import probe
 from richinput.text.metrics import UNICODE_METRICS
 from richinput.transcript.conversation import Conversation
@@ -76,11 +78,12 @@ def stream(
 class _Output:
     def __init__(self, file: TextIO, config: Config, width: int | None, color: bool | None) -> None:
         self._file, self._width = file, width
+        self._fd = terminal_fd(file)
         capabilities = Capabilities.from_environment()
         self._is_live = file.isatty() and not capabilities.dumb and color is not False
         if not self._is_live:
             capabilities = replace(capabilities, metrics=UNICODE_METRICS)
-        elif self._is_our_terminal():
+        elif self._fd is not None and is_foreground(self._fd):
             capabilities = probe()
         if color and capabilities.depth == 1:
             capabilities = replace(capabilities, depth=8)
@@ -103,14 +106,9 @@ class _Output:
     def write(self, text: str) -> None:
         if text:
             encoding = getattr(self._file, "encoding", None) or "utf-8"
-            self._file.write(text.encode(encoding, "replace").decode(encoding))
-            self._file.flush()
-
-    def _is_our_terminal(self) -> bool:
-        try:
-            return os.tcgetpgrp(self._file.fileno()) == os.getpgrp()
-        except (OSError, ValueError, AttributeError):
-            return False
+            with nullcontext() if self._fd is None else escape_codes_on(self._fd):
+                self._file.write(text.encode(encoding, "replace").decode(encoding))
+                self._file.flush()
 
 
 class _Painter(Thread):

@@ -7,12 +7,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import groupby
+from typing import Literal
 
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
 from richinput.text.controls import unify_line_breaks
 
+# What becomes of a burst: nothing; `BurstKey`s; a paste; or a paste unless it is short.
+Bursts = Literal["off", "mark", "paste", "edit"]
+
+_LONGEST_SHORT = 8
 # A burst may be fast typing, so this much of its first line stays keys and can type through
 # a closer of ours.
 _MOST_TYPED = 64
@@ -24,27 +29,35 @@ class BurstKey(KeyPress):
     """A key that came in one read with other text."""
 
 
-def mark_bursts(keys: list[KeyPress]) -> list[KeyPress]:
-    """Turns each burst among the keys of one read into `BurstKey`s."""
-    marked: list[KeyPress] = []
-    for is_text, run in _runs(keys):
-        marked += _marked(run) if is_text and len(run) > 1 else run
-    return marked
+class ShortBurstKey(BurstKey):
+    """A key from a burst so short that it is more likely typing than a paste."""
 
 
-def paste_bursts(keys: list[KeyPress], continued: bool = False) -> list[KeyPress]:
-    """Turns each burst among the keys of one read into a paste.
+def with_bursts(keys: list[KeyPress], mode: Bursts, continued: bool) -> list[KeyPress]:
+    """Treats each burst among the keys of one read as `mode` says.
 
-    A last Enter stays a key if it is the only line break. `continued` says that this read is
-    the rest of a paste.
+    `continued` says that this read is the rest of a long burst.
     """
+    if mode == "off":
+        return keys
     result: list[KeyPress] = []
     for is_text, run in _runs(keys):
-        result += _pasted(run, continued) if is_text and (len(run) > 1 or continued) else run
+        if not is_text or (len(run) == 1 and not continued):
+            result += run
+            continue
+        kind = ShortBurstKey if len(run) <= _LONGEST_SHORT and not continued else BurstKey
+        marked: list[KeyPress] = [kind(key.key, key.data) for key in run]
+        # No key sends CRLF, so text that has one was pasted.
+        is_typing = kind is ShortBurstKey and "\r\n" not in "".join(key.data for key in run)
+        if mode == "mark" or (mode == "edit" and is_typing):
+            result += marked
+        else:
+            result += _pasted(run, marked, continued)
     return result
 
 
-def _pasted(run: list[KeyPress], continued: bool) -> list[KeyPress]:
+def _pasted(run: list[KeyPress], marked: list[KeyPress], continued: bool) -> list[KeyPress]:
+    """Makes a burst a paste. A last Enter stays a key if it is the only line break."""
     text = "".join(key.data for key in run)
     last: list[KeyPress] = []
     typed = 0
@@ -57,11 +70,7 @@ def _pasted(run: list[KeyPress], continued: bool) -> list[KeyPress]:
         while typed < min(len(text), _MOST_TYPED) and text[typed] not in "\r\n\t":
             typed += 1
     rest = unify_line_breaks(text[typed:])
-    return _marked(run[:typed]) + [BurstKey(Keys.BracketedPaste, rest)] * bool(rest) + last
-
-
-def _marked(run: list[KeyPress]) -> list[KeyPress]:
-    return [BurstKey(key.key, key.data) for key in run]
+    return marked[:typed] + [BurstKey(Keys.BracketedPaste, rest)] * bool(rest) + last
 
 
 def _runs(keys: list[KeyPress]) -> Iterator[tuple[bool, list[KeyPress]]]:

@@ -10,7 +10,7 @@ from typing import Any
 from prompt_toolkit.application import Application
 
 from richinput.terminal.capabilities import Capabilities
-from richinput.ui.tty.input import terminal_fd
+from richinput.terminal.device import terminal_fd
 from richinput.ui.tty.link import TerminalLink
 
 # Each desktop's own program, with the variable that shows that the desktop is there.

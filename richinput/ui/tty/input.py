@@ -2,47 +2,33 @@
 
 from __future__ import annotations
 
-import os
 import time
 from asyncio import TimerHandle
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from prompt_toolkit.enums import EditingMode
 from prompt_toolkit.input import Input
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
-from prompt_toolkit.output import Output
 
-from richinput.terminal.device import has_input
+from richinput.terminal.device import has_input, terminal_fd
 from richinput.terminal.keyboard import ALT, Chord, decode_key
 from richinput.terminal.splitter import EscapeSequence
 from richinput.ui.toolkit.input import deliver_keys, has_binding
 from richinput.ui.toolkit.key_processor import pending_keys
 from richinput.ui.tty.assembler import Assembler, Item
-from richinput.ui.tty.bursts import BurstKey, mark_bursts, paste_bursts
+from richinput.ui.tty.bursts import BurstKey, Bursts, with_bursts
 from richinput.ui.tty.chords import key_presses
 from richinput.ui.tty.reader import KeyReader
 
 if TYPE_CHECKING:
     from richinput.ui.tty.link import TerminalLink
 
-# What becomes of text that arrives in one read: nothing, `BurstKey`s, or a paste.
-Bursts = Literal["off", "mark", "paste"]
-
 # A long paste comes in pieces at most this many seconds apart. No finger is as quick.
 _PASTE_GAP = 0.02
 _LONG_READ = 256
-
-
-def terminal_fd(stream: Input | Output) -> int | None:
-    """Returns the stream's file descriptor if it is a real terminal, or else None."""
-    try:
-        fd = stream.fileno()
-    except (NotImplementedError, OSError, ValueError, AttributeError):
-        return None
-    return fd if os.isatty(fd) else None
 
 
 def is_readable(source: Input, seconds: float = 0) -> bool:
@@ -74,10 +60,9 @@ class LinkedInput(Input):
         if self.has_cooked_lines:
             self.has_cooked_lines = False
             keys = [KeyPress(Keys.Enter, "\r") if key.key == Keys.ControlJ else key for key in keys]
-        if self.bursts != "paste":
-            return mark_bursts(keys) if self.bursts == "mark" else keys
-        keys = paste_bursts(keys, continued=time.monotonic() < self._paste_ends_at)
-        if keys and isinstance(keys[-1], BurstKey) and len(keys[-1].data) > _LONG_READ:
+        keys = with_bursts(keys, self.bursts, continued=time.monotonic() < self._paste_ends_at)
+        length = sum(len(key.data) for key in keys if isinstance(key, BurstKey))
+        if length > _LONG_READ and isinstance(keys[-1], BurstKey):
             self._paste_ends_at = time.monotonic() + _PASTE_GAP
         return keys
 
@@ -139,7 +124,7 @@ class LinkedInput(Input):
     def _read_burst(self) -> list[KeyPress]:
         """Reads all that arrived together, which the inner input gives a kilobyte at a time."""
         keys = self._reader.read()
-        if self.bursts == "paste":
+        if self.bursts in ("paste", "edit"):
             deadline = time.monotonic() + 0.25
             while len(keys) >= _LONG_READ and time.monotonic() < deadline:
                 if not is_readable(self.inner, _PASTE_GAP):

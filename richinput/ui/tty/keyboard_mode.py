@@ -12,13 +12,13 @@ from typing import Any
 from prompt_toolkit.application import Application
 
 from richinput.terminal.capabilities import Capabilities
+from richinput.terminal.device import terminal_fd
 from richinput.terminal.keyboard import (
     KITTY_KEYBOARD_OFF,
     KITTY_KEYBOARD_ON,
     OTHER_KEYS_OFF,
     OTHER_KEYS_ON,
 )
-from richinput.ui.tty.input import terminal_fd
 
 _OFF = {KITTY_KEYBOARD_ON: KITTY_KEYBOARD_OFF, OTHER_KEYS_ON: OTHER_KEYS_OFF}
 _FATAL_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGQUIT") if hasattr(signal, name)]

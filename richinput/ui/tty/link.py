@@ -14,11 +14,11 @@ from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.output import ColorDepth, Output
 
 from richinput.terminal.capabilities import Capabilities, CellSizeSource, is_last_reply
-from richinput.terminal.device import cell_size
+from richinput.terminal.device import cell_size, terminal_fd
 from richinput.ui.toolkit.input import deliver_keys, parser_of
 from richinput.ui.toolkit.key_processor import pending_keys
-from richinput.ui.tty.bursts import BurstKey
-from richinput.ui.tty.input import LinkedInput, is_readable, terminal_fd
+from richinput.ui.tty.bursts import BurstKey, ShortBurstKey
+from richinput.ui.tty.input import LinkedInput, is_readable
 from richinput.ui.tty.keyboard_mode import KeyboardMode
 
 _DEPTHS = {
@@ -82,6 +82,11 @@ class TerminalLink:
     def in_burst(self) -> bool:
         """Whether the key being handled came in one read with other text."""
         return any(isinstance(key, BurstKey) for key in pending_keys())
+
+    @property
+    def in_short_burst(self) -> bool:
+        """Whether that text was only a few characters, as when a slow link bunches typing."""
+        return any(isinstance(key, ShortBurstKey) for key in pending_keys())
 
     def subscribe(self, callback: Callable[[str], None]) -> Callable[[], None]:
         """Call `callback` with each whole reply. Returns the function that ends this."""

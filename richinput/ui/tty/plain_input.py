@@ -12,7 +12,7 @@ from prompt_toolkit.filters import Condition, Filter
 from prompt_toolkit.input import Input
 
 from richinput.terminal.capabilities import Capabilities
-from richinput.ui.tty.input import terminal_fd
+from richinput.terminal.device import terminal_fd
 
 
 def is_switched_off() -> bool:

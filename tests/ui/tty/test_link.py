@@ -35,7 +35,8 @@ def test_capabilities_come_from_the_terminals_replies():
     terminal = {"name": "ghostty 1.2.0", "clusters": True, "background": (250, 250, 250)}
     with Driver(host=linked, terminal=terminal) as driver:
         found = TerminalLink.of(driver.app).capabilities
-        assert (found.graphics, found.background, found.foreground) == ("kitty", "light", "#050505")
+        assert (found.name, found.background) == ("ghostty 1.2.0", "light")
+        assert (found.foreground, found.background_color) == ("#050505", "#fafafa")
         assert found.metrics.width_rule == "clusters"
         assert driver.screen().source == ""
 
@@ -167,3 +168,12 @@ def test_signal_handlers_are_left_as_the_host_had_them():
     finally:
         signal.signal(signal.SIGTERM, before[0])
         signal.signal(signal.SIGQUIT, before[1])
+
+
+def test_a_repaint_that_is_due_at_submit_does_not_print_a_tall_draft_twice():
+    lines = [f"line {number}" for number in range(9)]
+    with Driver(default="\n".join(lines), rows=4) as driver:
+        app = driver.app
+        driver.call(lambda: (app.invalidate(), app.loop.call_soon(lambda: app.exit(result=""))))
+        screen = driver.screen()
+    assert screen.scrollback + screen.rows == lines
