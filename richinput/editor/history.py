@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from richinput.text.changes import find_change
+
+# Is given the new text, and the start and end of what an edit replaced in the old one. It returns
+# the function to call, with the old text, when that edit is undone.
+Follower = Callable[[str, int, int], Callable[[str], None]]
 
 
 class _Edit(NamedTuple):
     start: int
     removed: str
     inserted: str
+    on_undo: Callable[[str], None] | None = None
 
 
 class _Step(NamedTuple):
@@ -25,6 +31,13 @@ class EditHistory:
         self._done: list[_Step] = []
         self._undone: list[_Step] = []
         self._last_key: _Edit | None = None
+        self._joins_next = False
+        # Keeps something beside the text in step with it, such as a file's line ends.
+        self.follower: Follower | None = None
+
+    def join_next(self) -> None:
+        """The next edit becomes part of the last step."""
+        self._joins_next = True
 
     def end_word(self) -> None:
         """The next edit starts a step of its own."""
@@ -34,11 +47,14 @@ class EditHistory:
         start, old_end, new_end = find_change(self.text, text, caret_after)
         edit = _Edit(start, self.text[start:old_end], text[start:new_end])
         self.text = text
+        joins, self._joins_next = same_key or self._joins_next, False
         if not edit.removed and not edit.inserted:
             return
+        if self.follower:
+            edit = edit._replace(on_undo=self.follower(text, start, old_end))
         self._undone.clear()
         is_key = len(edit.removed) + len(edit.inserted) == 1 and "\n" not in edit[1:]
-        if self._done and (same_key or (is_key and _continues(self._last_key, edit))):
+        if self._done and (joins or (is_key and _continues(self._last_key, edit))):
             self._done[-1].edits.append(edit)
             self._done[-1] = self._done[-1]._replace(caret_after=caret_after)
         else:
@@ -50,16 +66,20 @@ class EditHistory:
         if not self._done:
             return None
         self._undone.append(step := self._done.pop())
-        for start, removed, inserted in reversed(step.edits):
+        for start, removed, inserted, on_undo in reversed(step.edits):
             self._splice(start, inserted, removed)
+            if on_undo:
+                on_undo(self.text)
         return step.caret_before
 
     def redo(self) -> int | None:
         if not self._undone:
             return None
         self._done.append(step := self._undone.pop())
-        for edit in step.edits:
-            self._splice(*edit)
+        for start, removed, inserted, _ in step.edits:
+            self._splice(start, removed, inserted)
+            if self.follower:
+                self.follower(self.text, start, start + len(removed))
         return step.caret_after
 
     def _splice(self, start: int, old: str, new: str) -> None:

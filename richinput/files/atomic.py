@@ -5,8 +5,12 @@ from __future__ import annotations
 import errno
 import os
 import stat
+import sys
 from contextlib import suppress
 from pathlib import Path
+
+# COPYFILE_ACL and COPYFILE_XATTR, from macOS's <copyfile.h>.
+_COPY_ACL_AND_XATTRS = 1 | 4
 
 
 def write_atomically(path: Path, data: bytes, *, new_mode: int = 0o666) -> None:
@@ -45,7 +49,14 @@ def _copy_attributes(source: Path, status: os.stat_result, target: Path) -> None
     for owner in (-1, status.st_uid):
         with suppress(OSError, AttributeError):
             os.chown(target, owner, status.st_gid)
-    with suppress(OSError, AttributeError):
-        for name in os.listxattr(source):
-            os.setxattr(target, name, os.getxattr(source, name))
+    if sys.platform == "darwin":  # Python has no calls for extended attributes there.
+        import ctypes
+
+        copyfile = ctypes.CDLL(None).copyfile
+        copyfile(os.fsencode(source), os.fsencode(target), None, _COPY_ACL_AND_XATTRS)
+    else:
+        with suppress(OSError, AttributeError):
+            for name in os.listxattr(source):
+                with suppress(OSError):  # One that only root may set must not cost the others.
+                    os.setxattr(target, name, os.getxattr(source, name))
     os.chmod(target, stat.S_IMODE(status.st_mode))

@@ -13,6 +13,7 @@ _CANDIDATES = ["ascii", "cp1252", "utf-8", "utf-8-sig"]
 _CANDIDATES += [f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")]
 _PLAIN_BYTES = bytes(range(1, 128))
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
+_HALF_PAIR = re.compile("[\ud800-\udc7f\udd00-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,11 @@ class Encoding:
         if self.is_guess and self.codec != "utf-8" and not self.mark:
             return f"read as {self.name}; if that is wrong, use --encoding"
         return None
+
+
+def utf_8_bytes(text: str) -> bytes:
+    """Stray bytes go out as they came in, and half of a UTF-16 pair becomes U+FFFD."""
+    return _HALF_PAIR.sub("\ufffd", text).encode("utf-8", "surrogateescape")
 
 
 def _detect(data: bytes) -> str:

@@ -1,6 +1,7 @@
 import os
 import stat
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given
@@ -10,7 +11,7 @@ from richinput.files import recovery
 from richinput.files.encoding import Encoding
 from richinput.files.errors import FileError
 from richinput.files.line_ends import LineEnds
-from richinput.files.text_file import CannotEncode, ChangedOnDisk, TextFile
+from richinput.files.text_file import MAX_BYTES, CannotEncode, ChangedOnDisk, TextFile
 
 
 @pytest.fixture
@@ -42,8 +43,9 @@ def test_only_the_edited_bytes_change(path, raw, edited, saved, codec):
 @given(st.text("ab\r\n"), st.text("ab\n"))
 def test_line_ends_never_change_the_text(raw, edited):
     ends = LineEnds(raw)
-    assert ends.restore(ends.text) == raw
-    assert LineEnds(ends.restore(edited)).text == edited
+    assert ends.restored() == raw
+    ends.edit(edited, 0, len(ends.text))
+    assert LineEnds(ends.restored()).text == edited
 
 
 def test_a_character_that_does_not_fit_is_never_replaced(path):
@@ -101,10 +103,10 @@ def test_what_cannot_be_edited_is_named(path, monkeypatch):
         with pytest.raises(FileError, match=cause):
             TextFile(path.parent / name)
 
-    def denied(self):
+    def denied(*_):
         raise PermissionError(13, "Permission denied")
 
-    monkeypatch.setattr(Path, "read_bytes", denied)
+    monkeypatch.setattr(Path, "open", denied)
     with pytest.raises(FileError, match="permission denied"):
         TextFile(path)
 
@@ -119,3 +121,34 @@ def test_recoveries_are_private_and_none_replaces_another(path, monkeypatch):
     assert recovery.newest(path).text == "second \udcff"
     recovery.newest(path).discard()
     assert recovery.newest(path).text == "first"
+
+
+def test_a_file_past_the_limit_is_refused(path):
+    os.truncate(path, 1 << 36)
+    with pytest.raises(FileError, match=r"note.md: is over 32 MiB"):
+        TextFile(path)
+
+
+def test_a_file_that_has_grown_past_the_limit_is_only_changed(path):
+    file = TextFile(path)
+    os.truncate(path, MAX_BYTES + 1)
+    with pytest.raises(ChangedOnDisk):
+        file.save("new\n")
+
+
+def test_extended_attributes_are_kept(path):
+    try:
+        os.setxattr(path, "user.tag", b"red")
+    except (OSError, AttributeError):
+        pytest.skip("no extended attributes here")
+    TextFile(path).save("new\n")
+    assert os.getxattr(path, "user.tag") == b"red"
+
+
+def test_macos_is_asked_to_copy_the_attributes_and_not_the_old_text(path, monkeypatch):
+    library, file = Mock(), TextFile(path)
+    monkeypatch.setattr("ctypes.CDLL", lambda name: library)
+    monkeypatch.setattr("sys.platform", "darwin")
+    file.save("new\n")
+    source, scratch, _, flags = library.copyfile.call_args.args
+    assert (source, scratch.endswith(b".tmp"), flags) == (bytes(path.resolve()), True, 5)
