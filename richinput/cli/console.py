@@ -2,15 +2,31 @@
 
 from __future__ import annotations
 
+import errno
 import io
 import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from typing import Any
 
 from richinput.config import Config
 from richinput.text.controls import visible
+
+_HUNG_UP = 129
+
+
+class _ClosableTerminal(io.FileIO):
+    """Drops what is drawn after the terminal has closed. prompt_toolkit would print a traceback."""
+
+    def write(self, data: Any, /) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if error.errno not in (errno.EIO, errno.ENXIO):
+                raise
+            return len(data)
 
 
 class CommandError(Exception):
@@ -52,12 +68,15 @@ def load_config() -> Config:
 
 @contextmanager
 def on_terminal(*, full_screen: bool = False) -> Iterator[None]:
-    """Point stdin and stdout at the terminal meanwhile, as `$(richinput write)` needs."""
-    from richinput.ui.tty.stopping import stoppable
+    """Points stdin and stdout at the terminal meanwhile, as `$(richinput write)` needs.
+
+    A signal, or the terminal's closing, ends the block with SystemExit and the usual code.
+    """
+    from richinput.ui.tty.stopping import stoppable, suspendable
 
     if full_screen and os.environ.get("TERM", "").lower() in ("dumb", "unknown"):
         raise CommandError(f"this command needs a full screen, and TERM is {os.environ['TERM']}")
-    with stoppable() as stop, on_termination(stop), ExitStack() as restore:
+    with stoppable() as stop, on_termination(stop), suspendable(), ExitStack() as restore:
         for descriptor in (0, 1):
             if not os.isatty(descriptor):
                 terminal, original = _open_terminal(descriptor), os.dup(descriptor)
@@ -65,18 +84,23 @@ def on_terminal(*, full_screen: bool = False) -> Iterator[None]:
                 os.close(terminal)
                 restore.callback(os.close, original)
                 restore.callback(os.dup2, original, descriptor)
+        if os.name == "posix":
+            raw = _ClosableTerminal(1, "w", closefd=False)
+            output = io.TextIOWrapper(io.BufferedWriter(raw), sys.stdout.encoding, "replace")
+            restore.enter_context(redirect_stdout(output))
         try:
             yield
         finally:
-            with suppress(OSError):
-                sys.stdout.flush()
+            sys.stdout.flush()
+            if not os.isatty(0):  # Its input may end before SIGHUP comes, or that may never come.
+                raise SystemExit(_HUNG_UP)
 
 
 @contextmanager
 def on_termination(stop: Callable[[int], object]) -> Iterator[None]:
-    """Meanwhile, SIGHUP and SIGTERM call `stop` with their usual exit code."""
+    """Meanwhile, SIGHUP, SIGQUIT and SIGTERM call `stop` with their usual exit code."""
     with ExitStack() as restore:
-        for name in ("SIGHUP", "SIGTERM"):
+        for name in ("SIGHUP", "SIGQUIT", "SIGTERM"):
             if number := getattr(signal, name, None):
                 previous = signal.signal(number, lambda received, _: stop(128 + received))
                 restore.callback(signal.signal, number, previous)

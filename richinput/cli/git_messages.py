@@ -1,4 +1,4 @@
-"""Recognises the files that git hands to an editor, in which `#` starts a comment."""
+"""Recognises the files that git hands to an editor, and finds what starts a comment in them."""
 
 from __future__ import annotations
 
@@ -7,13 +7,20 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 
-_NAME = re.compile(r"\w+_EDITMSG|(MERGE|SQUASH)_MSG|EDIT_DESCRIPTION|git-rebase-todo")
+_MESSAGE = re.compile(r"\w+_EDITMSG|(MERGE|SQUASH)_MSG|EDIT_DESCRIPTION|git-rebase-todo")
 _AUTO_CANDIDATES = tuple("#;@!$%^&|:")
+_PATCHES = ("ADD_EDIT.patch", "addp-hunk-edit.diff")
+
+
+def is_from_git(path: Path) -> bool:
+    """Says whether git is likely to be waiting for this file. Its folder need not be `.git`."""
+    is_named = bool(_MESSAGE.fullmatch(path.name)) or path.name in _PATCHES
+    return is_named or ".git" in path.absolute().parts
 
 
 def comment_marker(path: Path, text: str) -> str:
     """What starts a comment line in this file; empty if it is not one of git's."""
-    if not _NAME.fullmatch(path.name):
+    if not _MESSAGE.fullmatch(path.name):
         return ""
     marker = _configured_marker(path.parent)
     if marker.lower() != "auto":

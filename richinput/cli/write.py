@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from argparse import Namespace
 
 from richinput.cli import source
 from richinput.cli.console import NoTerminal, load_config, on_terminal, print_visibly
+from richinput.files.encoding import utf_8_bytes
 from richinput.ui.session import prompt
-
-# Damaged UTF-16. The other surrogates stand for stray bytes, which go out as they came in.
-_HALF_PAIR = re.compile("[\ud800-\udc7f\udd00-\udfff]")
 
 
 def run(arguments: Namespace) -> int:
@@ -30,5 +27,5 @@ def run(arguments: Namespace) -> int:
     if sys.stdout.isatty():
         print_visibly(text)
     else:
-        sys.stdout.buffer.write(_HALF_PAIR.sub("\ufffd", text).encode("utf-8", "surrogateescape"))
+        sys.stdout.buffer.write(utf_8_bytes(text))
     return 0

@@ -1,5 +1,6 @@
 """`richinput edit` as a process. The editor's keys are in tests/ui/file_editor."""
 
+import base64
 import os
 import shlex
 import signal
@@ -11,7 +12,7 @@ import pytest
 from PIL import Image
 from terminal_process import TerminalProcess
 
-from richinput.cli.git_messages import comment_marker
+from richinput.cli.git_messages import comment_marker, is_from_git
 from richinput.testing import Key
 
 
@@ -26,7 +27,9 @@ def test_edit_save_and_quit(on_pty):
     assert note.read_bytes() == "# Café\r\n\r\n- one\r\n- two\r\n".encode("utf-16")
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGHUP, signal.SIGTERM, "c-c", "hang-up"])
+@pytest.mark.parametrize(
+    "ending", [signal.SIGINT, signal.SIGHUP, signal.SIGQUIT, signal.SIGTERM, "c-c", "hang-up"]
+)
 def test_unsaved_text_is_kept_when_the_editor_is_cut_short(on_pty, home, ending):
     note = Path("note.md")
     note.write_text("old\n")
@@ -66,7 +69,8 @@ def test_images_resolve_beside_the_document(on_pty):
 @pytest.fixture
 def git(monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
-    monkeypatch.setenv("GIT_EDITOR", f"{shlex.quote(sys.executable)} -m richinput edit")
+    editor = f"echo $$ > editor.pid; exec {shlex.quote(sys.executable)} -m richinput edit"
+    monkeypatch.setenv("GIT_EDITOR", editor)
 
     def git(*words):
         return subprocess.run(["git", *words], capture_output=True, text=True).stdout
@@ -118,3 +122,64 @@ def test_sigterm_while_the_viewer_is_open(on_pty, home):
         assert (terminal.wait(), terminal.is_raw, terminal.emulator.modes()) == (143, False, modes)
         assert "Traceback" not in terminal.text
     assert next((home / "state").rglob("*.md")).read_text().startswith("typed")
+
+
+@pytest.mark.parametrize("ending", ["c-c", signal.SIGQUIT])
+def test_an_aborted_rebase_gives_back_the_autostash(git, ending):
+    git("commit", "-m", "First")
+    git("commit", "--allow-empty", "-m", "Second")
+    Path("a").write_text("work in progress\n")
+    with TerminalProcess(["git", "rebase", "-i", "--autostash", "HEAD~"]) as terminal:
+        terminal.wait_for("git-rebase-todo").wait_for_prompt()
+        if ending == "c-c":
+            terminal.send(Key("c-c"))
+        else:
+            os.kill(int(Path("editor.pid").read_text()), ending)
+        assert terminal.wait() == 1
+    assert Path("a").read_text() == "work in progress\n"
+    assert not Path(".git/rebase-merge").exists()
+
+
+def test_which_files_are_git_s():
+    for name in (".git/config", "/store/worktrees/a/COMMIT_EDITMSG", "addp-hunk-edit.diff"):
+        assert is_from_git(Path(name))
+    assert not any(is_from_git(Path(name)) for name in ("notes.md", "a.patch", ".github/a.md"))
+
+
+@pytest.mark.parametrize("words", [["edit", "a.md"], ["write"], ["settings"], ["view", "a.md"]])
+def test_a_closed_terminal_ends_a_command_quietly(on_pty, words):
+    Path("a.md").write_text("$$x$$\n")
+    with on_pty(*words, stderr=subprocess.PIPE) as terminal, open(os.devnull) as nothing:
+        terminal.wait_for_prompt()
+        os.dup2(nothing.fileno(), terminal.master)
+        assert terminal.process.communicate(timeout=30)[1] == b""
+        assert terminal.process.returncode == 129
+
+
+@pytest.mark.parametrize("how", ["c-z", signal.SIGTSTP])
+def test_a_suspended_editor_leaves_the_terminal_in_order(how):
+    script = f"{shlex.quote(sys.executable)} -m richinput edit a.md; echo stopped; read x; fg"
+    with TerminalProcess(["bash", "-mc", script]) as terminal:
+        modes = terminal.emulator.modes()
+        terminal.wait_for("(new)").send("one").wait_for("one")
+        if how == "c-z":
+            terminal.send(Key("c-z"))
+        else:
+            os.kill(os.tcgetpgrp(terminal.master), how)
+        terminal.wait_for("stopped")
+        assert (terminal.is_raw, terminal.emulator.modes()) == (False, modes)
+        terminal.send("\r").wait_for("F1 help").send(" two", Key("c-q"), "y")
+        assert terminal.wait() == 0
+    assert Path("a.md").read_text() == "one two"
+
+
+def test_a_link_opens_in_the_browser_and_a_copy_reaches_the_terminal(on_pty):
+    Path("a.md").write_text("[page](https://example.invalid/a;b)\n")
+    Path("browser").write_text('#!/bin/sh\nprintf %s "$1" > opened\n')
+    Path("browser").chmod(0o755)
+    with on_pty("edit", "a.md", env={"BROWSER": "./browser"}) as terminal:
+        terminal.wait_for("F1 help").send(Key("c-o")).wait_for("Opened")
+        terminal.send(Key("right"), Key("s-right", 4), Key("c-c")).wait_for("Copied")
+        assert b"\x1b]52;c;" + base64.b64encode(b"page") in terminal.emulator.written
+        assert terminal.send(Key("c-q")).wait() == 0
+    assert Path("opened").read_text() == "https://example.invalid/a;b"

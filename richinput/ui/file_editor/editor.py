@@ -2,50 +2,66 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
+from pathlib import Path
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.document import Document
-from prompt_toolkit.filters import Condition, has_focus, is_searching
+from prompt_toolkit.filters import Condition, has_focus, has_selection, is_searching
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, Layout, Window
 
 from richinput.config import Config
+from richinput.editor.history import EditHistory
+from richinput.files.errors import FileError
 from richinput.files.text_file import TextFile
+from richinput.text.line_index import LineIndex, line_start
 from richinput.ui.area import MarkdownArea
-from richinput.ui.file_editor.help import HelpPanel, rebound_keys
+from richinput.ui.file_editor.clipboard import Clipboard
+from richinput.ui.file_editor.commands import Command, bind, not_rebound
+from richinput.ui.file_editor.help import HelpPanel
+from richinput.ui.file_editor.input_bar import InputBar
+from richinput.ui.file_editor.navigation import Navigator
+from richinput.ui.file_editor.outline import Outline
 from richinput.ui.file_editor.questions import QuestionBar
+from richinput.ui.file_editor.replace import Replacing
 from richinput.ui.file_editor.saving import Saver
 from richinput.ui.file_editor.search import Search
 from richinput.ui.file_editor.status import status_row
+from richinput.ui.host.lazy_document import LazyDocument
 from richinput.ui.keys.editing import STOCK_ACCEPT_KEYS
-from richinput.ui.paint.hints import BAR_STYLE, wrapped
+from richinput.ui.paint.hints import BAR_STYLE, spoken, wrapped
+from richinput.ui.toolkit.buffer_documents import replace_documents
 from richinput.ui.tty.link import TerminalLink
 
 INTERRUPTED = 130
-HUNG_UP = 129
 
 
 class FileEditor:
-    """Edits one file. Lines that start with `comment` are comments, as in git's messages."""
+    """Edits a file. Its lines that start with `comment` are comments, as in git's messages."""
 
     def __init__(self, file: TextFile, config: Config, *, line: int = 1, comment: str = "") -> None:
-        self._notice = file.encoding.warning(file.text) or ""
-        self._questions = QuestionBar()
-        self._search = Search(self._notify)
+        self._notice = ""
+        self._first_file = file.path, comment
+        self._questions, self._input, self._help = QuestionBar(), InputBar(), HelpPanel()
+        self._search = Search(lambda: self._area.buffer, self._notify)
         self._area = area = MarkdownArea(
             config=replace(config, max_height=None),
             search_field=self._search.toolbar,
             read_only=self._questions.is_open,
         )
-        start = Document(file.text).translate_row_col_to_index(max(0, line - 1), 0)
-        area.buffer.reset(Document(file.text, start))
-        area._field.comment = comment
-        area._field.directory = str(file.path.absolute().parent)
-        self._help = HelpPanel(config)
+        self._field = field = area._field
+        # The stock keys split the whole text into lines, which a large file has no memory for.
+        replace_documents(area.buffer, lambda stock: LazyDocument(stock, copy(field.sync().lines)))
         self.saver = Saver(file, area.buffer, self._questions, self._notify)
+        self._navigator = Navigator(field, self.saver, self._open, self._notify)
+        self._outline = Outline(self._navigator.go_to)
+        self._help_keys = [*config.keys_for("help"), "c-g"]
+        self._load(file, line)
         self.app: Application[int] = Application(
             Layout(self._screen(), area),
             key_bindings=self._keys(config),
@@ -55,7 +71,6 @@ class FileEditor:
         )
         self.app.ttimeoutlen = 0.05
         self.app.key_processor.before_key_press += lambda _: self._notify("")
-        self.saver.offer_recovery()
         link = TerminalLink.of(self.app)
         link.kitty_keyboard = config.kitty_keyboard is not False
         link.input.bursts = "paste"
@@ -66,29 +81,59 @@ class FileEditor:
             return self.app.run()
         except KeyboardInterrupt:
             return INTERRUPTED
-        except (EOFError, OSError):  # The terminal has gone.
-            return HUNG_UP
 
-    def _exit(self, code: int) -> None:
-        self.app.exit(result=code)
+    @property
+    def _history(self) -> EditHistory:
+        assert self._field.undo
+        return self._field.undo.history
+
+    def _load(self, file: TextFile, line: int = 1) -> None:
+        self.saver.file = file
+        self._area.buffer.reset(Document(file.text, LineIndex(file.text).start_of(line - 1)))
+        self._history.follower = file.line_ends.edit
+        first_path, comment = self._first_file
+        self._field.comment = comment if file.path == first_path else ""
+        self._field.directory = str(file.path.absolute().parent)
+        self._notify(file.encoding.warning(file.text) or "")
+        self.saver.offer_recovery()
+
+    def _open(self, path: Path, then: Callable[[], None]) -> None:
+        """Edits `path` in place of the open file, once that is saved or given up."""
+        if os.path.realpath(path) == os.path.realpath(self.saver.file.path):
+            then()
+            return
+        try:
+            file = TextFile(path)
+        except FileError as error:
+            self._notify(f"{path.name}: {error.reason}")
+            return
+
+        def switch() -> None:
+            self._load(file)
+            then()
+
+        self.saver.leave(switch, f"opening {path.name}")
 
     def _notify(self, notice: str) -> None:
         self._notice = notice
 
     def _screen(self) -> HSplit:
         notice = Window(
-            FormattedTextControl(lambda: wrapped(self._notice, "bold")),
+            FormattedTextControl(lambda: wrapped(self._notice[:300], "bold")),
             style="class:richinput.bar",
             dont_extend_height=True,
         )
         status = Window(FormattedTextControl(self._status), style="class:richinput.bar", height=1)
-        is_free = ~self._questions.is_open & ~is_searching
+        is_asking = self._questions.is_open | self._input.is_open | self._outline.is_open
+        is_free = ~is_asking & ~is_searching
         has_notice = Condition(lambda: bool(self._notice))
         return HSplit(
             [
-                ConditionalContainer(self._area, ~self._help.is_open),
+                ConditionalContainer(self._area, ~self._help.is_open & ~self._outline.is_open),
                 self._help.container,
-                self._search.toolbar,
+                self._outline.container,
+                self._search.container,
+                self._input.container,
                 self._questions.container,
                 ConditionalContainer(notice, is_free & has_notice),
                 ConditionalContainer(status, is_free & ~has_notice),
@@ -96,36 +141,90 @@ class FileEditor:
         )
 
     def _status(self) -> StyleAndTextTuples:
-        lines, caret = self._area._field.sync().lines, self._area.buffer.cursor_position
-        column = caret - self._area.text.rfind("\n", 0, caret)
-        return status_row(self.saver.file, self.saver.modified, lines.number_at(caret) + 1, column)
+        draft, caret = self._field.sync(), self._area.buffer.cursor_position
+        place = f"{draft.lines.number_at(caret) + 1}:{caret - line_start(draft.text, caret) + 1}"
+        return status_row(self.saver.file, self.saver.modified, place, spoken(self._help_keys[0]))
 
     def _keys(self, config: Config) -> KeyBindings:
         keys = KeyBindings()
-        editing = has_focus(self._area.buffer) & ~self._questions.is_open
+        commands = not_rebound(self._commands(), config)
+        for command in commands:
+            bind(keys, command)
+        keys.add("<sigint>")(lambda _: self._exit(INTERRUPTED))
+        self._help.list_keys(commands, config)
+        for part in (self._search, self._input, self._outline, self._help, self._questions):
+            part.add_keys(keys)
+        return keys
 
-        def leave_search_and(action: Callable[[], None]) -> Callable[[object], None]:
-            def handler(_: object) -> None:
-                self._search.accept()
+    def _commands(self) -> list[Command]:
+        """Of two commands on one key that both apply, the later wins."""
+        editing = has_focus(self._area.buffer) & ~self._questions.is_open
+        typing = editing | is_searching | self._input.is_open | self._outline.is_open
+        selecting = editing & has_selection
+        search, navigator = self._search, self._navigator
+        clipboard = Clipboard(self._area.buffer, self._notify)
+
+        def in_text(action: Callable[[], object]) -> Callable[[], None]:
+            def close_rows_and_act() -> None:
+                search.accept()
+                self._input.close()
+                self._outline.bar.close()
                 action()
 
-            return handler
+            return close_rows_and_act
 
-        for key, action in (
-            ("c-s", self.saver.save),
-            ("c-q", lambda: self.saver.quit(lambda: self._exit(0))),
-        ):
-            keys.add(key, filter=editing | is_searching, eager=True)(leave_search_and(action))
-        for key in ("c-c", "<sigint>"):
-            keys.add(key, eager=True)(lambda _: self._exit(INTERRUPTED))
-        keys.add("c-z")(lambda _: self.app.suspend_to_background())
-        for key in ("f1", "c-g"):
-            keys.add(key, filter=editing)(lambda _: self._help.open())
-        for name in STOCK_ACCEPT_KEYS:  # The area guards them only while its preview is on.
-            keys.add(*name.split())(lambda _: self._notify("Ctrl+S saves; F1 lists the keys"))
-        self._search.add_keys(keys, editing)
-        taken = rebound_keys(config)
-        keys.bindings[:] = [binding for binding in keys.bindings if binding.keys[0] not in taken]
-        self._help.add_keys(keys)
-        self._questions.add_keys(keys)
-        return keys
+        def ask_line() -> None:
+            self._input.ask(f"Line (1–{self._field.sync().lines.count})", navigator.go_to_line)
+
+        def hint() -> None:
+            self._notify(f"Ctrl+S saves; {spoken(self._help_keys[0])} lists the keys")
+
+        return [
+            # These would accept and clear the text. The area guards them only while it previews.
+            *(Command(keys, "", hint) for keys in STOCK_ACCEPT_KEYS),
+            Command("c-s", "Save", in_text(self.saver.save), typing),
+            Command("c-q", "Quit", in_text(self._quit), typing),
+            Command("c-c", "Abort, without saving", lambda: self._exit(INTERRUPTED)),
+            Command("c-z", "Suspend", lambda: self.app.suspend_to_background()),
+            Command("c-c", "Copy the selection", clipboard.copy, selecting),
+            Command("escape w", "", clipboard.copy, selecting),
+            Command("c-w", "Cut the selection", clipboard.cut, selecting),
+            Command("c-v", "Paste", clipboard.paste, typing),
+            Command("c-f", "Find; again for next", search.start, editing),
+            Command("c-r", "Find backwards", lambda: search.start(backward=True), editing),
+            Command("f3", "Repeat the search", search.repeat, editing),
+            Command("c-x r", "Replace", self._ask_what_to_replace, editing | is_searching),
+            Command("c-x g", "Go to a line", ask_line, editing),
+            Command("c-x o", "Outline", lambda: navigator.show_outline(self._outline), editing),
+            Command("c-o", "Follow the link", navigator.follow_link, editing),
+            Command("c-x b", "Back from a jump", navigator.go_back, editing),
+            *(Command(keys, "", self._help.open, editing) for keys in self._help_keys),
+        ]
+
+    def _quit(self) -> None:
+        self.saver.leave(lambda: self._exit(0), "quitting")
+
+    def _exit(self, code: int) -> None:
+        if not self.app.is_done:
+            self.app.exit(result=code)
+
+    def _ask_what_to_replace(self) -> None:
+        """An open search has already said what."""
+        search, was_searching = self._search, is_searching()
+        search.accept()
+        self._area.buffer.exit_selection()
+        if was_searching and search.last:
+            self._ask_for_replacement(search.last)
+        else:
+            label = f"Replace [{search.last[:12]}{'…' * (len(search.last) > 12)}]"
+            self._input.ask(label if search.last else "Replace", self._ask_for_replacement)
+
+    def _ask_for_replacement(self, typed: str) -> None:
+        self._search.last = wanted = typed or self._search.last
+
+        def start(replacement: str) -> None:
+            parts = self._area.buffer, self._history, self._questions, self._notify
+            Replacing(*parts, wanted, replacement).start()
+
+        if wanted:
+            self._input.ask("Replace with", start)

@@ -10,21 +10,10 @@ from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, Window
 
 from richinput.config import Config
+from richinput.ui.file_editor.commands import Command
 from richinput.ui.file_editor.questions import take_every_key
 from richinput.ui.paint.hints import spoken
 
-_OWN_KEYS = {
-    "Ctrl+S": "Save",
-    "Ctrl+Q": "Quit",
-    "Ctrl+C": "Abort, without saving",
-    "Ctrl+F": "Search; again for next",
-    "Ctrl+R": "Search backwards",
-    "F3": "Repeat the search",
-    "Ctrl+Z": "Suspend",
-    "Tab": "Nest; complete TeX",
-    "Shift+arrows": "Select",
-    "Ctrl+W Ctrl+Y": "Cut; paste",
-}
 _ACTIONS = {
     "undo": "Undo",
     "redo": "Redo",
@@ -37,22 +26,21 @@ _ACTIONS = {
 }
 
 
-def rebound_keys(config: Config) -> set[str]:
-    """The keys that the settings take from the editor. It must be able to save and to end."""
-    firsts = {keys.split()[0] for action in config.keys for keys in config.keys_for(action)}
-    return firsts & {"c-f", "c-g", "c-o", "c-z", "f1", "f3"}
-
-
 class HelpPanel:
     """It takes the text's place until a key closes it."""
 
-    def __init__(self, config: Config) -> None:
-        self._config = config
+    def __init__(self) -> None:
+        self._keys: list[tuple[str, str]] = []
         self._top = 0
         control = FormattedTextControl(self._fragments, focusable=True)
         self._window = Window(control, always_hide_cursor=True)
         self.is_open = has_focus(self._window)
         self.container = ConditionalContainer(self._window, self.is_open)
+
+    def list_keys(self, commands: list[Command], config: Config) -> None:
+        self._keys = [(spoken(each.keys), each.summary) for each in commands if each.summary]
+        for action, does in _ACTIONS.items():
+            self._keys += [(spoken(bound), does) for bound in config.keys_for(action)[:1]]
 
     def add_keys(self, keys: KeyBindings) -> None:
         take_every_key(keys, self._on_key, self.is_open)
@@ -69,10 +57,7 @@ class HelpPanel:
             event.app.layout.focus_last()
 
     def _fragments(self) -> StyleAndTextTuples:
-        taken = set(map(spoken, rebound_keys(self._config)))
-        keys = [(key, does) for key, does in _OWN_KEYS.items() if key not in taken]
-        for action, does in _ACTIONS.items():
-            keys += [(spoken(bound), does) for bound in self._config.keys_for(action)[:1]]
+        keys = self._keys
         hidden = len(keys) + 2 - get_app().output.get_size().rows
         self._top = max(0, min(self._top, hidden))
         width = max(len(key) for key, _ in keys)

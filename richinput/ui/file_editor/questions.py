@@ -18,7 +18,7 @@ from richinput.ui.paint.hints import hints, wrapped
 def take_every_key(
     keys: KeyBindings, handler: Callable[[KeyPressEvent], None], when: Filter
 ) -> None:
-    """All but Ctrl+C and what the terminal sends of itself."""
+    """Binds all keys but Ctrl+C and what the terminal sends of itself."""
     others = {Keys.ControlC, Keys.SIGINT, Keys.CPRResponse, Keys.Vt100MouseEvent, Keys.Ignore}
     for key in {*Keys, *string.printable} - others:
         keys.add(key, filter=when, eager=key != Keys.Any, save_before=lambda _: False)(handler)
@@ -30,8 +30,11 @@ class Answer(NamedTuple):
     action: Callable[[], object]
 
 
+_CANCEL = Answer("Esc", "cancel", lambda: None)
+
+
 class QuestionBar:
-    """The text keeps the focus, so that its open block does not close. Escape answers nothing."""
+    """The text keeps the focus meanwhile, so that what is open in it stays open."""
 
     def __init__(self) -> None:
         self._question = ""
@@ -44,20 +47,19 @@ class QuestionBar:
         )
         self.container = ConditionalContainer(window, self.is_open)
 
-    def ask(self, question: str, *answers: Answer) -> None:
-        self._question, self._answers = question, answers
+    def ask(self, question: str, *answers: Answer, escape: Answer = _CANCEL) -> None:
+        self._question, self._answers = question, (*answers, escape)
 
     def add_keys(self, keys: KeyBindings) -> None:
         take_every_key(keys, self._answer, self.is_open)
 
     def _answer(self, event: KeyPressEvent) -> None:
         key = event.key_sequence[0].key
-        chosen = [answer for answer in self._answers if answer.key == key.lower()]
-        if chosen or key == Keys.Escape:
+        name = _CANCEL.key if key == Keys.Escape else key.lower()
+        if chosen := [answer for answer in self._answers if answer.key == name]:
             self._answers = ()
-        if chosen:
             chosen[0].action()
 
     def _fragments(self) -> StyleAndTextTuples:
         choices = [(answer.key, answer.label) for answer in self._answers]
-        return [*wrapped(self._question, "bold"), ("", "\n"), *hints(*choices, ("Esc", "cancel"))]
+        return [*wrapped(self._question, "bold"), ("", "\n"), *hints(*choices)]

@@ -37,6 +37,7 @@ class Saver:
         try:
             self.file.save(self.buffer.text, overwrite=overwrite, encoding=encoding)
         except CannotEncode as error:
+            self.buffer.exit_selection()
             self.buffer.cursor_position = self.buffer.text.index(error.character)
             self.questions.ask(
                 f"{error.reason}. Save the file as UTF-8?",
@@ -56,19 +57,21 @@ class Saver:
             self.notify("Saved")
             then()
 
-    def quit(self, leave: Callable[[], object]) -> None:
+    def leave(self, then: Callable[[], object], doing: str) -> None:
+        """Calls `then` once any unsaved changes have been saved or given up."""
+
         def discard() -> None:
             self.forget_recovery()
-            leave()
+            then()
 
         if self.modified:
             self.questions.ask(
-                "Save changes before quitting?",
-                Answer("y", "save", lambda: self.save(leave)),
+                f"Save changes before {doing}?",
+                Answer("y", "save", lambda: self.save(then)),
                 Answer("n", "discard", discard),
             )
         else:
-            leave()
+            then()
 
     def offer_recovery(self) -> None:
         while (found := recovery.newest(self.file.path)) and found.text == self.file.text:

@@ -12,12 +12,12 @@ from richinput.ui.paint.hints import columns
 _SHORTEST_NAME = 12
 
 
-def status_row(file: TextFile, modified: bool, line: int, column: int) -> StyleAndTextTuples:
+def status_row(file: TextFile, modified: bool, place: str, help_key: str) -> StyleAndTextTuples:
     """On a narrow screen the details go first, and then the middle of the name."""
     mark = " ● " if modified else " (new) " if not file.exists else " "
     name = visible(file.path.name).replace("\t", " ")
     details = [f"{file.encoding.name} {file.line_ends.name}", "^S save  ^Q quit"]
-    details += [f"{line}:{column}", "F1 help"]
+    details += [place, f"{help_key} help"]
 
     def room() -> int:
         return columns() - len(mark) - len("  ".join(details)) - 3

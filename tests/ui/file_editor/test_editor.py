@@ -1,32 +1,12 @@
 import os
 
 import pytest
+from file_editing import ESCAPE, FIND, QUIT, REDO, SAVE, UNDO, bar, editing
+from prompt_toolkit.document import Document
 
 from richinput import Config
 from richinput.files import recovery
-from richinput.files.text_file import TextFile
-from richinput.testing import Click, Driver, Key, Paste, Raw, Resize, Wait
-from richinput.ui.file_editor.editor import FileEditor
-
-SAVE, QUIT, FIND, ESCAPE = Key("c-s"), Key("c-q"), Key("c-f"), (Key("escape"), Wait(1))
-
-
-@pytest.fixture
-def note(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
-    (tmp_path / "note.md").write_text("one cat\n\ntwo Cat\n\nthree cat\n")
-    return tmp_path / "note.md"
-
-
-def editing(path, columns=80, rows=12, config=None, **options):
-    def host(**_):
-        return FileEditor(TextFile(path), config or Config(), **options).app
-
-    return Driver(host=host, columns=columns, rows=rows)
-
-
-def bar(driver):
-    return " ".join(" ".join(driver.screen().rows[-3:]).split())
+from richinput.testing import Click, Key, Paste, Raw, Resize
 
 
 def test_the_status_row(note):
@@ -131,18 +111,6 @@ def test_a_recovery_stays_until_it_is_saved_or_discarded(note):
     assert recovery.newest(note) is None
 
 
-def test_search(note):
-    with editing(note) as driver:
-        assert driver.send(FIND, "cat\r").screen().caret == 4
-        assert driver.send(Key("f3")).screen().caret == 13
-        assert driver.send(FIND, FIND, "\r").screen().caret == 24
-        assert driver.send(FIND, "Cat\r").screen().caret == 13
-        assert driver.send(Key("c-r"), "one\r").screen().caret == 0
-        assert driver.send(FIND, "three", *ESCAPE).screen().caret == 0
-        assert bar(driver.send(FIND, "dog\r")) == "Not found: dog"
-        assert driver.send(FIND, "two", QUIT).screen().submitted == 0
-
-
 def test_help_scrolls_and_types_nothing(note):
     with editing(note, columns=40) as driver:
         assert "Ctrl+S" in driver.send(Key("f1")).screen().text
@@ -161,3 +129,49 @@ def test_comments_are_not_headings(note):
         assert plain.screen().rows[2] == "Heading"
     with editing(note, comment="#") as message:
         assert message.screen().rows[2] == "# Heading"
+
+
+@pytest.mark.parametrize(
+    ("data", "keys", "saved"),
+    [
+        (b"a\nb\r\nc\nd\n", ["X", Key("down"), Key("home"), Key("c-k", 2)], b"Xa\nc\nd\n"),
+        (b"a\r\na\na\n", [Key("c-k", 2)], b"a\na\n"),
+        (b"a\r\na\na\n", [Key("s-down"), Key("c-w")], b"a\na\n"),
+        (b"a\r\na\na\n", [Key("down"), Key("s-down"), Key("backspace")], b"a\r\na\n"),
+        (b"1. a\r\n2. b\r3. c\n\n", [Key("end"), "\r"], b"1. a\r\n2. \n3. b\r4. c\n\n"),
+    ],
+)
+def test_line_ends_follow_edits_saves_and_undo(note, data, keys, saved):
+    note.write_bytes(data)
+    with editing(note) as driver:
+        driver.send(*keys, SAVE)
+        assert note.read_bytes() == saved
+        driver.send(*[UNDO] * 4, SAVE)
+        assert note.read_bytes() == data
+        driver.send(*[REDO] * 4, SAVE)
+        assert note.read_bytes() == saved
+
+
+def test_no_everyday_key_splits_the_whole_text(note, monkeypatch):
+    """That takes gigabytes for a large file of short lines."""
+    stock = Document.lines.fget
+
+    def lines(document):
+        assert "three" not in document.text
+        return stock(document)
+
+    monkeypatch.setattr(Document, "lines", property(lines))
+    names = "down end home s-down s-right s-end c-w c-v up c-k c-right c-end c-home pagedown c-s"
+    with editing(note) as driver:
+        assert bar(driver.send(FIND, "one\r", *map(Key, names.split()))) == "Saved"
+
+
+def test_copy_cut_and_paste(note):
+    with editing(note) as driver:
+        assert "Nothing has been copied" in bar(driver.send(Key("c-v")))
+        assert bar(driver.send(Key("s-right", 3), Key("c-c", 2))) == "Copied"
+        assert driver.send(Key("end"), Key("c-v")).screen().source.startswith("one catone\n")
+        driver.send(Key("s-left", 6), Key("c-w"), Key("s-home"), Key("c-v", 2))
+        assert driver.screen().source.startswith("catonecatone\n")
+        assert "Find: catone" in bar(driver.send(FIND, Key("c-v")))
+        assert driver.send(Key("c-c")).screen().submitted == 130

@@ -1,0 +1,40 @@
+"""Copying, cutting and pasting."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from prompt_toolkit.application import get_app
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.key_binding import KeyPress
+from prompt_toolkit.keys import Keys
+
+from richinput.ui.tty.clipboard import copy
+
+
+@dataclass
+class Clipboard:
+    buffer: Buffer
+    notify: Callable[[str], None]
+
+    def copy(self) -> None:
+        """The selection stays, so that a second Ctrl+C copies again and does not abort."""
+        start, end = self.buffer.document.selection_range()
+        self._put(self.buffer.text[start:end], "Copied")
+
+    def cut(self) -> None:
+        self._put(self.buffer.cut_selection().text, "Cut")
+
+    def paste(self) -> None:
+        """Acts as the terminal's own paste does, wherever the focus is."""
+        app = get_app()
+        if text := app.clipboard.get_data().text:
+            app.key_processor.feed(KeyPress(Keys.BracketedPaste, text), first=True)
+        else:
+            self.notify("Nothing has been copied here. For other text, use your terminal's paste.")
+
+    def _put(self, text: str, done: str) -> None:
+        if text:
+            copy(get_app(), text)
+            self.notify(done)

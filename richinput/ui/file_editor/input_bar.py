@@ -1,0 +1,64 @@
+"""A row that takes the status row's place to read one line of text."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from prompt_toolkit.application import get_app
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.filters import Filter, has_focus
+from prompt_toolkit.key_binding import KeyBindings, KeyPress, KeyPressEvent
+from prompt_toolkit.keys import Keys
+from prompt_toolkit.layout import BufferControl, ConditionalContainer, Window
+from prompt_toolkit.layout.processors import BeforeInput
+
+from richinput.text.controls import unify_line_breaks, visible
+from richinput.ui.paint.visible_controls import VisibleControls
+from richinput.ui.tty.bursts import BurstKey
+
+
+def add_one_line_paste(keys: KeyBindings, when: Filter) -> None:
+    """Takes a paste's first line. In typing that arrived in one read, a line break is Enter."""
+
+    @keys.add(Keys.BracketedPaste, filter=when)
+    def paste(event: KeyPressEvent) -> None:
+        is_typed = isinstance(event.key_sequence[0], BurstKey)
+        text = unify_line_breaks(event.data)
+        line, enter, rest = (text if is_typed else text.lstrip("\n")).partition("\n")
+        event.current_buffer.insert_text(line)
+        if is_typed and enter:
+            # What follows may answer a question, which takes keys and no paste.
+            later = [BurstKey(Keys.Enter, "\r") if key == "\n" else BurstKey(key) for key in rest]
+            event.key_processor.feed_multiple([KeyPress(Keys.Enter, "\r"), *later], first=True)
+
+
+class InputBar:
+    def __init__(self) -> None:
+        self.buffer = Buffer(multiline=False)
+        self.is_open = has_focus(self.buffer)
+        self._label = ""
+        self._on_enter: Callable[[str], object] = lambda text: None
+        label = BeforeInput(lambda: f" {visible(self._label)}: ", "bold")
+        control = BufferControl(self.buffer, input_processors=[VisibleControls(), label])
+        window = Window(control, height=1, style="class:richinput.bar")
+        self.container = ConditionalContainer(window, self.is_open)
+
+    def ask(self, label: str, on_enter: Callable[[str], object]) -> None:
+        """Enter closes the row and then calls `on_enter`. Escape only closes it."""
+        self._label, self._on_enter = label, on_enter
+        self.buffer.reset()
+        get_app().layout.focus(self.buffer)
+
+    def close(self) -> None:
+        if self.is_open():
+            get_app().layout.focus_last()
+
+    def add_keys(self, keys: KeyBindings) -> None:
+        for key in ("enter", "c-j"):
+            keys.add(key, filter=self.is_open)(self._accept)
+        keys.add("escape", filter=self.is_open, eager=True)(lambda _: self.close())
+        add_one_line_paste(keys, self.is_open)
+
+    def _accept(self, event: KeyPressEvent) -> None:
+        self.close()
+        self._on_enter(self.buffer.text)

@@ -1,0 +1,118 @@
+"""Jumps: to a line, to a heading, along a link, and back."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from prompt_toolkit.application import run_in_terminal
+
+from richinput.editor.draft import Draft
+from richinput.files.errors import FileError
+from richinput.text.line_index import line_end
+from richinput.ui.field.state import Field
+from richinput.ui.file_editor import targets
+from richinput.ui.file_editor.links import destination_of, is_web_address
+from richinput.ui.file_editor.outline import Outline
+from richinput.ui.file_editor.saving import Saver
+
+
+@dataclass
+class Navigator:
+    """`open_file` calls its second argument once that file is the one being edited."""
+
+    text_field: Field
+    saver: Saver
+    open_file: Callable[[Path, Callable[[], None]], None]
+    notify: Callable[[str], None]
+    _trail: list[tuple[Path, int]] = field(default_factory=list)
+
+    def go_to(self, position: int) -> None:
+        self._trail.append(self._place())
+        self._show(position)
+
+    def go_to_line(self, typed: str) -> None:
+        """Takes a line number, or a line and a column as the status row gives them."""
+        if found := re.fullmatch(r"(\d{1,18})(?:[:, ]+(\d{1,18}))?", typed.strip()):
+            draft = self.text_field.sync()
+            start = draft.lines.start_of(int(found[1]) - 1)
+            self.go_to(min(start + max(0, int(found[2] or 0) - 1), line_end(draft.text, start)))
+        elif typed.strip():
+            self.notify(f"Not a line number: {typed}")
+
+    def show_outline(self, outline: Outline) -> None:
+        if draft := self._readable_draft():
+            if headings := targets.headings(draft, self.text_field.comment):
+                outline.open(headings, self.text_field.buffer.cursor_position)
+            else:
+                self.notify("This file has no headings")
+
+    def follow_link(self) -> None:
+        if not (draft := self._readable_draft()):
+            return
+        link = targets.link_at(draft, self.text_field.buffer.cursor_position)
+        if link is None:
+            self.notify("There is no link at the caret")
+        elif is_web_address(link):
+            # The browser may be one that needs the terminal, and others print to it.
+            run_in_terminal(lambda: self._browse(link.target))
+        elif link.kind in ("footnote", "note"):
+            self._follow_footnote(draft, link)
+        else:
+            try:
+                path, heading = destination_of(link, self.saver.file.path)
+            except FileError as error:
+                self.notify(str(error))
+            else:
+                origin = self._place()
+                self.open_file(path, lambda: self._arrive(origin, heading))
+
+    def go_back(self) -> None:
+        if self._trail:
+            self.open_file(self._trail[-1][0], lambda: self._show(self._trail.pop()[1]))
+        else:
+            self.notify("There is no jump to go back from")
+
+    def _follow_footnote(self, draft: Draft, link: targets.Link) -> None:
+        position = targets.other_end_of_footnote(draft, link)
+        if position is None:
+            missing = "has no note" if link.kind == "footnote" else "is not used in the text"
+            self.notify(f"[^{link.target}] {missing}")
+        else:
+            self.go_to(position)
+
+    def _arrive(self, origin: tuple[Path, int], heading: str) -> None:
+        draft = self._readable_draft()
+        position = targets.anchor_position(draft, heading) if draft and heading else 0
+        if position is None:
+            self.notify(f"No such heading: {heading}")
+        else:
+            self._show(position)
+        if self._place() != origin:
+            self._trail.append(origin)
+
+    def _browse(self, address: str) -> None:
+        import webbrowser
+
+        is_open = webbrowser.open(address)
+        self.notify(f"Opened {address}" if is_open else f"No browser could open {address}")
+
+    def _place(self) -> tuple[Path, int]:
+        return self.saver.file.path, self.text_field.buffer.cursor_position
+
+    def _show(self, position: int) -> None:
+        """Puts the caret there, a few rows below the top so that what follows is in view."""
+        self.text_field.buffer.exit_selection()
+        self.text_field.buffer.cursor_position = position
+        viewport = self.text_field.viewport
+        if viewport.shown and viewport.shown.cell_of(position) is None:
+            viewport.put_caret_on(min(2, len(viewport.shown.rows) // 4))
+
+    def _readable_draft(self) -> Draft | None:
+        draft = self.text_field.sync()
+        if draft.is_too_long:
+            self.notify("This file is too long for its headings and links to be read")
+            return None
+        return draft

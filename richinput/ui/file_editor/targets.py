@@ -1,0 +1,153 @@
+"""Reads a draft's headings, and the link at a position."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from richinput.editor.draft import Draft
+from richinput.rendering.options import Options
+from richinput.rendering.prose import Prose
+from richinput.syntax.blocks import leaves_of
+from richinput.syntax.model import Leaf, Slice
+
+# Brackets belong to an address only in pairs, and the punctuation after it is the sentence's.
+_BARE_ADDRESS = re.compile(
+    r"https?://(?:[^\s<>()\[\]\"`|，。、；：！？（）]|\([^\s()]*\))+(?<![.,;:!?*_~'])",
+    re.IGNORECASE,
+)
+_HASHES = re.compile(r"^#+[ \t]*")
+_CLOSING_HASHES = re.compile(r"(?<![^ \t])#+$")
+
+
+class Heading(NamedTuple):
+    """`title` has no markup, and `start` is where it begins in the draft."""
+
+    level: int
+    title: str
+    line_start: int
+    start: int
+
+
+class Link(NamedTuple):
+    """A `page` is a wiki link. A `footnote` is a mark, and a `note` the text that it refers to."""
+
+    kind: Literal["address", "page", "footnote", "note"]
+    target: str
+
+
+def headings(draft: Draft, comment: str = "") -> list[Heading]:
+    """Leaves out the lines that start with `comment`."""
+    found = []
+    for start, leaf in _leaves(draft):
+        if leaf.kind == "heading" and (lines := _title_lines(leaf)):
+            first = start + leaf.own_lines[0].offset
+            line_start = draft.text.rfind("\n", 0, first) + 1
+            level = {"=": 1, "-": 2}.get(leaf.markup, len(leaf.markup))
+            if not (comment and draft.text.startswith(comment, line_start)):
+                title = _plain(_prose(draft, lines))
+                found.append(Heading(level, title, line_start, start + lines[0].offset))
+    return found
+
+
+def anchor_position(draft: Draft, anchor: str) -> int | None:
+    """Finds a heading by GitHub's name for it or by its title, or else an HTML anchor."""
+    wanted, seen = _slug(anchor), Counter[str]()
+    for heading in headings(draft):
+        name = _slug(heading.title)
+        if wanted == (f"{name}-{seen[name]}" if seen[name] else name):
+            return heading.start
+        seen[name] += 1
+    name = re.escape(anchor)
+    # An Obsidian link to a block is `#^id`, and the block ends with ` ^id`.
+    pattern = rf"{name}$" if anchor[0] == "^" else rf"""\b(?:id|name)=["']{name}["']"""
+    found = re.search(pattern, draft.text, re.MULTILINE)
+    return found.start() if found else None
+
+
+def link_at(draft: Draft, position: int) -> Link | None:
+    """Returns the link that `position` is in, or else the one that ends there."""
+    draft.parse_through(len(draft.text))  # Its definition may be anywhere.
+    start, chunk = draft.chunk_at(position) or (0, None)
+    touched = [
+        (end == position - start, end - first, link)
+        for leaf in (leaves_of(chunk) if chunk and not chunk.oversized else ())
+        for first, end, link in _links_in(draft, leaf)
+        if first <= position - start <= end
+    ]
+    return min(touched)[2] if touched else None
+
+
+def other_end_of_footnote(draft: Draft, link: Link) -> int | None:
+    """Returns where a mark's note is, or where a note's first mark is."""
+    wanted = "note" if link.kind == "footnote" else "footnote", link.target.casefold()
+    for start, leaf in _leaves(draft):
+        if any("[^" in line.text for line in leaf.lines):
+            for first, _, other in _links_in(draft, leaf):
+                if (other.kind, other.target.casefold()) == wanted:
+                    return start + first
+    return None
+
+
+def _leaves(draft: Draft) -> Iterator[tuple[int, Leaf]]:
+    """Yields each leaf of the draft, after the start of its chunk."""
+    draft.parse_through(len(draft.text))
+    for start, chunk in zip(draft.index.starts, draft.index.chunks, strict=False):
+        if not chunk.oversized:
+            yield from ((start, leaf) for leaf in leaves_of(chunk))
+
+
+def _links_in(draft: Draft, leaf: Leaf) -> Iterator[tuple[int, int, Link]]:
+    """Yields each link after its start and end in the chunk."""
+    lines = leaf.own_lines
+    if leaf.reference:
+        yield lines[0].offset, lines[-1].end, Link("address", leaf.reference.target)
+        return
+    prose = _prose(draft, lines)
+    found = list(_marked_links(prose)) if leaf.kind in ("paragraph", "heading", "table") else []
+    for bare in _BARE_ADDRESS.finditer(prose.text):
+        if not any(start <= bare.start() < end for start, end, _ in found):
+            found.append((*bare.span(), Link("address", bare[0])))
+    for start, end, link in found:
+        yield prose.locate(start)[1], prose.locate(end)[1], link
+
+
+def _marked_links(prose: Prose) -> Iterator[tuple[int, int, Link]]:
+    opener = 0
+    for run in prose.runs:
+        if run.kind == "target":
+            yield opener, run.end, Link("address", run.target)
+        elif "link" not in run.marks.split():
+            opener = run.start
+            if run.kind == "image":
+                yield run.start, run.end, Link("address", run.target)
+        elif prose.text[opener] == "<":
+            yield opener, run.end + 1, Link("address", prose.text[run.start : run.end])
+
+
+def _prose(draft: Draft, lines: list[Slice]) -> Prose:
+    return Prose(lines, Options(references=draft.index.references))
+
+
+def _title_lines(leaf: Leaf) -> list[Slice]:
+    *lines, last = leaf.own_lines
+    if not leaf.markup.startswith("#"):
+        return lines
+    words = _HASHES.sub("", last.text)
+    title = _CLOSING_HASHES.sub("", words.rstrip()).rstrip()
+    return [Slice(last.end - len(words), title)] if title else []
+
+
+def _plain(prose: Prose) -> str:
+    words = (
+        run.value if run.kind in ("character", "image") else prose.text[run.start : run.end]
+        for run in prose.runs
+        if run.kind not in ("markup", "target", "html")
+    )
+    return " ".join("".join(words).split())
+
+
+def _slug(title: str) -> str:
+    return re.sub(r"[^\w -]", "", title.strip().lower()).replace(" ", "-")
