@@ -33,6 +33,7 @@ test-lowest: .venv-lowest/.installed
 bench: .venv/.bench
 	$(BIN)/python benchmarks/keystroke.py
 	$(BIN)/python benchmarks/streaming.py
+	$(BIN)/python benchmarks/startup.py
 
 fuzz: $(READY)
 	$(BIN)/python tests/fuzz/run.py --minutes $(MINUTES)

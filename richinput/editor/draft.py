@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from assist.values import Context
+import assist
 from richinput.syntax.index import BlockIndex
 from richinput.syntax.model import Chunk
 from richinput.text.changes import Change, find_change
@@ -113,16 +113,18 @@ class Draft:
             last += 1
         return range(first, last + 1)
 
-    def context_at(self, position: int) -> Context | None:
+    def context_at(self, position: int) -> assist.Context | None:
         """Where the planner may start reading, if that is nearby. This parses nothing."""
         index = self.index
         position = max(0, position - 1)  # Text typed on an empty line joins the block above.
         index.extend(position, budget=0)
         if found := self.chunk_at(position):
-            return Context(found[0], found[1].prologue)
+            return assist.Context(found[0], found[1].prologue)
         if position - index.frontier > NEARBY:
             return None
-        return Context(index.frontier, index.chunks[-1].next_prologue if index.chunks else "")
+        return assist.Context(
+            index.frontier, index.chunks[-1].next_prologue if index.chunks else ""
+        )
 
     def parse_goal(self) -> int | None:
         """How far parsing still has to go: to what is on screen, and to every definition."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from assist.delimiters import MAX_INLINE_LENGTH, find_closer
 from richinput.editor.draft import Draft
 from richinput.editor.projection import Projection
 from richinput.editor.viewport import View
@@ -87,6 +86,8 @@ class FormulaPreview:
         opener = next((mark for mark in _CLOSERS if text.startswith(mark, last.start)), None)
         if opener is None:
             return None
+        from assist.delimiters import MAX_INLINE_LENGTH, find_closer
+
         body = last.start + len(opener)
         limit = min(line_end(text, body), body + MAX_INLINE_LENGTH)
         end = find_closer(text, _CLOSERS[opener], body, limit)

@@ -5,7 +5,8 @@ from terminal_process import TerminalProcess
 
 HEAVY = [
     *["markdown_it", "latex2mathml", "PIL", "grapheme", "pygments.lexers", "tomlkit", "pickle"],
-    *["assist.planner", "richinput.syntax.scanner", "richinput.rendering.chunks", "richinput.tex"],
+    *["assist.planner", "richinput.ui.keys.bindings"],
+    *["richinput.syntax.scanner", "richinput.rendering.chunks", "richinput.tex"],
     *["richinput.media", "richinput.pictures", "richinput.ui.pictures", "richinput.transcript"],
 ]
 HOST = """

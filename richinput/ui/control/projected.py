@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from prompt_toolkit.application import get_app
 from prompt_toolkit.cache import SimpleCache
@@ -29,12 +30,13 @@ from richinput.ui.field.state import Field
 from richinput.ui.field.warm_up import warm_up
 from richinput.ui.host.processors import is_password
 from richinput.ui.host.styling import HostStyling, LexedCache
-from richinput.ui.keys.bindings import field_bindings
-from richinput.ui.keys.motion import RowMotion
 from richinput.ui.toolkit.cells import index_at_column
 from richinput.ui.toolkit.drawing import OncePerFrame
 from richinput.ui.toolkit.row_painter import RowPainter
 from richinput.ui.tty.link import TerminalLink
+
+if TYPE_CHECKING:
+    from richinput.ui.keys.motion import RowMotion
 
 
 class _Rows(UIContent):
@@ -55,11 +57,6 @@ class ProjectedControl(BufferControl):
         self.painter = RowPainter(window)
         field.enabled &= ~is_password(self)
         self._window, self._line_prefix = window, window.get_line_prefix
-        self._motion = RowMotion(field, lambda: self._inputs(self._width).projection)
-        hosts = DynamicKeyBindings(
-            lambda: self.native.get_key_bindings() or vars(self).get("key_bindings")
-        )
-        self._bindings = merge_key_bindings([field_bindings(field, self._motion), hosts])
         self._formula = FormulaPreview()
         self._clicks = Clicks(field.buffer)
         self._lexed: LexedCache = SimpleCache(maxsize=128)
@@ -80,6 +77,22 @@ class ProjectedControl(BufferControl):
 
     def get_key_bindings(self) -> KeyBindingsBase:
         return self._bindings
+
+    @cached_property
+    def _bindings(self) -> KeyBindingsBase:
+        """The keys are loaded when first asked for, which is after the first frame."""
+        from richinput.ui.keys.bindings import field_bindings
+
+        hosts = DynamicKeyBindings(
+            lambda: self.native.get_key_bindings() or vars(self).get("key_bindings")
+        )
+        return merge_key_bindings([field_bindings(self.field, self._motion), hosts])
+
+    @cached_property
+    def _motion(self) -> RowMotion:
+        from richinput.ui.keys.motion import RowMotion
+
+        return RowMotion(self.field, lambda: self._inputs(self._width).projection)
 
     def preferred_height(
         self,

@@ -11,7 +11,7 @@ from prompt_toolkit.application import get_app
 
 from richinput.faults import contained
 
-_FOR_ANY_TEXT = ("assist.planner", "richinput.ui.pictures.addon", "richinput.rendering.chunks")
+_FOR_ANY_TEXT = ("assist.planner", "richinput.rendering.chunks", "richinput.ui.pictures.addon")
 
 
 def warm_up(text: str, caret: int) -> None:
