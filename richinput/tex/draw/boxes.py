@@ -38,20 +38,20 @@ def drawn(rows: Sequence[str], baseline: int = 0) -> Box:
 
 def beside(boxes: Sequence[Box]) -> Box:
     """Joins boxes from left to right, on one baseline."""
-    if len(boxes) == 1:
-        return boxes[0]
-    above = max([box.baseline for box in boxes], default=0)
-    below = max([box.depth for box in boxes], default=0)
-    columns = [extended(box, above, below).rows if above or below else box.rows for box in boxes]
-    rows = tuple(map("".join, zip(*columns, strict=True))) or ("",)
-    return Box(rows, sum([box.width for box in boxes]), above, any(box.tall for box in boxes))
+    if len(boxes) <= 1:
+        return boxes[0] if boxes else blank(0)
+    columns, widths, baselines, tall = zip(*boxes, strict=True)
+    above = max(baselines)
+    if max(map(len, columns)) > 1:
+        below = max([box.depth for box in boxes])
+        columns = tuple([_extended(box, above, below) for box in boxes])
+    return Box(tuple(map("".join, zip(*columns, strict=True))), sum(widths), above, any(tall))
 
 
-def extended(box: Box, above: int, below: int) -> Box:
-    """Adds blank rows until the box reaches that far above and below its baseline."""
+def _extended(box: Box, above: int, below: int) -> tuple[str, ...]:
+    """Adds blank rows until the box's rows reach that far above and below its baseline."""
     empty = (" " * box.width,)
-    rows = empty * (above - box.baseline) + box.rows + empty * (below - box.depth)
-    return Box(rows, box.width, above, box.tall)
+    return empty * (above - box.baseline) + box.rows + empty * (below - box.depth)
 
 
 def padded(box: Box, width: int, align: str = "c", lean: int = 0) -> Box:

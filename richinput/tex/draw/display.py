@@ -48,8 +48,9 @@ class BoxMaker:
         # Breaking a formula draws its parts again at each level.
         self.box = cache(self._box)
         self.atoms = cache(self._atoms)
+        self.text = cache(self._text)
 
-    def text(self, text: str) -> Box:
+    def _text(self, text: str) -> Box:
         return Box((text,), self._metrics.width(text))
 
     def _box(self, node: Node, style: Style) -> Box:
@@ -229,6 +230,8 @@ def _is_marked(node: Node) -> bool:
 
 def _crowded(before: Atom, after: Atom, box: Box) -> bool:
     """Whether two atoms that TeX sets close would run together in cells. `box` is the second."""
+    if isinstance(before.node, Symbol) and isinstance(after.node, Symbol):
+        return False
     if before.kind == "open" or after.kind in ("close", "punct") or has_own_blank(before, after):
         return False
     if _has_bar(after.node) or (isinstance(after.node, Root) and after.node.index):

@@ -104,8 +104,7 @@ def is_derivative(fraction: Fraction) -> bool:
 
 def _is_loose(node: Node) -> bool:
     """Whether it is written with a slash or a separator that nothing encloses."""
-    node = unwrapped(node)
-    if isinstance(node, Enclosed) and node.notation == "strike":
+    if isinstance(node, Classed) or (isinstance(node, Enclosed) and node.notation == "strike"):
         return _is_loose(node.body)
     if isinstance(node, Fenced) and not (node.left and node.right):
         return False
@@ -161,7 +160,7 @@ def _is_clear(neighbour: Atom | None, tight: bool, far: bool, facing: int) -> bo
 
 def base_needs_parentheses(node: Scripts, one_row: bool) -> bool:
     """Whether the scripts would seem to belong to a part of the base, or to its own scripts."""
-    items = printed_items(unwrapped(node.base))
+    items = [] if isinstance(node.base, Symbol) else printed_items(unwrapped(node.base))
     if not items:
         return False
     last = items[-1]

@@ -61,7 +61,7 @@ def _row(items: Sequence[Node], tight: bool) -> str:
     for index, atom in enumerate(atoms):
         text = _atom(atom.node, tight)
         gap = atom.gap
-        if fraction_needs_parentheses(atoms, index, tight):
+        if not isinstance(atom.node, Symbol) and fraction_needs_parentheses(atoms, index, tight):
             text = f"({text})"
             if gap == 1 and before and is_function(before.node):
                 gap = 0
@@ -77,8 +77,8 @@ def _with_mixed_numbers(items: Sequence[Node]) -> list[Node]:
     """Writes two and a half as 2½, since 2(1/2) would read as a product."""
     done: list[Node] = []
     for item in items:
-        thin = bool(done) and isinstance(done[-1], Space) and done[-1].ems < 0.5
-        if isinstance(item, Fraction) and item.bar and len(done) > thin:
+        if isinstance(item, Fraction) and item.bar and done:
+            thin = len(done) > 1 and isinstance(done[-1], Space) and done[-1].ems < 0.5
             whole, top, bottom = map(_digits, (done[-1 - thin], item.top, item.bottom))
             if whole and top and bottom and int(top) < int(bottom):
                 part = f" {small(top, raised=True)}⁄{small(bottom, raised=False)}"

@@ -38,7 +38,7 @@ def spaced(items: Sequence[Node], tight: bool) -> list[Atom]:
         if isinstance(item, Space):
             asked += item.ems
         else:
-            atoms.append(Atom(item, kind_of(item), _cells(asked)))
+            atoms.append(Atom(item, kind_of(item), _cells(asked) if asked else 0))
             asked = 0.0
     if asked > 0:
         atoms.append(Atom(EMPTY, "close", _cells(asked)))
@@ -51,13 +51,12 @@ def spaced(items: Sequence[Node], tight: bool) -> list[Atom]:
             atoms[index - 1].kind = "ord"
     if atoms and atoms[-1].kind == "bin":
         atoms[-1].kind = "ord"
-    for before, atom in pairwise(atoms):
+    for index, (before, atom) in enumerate(pairwise(atoms), 1):
         if not atom.gap and _apart(before, atom, tight):
             atom.gap = 1
         if atom.gap == 1 and has_own_blank(before, atom):
             atom.gap = 0
-    for before, atom, after in zip(atoms, atoms[1:], atoms[2:], strict=False):
-        if _is_prescript(before, atom, after):
+        if isinstance(atom.node, Scripts) and _is_prescript(atom.node, before, atoms[index + 1 :]):
             atom.gap = max(1, atom.gap)
     return atoms
 
@@ -66,10 +65,11 @@ def _expects_operand(atom: Atom) -> bool:
     return atom.kind in BEFORE_OPERAND or (isinstance(atom.node, Symbol) and atom.node.text == "/")
 
 
-def _is_prescript(before: Atom, atom: Atom, after: Atom) -> bool:
+def _is_prescript(node: Scripts, before: Atom, later: list[Atom]) -> bool:
     """Whether scripts on an empty base belong to what follows, but could be taken for others'."""
-    bare = isinstance(atom.node, Scripts) and atom.node.base is EMPTY
-    return bare and before.kind == after.kind == "ord" and not isinstance(before.node, Scripts)
+    if node.base is not EMPTY or not later or isinstance(before.node, Scripts):
+        return False
+    return before.kind == later[0].kind == "ord"
 
 
 def has_own_blank(before: Atom, after: Atom) -> bool:
@@ -98,7 +98,9 @@ def _apart(before: Atom, after: Atom, tight: bool) -> bool:
         return not tight and _edge(after.node, 0) != "."
     if _is_starred(before.node):  # z*z would be a product
         return _edge(after.node, 0).isalnum()
-    if _is_compound(before.node, after.node):
+    if not (_is_upright(before.node) or _is_upright(after.node)) or _is_compound(
+        before.node, after.node
+    ):
         return False
     # Upright words look like variables here, so they need a blank where print needs none.
     if _is_word(before.node, -1):
@@ -119,8 +121,8 @@ def _is_compound(before: Node, after: Node) -> bool:
 
 
 def _is_upright(node: Node) -> bool:
-    core = _core(node)
-    return isinstance(core, Text) or (isinstance(core, Symbol) and core.upright)
+    core = node if isinstance(node, Symbol) else _core(node)
+    return core.upright if isinstance(core, Symbol) else isinstance(core, Text)
 
 
 def _is_bracketed(atom: Atom) -> bool:
@@ -144,7 +146,7 @@ def _core(node: Node) -> Node:
 
 
 def _edge(node: Node, end: int) -> str:
-    node = _core(node)
+    node = node if isinstance(node, Symbol) else _core(node)
     return node.text[end] if isinstance(node, (Symbol, Text)) and node.text else ""
 
 

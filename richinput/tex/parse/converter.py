@@ -11,7 +11,7 @@ latex2mathml misread something, and the formula stays source.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from html import unescape
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -25,12 +25,17 @@ if TYPE_CHECKING:
 
 Note = Callable[[Node], Node]
 
-NOTHING = "\U000f0000"  # The first stand-in, which is for an empty group.
+_FIRST_STAND_IN = 0xF0000
+NOTHING = chr(_FIRST_STAND_IN)  # It stands for an empty group.
 _MISREAD = "could not be converted"
 
 
 def _is_stand_in(tex: str) -> bool:
     return len(tex) == 1
+
+
+def _are_stand_ins(atoms: Sequence[str]) -> bool:
+    return len("".join(atoms)) == len(atoms)
 
 
 class Converter:
@@ -41,7 +46,7 @@ class Converter:
         self._notes: list[Note] = []
 
     def stand_in(self, *nodes: Node) -> str:
-        char = chr(ord(NOTHING) + len(self._nodes))
+        char = chr(_FIRST_STAND_IN + len(self._nodes))
         self._nodes[char] = nodes
         return char
 
@@ -53,22 +58,22 @@ class Converter:
         return rf"\class{{{len(self._notes) - 1}}} {{{tex}}}"
 
     def scripted(self, base: str, sub: str, sup: str) -> str:
-        if all(map(_is_stand_in, (base, sub, sup))):
+        if _are_stand_ins((base, sub, sup)):
             return self.stand_in(with_scripts(self.tree(base), self.tree(sub), self.tree(sup)))
         return f"{base} _ {sub} ^ {sup}"
 
     def group(self, atoms: list[str]) -> str:
         """Writes `atoms` in braces, with one stand-in for each run of them that is finished."""
+        if _are_stand_ins(atoms):
+            return self.stand_in(as_group(make_row(self._all(atoms)))) if atoms else NOTHING
         parts: list[str] = []
-        for finished, run in groupby(atoms, _is_stand_in):
-            if not finished:
-                parts += run
-                continue
-            nodes = [node for char in run for node in self._nodes[char]]
-            if len(nodes) == len(atoms):
-                return self.stand_in(as_group(make_row(nodes)))
-            parts.append(self.stand_in(*nodes))
-        return "{" + " ".join(parts) + "}" if parts else NOTHING
+        for finished, members in groupby(atoms, _is_stand_in):
+            run = list(members)
+            parts += [self.stand_in(*self._all(run))] if finished else run
+        return "{" + " ".join(parts) + "}"
+
+    def _all(self, stand_ins: list[str]) -> list[Node]:
+        return [node for char in stand_ins for node in self._nodes[char]]
 
     def tree(self, tex: str) -> Node:
         if _is_stand_in(tex):

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
+from string import ascii_letters
 from typing import NamedTuple
 
 from richinput.tex.alphabets import ITALIC, PRIMES, ROMAN, Font, styled
@@ -32,6 +33,7 @@ _ENDS = frozenset(("", "}", "&", "$", r"\)", r"\right", r"\end", *ROW_ENDS))
 _SCRIPTS = ("^", "_", "'", "’")
 _LIMITS = (r"\limits", r"\nolimits")
 _ATTACHED = frozenset((*_SCRIPTS, *_LIMITS))
+_PLAIN_CHARACTERS = frozenset(ascii_letters + "+-=<>()[]|/,.;:!")
 _DIGITS = frozenset("0123456789")
 # Commas part thousands only if all of them in a run of digits can: 1,2,300 is a list.
 _GROUPED = r"[1-9]\d{0,2}(?:,\d{3})+(?!,?\d)"
@@ -93,14 +95,18 @@ class Rewriter(Converter):
         infix, numerator = "", ""
         outer = self.descend(font)
         while (token := self.tokens.peek()) not in _ENDS:
-            if token in INFIX_FRACTIONS:
+            if token in _PLAIN_CHARACTERS and self.font == ITALIC:  # Most tokens need no checks.
+                atom = self.stand_in(symbol_for(self.tokens.next()))
+            elif token in INFIX_FRACTIONS:
                 if infix:
                     raise TexError(f"{infix} and {token} in one group")
                 infix, numerator, atoms = self.tokens.take(), self.group(atoms), []
+                continue
             elif token in _SCRIPTS:
-                atoms.append(self._with_scripts(NOTHING))
-            elif atom := self._number_or_word(token) or self.atom():
-                atoms.append(self._with_scripts(atom) if self.tokens.peek() in _ATTACHED else atom)
+                atom = NOTHING
+            elif not (atom := self._number_or_word(token) or self.atom()):
+                continue
+            atoms.append(self._with_scripts(atom) if self.tokens.peek() in _ATTACHED else atom)
         self.ascend(outer)
         body = self.group(atoms)
         return fraction(numerator, body, *INFIX_FRACTIONS[infix]) if infix else body

@@ -33,6 +33,9 @@ def make_row(atoms: Sequence[Node]) -> Node:
         return atom.items[0] if isinstance(atom, Row) and len(atom.items) == 1 else atom
     items: list[Node] = []
     for atom in atoms:
+        if isinstance(atom, Symbol):
+            items.append(atom)
+            continue
         for item in _spliced(atom) if isinstance(atom, Row) else (atom,):
             if isinstance(item, Text) and items and isinstance(items[-1], Text):
                 items[-1] = Text(items[-1].text + item.text)

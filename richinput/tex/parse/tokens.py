@@ -87,8 +87,9 @@ class Tokens:
 
     def take(self) -> str:
         """Takes the next token that is not a blank."""
-        self.peek()
-        return self.next()
+        while (token := self.next()) == " ":
+            pass
+        return token
 
     def accept(self, token: str) -> bool:
         found = self.peek() == token

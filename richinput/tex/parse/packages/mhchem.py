@@ -197,7 +197,8 @@ class _Reaction:
         if stretched and (above or below):
             return stretched + (below and f"[{{{below}}}]") + f"{{{above}}}"
         tex = rf"\underset{{{below}}}{{{arrow}}}" if below else arrow
-        return rf"\overset{{{above}}}{{{tex}}}" if above else tex
+        tex = rf"\overset{{{above}}}{{{tex}}}" if above else tex
+        return tex if stretched else rf"\mathrel{{{tex}}}"  # The typesetter would not space it.
 
     def _operand(self) -> bool:
         if self._after_blank and (mark := self._take(r"(?:[v^]|\([v^]\))(?=$|[ ,;.])")):

@@ -8,7 +8,7 @@ from richinput.tex.errors import TexError
 from richinput.tex.parse.packages.calls import Call, Translator, named
 from richinput.tex.parse.packages.units import unit
 
-_DIGITS = r"(?:\d+[.,]?\d*|[.,]\d+)"
+_DIGITS = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)"
 _NUMBER = (
     r"(?P<comparison>[<>]|\\(?:approx|sim|[lg]eq?|ll|gg))?"
     r"(?P<sign>[-+]|\\pm|\\mp)?"
