@@ -26,11 +26,12 @@ def test_layout(width, tex, rows):
 def test_the_manuals_examples():
     displays = re.findall(r"```latex\n(.*?)\n```\n```text\n(.*?)\n```", MANUAL, re.DOTALL)
     inlines = re.findall(r"^\| `(.*)` \| `(.*)` \|$", MANUAL, re.MULTILINE)
-    [script] = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
-    assert displays and inlines
+    scripts = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
+    assert displays and inlines and scripts
     assert [(tex, drawn(tex)) for tex, _ in displays] == displays
     assert [(tex, inline_text(parse(tex))) for tex, _ in inlines] == inlines
-    exec(script, {})
+    for script in scripts:
+        exec(script, {})
 
 
 def test_a_formula_that_cannot_fit_or_shows_nothing_has_no_rows():
