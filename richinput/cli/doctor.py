@@ -18,6 +18,7 @@ from richinput.config.settings_file import Settings, SettingsFile
 from richinput.lines.model import Line, Span
 from richinput.lines.wrap import lay_out
 from richinput.pictures.protocols import choose
+from richinput.pictures.surface import Surface
 from richinput.terminal.ansi import encode
 from richinput.terminal.capabilities import Capabilities
 from richinput.terminal.probe import probe
@@ -29,7 +30,17 @@ _WIDTH_RULES = {
     "code-points": "by code point",
     "joiners": "by code point, joined emoji as one",
     "unjoined": "by emoji, joined ones apart",
+    "narrow-selectors": "by cluster, with ❤️ in one cell",
+    "tmux-3.4": "as tmux 3.4 and 3.5 do",
+    "tmux-3.6": "as tmux 3.6 does",
 }
+_PROTOCOLS = {
+    "kitty": "kitty protocol",
+    "sixel": "sixel",
+    "iterm2": "iTerm2 protocol",
+    None: "off",
+}
+_FORGETFUL = "this terminal drops older pictures, so inline and printed math stay text"
 _TOPIC_WIDTH = 14
 
 
@@ -100,10 +111,12 @@ def _terminal(terminal: Capabilities, config: Config) -> Iterator[Finding]:
     advice = "" if background else "the terminal did not say: set theme to dark or light"
     yield Finding("Background", background or "unknown", advice)
     yield Finding("Widths", _WIDTH_RULES[metrics.width_rule])
-    if terminal.kitty_keyboard:
+    if terminal.kitty_keyboard or terminal.extended_keys:
         yield Finding("Shift+Enter", "on")
     else:
         advice = "no kitty keyboard protocol here: Alt+Enter and Ctrl+J add a line too"
+        if terminal.multiplexer == "tmux":
+            advice = "run `tmux set -s extended-keys on`; Alt+Enter and Ctrl+J add a line too"
         yield Finding("Shift+Enter", "may act as Enter", advice)
 
 
@@ -124,16 +137,16 @@ def _features(terminal: Capabilities, config: Config) -> Iterator[Finding]:
         ("source only", unless("input", "rich")),
         ("on, without assistance", unless("assist")),
     )
-    choice = choose(terminal)
-    no_pixels = unless("graphics", "auto") or choice.advice
-    protocol = "kitty protocol" if choice.protocol == "kitty" else "iTerm2, in printed output only"
-    yield first("Graphics", protocol, ("off", no_pixels))
+    protocol, no_pixels = choose(terminal, config)
+    surface = Surface.of(terminal, config, _size().lines)
+    yield Finding("Graphics", _PROTOCOLS[protocol], no_pixels)
     no_graphics = "needs graphics" * bool(no_pixels)
     yield first(
         "Math",
         "typeset",
         ("off", unless("math")),
         ("text", _extra("typeset", "mathra") or no_graphics),
+        ("typeset while editing, for display formulas", _FORGETFUL * surface.is_forgetful),
     )
     yield first(
         "Images",

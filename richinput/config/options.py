@@ -66,7 +66,7 @@ class Config:
     math_preview: bool = True
     macros: Annotated[Mapping[str, str], Macros()] = field(default_factory=dict, hash=False)
 
-    graphics: Literal["auto", "off"] = "auto"
+    graphics: Literal["auto", "off", "kitty", "sixel", "iterm2"] = "auto"
     images: bool = True
     mermaid: bool = True
 

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from pathlib import PurePath
 from typing import NamedTuple
 
-from richinput.media.jobs import File, Identity, PictureError
+from richinput.media.jobs import File, Identity, NotFound, PictureError
 
 MIB = 1024 * 1024
 MAX_FILE_BYTES = 8 * MIB
@@ -87,7 +87,7 @@ def _identity(status: os.stat_result) -> Identity:
 
 def _explain(error: Exception) -> PictureError:
     if isinstance(error, FileNotFoundError | NotADirectoryError | ValueError):
-        return PictureError("file not found")
+        return NotFound("file not found")
     if getattr(error, "errno", None) == errno.ELOOP:
         return PictureError(_CHANGED)
     return PictureError((getattr(error, "strerror", None) or "cannot be read").lower())

@@ -12,6 +12,10 @@ class PictureError(Exception):
     """Why there is no picture, in one line for the user."""
 
 
+class NotFound(PictureError):
+    """The reference names no file."""
+
+
 class Identity(NamedTuple):
     """One version of one file."""
 
@@ -31,18 +35,18 @@ class File(NamedTuple):
 
 
 class Target(NamedTuple):
-    """The most room that a picture may take, and how it is wanted.
-
-    The forms are one PNG, a PNG for each row, and text cells.
-    """
+    """The most room that a picture may take, in cells, and the form in which it is wanted."""
 
     columns: int
     rows: int
     cell_width: int = 10
     cell_height: int = 20
-    form: Literal["png", "strips", "text"] = "png"
+    form: Literal["png", "sixel", "text"] = "png"
     ink: str = "#808080"
     background: Background | None = None
+    # For sixel: the terminal's background colour if it is known, and the size of the palette.
+    ground: str | None = None
+    colors: int = 16
 
 
 class View(NamedTuple):
@@ -63,14 +67,15 @@ class Job(NamedTuple):
 
 
 class Drawing(NamedTuple):
-    """`pngs` or `cells`, by the target's form.
+    """A picture as text `cells`, or as a `png`, and then also as `sixel` if that was wanted.
 
     `size` is the original's, in pixels, and `scale` how much of its natural size it was drawn at.
     """
 
     columns: int
     rows: int
-    pngs: tuple[bytes, ...] = ()
+    png: bytes = b""
+    sixel: str = ""
     cells: tuple[Spans, ...] = ()
     size: tuple[float, float] = (0, 0)
     scale: float = 1.0
@@ -78,4 +83,19 @@ class Drawing(NamedTuple):
     @property
     def weight(self) -> int:
         """Roughly the bytes that it holds."""
-        return sum(map(len, self.pngs)) + 200 * sum(map(len, self.cells))
+        return len(self.png) + len(self.sixel) + 200 * sum(map(len, self.cells))
+
+
+class Rectangle(NamedTuple):
+    left: int
+    top: int
+    columns: int
+    rows: int
+
+
+class Crop(NamedTuple):
+    """Asks for some cells of a drawing. `source` is its job's, so that both end together."""
+
+    source: str | File
+    whole: Drawing
+    part: Rectangle

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import io
 import math
 from functools import lru_cache
-
-from PIL import Image
 
 from richinput.lines.theme import Background
 from richinput.media.artwork import Artwork, Fit, fit, fit_view
 from richinput.media.diagrams import FONT_SIZE, Diagram
+from richinput.media.encoding import encoded
 from richinput.media.formulas import Formula
 from richinput.media.halfblocks import half_blocks
 from richinput.media.jobs import Drawing, File, Job, PictureError, Target
@@ -34,9 +32,10 @@ def paint(job: Job) -> Drawing:
         return _drawing(photo, fit(photo.size, natural, target), target, density=1)
     if job.kind == "mermaid":
         return _paint_diagram(job.source, target)
-    formula = Formula(typeset(job.source, job.kind == "math"), target.ink)
-    fitted = formula.fit_display(target) if job.kind == "math" else formula.fit_inline(target)
-    return _drawing(formula, fitted, target, density=2)
+    if job.kind == "math":
+        formula = Formula(typeset(job.source, True), target.ink)
+        return _drawing(formula, formula.fit_display(target), target, density=2)
+    return _paint_inline(job.source, target)
 
 
 @lru_cache(maxsize=1)
@@ -59,6 +58,23 @@ def _paint_view(job: Job) -> Drawing:
             pass  # Half blocks can show any kind.
     artwork = viewed(job.kind, job.source, target.ink, target.background)
     return _drawing(artwork, fit_view(artwork.size, job.view, target), target, density=1)
+
+
+def _paint_inline(tex: str, target: Target) -> Drawing:
+    """A formula that is too tall for its row is typeset in its one-row form."""
+    formula = Formula(typeset(tex, False), target.ink)
+    try:
+        fitted = formula.fit_inline(target)
+    except PictureError as too_large:
+        from richinput.tex.draw.one_row_tex import one_row_tex
+        from richinput.tex.formula import TexError, parse
+
+        try:
+            formula = Formula(typeset(one_row_tex(parse(tex)), False), target.ink)
+        except TexError:
+            raise too_large from None
+        fitted = formula.fit_inline(target)
+    return _drawing(formula, fitted, target, density=2)
 
 
 def _paint_diagram(source: str, target: Target) -> Drawing:
@@ -90,15 +106,8 @@ def _drawing(artwork: Artwork, fitted: Fit, target: Target, density: float) -> D
     if target.form == "text":
         return drawing._replace(cells=half_blocks(artwork.paint(box, (columns, rows * 2))))
     density = min(density, math.sqrt(_MAX_PIXELS / (width * height)))
-    strip = max(1, round(target.cell_height * density))
-    image = artwork.paint(box, (max(1, round(width * strip / target.cell_height)), rows * strip))
-    if target.form == "png":
-        return drawing._replace(pngs=(_png(image),))
-    strips = (image.crop((0, y, image.width, y + strip)) for y in range(0, image.height, strip))
-    return drawing._replace(pngs=tuple(map(_png, strips)))
-
-
-def _png(image: Image.Image) -> bytes:
-    stream = io.BytesIO()
-    image.save(stream, "PNG", compress_level=3)
-    return stream.getvalue()
+    if target.form == "sixel":  # The terminal scales a PNG to its cells, but not a sixel.
+        density = 1
+    row_height = max(1, round(target.cell_height * density))
+    size = max(1, round(width * row_height / target.cell_height)), rows * row_height
+    return encoded(artwork.paint(box, size), drawing, target)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from richinput.media.jobs import Drawing, Job
+from richinput.media.jobs import Crop, Drawing, File, Job
 from richinput.media.worker import Task
 
 _DEADLINES = {"mermaid": 10.0}
@@ -16,6 +16,23 @@ def draw(job: Job) -> Drawing:
     from richinput.media.painting import paint
 
     return paint(job)
+
+
+def cropping_task(crop: Crop) -> Task:
+    return Task(cut, crop)
+
+
+def cut(crop: Crop) -> Drawing:
+    from richinput.media.encoding import cropped
+
+    return cropped(crop)
+
+
+def check_image(file: File) -> bool:
+    """Raises PictureError unless a card could show the file."""
+    from richinput.media.photos import Photo
+
+    return bool(Photo(file))
 
 
 def close_view(_: None) -> None:

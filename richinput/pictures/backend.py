@@ -17,6 +17,10 @@ class Backend:
     def begin(self) -> None:
         """Starts a pass. The pictures of the last one no longer count as shown."""
 
+    def can_show(self, job: Job) -> bool:
+        """Says whether the terminal would show this picture in this pass, and not leave a hole."""
+        return True
+
     def cells(self, job: Job, drawing: Drawing) -> tuple[Spans, ...]:
         """Returns the rows that stand for `drawing`, which now counts as shown."""
         return drawing.cells

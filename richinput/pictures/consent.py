@@ -33,6 +33,8 @@ class ImageAccess:
         self.leading_to: Callable[[str], Sequence[str]] = lambda reference: ()
         self._files: dict[str, File] = {}
         self._allowed: set[File] = set()
+        # The host's consent. It comes before any reference to the file, and outlasts it.
+        self.granted: set[File] = set()
 
     @property
     def files(self) -> dict[str, File]:
@@ -54,7 +56,11 @@ class ImageAccess:
         return found if self.may_read(found) else NeedsConsent("outside the working directory")
 
     def may_read(self, file: File) -> bool:
-        return file.root is not None or file in self._allowed
+        return file.root is not None or file in self._allowed or file in self.granted
+
+    def allowed_files(self) -> set[File]:
+        """Returns the files that have the user's consent or the host's."""
+        return self._allowed | self.granted
 
     def awaiting_consent(self) -> list[File]:
         return [file for file in dict.fromkeys(self._files.values()) if not self.may_read(file)]
@@ -62,6 +68,10 @@ class ImageAccess:
     def allow(self, files: Iterable[File]) -> None:
         """Record consent for exactly these files, where they are still referred to."""
         self._allowed.update(set(files) & set(self._files.values()))
+
+    def grant(self, path: str) -> None:
+        """Allows the file as it is now. Raises PictureError if there is no such file to allow."""
+        self.granted.add(locate(self._place(path)))
 
     def keep_only(self, references: Container[str]) -> None:
         """Forget every other reference."""
@@ -82,13 +92,16 @@ class ImageAccess:
         return all(self._locating(local_path(known) or "") != locating for known in self._files)
 
     def _locating(self, path: str) -> Task:
+        return Task(locate, self._place(path))
+
+    def _place(self, path: str) -> Place:
         try:
             root = os.getcwd()
         except OSError:
             root = None
         if path.startswith("~/"):
             path = os.path.expanduser("~") + path[1:]
-        return Task(locate, Place(path, os.path.join(root or os.sep, self.base or ""), root))
+        return Place(path, os.path.join(root or os.sep, self.base or ""), root)
 
     def _admit(self, candidates: dict[str, File]) -> dict[str, PictureError]:
         """Keep those that fit, in order. Returns why the others do not."""

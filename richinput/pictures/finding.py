@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from richinput.config import Config
 from richinput.rendering.containers import task_box
-from richinput.rendering.images import local_path, path_on_line
+from richinput.rendering.images import local_path, path_on_line, paths_in_sentence
 from richinput.rendering.leaves import formula_of
 from richinput.rendering.pictures import PictureKind, PictureRequest
 from richinput.rendering.tables import cell_slices
@@ -28,6 +28,7 @@ class Found(NamedTuple):
     end: int
     kind: PictureKind
     source: str
+    in_sentence: bool = False
 
     @property
     def request(self) -> PictureRequest:
@@ -42,11 +43,17 @@ class Found(NamedTuple):
 
 def pictures_in(text: str, config: Config) -> list[PictureRequest]:
     """Lists each picture once, in order. Inline formulas count only if there is nothing larger."""
+    every = every_picture(text, config)
+    unique = list(dict.fromkeys(found.request for found in every if not found.in_sentence))
+    return [request for request in unique if request.kind != "inline-math"] or unique
+
+
+def every_picture(text: str, config: Config) -> Iterator[Found]:
+    """Yields a whole text's pictures in order. Offsets count from the start of each one's chunk."""
     parsed = list(chunks(unify_line_breaks(text)))
     references = references_in(parsed)
-    every = (found for chunk in parsed for found in pictures_of(chunk, references, config))
-    unique = list(dict.fromkeys(found.request for found in every))
-    return [request for request in unique if request.kind != "inline-math"] or unique
+    for chunk in parsed:
+        yield from pictures_of(chunk, references, config)
 
 
 def pictures_of(
@@ -92,16 +99,21 @@ def _words_of(leaf: Leaf) -> list[Slice]:
 
 def _in_prose(lines: Sequence[Slice], references: Mapping[str, Reference]) -> Iterator[Found]:
     starts = [*accumulate((len(line.text) + 1 for line in lines), initial=0)]
-    for run in runs_of("\n".join(line.text for line in lines), references):
+    runs = runs_of("\n".join(line.text for line in lines), references)
+    for run in runs:
         number = bisect_right(starts, run.start) - 1
         shift = lines[number].offset - starts[number]
         if run.kind == "math":
             yield Found(run.start, run.end, "inline-math", run.value).moved(shift)
         elif run.kind == "image" and local_path(run.target):
             yield Found(run.start, run.end, "image", run.target).moved(shift)
-    for line in lines:
+    for line, line_start in zip(lines, starts, strict=False):
         if path := path_on_line(line.text):
             yield Found(line.offset, line.end, "image", path)
+            continue
+        for start, end, path in paths_in_sentence(line.text):
+            if next(run for run in runs if run.end > line_start + start).kind == "text":
+                yield Found(start, end, "image", path, in_sentence=True).moved(line.offset)
 
 
 def _for_typesetter(formula: Found, macros: Mapping[str, str]) -> str | None:

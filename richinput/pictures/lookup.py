@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container
+from functools import cache
+from importlib.util import find_spec
 from typing import TypeVar
 
 from richinput.lines.model import Spans
-from richinput.media.jobs import Drawing, File, Job, PictureError
+from richinput.media.jobs import Drawing, File, Job, NotFound, PictureError
 from richinput.media.scheduler import SETTLE_SECONDS, Client
 from richinput.media.tasks import close_view, drawing_task
 from richinput.media.worker import Task
 from richinput.pictures.backend import Backend
 from richinput.pictures.consent import ImageAccess, NeedsConsent
 from richinput.pictures.placeholders import Placeholders
-from richinput.pictures.strips import Strips
 from richinput.pictures.surface import Surface
 from richinput.rendering.pictures import Picture, PictureRequest
 from richinput.terminal.graphics.kitty import MAX_CELLS
@@ -78,7 +79,7 @@ class Pictures:
         """An image or a diagram shrinks so that, with its labels, it takes at most `rows`."""
         if (request, rows) not in self._answers:
             if request.kind == "image":
-                answer: Picture | None = self._image(request, rows - _CARD_ROWS)
+                answer = self._image(request, rows - _CARD_ROWS)
             elif request.kind == "mermaid":
                 answer = self._diagram(request, rows - 1)
             else:
@@ -126,7 +127,8 @@ class Pictures:
         if self._has_viewed:
             self.client.post(Task(close_view, None))
         self.backend.remove()
-        return self.escapes()
+        escapes, self.backend = self.escapes(), self._new_backend()
+        return escapes
 
     def draw(self, job: Job) -> Drawing | PictureError | None:
         self._has_viewed |= job.view is not None
@@ -134,7 +136,7 @@ class Pictures:
         return result if isinstance(result, Drawing | PictureError) else None
 
     def cells(self, job: Job, drawing: Drawing) -> tuple[Spans, ...]:
-        return self.backend.cells(job, drawing) if drawing.pngs else drawing.cells
+        return self.backend.cells(job, drawing) if drawing.png else drawing.cells
 
     def _change_to(self, surface: Surface) -> None:
         old, self.surface = self.surface, surface
@@ -142,10 +144,28 @@ class Pictures:
             self.keep_images()
         if not surface.mermaid:
             self.backend.remove(lambda job: job.kind == "mermaid")
-        if (old.graphics, old.depth, old.tmux) != (surface.graphics, surface.depth, surface.tmux):
+        if _backend_settings(old) != _backend_settings(surface):
             self.backend.remove()
             self._escapes += self.backend.escapes()
-            self.backend = _backend_for(surface)
+            self.backend = self._new_backend()
+
+    def _new_backend(self) -> Backend:
+        surface = self.surface
+        if surface.graphics == "kitty":
+            return Placeholders(surface.depth, surface.passthrough)
+        if surface.graphics:
+            from richinput.pictures.painted import Painted
+
+            return Painted(self.client, surface.is_forgetful)
+        return Backend()
+
+    def _pixels_or_text(self, job: Job) -> tuple[Job, Drawing | PictureError | None]:
+        """Falls back on the text form if the pixels would leave a hole."""
+        job, drawing = self._draw_or_keep(job)
+        if isinstance(drawing, Drawing) and not self.backend.can_show(job):
+            job = job._replace(target=job.target._replace(form="text"))
+            drawing = self.draw(job)
+        return job, drawing
 
     def _draw_or_keep(self, job: Job) -> tuple[Job, Drawing | PictureError | None]:
         """After a resize the old drawing stays, if it fits, until the new one is ready."""
@@ -161,18 +181,28 @@ class Pictures:
                 return last, old
         return job, drawing
 
+    def _missing(self, error: PictureError | None, progress: str) -> Picture:
+        """Says why there is no picture. A word of progress is not left in scrollback."""
+        return Picture(status=str(error) if error else "" if self.surface.printing else progress)
+
     def _math(self, request: PictureRequest) -> Picture | None:
-        if not self.surface.graphics:
+        surface = self.surface
+        is_wanted = surface.display_math if request.kind == "math" else surface.inline_math
+        if not (is_wanted and surface.graphics and _has_typesetter()):
             return None
+        # A painted picture is put in place from its last row, so its first must be on the screen.
+        rows = _MATH_ROWS if surface.graphics == "kitty" else min(_MATH_ROWS, surface.rows - 2)
         # Most formulas fit at their natural size, and one drawing then serves every width.
         for columns in (MAX_CELLS, request.columns):
-            job = Job(request.kind, request.source, self.surface.target(columns, _MATH_ROWS))
+            job = Job(request.kind, request.source, surface.target(columns, rows))
             drawing = self.draw(job)
-            if not isinstance(drawing, Drawing):
+            if drawing is None:
+                return Picture(status="drawing…", ink=surface.ink)
+            if isinstance(drawing, PictureError):
                 break
-            if drawing.columns <= request.columns:
+            if drawing.columns <= request.columns and self.backend.can_show(job):
                 return Picture(self.cells(job, drawing))
-        return None
+        return Picture(ink=surface.ink)
 
     def _diagram(self, request: PictureRequest, rows: int) -> Picture | None:
         surface = self.surface
@@ -180,35 +210,44 @@ class Pictures:
             return None
         rows = min(rows, _DIAGRAM_ROWS, surface.rows * 2 // 3)
         job = Job("mermaid", request.source, surface.target(request.columns, rows))
-        job, drawing = self._draw_or_keep(job)
+        job, drawing = self._pixels_or_text(job)
         if not isinstance(drawing, Drawing):
-            return Picture(status=str(drawing or "drawing…"))
+            return self._missing(drawing, "drawing…")
         is_small = drawing.scale < _HARD_TO_READ and surface.viewer_hint
         status = f"{surface.viewer_hint} enlarges it" if is_small else ""
         return Picture(self.cells(job, drawing), status)
 
-    def _image(self, request: PictureRequest, rows: int) -> Picture:
+    def _image(self, request: PictureRequest, rows: int) -> Picture | None:
         surface = self.surface
+        if request.in_sentence and not (surface.is_draft and surface.images):
+            return None
         if not surface.images:
             return Picture(status="images are off")
         file = self.access.resolve(request.source)
+        if request.in_sentence and (file is None or isinstance(file, NotFound)):
+            return None
         if isinstance(file, NeedsConsent) and surface.consent_hint:
             return Picture(status=f"{file}: {surface.consent_hint} loads it")
         if not isinstance(file, File):
-            return Picture(status=str(file or "loading…"))
+            return self._missing(file, "loading…")
         if surface.depth < 8:
             return Picture(status="too few colours for a preview")
         rows = min(rows, _IMAGE_ROWS, surface.rows // 2)
-        job, drawing = self._draw_or_keep(Job("image", file, surface.target(request.columns, rows)))
+        job, drawing = self._pixels_or_text(
+            Job("image", file, surface.target(request.columns, rows))
+        )
         if not isinstance(drawing, Drawing):
-            return Picture(status=str(drawing or "loading…"))
+            return self._missing(drawing, "loading…")
         self._loaded.add(file)
         status = "{:g}×{:g}".format(*drawing.size)
-        note = "" if drawing.pngs else ", half-block preview"
+        note = "" if drawing.png else ", half-block preview"
         return Picture(self.cells(job, drawing), status + note)
 
 
-def _backend_for(surface: Surface) -> Backend:
-    if surface.graphics == "kitty":
-        return Placeholders(surface.depth, surface.tmux)
-    return Strips() if surface.graphics else Backend()
+def _backend_settings(surface: Surface) -> tuple[object, ...]:
+    return surface.graphics, surface.depth, surface.passthrough, surface.is_forgetful
+
+
+@cache
+def _has_typesetter() -> bool:
+    return find_spec("mathra") is not None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections import OrderedDict
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,11 +10,18 @@ from typing import NamedTuple
 from richinput.lines.model import Spans
 from richinput.media.jobs import Drawing, Job
 from richinput.pictures.backend import Backend
+from richinput.terminal.capabilities import Passthrough
 from richinput.terminal.graphics import kitty
 
 # How many uploads may stay while off screen. The terminal keeps each decoded, so area counts too.
 MAX_SPARE = 128
 MAX_SPARE_CELLS = 8000
+# A tmux format that gives 1 if a client is showing this pane's output.
+_IS_VISIBLE = (
+    "#{&&:#{window_active_clients},#{?pane_in_mode,0,#{?window_zoomed_flag,#{pane_active},1}}}"
+)
+# How long its answer is trusted.
+_PANE_SECONDS = 0.1
 
 
 class _Placement(NamedTuple):
@@ -23,8 +31,10 @@ class _Placement(NamedTuple):
 
 
 class Placeholders(Backend):
-    def __init__(self, depth: int, tmux: bool) -> None:
-        self._depth, self._tmux = depth, tmux
+    def __init__(self, depth: int, passthrough: Passthrough | None) -> None:
+        self._depth, self._tmux = depth, passthrough is not None
+        self._needs_visible_pane = passthrough == "on"
+        self._pane = False, -_PANE_SECONDS  # Whether it was visible, and when.
         self._placed: OrderedDict[Job, _Placement] = OrderedDict()
         self._shown: dict[Job, None] = {}
         self._sent: set[kitty.ImageId] = set()
@@ -33,6 +43,17 @@ class Placeholders(Backend):
 
     def begin(self) -> None:
         self._shown, self._unsent = {}, {}
+
+    def can_show(self, job: Job) -> bool:
+        """With `allow-passthrough on`, as opposed to `all`, tmux drops a hidden pane's uploads."""
+        placement = self._placed.get(job)
+        if not self._needs_visible_pane or (placement and placement.image in self._sent):
+            return True
+        if time.monotonic() - self._pane[1] >= _PANE_SECONDS:
+            from richinput.terminal.tmux import run_tmux
+
+            self._pane = run_tmux("display-message", "-p", _IS_VISIBLE) != "0", time.monotonic()
+        return self._pane[0]
 
     def cells(self, job: Job, drawing: Drawing) -> tuple[Spans, ...]:
         if job not in self._placed:
@@ -51,7 +72,7 @@ class Placeholders(Backend):
             image, drawing, _ = self._placed[job]
             self._sent.add(image)
             size = drawing.columns, drawing.rows
-            uploads.append(kitty.upload(image, drawing.pngs[0], *size, self._tmux))
+            uploads.append(kitty.upload(image, drawing.png, *size, self._tmux))
         if uploads:
             self._unsent = {}
             self._trim()

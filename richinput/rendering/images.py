@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 MAX_PATH_LENGTH = 4096
 
@@ -19,6 +20,28 @@ _QUOTED_ESCAPE = re.compile(r"""\\(["\\$`])""")
 _MARKUP = re.compile(r"[`<>|*\x00-\x1f]|\]\(")
 # In "/describe cat.png" or "/bin/cp a /tmp/b.png" a second word starts.
 _COMMAND = re.compile(r"/[^/ ]+ [^/]*$|/[\w-]+ |.* (?:~|\.\.?)?/[^ ]")
+_SUFFIX = re.compile(rf"(?:{'|'.join(map(re.escape, _SUFFIXES))})(?![\w/]|\.\w)", re.IGNORECASE)
+# A path starts at a quote or at a word. A quote after a backslash is the shell's '\'' for one.
+_PATH_START = re.compile(
+    rf"""(?<![\\'"])['"](?:{_ROOTED.pattern})|(?<![^\s(])(?<!\\ )(?:@|{_ROOTED.pattern})""",
+    re.IGNORECASE,
+)
+
+
+def paths_in_sentence(line: str) -> Iterator[tuple[int, int, str]]:
+    """Yields the start, end and reference of each image path that was dropped among other words.
+
+    A terminal drops a full path, so one that is neither rooted nor marked with `@` is only a word.
+    """
+    position = 0
+    for suffix in _SUFFIX.finditer(line):
+        earliest = max(position, suffix.end() - MAX_PATH_LENGTH)
+        position = suffix.end()
+        if starts := [*_PATH_START.finditer(line, earliest, position)]:
+            start = starts[-1].start()
+            end = position + (line[position : position + 1] in ("'", '"') and line[start] in "'\"@")
+            if reference := path_on_line(line[start:end]):
+                yield start, end, reference
 
 
 def path_on_line(line: str) -> str | None:

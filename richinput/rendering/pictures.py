@@ -16,6 +16,8 @@ class PictureRequest(NamedTuple):
     kind: PictureKind
     source: str
     columns: int  # The most that it may take.
+    # Whether it is an image's path among other words. Only a draft's, naming a file, gets a card.
+    in_sentence: bool = False
 
 
 class Picture(NamedTuple):
@@ -23,6 +25,8 @@ class Picture(NamedTuple):
 
     rows: tuple[Spans, ...] = ()
     status: str = ""
+    # For a formula with no rows: the colour of the typeset ones around it, which its text takes.
+    ink: str = ""
 
 
 # Answers at once from what is ready, and takes the call as a wish for the picture.

@@ -84,7 +84,7 @@ def test_doctor_reports_what_the_terminal_says_and_changes_nothing(on_pty, home)
     with on_pty("doctor", terminal={"background": (255, 255, 255)}) as terminal:
         assert terminal.wait() == 0
         report = " ".join(terminal.text.split())
-    for part in ("Background light", "Graphics off pictures need kitty", "Math text", "4ac"):
+    for part in ("Background light", "Graphics off the terminal offers no", "Math text", "4ac"):
         assert part in report
     with on_pty("doctor", terminal={"name": "kitty(0.41.1)"}) as terminal:
         assert terminal.wait() == 0

@@ -17,7 +17,7 @@ TEXT = PIXELS._replace(form="text")
 
 
 def image_of(source, target=PIXELS):
-    return Image.open(io.BytesIO(paint(Job("mermaid", source, target)).pngs[0]))
+    return Image.open(io.BytesIO(paint(Job("mermaid", source, target)).png))
 
 
 def text_of(source, target=TEXT):
@@ -68,8 +68,8 @@ def test_a_diagram_loads_no_file(tmp_path, node):
         drawing = paint(Job("mermaid", "flowchart LR\n  " + node.format(path), PIXELS))
     except PictureError:
         return
-    for png in drawing.pngs:
-        colors = Image.open(io.BytesIO(png)).getcolors(10**6)
+    if drawing.png:  # It may have been drawn as text.
+        colors = Image.open(io.BytesIO(drawing.png)).getcolors(10**6)
         assert (255, 0, 255, 255) not in [color for _, color in colors]
 
 

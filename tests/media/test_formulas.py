@@ -14,7 +14,7 @@ CANVAS = Target(80, 40, ink="#102030")
 
 def drawn(tex, kind="math", target=CANVAS):
     drawing = paint(Job(kind, tex, target))
-    return drawing, Image.open(io.BytesIO(drawing.pngs[0]))
+    return drawing, Image.open(io.BytesIO(drawing.png))
 
 
 def test_display_is_double_density_in_the_ink_on_a_clear_ground():
@@ -47,7 +47,7 @@ def test_inline_formulas_stand_on_one_baseline(tex):
 @pytest.mark.parametrize(
     ("tex", "kind"),
     [
-        (r"\dfrac{\sum_i x_i}{n}", "inline-math"),
+        (r"\int_{[0,1]^2} x", "inline-math"),
         ("x+" * 60 + "x", "inline-math"),
         ("x+" * 90 + "x", "math"),
         (r"\text{名}", "math"),

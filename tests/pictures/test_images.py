@@ -10,7 +10,7 @@ from richinput.media.jobs import PictureError
 from richinput.pictures import consent
 from richinput.pictures.embedding import Embedder
 from richinput.pictures.lookup import Pictures
-from richinput.rendering.pictures import PictureRequest
+from richinput.rendering.pictures import Picture, PictureRequest
 
 
 @pytest.fixture
@@ -171,7 +171,7 @@ def test_an_outside_file_waits_for_consent_under_its_real_name(home, pictures, r
     outside = write_image(home.parent / "work-2" / "a.png")
     (home / "link.png").symlink_to(outside)
     (home / "folder").symlink_to(outside.parent)
-    assert card(pictures, reference) == ((), "outside the working directory")
+    assert card(pictures, reference) == Picture(status="outside the working directory")
     waiting = pictures.access.awaiting_consent()
     assert [file.path for file in waiting] == [str(outside)]
     pictures.access.allow(waiting)
@@ -204,7 +204,7 @@ def test_a_changed_file_needs_consent_again(home, pictures, monkeypatch):
     monkeypatch.setattr(consent, "_RECHECK_SECONDS", 1e-9)
     card(pictures, outside)
     pictures.client.wait(20)
-    assert card(pictures, outside) == ((), "outside the working directory")
+    assert card(pictures, outside) == Picture(status="outside the working directory")
 
 
 @pytest.mark.parametrize(

@@ -1,19 +1,12 @@
 import base64
-import io
 import re
 
 import pytest
 from picture_files import FLOWCHART, KITTY, deletions, settled, uploads
-from PIL import Image
 
-from richinput.config import Config
-from richinput.lines.theme import Theme
 from richinput.pictures import placeholders
 from richinput.pictures.lookup import Pictures
-from richinput.pictures.surface import Surface
-from richinput.rendering.pictures import PictureRequest
-from richinput.terminal.ansi import encode
-from richinput.terminal.capabilities import Capabilities
+from richinput.rendering.pictures import Picture, PictureRequest
 from richinput.terminal.graphics import kitty
 from richinput.text.metrics import Metrics
 
@@ -27,7 +20,7 @@ def pictures():
 
 def test_text_comes_first_and_the_picture_follows(pictures):
     pictures.begin(KITTY)
-    assert pictures(PictureRequest("math", FRACTION, 60)) is None
+    assert pictures(PictureRequest("math", FRACTION, 60)) == Picture((), "drawing…", KITTY.ink)
     assert pictures.waiting
     picture = settled(pictures, "math", FRACTION)
     (upload,) = uploads(pictures.escapes())
@@ -49,7 +42,7 @@ def test_a_formula_is_drawn_again_only_when_it_no_longer_fits(pictures):
     wide = settled(pictures, "math", tex)
     assert settled(pictures, "math", tex, columns=40) == wide
     assert Metrics().width(settled(pictures, "math", tex, columns=18).rows[0][0].text) == 18
-    assert settled(pictures, "math", tex, columns=5) is None
+    assert settled(pictures, "math", tex, columns=5) == Picture(ink=KITTY.ink)
 
 
 @pytest.mark.parametrize("depth", [8, 24])
@@ -88,30 +81,3 @@ def test_spare_uploads_are_bounded_and_printed_ones_stay(pictures, monkeypatch):
     assert deletions(written) == ids[:3]
     assert deletions(pictures.close()) == ids[3:]
     assert printed.id not in ids
-
-
-def test_iterm2_prints_a_strip_for_each_row(pictures):
-    picture = settled(pictures, "math", FRACTION, KITTY._replace(graphics="iterm2"))
-    text = pictures.printable("\n".join("> " + encode(row, Theme()) for row in picture.rows))
-    assert kitty.PLACEHOLDER not in text
-    for line in text.split("\n"):
-        strip = re.fullmatch(
-            r"> \x1b7\x1b]1337;File=inline=1;.*width=(\d+);height=1;.*:(.*)\x07\x1b8\x1b\[\1C", line
-        )
-        assert Image.open(io.BytesIO(base64.b64decode(strip[2]))).size == (int(strip[1]) * 20, 40)
-
-
-@pytest.mark.parametrize(
-    ("environ", "config", "printing", "graphics"),
-    [
-        ({"TERM": "xterm-kitty"}, Config(), False, "kitty"),
-        ({"TERM": "xterm-kitty"}, Config(graphics="off"), False, None),
-        ({"TERM": "xterm-kitty", "RICHINPUT_GRAPHICS": "off"}, Config(), False, None),
-        ({"TERM": "xterm-kitty", "NO_COLOR": "1"}, Config(), True, None),
-        ({"TERM": "xterm-256color", "TERM_PROGRAM": "iTerm.app"}, Config(), True, "iterm2"),
-        ({"TERM": "xterm-256color", "TERM_PROGRAM": "iTerm.app"}, Config(), False, None),
-    ],
-)
-def test_which_protocol_is_used(environ, config, printing, graphics):
-    capabilities = Capabilities.from_environment(environ)
-    assert Surface.of(capabilities, config, 24, printing=printing).graphics == graphics

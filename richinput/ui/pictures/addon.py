@@ -96,7 +96,8 @@ class FieldPictures(Addon):
         notice, caret = self._notice
         if caret != self._field.buffer.cursor_position:
             notice, _ = self._notice = "", 0
-        lines = self._question.lines() or [Line((Span(notice, "label"),))] * bool(notice)
+        has_row = bool(notice) or self._live.needs_spare_row
+        lines = self._question.lines() or [Line((Span(notice, "label"),))] * has_row
         return lay_out(lines, width, metrics)
 
     def offers(self, action: str) -> bool:
@@ -123,6 +124,8 @@ class FieldPictures(Addon):
     def _unmasked_around(self, position: int, *, images_only: bool = False) -> Iterator[Found]:
         """Leaves out the pictures of any chunk of which the host masks a part."""
         for found in self._finder.around(position, images_only=images_only):
+            if found.in_sentence and found.source not in self.access.files:
+                continue  # It names no file, so it is only a word.
             start, chunk = self._field.draft.chunk_at(found.start) or (0, None)
             if chunk and not self._field.is_masked(start, start + len(chunk.source) - 1):
                 yield found
@@ -157,9 +160,8 @@ class FieldPictures(Addon):
         if self._field.is_masked(start, start + len(source)):
             self._say("A block with hidden text is not copied.")
             return
-        copy(event.app, source)
         lines = source.count("\n") + 1
-        self._say(f"Copied {lines:,} line{'s' * (lines > 1)}.")
+        self._say(copy(event.app, source, f"{lines:,} line{'s' * (lines > 1)}"))
 
     def _ask_consent(self, event: KeyPressEvent) -> None:
         if not self._field.config.images:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from prompt_toolkit.application import Application, get_app
 from prompt_toolkit.styles import DEFAULT_ATTRS
@@ -16,6 +16,9 @@ from richinput.rendering.pictures import Picture, PictureLookup, PictureRequest
 from richinput.terminal.graphics.kitty import MAX_CELLS
 from richinput.ui.paint.hints import spoken
 from richinput.ui.tty.link import TerminalLink
+
+if TYPE_CHECKING:
+    from richinput.ui.pictures.overlay import Overlay
 
 REPAINT_SECONDS = 0.032
 _QUIET_SECONDS = 1.0
@@ -55,8 +58,16 @@ class LivePictures:
         self._run: asyncio.Task[Any] | None = None
         self._frame = -1
         self._has_uploaded = False
+        self._overlay: Overlay | None = None
+        # How often a painted picture has been on a frame's last row, at this size of screen.
+        self._cramped_frames = 0
         self._last_reset = -_QUIET_SECONDS
         self._resend: asyncio.TimerHandle | None = None
+
+    @property
+    def needs_spare_row(self) -> bool:
+        """Whether a blank row must follow the pictures, since none can be painted on the last."""
+        return self._overlay is not None and self._cramped_frames > 0
 
     def for_frame(self, config: Config) -> PictureLookup:
         """The lookup for the frame being drawn. It may be asked for any number of times."""
@@ -67,6 +78,7 @@ class LivePictures:
             if app.renderer.last_rendered_screen is None:
                 self._after_reset(app)
             self.pictures.begin(self._surface(app, config))
+            self._fit_overlay(app)
         return self.look_up
 
     def upload(self) -> None:
@@ -78,6 +90,7 @@ class LivePictures:
     def close(self) -> None:
         """End consent and take our pictures off the terminal."""
         escapes = self.pictures.close()
+        self._close_overlay()
         app, self._app = self._app, None
         if app:
             app.after_render -= self._after_frame
@@ -105,13 +118,36 @@ class LivePictures:
             self._run = app.create_background_task(_for_ever())
             self._run.add_done_callback(self._after_run)
 
+    def _fit_overlay(self, app: Application[Any]) -> None:
+        """Keeps an overlay for as long as the back end is one that paints."""
+        backend = self.pictures.backend
+        if self._overlay and self._overlay.backend is not backend:
+            self._close_overlay()
+        if self._overlay is None and self.pictures.surface.graphics in ("sixel", "iterm2"):
+            from richinput.pictures.painted import Painted
+            from richinput.ui.pictures.overlay import Overlay
+
+            assert isinstance(backend, Painted)
+            self._overlay = Overlay(app, backend)
+
+    def _close_overlay(self) -> None:
+        overlay, self._overlay = self._overlay, None
+        if overlay:
+            overlay.close()
+
     def _surface(self, app: Application[Any], config: Config) -> Surface:
         capabilities = TerminalLink.of(app).capabilities
-        surface = Surface.of(capabilities, config, app.output.get_size().rows)
-        if surface.graphics and _is_recolored(app):
+        surface = Surface.of(capabilities, config, app.output.get_size().rows, printing=app.is_done)
+        if surface.graphics == "kitty" and _is_recolored(app):
             surface = surface._replace(graphics=None)
+        if surface.rows != self.pictures.surface.rows:
+            self._cramped_frames = 0
+        if self._cramped_frames > 1 and not app.is_done:  # The field has no room for a spare row.
+            surface = surface._replace(inline_math=False)
         return surface._replace(
-            consent_hint=_hint(config, "allow-images"), viewer_hint=_hint(config, "viewer")
+            is_draft=True,
+            consent_hint=_hint(config, "allow-images"),
+            viewer_hint=_hint(config, "viewer"),
         )
 
     def _after_reset(self, app: Application[Any]) -> None:
@@ -136,6 +172,9 @@ class LivePictures:
     def _after_frame(self, app: Application[Any]) -> None:
         was_drawn = app.render_counter == self._frame
         if was_drawn:
+            if self._overlay and not self._overlay.paint() and self._cramped_frames < 2:
+                self._cramped_frames += 1
+                app.invalidate()
             self.pictures.end()
         if app.is_done:
             if was_drawn and not (app.full_screen or app.erase_when_done):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from prompt_toolkit.application import get_app
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
@@ -10,6 +9,7 @@ from prompt_toolkit.keys import Keys
 from richinput.lines.model import Line, Span
 from richinput.media.jobs import File
 from richinput.pictures.consent import ImageAccess
+from richinput.ui.toolkit.key_processor import pending_keys
 
 _INDENT = (Span("  "),)
 _NOT_KEYS = (Keys.CPRResponse, Keys.Vt100MouseEvent, Keys.SIGINT, Keys.Ignore)
@@ -55,9 +55,7 @@ class ConsentQuestion:
         ]
 
     def _takes_key(self) -> bool:
-        return self.is_open() and not any(
-            press.key in _NOT_KEYS for press in get_app().key_processor.key_buffer
-        )
+        return self.is_open() and not any(press.key in _NOT_KEYS for press in pending_keys())
 
     def _answer(self, event: KeyPressEvent) -> None:
         if event.data in ("y", "Y"):

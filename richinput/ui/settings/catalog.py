@@ -36,7 +36,7 @@ def sections(config: Config) -> dict[str, list[Entry]]:
             (rich and config.math, Entry(
                 "math_preview", "Formula preview", "Shows a formula below it while you edit it."
             )),
-            (True, Entry("graphics", "Graphics", "Off draws with text even where pixels work.")),
+            (True, Entry("graphics", "Graphics", "Auto asks the terminal. Off draws with text.")),
             (True, Entry("images", "Images", "Off reads no image file.")),
             (True, Entry("mermaid", "Diagrams", "Off leaves Mermaid as code.")),
             (True, Entry(

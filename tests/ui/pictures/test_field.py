@@ -276,7 +276,7 @@ def test_with_nothing_to_view_it_says_so_until_the_next_key():
 def test_copy_takes_the_whole_block(ups):
     block = "```py\n" + "x = 1\n" * 40 + "```"
     with Field(f"intro\n\n{block}\n\n") as field:
-        assert "Copied 42 lines." in field.send(Key("up", ups), Key("c-x c")).screen().text
+        assert "Copied 42 lines" in field.send(Key("up", ups), Key("c-x c")).screen().text
         (copied,) = re.findall(b"\x1b]52;c;(.*?)\x07", field._emulator.written)
         assert base64.b64decode(copied).decode() == field.app.clipboard.get_data().text == block
 
