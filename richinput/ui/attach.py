@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,9 +20,9 @@ from richinput.ui.control.mount import Mount
 from richinput.ui.field.deferred import Deferred
 from richinput.ui.field.host_kind import HostKind
 from richinput.ui.field.state import Field
+from richinput.ui.field.submission import Submission
 from richinput.ui.field.terminal_use import TerminalUse
 from richinput.ui.field.undo import WordUndo
-from richinput.ui.keys.assistance import newline
 from richinput.ui.keys.vi_repeat import ViRepeat
 from richinput.ui.toolkit.app_session import existing_input, existing_output
 from richinput.ui.tty.plain_input import is_switched_off, terminal_is_able
@@ -59,6 +60,8 @@ class Attachment:
             config,
             is_on if has_input or has_output else is_on & terminal_is_able(),
         )
+        app = host.app if isinstance(host, PromptSession) else None
+        self._submission = Submission(self._field, lambda: self._pictures.access, app)
         if window is None:
             self._field.close()
             return
@@ -78,8 +81,32 @@ class Attachment:
         """The real paths of the draft's images that have been read and are shown."""
         return self._pictures.loaded_images
 
+    @property
+    def submitted_images(self) -> tuple[str, ...]:
+        """The real paths of the images in the text that was last submitted, in order.
+
+        It holds those that may be read, shown or not, and is empty after an aborted prompt. The
+        first use after a submit waits while the files are checked.
+        """
+        return self._submission.images()
+
+    def allow_image(self, path: str | os.PathLike[str]) -> None:
+        """Give consent to read this exact file, such as a clipboard image that the host wrote.
+
+        The consent ends if the file changes. Raises ValueError if it is missing or too large.
+        """
+        from richinput.media.jobs import PictureError
+
+        try:
+            self._pictures.access.grant(os.path.abspath(os.path.expanduser(path)))
+        except PictureError as error:
+            raise ValueError(f"{os.fspath(path)}: {error}") from None
+        self._redraw()
+
     def newline(self) -> None:
         """Break the line, continuing its list or quote. For a host's own newline binding."""
+        from richinput.ui.keys.assistance import newline
+
         newline(self._field)
 
     @contextmanager
@@ -95,6 +122,7 @@ class Attachment:
 
     def detach(self) -> None:
         """Give the host back what it had. Anything that it has replaced since is left alone."""
+        self._submission.close()
         mount, self._mount = self._mount, None
         if mount:
             mount.remove()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import os
 import sys
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
@@ -69,16 +70,29 @@ class MarkdownSession(PromptSession[str]):
         """The real paths of the draft's images that have been read and are shown."""
         return self._attachment.loaded_images
 
+    @property
+    def submitted_images(self) -> tuple[str, ...]:
+        """The real paths of the images in the text that was last submitted, in order."""
+        return self._attachment.submitted_images
+
+    def allow_image(self, path: str | os.PathLike[str]) -> None:
+        """Give consent to read this exact file, such as a clipboard image that the host wrote."""
+        self._attachment.allow_image(path)
+
+    def suspended(self) -> AbstractContextManager[None]:
+        """Turn the preview and assistance off in a `with` block, as for a yes/no question."""
+        return self._attachment.suspended()
+
     def prompt(self, message: AnyFormattedText = None, **keywords: Any) -> str:
         if self._is_piped:
-            return self._read_line(keywords)
+            return self._submit_line(keywords)
         # A prompt in a thread of its own cannot watch for signals, so this thread does.
         with modes_off_if_killed() if keywords.get("in_thread") else nullcontext():
             return super().prompt(message, **keywords)
 
     async def prompt_async(self, message: AnyFormattedText = None, **keywords: Any) -> str:
         if self._is_piped:
-            return await asyncio.to_thread(self._read_line, keywords)
+            return await asyncio.to_thread(self._submit_line, keywords)
         return await super().prompt_async(message, **keywords)
 
     def _note_lines_typed_ahead(self, app: Application[str]) -> None:
@@ -88,6 +102,11 @@ class MarkdownSession(PromptSession[str]):
         field = self._attachment._field
         if existing_input(self) is None and is_readable(app.input) and field.enabled():
             TerminalLink.of(app).input.has_cooked_lines = True
+
+    def _submit_line(self, keywords: dict[str, Any]) -> str:
+        line = self._read_line(keywords)
+        self._attachment._submission.note(line)
+        return line
 
     def _read_line(self, keywords: dict[str, Any]) -> str:
         default = keywords.get("default", "")
