@@ -30,16 +30,20 @@ class Renderable(NamedTuple):
 class RenderableChunks:
     """Finds the chunks that can be rendered in this frame, parsing at most FRAME_BUDGET new ones.
 
-    The others show as source: the block being edited, and any that lacks its closer.
+    The others show as source: any block that lacks its closer and, unless `by_span`, the one
+    being edited.
     """
 
-    def __init__(self, draft: Draft, focus: Focus | None) -> None:
+    def __init__(self, draft: Draft, focus: Focus | None, by_span: bool) -> None:
         self._draft, self._index = draft, draft.index
+        self._focus, self._by_span = focus, by_span
         self._budget = FRAME_BUDGET
         self._open = range(0)
-        self._revealed: dict[int, tuple[Range, ...]] = {}  # By the chunk's number.
+        self._revealed: Range | None = None
         self._has_closer: dict[int, bool] = {}
-        if focus:
+        if focus and by_span:
+            self._revealed = focus.selection or Range(focus.caret, focus.caret)
+        elif focus:
             self._open_around(focus)
 
     def at(self, position: int) -> Renderable | None:
@@ -49,9 +53,24 @@ class RenderableChunks:
         chunk, start = self._index.chunks[number], self._index.starts[number]
         if chunk.kind == "gap" or chunk.oversized or self._is_open(number):
             return None
-        if not self._has_its_closer(number):
+        end = start + _length(chunk)
+        if not (self._has_its_closer(number) or self._is_table_at_rest(chunk, end)):
             return None
-        return Renderable(chunk, start, start + _length(chunk), self._revealed.get(number, ()))
+        shown, last = self._revealed, start + len(chunk.source.removesuffix("\n"))
+        if shown is None or shown.end < start or last < shown.start:
+            return Renderable(chunk, start, end, ())
+        inside = Range(max(shown.start, start) - start, min(shown.end, last) - start)
+        return Renderable(chunk, start, end, (inside,))
+
+    def _is_table_at_rest(self, chunk: Chunk, end: int) -> bool:
+        """By span, a table that ends the draft is source only while its last row is being typed."""
+        if not self._by_span or chunk.closed:
+            return False
+        from richinput.syntax.blocks import leaves_of
+
+        focus = self._focus
+        is_typed = focus and (focus.unfinished.end if focus.unfinished else focus.caret) == end
+        return not is_typed and all(leaf.closed for leaf in leaves_of(chunk))
 
     def _number_at(self, position: int) -> int | None:
         if self._draft.is_too_long:
@@ -70,7 +89,7 @@ class RenderableChunks:
         typed = focus.unfinished or Range(start, end)
         at_end = typed.end == offset + _length(chunk) and not chunk.next_prologue
         if at_end and chunk.closed and not focus.selection:
-            self._revealed[first] = (Range(max(0, typed.start - offset), typed.end - offset),)
+            self._revealed = Range(max(offset, typed.start), typed.end)
         else:
             last = len(index.chunks) - 1 if last is None else last
             self._open = range(draft.block_around(first).start, draft.block_around(last).stop)

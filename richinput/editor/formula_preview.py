@@ -1,145 +1,147 @@
-"""The rendering of the formula that the caret is in."""
+"""The rendering of the formula that the caret is in, and where that goes on screen."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections import Counter, deque
+from functools import partial
 from typing import NamedTuple
 
-from richinput.editor.draft import Draft
+from richinput.editor.formula_finder import Formula, formula_at, still_typed
 from richinput.editor.projection import Projection
 from richinput.editor.viewport import View
-from richinput.lines.model import Line, Row, Span, Spans
-from richinput.lines.spans import blank, width_of
+from richinput.lines.model import NO_SOURCE, Line, Row, Span, Spans
+from richinput.lines.spans import blank, is_picture, printable, split_at_column, width_of
 from richinput.lines.wrap import wrap
-from richinput.rendering.options import Options
-from richinput.syntax.model import Chunk
-from richinput.text.line_index import line_end
+from richinput.rendering.pictures import Picture, PictureLookup, PictureRequest
+from richinput.text.metrics import Metrics
 
-_CLOSERS = {"$$": "$$", "$": "$", "\\(": "\\)", "\\[": "\\]"}
-
-
-class _Formula(NamedTuple):
-    start: int
-    end: int
-    tex: str
-    is_display: bool
+_COMMAND = re.compile(r"\\[A-Za-z]+")
+_REMEMBERED_VERSIONS = 16
+# These set a preview apart from the text that it floats over.
+_LEFT_EDGE, _RIGHT_EDGE = Span("┤ ", "border"), Span(" ├", "border")
 
 
 class Preview(NamedTuple):
-    """Rows for the formula that is on screen rows `first_row` to `last_row`."""
+    """What to show for the formula that is on screen rows `first_row` to `last_row`."""
 
-    rows: list[Row]
+    rows: list[Spans]
+    is_display: bool
+    column: int
     first_row: int
     last_row: int
 
 
 class FormulaPreview:
-    """Remembers the last good rendering, to show while the formula is briefly invalid."""
+    """Remembers the formula's last good versions, to show one while it is briefly invalid."""
 
     def __init__(self) -> None:
-        self._last: _Formula | None = None
-        self._good: list[Spans] = []
+        self._last: Formula | None = None
+        self._good: deque[str] = deque(maxlen=_REMEMBERED_VERSIONS)
+        self._typeset: PictureRequest | None = None
 
     def of(self, projection: Projection, view: View) -> Preview | None:
-        options = projection.options._replace(pictures=None)
-        draft, caret = projection.draft, view.caret
-        formula = _formula_at(draft, caret, options) or self._still_typed(draft.text, caret)
-        if formula is None or self._last is None or formula.start != self._last.start:
-            self._good = []
+        draft, caret, last = projection.draft, view.caret, self._last
+        formula = formula_at(draft, caret, projection.options)
+        if formula is None and last:
+            formula = still_typed(last, draft.text, caret)
+        if formula is None or last is None or formula.start != last.start:
+            self._good.clear()
+            self._typeset = None
         self._last = formula
         if formula is None or not formula.tex.strip():
             return None
         if projection.is_masked(formula.start, formula.end):
             return None
-        first, last = view.cell_of(formula.start), view.cell_of(formula.end - 1)
-        rows = self._draw(formula, options, projection, first.column if first else 0)
-        last_row = max(view.cursor.row, last.row) if last else len(view.rows) - 1
-        return Preview(rows, first.row if first else 0, last_row)
+        start, end = view.cell_of(formula.start), view.cell_of(formula.end - 1)
+        first_row, column = start or (0, 0)
+        last_row = max(view.cursor.row, end.row) if end else len(view.rows) - 1
+        rows = self._rows(formula, projection)
+        return Preview(rows, formula.is_display, column, first_row, last_row)
 
-    def _draw(
-        self, formula: _Formula, options: Options, projection: Projection, column: int
-    ) -> list[Row]:
-        from richinput.rendering.formulas import display_formula, formula_fault, inline_formula
+    def _rows(self, formula: Formula, projection: Projection) -> list[Spans]:
+        from richinput.rendering.formulas import formula_fault
 
-        width, metrics = projection.width, projection.metrics
-        if formula.is_display:
-            drawn = display_formula(formula.tex, options, -1, width, metrics)
-        else:
-            spans = inline_formula(formula.tex, options, -1)
-            drawn = [spans] if spans else None
-        if drawn:
-            self._good = drawn
-        else:
-            drawn = [
-                tuple(Span(span.text, "math.stale") for span in row) for row in self._good
-            ] or [()]
-            reason = formula_fault(formula.tex, options)
-            drawn[-1] += (*blank(2 * bool(drawn[-1])), Span(f"✗ {reason}", "error"))
-        indent = blank(min(column, width - max(width_of(spans, metrics) for spans in drawn)))
-        return [row for spans in drawn for row in wrap(Line(indent + spans), width, metrics)]
+        if rows := self._draw(formula.tex, formula.is_display, projection):
+            if formula.tex not in self._good:
+                self._good.append(formula.tex)
+            return rows
+        # A version with a command that is gone is passed over, as `\le` is on the way to `\left`.
+        commands = Counter(_COMMAND.findall(formula.tex))
+        versions = (
+            tex for tex in reversed(self._good) if Counter(_COMMAND.findall(tex)) <= commands
+        )
+        tex = next(versions, None)
+        stale = self._draw(tex, formula.is_display, projection) if tex else None
+        rows = [tuple(map(_dimmed, row)) for row in stale or [()]]
+        reason = Span(f"✗ {formula_fault(formula.tex, projection.options)}", "error")
+        rows[-1] += (*blank(2 * bool(rows[-1])), reason)
+        return rows
 
-    def _still_typed(self, text: str, caret: int) -> _Formula | None:
-        """`$a + $` is no formula, but whoever typed that space is still writing one."""
-        last = self._last
-        if last is None or last.is_display:
-            return None
-        opener = next((mark for mark in _CLOSERS if text.startswith(mark, last.start)), None)
-        if opener is None:
-            return None
-        from assist.delimiters import MAX_INLINE_LENGTH, find_closer
+    def _draw(self, tex: str, is_display: bool, projection: Projection) -> list[Spans] | None:
+        from richinput.rendering.formulas import display_formula, inline_formula
 
-        body = last.start + len(opener)
-        limit = min(line_end(text, body), body + MAX_INLINE_LENGTH)
-        end = find_closer(text, _CLOSERS[opener], body, limit)
-        if not body <= caret <= end:
-            return None
-        return _Formula(last.start, end + len(opener), text[body:end], False)
+        options = projection.options
+        if not is_display:
+            spans = inline_formula(tex, options._replace(pictures=None), NO_SOURCE)
+            return [spans] if spans else None
+        if options.pictures:
+            options = options._replace(pictures=partial(self._newest_picture, options.pictures))
+        return display_formula(tex, options, NO_SOURCE, projection.width, projection.metrics)
+
+    def _newest_picture(self, lookup: PictureLookup, request: PictureRequest) -> Picture | None:
+        """Keeps the last picture up while the next is typeset, so that no key flashes text."""
+        picture = lookup(request)
+        if picture and picture.rows:
+            self._typeset = request
+        elif picture and self._typeset:
+            return lookup(self._typeset)
+        return picture
 
 
-def with_preview(rows: list[int | Row], preview: Preview, height: int) -> list[int | Row]:
-    """Puts the preview below its source; with no room there, over the rows above.
+def _dimmed(span: Span) -> Span:
+    return span if is_picture(span) else Span(span.text, "math.stale")
 
-    Either way no row of the source moves.
+
+def placed(
+    preview: Preview, view: View, width: int, height: int
+) -> tuple[list[int | Row], dict[int, Row]]:
+    """The rows to show, as indices into the view's or rows of their own, and what covers any.
+
+    No row of the source above the caret moves, and an inline preview moves none at all.
     """
-    below, count = preview.last_row + 1, len(preview.rows)
-    if below + count > height and count <= preview.first_row:
-        return [*rows[: preview.first_row - count], *preview.rows, *rows[preview.first_row :]]
-    return [*rows[:below], *preview.rows, *rows[below:]][:height]
+    rows: list[int | Row] = list(range(len(view.rows)))
+    below, metrics = preview.last_row + 1, view.metrics
+    if not preview.is_display:
+        # A formula on the only rows that there are gets a new row, if there is room for one.
+        beside = [row for row in (below, preview.first_row - 1) if 0 <= row < len(rows)]
+        if not beside:
+            return [*rows, _floated(preview, Row(()), width, metrics)][:height], {}
+        piece, number = view.rows[beside[0]]
+        return rows, {beside[0]: _floated(preview, piece.rows[number], width, metrics)}
+
+    widest = max(width_of(spans, metrics) for spans in preview.rows)
+    indent = blank(min(preview.column, width - widest))
+    own = [row for spans in preview.rows for row in wrap(Line(indent + spans), width, metrics)]
+    if below + len(own) > height and len(own) <= preview.first_row:
+        return [*rows[: preview.first_row - len(own)], *own, *rows[preview.first_row :]], {}
+    return [*rows[:below], *own, *rows[below:]][:height], {}
 
 
-def _formula_at(draft: Draft, caret: int, options: Options) -> _Formula | None:
-    found = draft.chunk_at(caret)
-    if found is None or found[1].oversized:
-        return None
-    start, chunk = found
-    if not any(sign in chunk.source for sign in ("$", "\\", "math")):
-        return None
-    for formula in _formulas_near(chunk, caret - start, options):
-        if formula.start + (not formula.is_display) <= caret - start < formula.end:
-            return formula._replace(start=start + formula.start, end=start + formula.end)
-    return None
-
-
-def _formulas_near(chunk: Chunk, offset: int, options: Options) -> Iterator[_Formula]:
-    from richinput.rendering.leaves import formula_of
-    from richinput.rendering.prose import Prose
-    from richinput.rendering.tables import cell_slices
-    from richinput.syntax.blocks import leaves_of
-    from richinput.syntax.rules.table import alignments
-
-    for leaf in leaves_of(chunk):
-        start, end = leaf.lines[0].offset, leaf.lines[-1].end
-        if not start <= offset < end:
-            continue
-        if (tex := formula_of(leaf)) is not None:
-            yield _Formula(start, end - len(leaf.after), tex, True)
-        texts = [leaf.lines] if leaf.kind in ("paragraph", "heading") else []
-        if leaf.kind == "table":
-            columns = len(alignments(leaf.lines[1].text))
-            rows = [line for line in leaf.lines if line.offset <= offset <= line.end]
-            texts = [[cell] for row in rows for cell in cell_slices(row, columns)]
-        for prose in (Prose(lines, options) for lines in texts):
-            for run in prose.runs:
-                if run.kind == "math":
-                    first, last = prose.locate(run.start)[1], prose.locate(run.end - 1)[1]
-                    yield _Formula(first, last + 1, run.value, False)
+def _floated(preview: Preview, under: Row, width: int, metrics: Metrics) -> Row:
+    """The row `under`, with a one-row preview over the part of it that is by the formula."""
+    spans, column = printable(preview.rows[0], metrics), preview.column
+    is_over_text = bool(under.text.strip()) and width > 8
+    excess = width_of(spans, metrics) - width + 4 * is_over_text
+    if excess > 0:  # The end is what is being typed, and where a fault is named.
+        spans = (Span("…", "label"), *split_at_column(spans, excess + 2, metrics)[1])
+    if is_over_text:
+        spans = tuple(Span(s.text, f"{s.role} floating") for s in (_LEFT_EDGE, *spans, _RIGHT_EDGE))
+        column -= len(_LEFT_EDGE.text)
+    length = width_of(spans, metrics)
+    column = max(0, min(column, width - length))
+    before = split_at_column(under.spans, column, metrics)[0]
+    covered, after = split_at_column(under.spans, column + length, metrics)
+    if after and width_of(covered, metrics) < column + length:  # A wide character is half covered.
+        after = (*blank(1), *split_at_column(after, 2, metrics)[1])
+    return Row((*before, *blank(column - width_of(before, metrics)), *spans, *after))

@@ -61,7 +61,8 @@ class Layouts:
     ) -> Sequence[Row] | None:
         """The chunk's rows, or None if they would only repeat its source."""
         lookup = options.pictures
-        key = (chunk, options.revealed, options.line_for_line, lookup is None, width, metrics)
+        editing = options.editing, options.revealed, options.table_widths
+        key = (chunk, editing, options.line_for_line, lookup is None, width, metrics)
         known = self._rendered.get(key)
         if (
             known
@@ -81,7 +82,11 @@ class Layouts:
         rows = chunk_rows(chunk, options._replace(pictures=lookup and recording), width, metrics)
         self.rows_laid_out += len(rows)
         references = options.references if "]" in chunk.source else None
-        known = _Rendered(None if is_source(rows, chunk.source) else rows, references, answers)
+        # By span, only unstyled text may turn into source lines, since those wrap in their own way.
+        roles = {span.role for row in rows for span in row.spans}
+        is_marked = any(roles) if options.by_span else "math.faulty" in " ".join(roles)
+        is_plain = not is_marked and is_source(rows, chunk.source)
+        known = _Rendered(None if is_plain else rows, references, answers)
         self._rendered.put(key, len(chunk.source), known)
         return known.rows
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import deque
-from itertools import dropwhile, islice
+from itertools import dropwhile, islice, takewhile
 from typing import NamedTuple
 
+from richinput.editor.draft import Draft
 from richinput.editor.pieces import Cell
 from richinput.editor.projection import Projection, RowPlace
 from richinput.lines.spans import width_of
@@ -20,26 +21,84 @@ class Landing(NamedTuple):
 
 
 def move_by_rows(projection: Projection, caret: int, rows: int, goal: int | None) -> Landing | None:
-    """Where the caret lands, or None if there is no row that way.
-
-    One row down into a rendered block is its first character, and one row up its last.
-    """
+    """Where the caret lands, or None if there is no row that way. `goal` is the column to keep."""
     place, column = projection.place_of(caret)
     column = column if goal is None else goal
     ahead = projection.rows_after(place) if rows > 0 else projection.rows_before(place)
     # Rows that lead back to the caret itself, such as a frame's, are passed over.
     ahead = dropwhile(lambda row: rows > 0 and position_in(projection, row, column) <= caret, ahead)
+    if projection.options.by_span:
+        ahead = dropwhile(lambda row: not _can_hold_caret(projection, row, column), ahead)
     reached = deque(islice(ahead, abs(rows)), maxlen=1)
     if not reached:
         return None
     piece, text = reached[0].piece, projection.draft.text
-    if piece.kind != "source" and piece is not place.piece and abs(rows) == 1:
-        last_character = max(piece.start, previous_boundary(text, piece.end))
-        return Landing(piece.start if rows > 0 else last_character, None)
     position = position_in(projection, reached[0], column)
     if rows < 0 and position >= caret:
         return Landing(previous_boundary(text, caret), column) if caret else None
-    return Landing(position, column)
+    if piece.kind == "source" or abs(rows) > 1:
+        return Landing(position, column)
+    if projection.options.by_span and piece.kind == "rendered":
+        return Landing(_once_opened(projection, caret, reached[0], position, column), column)
+    if piece is place.piece:
+        return Landing(position, column)
+    if not _is_in_same_list(projection.draft, piece.start, -rows):
+        last_character = max(piece.start, previous_boundary(text, piece.end))
+        return Landing(piece.start if rows > 0 else last_character, None)
+    if place.piece.kind == "rendered" and goal is None:
+        # The column was taken with markup hidden. It goes on from where that character now shows.
+        return Landing(position, column + _shift(projection, position))
+    return Landing(_once_opened(projection, caret, reached[0], position, column), column)
+
+
+def _can_hold_caret(projection: Projection, place: RowPlace, column: int) -> bool:
+    """False for a table's rules, and for the empty rows of a cell beside a taller one."""
+    piece, number = place
+    if piece.kind != "rendered":
+        return True
+    if not any(span.verbatim for span in piece.rows[number].spans):
+        return piece.row_start(number) is not None
+    return piece.cell_of(position_in(projection, place, column), projection.metrics).row == number
+
+
+def _once_opened(
+    projection: Projection, caret: int, reached: RowPlace, position: int, column: int
+) -> int:
+    """Landing at `position` reveals markup and shifts the row. This finds `column` again."""
+    opened = projection.with_caret(position)
+    place, shown_at = opened.place_of(position)
+    piece, number = reached
+    is_down = position > caret
+    left = opened.place_of(caret)[0]
+    if (left.piece.start, left.number) == (place.piece.start, place.number):
+        # The span that the caret left has closed, and drawn the new position onto its row.
+        onward = opened.rows_after(place) if is_down else opened.rows_before(place)
+        place = next((row for row in onward if _can_hold_caret(opened, row, column)), place)
+    elif not is_down and number == len(piece.rows) - 1:
+        # From below, a block that opens to more rows is entered at the last of them.
+        rows = takewhile(lambda row: row.piece.start < piece.stop, opened.rows_after(place))
+        place = [place, *(row for row in rows if _can_hold_caret(opened, row, column))][-1]
+    elif shown_at == column:
+        return position
+    found = position_in(opened, place, column)
+    if found in (position, caret) or (found > caret) != is_down:
+        return position
+    distance = abs(projection.with_caret(found).place_of(found)[1] - column)
+    return found if distance <= abs(shown_at - column) else position
+
+
+def _shift(projection: Projection, position: int) -> int:
+    """How many columns a character moves when the caret comes to it."""
+    return projection.with_caret(position).place_of(position)[1] - projection.place_of(position)[1]
+
+
+def _is_in_same_list(draft: Draft, position: int, step: int) -> bool:
+    """Whether a list item is at `position`, and another comes next that way, blank lines aside."""
+    number, chunks = draft.index.find(position), draft.index.chunks
+    if number is None:
+        return False
+    near = (chunks[at].kind for at in range(number, len(chunks) if step > 0 else -1, step))
+    return [*islice((kind for kind in near if kind != "gap"), 2)] == ["item", "item"]
 
 
 def position_in(projection: Projection, place: RowPlace, column: int) -> int:
@@ -51,8 +110,11 @@ def position_in(projection: Projection, place: RowPlace, column: int) -> int:
         return piece.end
     position = min(len(text), piece.position_at(Cell(number, column), metrics))
     # The end of a row broken inside a word is the start of the next.
+    before = previous_boundary(text, position)
     if position == piece.stop or (
-        piece.kind == "source" and piece.cell_of(position, metrics).row > number
+        piece.cell_of(position, metrics).row > number
+        and (piece.kind == "source" or piece.cell_of(before, metrics).row == number)
+        and piece.shows(before, text)
     ):
-        return previous_boundary(text, position)
+        return before
     return cluster_at(text, position)[0] if position < len(text) else position

@@ -57,6 +57,21 @@ class Piece(NamedTuple):
                 return min(self.end, self.start + offset)
         return self.start
 
+    def shows(self, position: int, text: str) -> bool:
+        """Whether the character at `position` has a cell of its own, as typed.
+
+        A blank that ends a row or a line has the cell after the text before it.
+        """
+        offset, is_blank = position - self.start, not text[position : position + 1].strip(" \n")
+        is_tab = text.startswith("\t", position)
+        return any(
+            span.offset <= offset < span.offset + len(span.text) + is_blank
+            if span.verbatim
+            else is_tab and span.offset == offset
+            for row in self.rows
+            for span in row.spans
+        )
+
     def row_start(self, number: int) -> int | None:
         """The first source position that a row shows."""
         for span in self.rows[number].spans:

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
 from richinput.editor.draft import Draft
-from richinput.editor.focus import Focus, RenderableChunks
+from richinput.editor.focus import Focus, Renderable, RenderableChunks
 from richinput.editor.folds import folded_line
+from richinput.editor.held_columns import EditedTable, HeldColumns
 from richinput.editor.layouts import Layouts
 from richinput.editor.long_lines import segment_at, spans_between
 from richinput.editor.pieces import Cell, Piece
 from richinput.editor.styling import Styling
+from richinput.faults import contained
 from richinput.lines.model import Line, Row, Span, Spans
 from richinput.lines.spans import blank, split_at_column, width_of
 from richinput.rendering.options import Options
@@ -53,15 +57,20 @@ class Projection:
     is_masked: MaskCheck = lambda start, end: False
     # In a field of one row, a chunk that would take more is not rendered.
     is_one_row: bool = False
+    held_columns: HeldColumns = field(default_factory=HeldColumns)
 
     def __post_init__(self) -> None:
         self._pieces: dict[int, Piece] = {}
-        self._renderable = RenderableChunks(self.draft, self.focus)
+        self._renderable = RenderableChunks(self.draft, self.focus, self.options.by_span)
         self._folds: list[Range] = []
         if self.focus and self.source_from != 0:
             start, end = self.focus.selection or (self.focus.caret, self.focus.caret)
             self._folds = [f for f in self.draft.folds if f.end <= start or end < f.start]
         self.options = self.options._replace(references=self.draft.index.references)
+
+    def with_caret(self, caret: int) -> Projection:
+        """How the draft would show if the caret were moved."""
+        return replace(self, focus=Focus(caret))
 
     def piece_at(self, position: int) -> Piece:
         piece = self._pieces.get(position)
@@ -131,20 +140,63 @@ class Projection:
             or self.is_masked(start, end)
         ):
             return None
-        options = self.options._replace(revealed=revealed) if revealed else self.options
         before, after = self._added(start, end)
-        indent = width_of(before, self.metrics)
-        if indent and self.width - indent < _NARROWEST_BLOCK:
+        width = self.width - width_of(before, self.metrics)
+        if before and width < _NARROWEST_BLOCK:
             return None
-        rows = self.layouts.rendered(chunk, options, self.width - indent, self.metrics)
-        if rows is None or (self.is_one_row and len(rows) > 1):
+        options = self.options._replace(revealed=revealed) if revealed else self.options
+        piece = (
+            self._by_span(found, options, width)
+            if options.by_span
+            else self._laid_out(found, options, width)
+        )
+        if piece is None or (self.is_one_row and len(piece.rows) > 1):
             return None
-        if options.line_for_line and len(rows) != chunk.source.count("\n", 0, end - start) + 1:
+        if (
+            options.line_for_line
+            and len(piece.rows) != chunk.source.count("\n", 0, end - start) + 1
+        ):
             return None
-        rows = self.styling.restyle(start, end, rows)
+        rows = self.styling.restyle(start, end, piece.rows)
         if before or after:
             rows = self._surrounded(rows, before, after)
-        return Piece(start, end, start + len(chunk.source.removesuffix("\n")) + 1, rows, "rendered")
+        return piece if rows is piece.rows else piece._replace(rows=rows)
+
+    def _laid_out(self, found: Renderable, options: Options, width: int) -> Piece | None:
+        chunk, start, end, _ = found
+        rows = self.layouts.rendered(chunk, options, width, self.metrics)
+        stop = start + len(chunk.source.removesuffix("\n")) + 1
+        return None if rows is None else Piece(start, end, stop, rows, "rendered")
+
+    def _by_span(self, found: Renderable, options: Options, width: int) -> Piece | None:
+        """Also opens what hides a search match. If the caret's character is hidden, gives None."""
+        text, start, table = self.draft.text, found.start, self._edited_table
+        if table and self.draft.index.find(start) in table.chunks(self.draft):
+            options = options._replace(table_widths=table.widths)
+        piece = self._laid_out(found, options, width)
+        if piece is None:
+            return None
+        hidden = [
+            Range(first, last - 1)
+            for first, last in self.styling.search_matches(start, found.end)
+            if not all(piece.shows(start + offset, text) for offset in range(first, last))
+        ]
+        if hidden:
+            options = options._replace(revealed=(*options.revealed, *hidden))
+            piece = self._laid_out(found, options, width)
+        if piece and self.focus and start <= self.focus.caret < piece.stop:
+            return piece if piece.shows(self.focus.caret, text) else None
+        return piece
+
+    @cached_property
+    def _edited_table(self) -> EditedTable | None:
+        found = self.focus and self._renderable.at(self.focus.caret)
+        caret = self.focus.caret if self.focus and found else sys.maxsize
+        lead = self._added(0, 0)[0] if found and not found.start else ()
+        width = self.width - width_of(lead, self.metrics)
+        with contained("measuring a table"):
+            return self.held_columns.around(self.draft, caret, self.options, width, self.metrics)
+        return None
 
     def _added(self, start: int, end: int) -> tuple[Spans, Spans]:
         """What the host puts before the draft and after it, if text[start:end] touches either."""

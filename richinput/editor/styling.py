@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from richinput.lines.model import Line, Row
+from richinput.text.ranges import Range
 
 
 class Styling:
@@ -17,3 +18,7 @@ class Styling:
     def restyle(self, start: int, end: int, rows: Sequence[Row]) -> Sequence[Row]:
         """The rendered rows of text[start:end], with the styles that the host gives that source."""
         return rows
+
+    def search_matches(self, start: int, end: int) -> list[Range]:
+        """What the host highlights as found in text[start:end], counted from `start`."""
+        return []

@@ -37,6 +37,8 @@ _INKS = {
     "grey": _Ink("#949494", "#6c6c6c", "#808080", 8),
     "faint": _Ink("#6c6c6c", "#a8a8a8", "#808080", 8),
 }
+# A background just off the terminal's own, which is used only where that is known.
+_PANELS = {"dark": "#303030", "light": "#e4e4e4"}
 
 # Each role's ink and attributes.
 ROLES = {
@@ -51,6 +53,8 @@ ROLES = {
     "code": "amber",
     "math": "cyan",
     "math.stale": "grey",
+    "math.faulty": "red underline",
+    "floating": "panel",
     "marker": "blue",
     "task.done": "green",
     "markup": "grey",
@@ -106,6 +110,8 @@ def _look(theme: Theme, role: str) -> Look:
         for part in ROLES.get(word, "").split():
             if part in _INKS:
                 colors["fg"] = theme._ink(part)
+            elif part == "panel" and theme.background and theme.depth > 4:
+                colors["bg"] = _PANELS[theme.background]
             else:
                 attributes.add(part)
     if theme.depth == 1:

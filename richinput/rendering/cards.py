@@ -17,7 +17,9 @@ def path_card(line: Slice, reference: str, options: Options, as_text: Line) -> l
     """A card in place of a line that is only a path; below it, while that line is being typed."""
     image = Image(reference, line.offset)
     if options.reveals(line.offset, line.end + 1):
-        return [Line((Span(line.text, "", line.offset, True),)), image_card(image, options, ())]
+        typed = Line((Span(line.text, "", line.offset, True),))
+        is_at_end = not options.by_span or options.reveals(line.end, line.end + 1)
+        return [typed, image_card(image, options, ())] if is_at_end else [typed]
     folder = (local_path(reference) or "").removesuffix(image_name(reference)).removeprefix("./")
     return [image_card(image, options, (as_text,), folder)]
 

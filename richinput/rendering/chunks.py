@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from richinput.faults import contained
-from richinput.lines.model import Figure, Item, Line, Row, Span, Spans
+from richinput.lines.model import Item, Line, Row, Span
 from richinput.lines.spans import text_of, width_of
 from richinput.lines.wrap import lay_out
-from richinput.rendering.containers import as_typed, prefixes
+from richinput.rendering.containers import as_typed, in_containers, indent_of
 from richinput.rendering.leaves import render_leaf, revealed_lines
 from richinput.rendering.options import EVERYTHING, Options
+from richinput.rendering.tables import Table, editing_widths
 from richinput.syntax.blocks import leaves_of
 from richinput.syntax.model import Chunk, Leaf
+from richinput.text.line_index import line_start
 from richinput.text.metrics import Metrics
 
 
@@ -21,7 +23,7 @@ def chunk_rows(chunk: Chunk, options: Options, width: int, metrics: Metrics) -> 
     with contained("rendering a block"):
         items = chunk_items(chunk, options._replace(columns=width))
         rows = lay_out(items, width, metrics, wraps=not options.line_for_line)
-        if options.revealed and rows:
+        if options.revealed and rows and not options.by_span:
             rows[-1] = _with_typed_blanks(rows[-1], chunk, width, metrics)
         return rows
     return lay_out(plain_lines(chunk.source), width, metrics)
@@ -37,18 +39,36 @@ def chunk_items(chunk: Chunk, options: Options) -> list[Item]:
         if options.revealed == EVERYTHING:
             items += [as_typed(line, chunk.source) for line in revealed_lines(leaf, options)]
         else:
-            cut_chunk = chunk if chunk.cut_leaf and leaf is leaves[-1] else None
-            items += _in_containers(leaf, options, cut_chunk)
+            items += _leaf_items(leaf, chunk, _for_leaf(leaf, chunk, options))
     return items
 
 
-def _in_containers(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterator[Item]:
-    first, further = prefixes(leaf, options)
-    if further:
-        options = options._replace(columns=options.columns - len(text_of(further)))
-    for item in render_leaf(leaf, options, cut_chunk):
-        yield _prefixed(item, first, further) if first else item
-        first = further
+def edited_table_widths(
+    chunk: Chunk, leaf: Leaf, options: Options, width: int, metrics: Metrics
+) -> tuple[int, ...]:
+    """Column widths for a table that the caret is in, none below `options.table_widths`."""
+    width -= indent_of(leaf, options)
+    return editing_widths(Table.of(leaf, _cut(leaf, chunk)), options, width, metrics)
+
+
+def _cut(leaf: Leaf, chunk: Chunk) -> Chunk | None:
+    """The chunk, if the leaf goes on past its end."""
+    return chunk if chunk.cut_leaf and leaf is leaves_of(chunk)[-1] else None
+
+
+def _for_leaf(leaf: Leaf, chunk: Chunk, options: Options) -> Options:
+    """Keeps only the revealed ranges that reach the leaf's lines."""
+    if not options.revealed:
+        return options
+    start, end = line_start(chunk.source, leaf.own_lines[0].offset), leaf.lines[-1].end
+    reaching = [each for each in options.revealed if each.start <= end and start <= each.end]
+    return options._replace(revealed=tuple(reaching))
+
+
+def _leaf_items(leaf: Leaf, chunk: Chunk, options: Options) -> Iterable[Item]:
+    if leaf.containers:
+        options = options._replace(columns=options.columns - indent_of(leaf, options))
+    return in_containers(render_leaf(leaf, options, _cut(leaf, chunk)), leaf, chunk.source, options)
 
 
 def plain_lines(source: str) -> Iterator[Line]:
@@ -66,16 +86,3 @@ def _with_typed_blanks(row: Row, chunk: Chunk, width: int, metrics: Metrics) -> 
         return row
     blanks = source[start:][: max(0, width - width_of(row.spans, metrics))]
     return Row((*row.spans, Span(blanks, "", start, True))) if blanks else row
-
-
-def _prefixed(item: Item, first: Spans, further: Spans) -> Item:
-    if isinstance(item, Line):
-        return Line(item.spans, first + item.prefix, further + item.continuation, item.wrap)
-    fallback = tuple(
-        line._replace(
-            prefix=(further if index else first) + line.prefix,
-            continuation=further + line.continuation,
-        )
-        for index, line in enumerate(item.fallback)
-    )
-    return Figure(item.draw, fallback, first, further)

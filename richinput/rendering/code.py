@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from richinput.lines.model import Line, Span, Spans
+from richinput.lines.model import NO_SOURCE, Line, Span, Spans
 from richinput.rendering.highlight import highlight
+from richinput.rendering.options import Options
 from richinput.syntax.model import Leaf, Slice
 
 BAR = (Span("│ ", "border"),)
@@ -25,21 +26,36 @@ def frame_bottom(offset: int) -> Line:
     return Line((Span("─", "border"),), (Span("╰", "border", offset),), (), "fill")
 
 
-def framed_code(leaf: Leaf, goes_on: bool) -> Iterator[Line]:
-    """The part of the frame that is in this chunk."""
+def framed_code(leaf: Leaf, options: Options, goes_on: bool) -> Iterator[Line]:
+    """The part of the frame that is in this chunk. A revealed fence line stands in for its edge."""
     first, last = leaf.lines[0], leaf.lines[-1]
+    has_opener = leaf.kind != "code"
+    has_closer = has_opener and leaf.closed
+    # By span the caret passes over an edge that stands for no line.
+    start = first.offset if has_opener or not options.by_span else NO_SOURCE
+    end = last.offset if has_closer else NO_SOURCE if options.by_span else last.end
     if leaf.first_line >= 0:
-        label: Spans = ()
-        if leaf.kind == "front_matter":
-            label = (Span("front matter", "label", first.offset),)
-        elif leaf.info:
-            label = (Span(leaf.info, "label", first.offset + first.text.rfind(leaf.info), True),)
-        yield frame_top(label, first.offset)
+        is_open = has_opener and options.by_span and options.reveals_line(leaf, 0)
+        yield _fence_line("╭", first) if is_open else frame_top(_label(leaf), start)
     for line, spans in colored_lines(leaf):
         if line.offset >= 0:
             yield Line(spans, BAR, BAR, "char")
     if not goes_on:
-        yield frame_bottom(last.offset if leaf.kind != "code" and leaf.closed else last.end)
+        is_open = has_closer and options.by_span and options.reveals_line(leaf, -1)
+        yield _fence_line("╰", last) if is_open else frame_bottom(end)
+
+
+def _label(leaf: Leaf) -> Spans:
+    first = leaf.lines[0]
+    if leaf.kind == "front_matter":
+        return (Span("front matter", "label", first.offset),)
+    offset = first.offset + first.text.rfind(leaf.info)
+    return (Span(leaf.info, "label", offset, True),) if leaf.info else ()
+
+
+def _fence_line(corner: str, line: Slice) -> Line:
+    typed = Span(line.text, "markup", line.offset, True)
+    return Line((typed,), (Span(f"{corner} ", "border"),), BAR, "char")
 
 
 def colored_lines(leaf: Leaf) -> Iterator[tuple[Slice, Spans]]:

@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
+from itertools import pairwise
 
-from richinput.lines.model import NO_SOURCE, Line, Span, Spans
-from richinput.lines.spans import blank
+from assist.grammar import TASK_BOX
+from richinput.lines.model import NO_SOURCE, Figure, Item, Line, Span, Spans
+from richinput.lines.spans import blank, text_of
 from richinput.rendering.options import Options
-from richinput.syntax.model import TASK, Container, Leaf
+from richinput.syntax.model import Container, Leaf
 from richinput.text.line_index import line_end, line_start
 
+# A task's box, by its role.
+BOXES = {"marker": "☐", "task.done": "☑"}
 _BULLETS = "•◦▪"
 _WIDEST_HANGING_INDENT = 16
+_QUOTE_BAR = re.compile(r"[ \t]*>[ \t]?")
 
 
 def task_box(leaf: Leaf) -> re.Match[str] | None:
@@ -20,13 +26,38 @@ def task_box(leaf: Leaf) -> re.Match[str] | None:
         return None
     item = leaf.containers[-1]
     starts_item = not item.is_quote and item.first_line == leaf.first_line
-    return TASK.match(leaf.lines[0].text) if starts_item else None
+    return TASK_BOX.match(leaf.lines[0].text) if starts_item else None
 
 
-def prefixes(leaf: Leaf, options: Options) -> tuple[Spans, Spans]:
-    """What starts the leaf's first row, and what starts each further row."""
-    first: Spans = ()
-    further: Spans = ()
+def in_containers(items: Iterable[Item], leaf: Leaf, source: str, options: Options) -> list[Item]:
+    """Puts a leaf's items behind the markers of the containers that it is in."""
+    opened = _opened_prefixes(leaf, source, options) if options.by_span else {}
+    if not leaf.containers and not opened:
+        return list(items)
+    first, further = prefixes(leaf, options)
+    hanging = _joined(further)
+    placed: list[Item] = []
+    for item in items:
+        markers = further if placed else first
+        if opened and isinstance(item, Line) and (typed := opened.pop(_line_of(item, leaf), None)):
+            *typed, indent = typed
+            markers = [own or drawn for own, drawn in zip(typed, markers, strict=True)]
+            # A paragraph shows the indent of its later lines anyway.
+            if not any(span.verbatim for span in item.prefix):
+                item = item._replace(spans=indent + item.spans)
+        placed.append(_prefixed(item, _joined(markers), hanging))
+    return placed
+
+
+def indent_of(leaf: Leaf, options: Options) -> int:
+    """The columns that the leaf's containers take."""
+    return len(text_of(_joined(prefixes(leaf, options)[1]))) if leaf.containers else 0
+
+
+def prefixes(leaf: Leaf, options: Options) -> tuple[list[Spans], list[Spans]]:
+    """What each container puts before the leaf's first row, and before each further row."""
+    first: list[Spans] = []
+    further: list[Spans] = []
     depth = 0
     for container in leaf.containers:
         starts_here = container.first_line == max(0, leaf.first_line)
@@ -34,15 +65,75 @@ def prefixes(leaf: Leaf, options: Options) -> tuple[Spans, Spans]:
             role = f"alert.{container.alert}" if container.alert else "border"
             bar = Span("│ ", role, container.offset if starts_here else NO_SOURCE)
             awaits_space = starts_here and _awaits_space(container.offset + 1, options)
-            first += (bar._replace(text="│") if awaits_space else bar,)
-            further += (Span("│ ", role),)
+            first.append((bar._replace(text="│") if awaits_space else bar,))
+            further.append((Span("│ ", role),))
             continue
         marker = _marker(container, depth, leaf, options) if starts_here else ()
-        hanging = blank(sum(len(span.text) for span in marker) or len(container.marker) + 1)
-        first += marker or hanging
-        further += hanging
+        hanging = blank(len(text_of(marker)) or len(container.marker) + 1)
+        first.append(marker or hanging)
+        further.append(hanging)
         depth += 1
     return first, further
+
+
+def _opened_prefixes(leaf: Leaf, source: str, options: Options) -> dict[int, list[Spans]]:
+    """By a line's number in the leaf: the revealed source of each marker, then of its indent."""
+    opened: dict[int, list[Spans]] = {}
+    for number, line in enumerate(leaf.lines if options.revealed else ()):
+        if line.offset >= 0 and options.reveals_line(leaf, number):
+            edges = _marker_edges(leaf, number, source)
+            opened[number] = [
+                (Span(source[start:end], "marker", start, True),)
+                # A caret just after a marker that has no space yet is still in it.
+                if start < end and options.reveals(start, end + (source[end - 1] not in " \t"))
+                else ()
+                for start, end in pairwise(edges)
+            ]
+    return opened
+
+
+def _marker_edges(leaf: Leaf, number: int, source: str) -> list[int]:
+    """Where a line starts, where each container's part of it ends, and where its text starts."""
+    content = leaf.lines[number].offset
+    edges = [line_start(source, content)]
+    for container in leaf.containers:
+        start, most = edges[-1], container.indent
+        if container.is_quote:
+            bar = _QUOTE_BAR.match(source, start, content)
+            edges.append(bar.end() if bar else start)
+            continue
+        if container.first_line == leaf.first_line + number:
+            start = container.offset + len(container.marker)
+            most -= container.lead + len(container.marker)
+        rest = source[start:content][:most]
+        edges.append(start + len(rest) - len(rest.lstrip(" \t")))
+    if not number and (task := task_box(leaf)):
+        edges[-1] = content = content + task.end()
+    return [*edges, content]
+
+
+def _line_of(line: Line, leaf: Leaf) -> int:
+    """The number in the leaf of the source line that a rendered line starts in, or -1."""
+    offsets = (span.offset for span in line.spans + line.prefix if span.offset >= 0)
+    offset = next(offsets, None)
+    return -1 if offset is None else sum(each.end < offset for each in leaf.lines)
+
+
+def _joined(parts: list[Spans]) -> Spans:
+    return sum(parts, ())
+
+
+def _prefixed(item: Item, first: Spans, further: Spans) -> Item:
+    if isinstance(item, Line):
+        return Line(item.spans, first + item.prefix, further + item.continuation, item.wrap)
+    fallback = tuple(
+        line._replace(
+            prefix=(further if index else first) + line.prefix,
+            continuation=further + line.continuation,
+        )
+        for index, line in enumerate(item.fallback)
+    )
+    return Figure(item.draw, fallback, first, further)
 
 
 def bullet(depth: int, offset: int) -> Span:
@@ -66,7 +157,7 @@ def as_typed(line: Line, source: str) -> Line:
 
 def _awaits_space(marker_end: int, options: Options) -> bool:
     """Whether a marker is the last thing typed, so that it may yet become `-5` or `**`."""
-    return any(start == marker_end for start, _ in options.revealed)
+    return not options.by_span and any(start == marker_end for start, _ in options.revealed)
 
 
 def _marker(item: Container, depth: int, leaf: Leaf, options: Options) -> Spans:
@@ -74,7 +165,8 @@ def _marker(item: Container, depth: int, leaf: Leaf, options: Options) -> Spans:
         return (Span(item.marker, "marker", item.offset, True),)
     number = (Span(f"{item.marker} ", "marker", item.offset),) if len(item.marker) > 1 else ()
     if item is leaf.containers[-1] and (task := task_box(leaf)):
-        box, role = ("☐", "marker") if task[1] == " " else ("☑", "task.done")
-        awaits_space = options.revealed and task[0].endswith("]")
+        role = "marker" if task[1] == " " else "task.done"
+        box = BOXES[role]
+        awaits_space = options.revealed and not options.by_span and task[0].endswith("]")
         return (*number, Span(box if awaits_space else f"{box} ", role, leaf.lines[0].offset + 1))
     return number or (bullet(depth, item.offset),)

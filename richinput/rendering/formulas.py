@@ -53,6 +53,11 @@ def display_formula(
     return [blank(min(_INDENT, width - widest)) + row for row in rows] if widest else None
 
 
+def fault_role(options: Options) -> str:
+    """The role that marks the source of a formula that could not be drawn, while editing."""
+    return "math.faulty" if options.editing and options.config.math else ""
+
+
 def formula_fault(tex: str, options: Options) -> str:
     """Why a formula that could not be drawn stays source."""
     from richinput.tex.formula import TexError, inline_text, parse

@@ -11,12 +11,12 @@ from richinput.lines.spans import blank
 from richinput.rendering.cards import diagram, image_card, path_card
 from richinput.rendering.code import colored_lines, framed_code
 from richinput.rendering.containers import bullet, task_box
-from richinput.rendering.formulas import display_formula, inline_formula
+from richinput.rendering.formulas import display_formula, fault_role, inline_formula
+from richinput.rendering.grid import draw_table
 from richinput.rendering.images import local_path, path_on_line
 from richinput.rendering.options import Options
 from richinput.rendering.prose import Prose, revealed_spans
-from richinput.rendering.tables import draw_table, revealed_rows
-from richinput.syntax.blocks import parse_block
+from richinput.rendering.tables import Table, revealed_rows
 from richinput.syntax.model import Chunk, Leaf, Slice
 
 # It is given the chunk too, if the leaf goes on past that chunk's end.
@@ -24,11 +24,30 @@ LeafRenderer = Callable[[Leaf, Options, Chunk | None], Iterable[Item]]
 
 
 def render_leaf(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Item]:
-    is_prose = leaf.kind in ("paragraph", "heading")
-    if not is_prose and options.reveals(leaf.lines[0].offset, leaf.lines[-1].end):
+    if options.revealed and _opens_whole(leaf, options):
         return revealed_lines(leaf, options)
     renderer = _RENDERERS.get(leaf.kind)
     return renderer(leaf, options, cut_chunk) if renderer else _as_source(leaf)
+
+
+def _opens_whole(leaf: Leaf, options: Options) -> bool:
+    """Whether a leaf that is revealed in any part shows all of its source."""
+    if leaf.kind in ("paragraph", "heading"):
+        return False
+    if not options.by_span:
+        return options.reveals(leaf.lines[0].offset, leaf.lines[-1].end)
+    if leaf.kind == "fence":
+        return _is_math_fence(leaf, options) or _is_diagram(leaf, options)
+    return leaf.kind not in ("table", "code", "front_matter")
+
+
+def _is_math_fence(leaf: Leaf, options: Options) -> bool:
+    return options.config.math and formula_of(leaf) is not None
+
+
+def _is_diagram(leaf: Leaf, options: Options) -> bool:
+    is_whole = leaf.closed and leaf.first_line >= 0
+    return leaf.language == "mermaid" and is_whole and options.pictures is not None
 
 
 def revealed_lines(leaf: Leaf, options: Options) -> list[Line]:
@@ -65,8 +84,8 @@ def formula_of(leaf: Leaf) -> str | None:
     return leaf.info if leaf.kind == "math" else None
 
 
-def _as_source(leaf: Leaf) -> tuple[Line, ...]:
-    role = "markup" if leaf.kind in ("html", "definition") else ""
+def _as_source(leaf: Leaf, role: str = "") -> tuple[Line, ...]:
+    role = "markup" if leaf.kind in ("html", "definition") else role
     return tuple(Line((Span(line.text, role, line.offset, True),)) for line in leaf.own_lines)
 
 
@@ -90,8 +109,9 @@ def _prose(
 ) -> Iterator[Item]:
     lines = _trimmed(lines, options)
     for line, (spans, images) in zip(lines, Prose(lines, options).render(role), strict=True):
-        indent = blank(indents.get(line.offset, 0))
-        shown = Line(tuple(spans) or (Span("", "", line.end, True),), indent, indent)
+        depth = indents.get(line.offset, 0)
+        indent = (Span(" " * depth, "", line.offset - depth, True),) if depth else ()
+        shown = Line(tuple(spans) or (Span("", "", line.end, True),), indent, blank(depth))
         path = path_on_line(line.text) if options.pictures else None
         if path:
             yield from path_card(line, path, options, shown)
@@ -108,7 +128,11 @@ def _paragraph(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterato
     lines = leaf.own_lines
     inner = leaf.containers[-1] if leaf.containers else None
     if inner and inner.alert and inner.first_line == leaf.first_line >= 0:
-        yield Line((Span(inner.alert.title(), f"alert.{inner.alert} strong", lines[0].offset),))
+        role, title = f"alert.{inner.alert} strong", lines[0]
+        if options.by_span and options.reveals_line(leaf, 0):
+            yield Line((Span(title.text, role, title.offset, True),))
+        else:
+            yield Line((Span(inner.alert.title(), role, title.offset),))
         lines = lines[1:]
     elif task := task_box(leaf):
         lines[0] = Slice(lines[0].offset + task.end(), lines[0].text[task.end() :])
@@ -118,13 +142,18 @@ def _paragraph(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterato
         yield from _prose(lines, options, indents=_indents(leaf))
     if empty_item:
         depth = sum(not container.is_quote for container in leaf.containers)
-        yield Line((bullet(depth, empty_item.offset),))
+        marker = bullet(depth, empty_item.offset)
+        if options.by_span and options.reveals(empty_item.offset, empty_item.end):
+            marker = marker._replace(text=empty_item.text, verbatim=True)
+        yield Line((marker, Span("", "", empty_item.end, True)))
 
 
 def _heading(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Item]:
     *lines, last = leaf.own_lines
     is_typed = options.reveals(last.offset, last.end + 1)
     if leaf.markup.startswith("#"):
+        if options.by_span and options.revealed:
+            return _prose([last], options, heading_role(leaf))
         words = last.text.lstrip("#").lstrip(" \t")
         title = words.rstrip(" \t")
         if not title.strip("#"):
@@ -134,9 +163,12 @@ def _heading(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[
         line = Slice(last.end - len(words), words if is_typed else title)
         return _prose([line], options, heading_role(leaf))
     length = len(last.text.strip())
-    if is_typed and length < 3:  # It may yet become something else.
+    if options.by_span and options.reveals_line(leaf, -1):
+        underline = Span(last.text, "markup", last.offset, True)
+    elif is_typed and length < 3:  # It may yet become something else.
         return _prose([*lines, last], options)
-    underline = Span(("═" if leaf.markup == "=" else "─") * length, "border", last.offset)
+    else:
+        underline = Span(("═" if leaf.markup == "=" else "─") * length, "border", last.offset)
     return [*(_prose(lines, options, heading_role(leaf)) if lines else ()), Line((underline,))]
 
 
@@ -146,9 +178,9 @@ def _rule(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Ite
 
 def _formula(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Item]:
     tex = formula_of(leaf)
-    offset, source = leaf.lines[0].offset, _as_source(leaf)
     if tex is None:
-        return source
+        return _as_source(leaf)
+    offset, source = leaf.lines[0].offset, _as_source(leaf, fault_role(options))
     after = leaf.after.strip()
     if after in (".", ",", ";"):
         tex, after = tex + after, ""
@@ -163,7 +195,7 @@ def _formula(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[
         return (
             [Line(spans if at == middle else ()) for at in range(len(source))]
             if spans
-            else _as_source(leaf)
+            else _as_source(leaf, "" if after else fault_role(options))
         )
     return [
         Figure(partial(display_formula, tex, options, offset), source),
@@ -172,21 +204,17 @@ def _formula(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[
 
 
 def _code(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Item]:
-    if formula_of(leaf) is not None and options.config.math:
+    if _is_math_fence(leaf, options):
         return _formula(leaf, options, cut_chunk)
-    framed = tuple(framed_code(leaf, goes_on=cut_chunk is not None))
-    if leaf.language == "mermaid" and leaf.closed and leaf.first_line >= 0 and options.pictures:
+    framed = tuple(framed_code(leaf, options, goes_on=cut_chunk is not None))
+    if _is_diagram(leaf, options):
         code = "\n".join(line.text for line in leaf.body)
         return [diagram(code, leaf.lines[0].offset, options, framed)]
     return framed
 
 
 def _table(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Item]:
-    sample = leaf.lines[:3] if leaf.first_line < 0 else None
-    if cut_chunk and not sample:
-        sample = parse_block(cut_chunk.next_prologue, "", at_start=False).leaves[-1].lines
-    draw = partial(draw_table, leaf.lines, sample, cut_chunk is not None, options)
-    return [Figure(draw, _as_source(leaf))]
+    return [Figure(partial(draw_table, Table.of(leaf, cut_chunk), options), _as_source(leaf))]
 
 
 _RENDERERS: dict[str, LeafRenderer] = {

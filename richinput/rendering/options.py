@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from richinput.config.options import Config
 from richinput.rendering.pictures import Picture, PictureKind, PictureLookup, PictureRequest
-from richinput.syntax.model import Reference
+from richinput.syntax.model import Leaf, Reference
 from richinput.text.ranges import Range
 
+# Whether the caret opens its whole block to source, or only the span that it touches.
+Reveal = Literal["block", "span"]
 # Reveals a whole chunk, which then shows as its own lines, lightly styled.
 EVERYTHING = (Range(-sys.maxsize, sys.maxsize),)
 
@@ -21,11 +23,30 @@ class Options(NamedTuple):
     pictures: PictureLookup | None = None
     # The widest that a picture inside a line of text may be.
     columns: int = 80
+    # How the text is being edited, if it is. Only then are faulty formulas marked.
+    editing: Reveal | None = None
     # Markup that these ranges of the chunk reach shows as source. Each includes the character
     # at its end, so a caret is an empty range.
     revealed: tuple[Range, ...] = ()
+    # The column widths of the table being edited.
+    table_widths: tuple[int, ...] = ()
     # Add no row and remove none, where that is possible.
     line_for_line: bool = False
+
+    @property
+    def by_span(self) -> bool:
+        return self.editing == "span"
+
+    def touches(self, start: int, end: int) -> bool:
+        """Whether a construct opens. By span, a caret just after it opens it too."""
+        return self.reveals(start, end + self.by_span)
+
+    def reveals_line(self, leaf: Leaf, number: int) -> bool:
+        """Whether any of one line of a revealed leaf is revealed, its containers' marks too."""
+        number %= len(leaf.lines)
+        return self.reveals(
+            leaf.lines[number - 1].end + 1 if number else 0, leaf.lines[number].end + 1
+        )
 
     def reveals(self, start: int, end: int) -> bool:
         """Whether any of the characters from `start` up to `end` is revealed."""

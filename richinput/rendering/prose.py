@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from richinput.lines.model import Span, Spans
-from richinput.rendering.formulas import inline_formula
+from richinput.rendering.formulas import fault_role, inline_formula
 from richinput.rendering.options import EVERYTHING, Options
 from richinput.syntax.inlines import Run, runs_of
 from richinput.syntax.model import Slice
@@ -73,7 +73,10 @@ class Prose:
             as_source = is_revealed or run.kind in ("text", "code", "html")
             spans = None if as_source else self._render_run(run, look)
             if spans is None:
-                self._add_source(run, f"{look} {_SOURCE_ROLES.get(run.kind, '')}".strip(), shown)
+                look = f"{look} {_SOURCE_ROLES.get(run.kind, '')}"
+                if run.kind == "math" and not is_revealed:
+                    look = f"{look} {fault_role(self._options)}"
+                self._add_source(run, look.strip(), shown)
             elif spans:
                 number, offset = self.locate(run.start)
                 shown[number].spans.extend(spans)
@@ -91,7 +94,7 @@ class Prose:
         return {
             root
             for root, end in ends.items()
-            if self._options.reveals(self.locate(root)[1], self.locate(end)[1])
+            if self._options.touches(self.locate(root)[1], self.locate(end)[1])
         }
 
     def _add_source(self, run: Run, role: str, shown: list[ProseLine]) -> None:
@@ -111,9 +114,11 @@ class Prose:
             return inline_formula(run.value, self._options, offset, role)
         if run.kind == "target":
             label = self.text[run.root : run.start].lstrip("*_~[")
-            return [] if label == run.target and not run.title else self._target(run)
+            is_hidden = self._options.by_span and label.strip()
+            return [] if is_hidden or (label == run.target and not run.title) else self._target(run)
         label = f"{IMAGE_SIGN} {' '.join(run.value.split())}".rstrip()
-        return [Span(label, f"{role} link", offset), *self._target(run)]
+        is_hidden = self._options.by_span and run.value.strip()
+        return [Span(label, f"{role} link", offset), *(() if is_hidden else self._target(run))]
 
     def _target(self, run: Run) -> list[Span]:
         offset = self.locate(run.start)[1]

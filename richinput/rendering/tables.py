@@ -1,19 +1,19 @@
-"""Tables, with text wrapped inside the cells."""
+"""A table's cells, and the widths of its columns."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import zip_longest
+from typing import NamedTuple
 
-from richinput.lines.model import NO_SOURCE, Line, Span, Spans
+from assist.grammar import Alignment, alignments, split_cells
+from richinput.lines.model import Span, Spans
 from richinput.lines.offsets import shifted
-from richinput.lines.spans import blank, cut, printable, text_of, width_of
-from richinput.lines.wrap import wrap
+from richinput.lines.spans import cut, printable, text_of, width_of
 from richinput.rendering.options import Options
 from richinput.rendering.prose import Prose, revealed_spans
-from richinput.syntax.model import Slice
-from richinput.syntax.rules.table import Alignment, alignments, split_cells
+from richinput.syntax.blocks import parse_block
+from richinput.syntax.model import Chunk, Leaf, Slice
 from richinput.text.metrics import Metrics
 
 _NARROWEST_COLUMN = 4
@@ -21,7 +21,36 @@ _BORDER_AND_PADDING = 3
 # A long table is measured by its first rows, with this much spare for later ones.
 _SLACK = 2
 
-Cells = list[Spans]
+
+class Table(NamedTuple):
+    """The lines of a table that are in one chunk, after its header and its delimiter row."""
+
+    lines: Sequence[Slice]
+    # A table in pieces takes its widths from these lines, so that all its pieces agree.
+    sample: Sequence[Slice] | None
+    goes_on: bool
+
+    @classmethod
+    def of(cls, leaf: Leaf, cut_chunk: Chunk | None) -> Table:
+        sample = leaf.lines[:3] if leaf.first_line < 0 else None
+        if cut_chunk and not sample:
+            sample = parse_block(cut_chunk.next_prologue, "", at_start=False).leaves[-1].lines
+        return cls(leaf.lines, sample, cut_chunk is not None)
+
+    @property
+    def alignments(self) -> list[Alignment]:
+        return alignments(self.lines[1].text)
+
+
+class Columns(NamedTuple):
+    """A table's rendered cells by row, the header first, and the widths that suit them."""
+
+    cells: list[list[Spans]]
+    widths: list[int]
+    # The width that the columns may share.
+    room: int
+    # Whether the cells are wider than that, and so must wrap.
+    are_shrunk: bool
 
 
 def cell_slices(row: Slice, columns: int) -> list[Slice]:
@@ -54,59 +83,64 @@ def _revealed_row(text: str, columns: int) -> Spans:
     return (*spans, Span(text[reached:], "markup", reached, True))
 
 
-def draw_table(
-    lines: Sequence[Slice],
-    sample: Sequence[Slice] | None,
-    goes_on: bool,
-    options: Options,
-    width: int,
-    metrics: Metrics,
-) -> list[Spans] | None:
-    """The rows that are in this chunk. A table in pieces takes its widths from `sample`."""
-    aligns = alignments(lines[1].text)
-    room = width - _BORDER_AND_PADDING * len(aligns) - 1
-    if room < len(aligns):
+def fit_columns(table: Table, options: Options, width: int, metrics: Metrics) -> Columns | None:
+    """Renders and measures the cells with none of them open. None if no grid fits in `width`."""
+    count = len(table.alignments)
+    room = width - _BORDER_AND_PADDING * count - 1
+    if room < count:
         return None
-    options = options._replace(columns=max(_NARROWEST_COLUMN, room // len(aligns)), revealed=())
+    options = options._replace(columns=max(_NARROWEST_COLUMN, room // count), revealed=())
 
-    def cells_of(rows: Sequence[Slice]) -> list[Cells]:
+    def cells_of(rows: Sequence[Slice]) -> list[list[Spans]]:
         return [
             [
-                _cell(cell, options, row is rows[0], metrics)
-                for cell in cell_slices(row, len(aligns))
+                rendered_cell(cell, options, row is rows[0], metrics)
+                for cell in cell_slices(row, count)
             ]
             for row in (rows[0], *rows[2:])
         ]
 
-    table = cells_of(lines)
-    measured = list(zip(*(cells_of(sample) if sample else table), strict=True))
-    slack = _SLACK if sample else 0
+    cells = cells_of(table.lines)
+    measured = list(zip(*(cells_of(table.sample) if table.sample else cells), strict=True))
+    slack = _SLACK if table.sample else 0
     wanted = [slack + max(1, *(width_of(cell, metrics) for cell in column)) for column in measured]
     widths = wanted if sum(wanted) <= room else _shrunk(wanted, measured, room, metrics)
-    if widths is None:
-        return None
-
-    def rule(corners: str, offset: int = NO_SOURCE) -> Spans:
-        middle = corners[1].join("─" * (column + 2) for column in widths)
-        return (Span(corners[0] + middle + corners[2], "border", offset),)
-
-    has_ends = not options.line_for_line
-    drawn: list[Spans] = []
-    if lines[0].offset >= 0:
-        drawn += [rule("┌┬┐", lines[0].offset)] * has_ends
-        drawn += _draw_row(table[0], widths, aligns, metrics)
-        drawn += [rule("├┼┤", lines[1].offset)] * (len(lines) > 2 or not has_ends)
-    for index, (line, cells) in enumerate(zip(lines[2:], table[1:], strict=True)):
-        if line.offset >= 0:
-            # Once cells wrap, rules show where each row starts.
-            drawn += [rule("├┼┤")] * (index > 0 and widths is not wanted)
-            drawn += _draw_row(cells, widths, aligns, metrics)
-    return drawn + [rule("└┴┘")] * (has_ends and not goes_on)
+    return None if widths is None else Columns(cells, widths, room, widths is not wanted)
 
 
-def _cell(cell: Slice, options: Options, is_header: bool, metrics: Metrics) -> Spans:
+def editing_widths(table: Table, options: Options, width: int, metrics: Metrics) -> tuple[int, ...]:
+    """Widens the columns, as far as there is room, until any one cell could open in its column.
+
+    So nothing shifts as the caret goes from cell to cell. They start from `options.table_widths`
+    if that fits, and so never narrow. A table in pieces only keeps its widths.
+    """
+    count, widths = len(table.alignments), list(options.table_widths)
+    room = width - _BORDER_AND_PADDING * count - 1
+    if len(widths) != count or sum(widths) > room:
+        columns = fit_columns(table, options, width, metrics)
+        widths = columns.widths if columns else []
+    if widths and not table.sample:
+        rows = (table.lines[0], *table.lines[2:])
+        typed = zip(*(_typed_widths(row.text, count, metrics) for row in rows), strict=True)
+        _widen(widths, [max(column) for column in typed], room)
+    return tuple(widths)
+
+
+@lru_cache(maxsize=512)
+def _typed_widths(row: str, columns: int, metrics: Metrics) -> tuple[int, ...]:
+    """The width of each cell's source, with one more for a space typed after its text."""
+    return tuple(
+        width_of(printable((Span(cell.text),), metrics), metrics)
+        + (bool(cell.text) and row.startswith("  ", cell.end))
+        for cell in cell_slices(Slice(0, row), columns)
+    )
+
+
+def rendered_cell(cell: Slice, options: Options, is_header: bool, metrics: Metrics) -> Spans:
     (line,) = Prose([cell], options).render("table.header" if is_header else "")
-    spans = [piece for span in line.spans for piece in _with_bars_unescaped(span)]
+    spans = line.spans
+    if not options.revealed:
+        spans = [piece for span in spans for piece in _with_bars_unescaped(span)]
     return printable(tuple(spans), metrics) or (Span("", "", cell.offset, True),)
 
 
@@ -130,26 +164,15 @@ def _shrunk(
         max((metrics.width(word) for cell in column for word in text_of(cell).split()), default=0)
         for column in columns
     ]
-    for goals in ([min(word, room // 2) for word in longest_words], wanted):
-        for _ in range(room - sum(widths)):
-            short = [index for index, goal in enumerate(goals) if widths[index] < goal]
-            if not short:
-                break
-            widths[min(short, key=widths.__getitem__)] += 1
+    _widen(widths, [min(word, room // 2) for word in longest_words], room)
+    _widen(widths, wanted, room)
     return widths
 
 
-def _draw_row(
-    cells: Cells, widths: list[int], aligns: list[Alignment], metrics: Metrics
-) -> list[Spans]:
-    wrapped = [wrap(Line(cell), width, metrics) for cell, width in zip(cells, widths, strict=True)]
-    drawn = []
-    for parts in zip_longest(*wrapped):
-        spans: list[Span] = []
-        for part, width, align in zip(parts, widths, aligns, strict=True):
-            content = part.spans if part else ()
-            spare = width - width_of(content, metrics)
-            left = {"left": 0, "center": spare // 2, "right": spare}[align]
-            spans += (Span("│", "border"), *blank(left + 1), *content, *blank(spare - left + 1))
-        drawn.append((*spans, Span("│", "border")))
-    return drawn
+def _widen(widths: list[int], goals: list[int], room: int) -> None:
+    """Deals out what is left of `room` to the columns below their goals, the narrowest first."""
+    for _ in range(room - sum(widths)):
+        short = [index for index, goal in enumerate(goals) if widths[index] < goal]
+        if not short:
+            break
+        widths[min(short, key=widths.__getitem__)] += 1

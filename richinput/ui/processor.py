@@ -20,7 +20,6 @@ from richinput.lines.model import Row
 from richinput.lines.offsets import restyled, shifted
 from richinput.lines.spans import split_at_column, text_of
 from richinput.lines.styles import style_of, under_host_style
-from richinput.rendering.options import Options
 from richinput.syntax.model import MAX_LINE_LENGTH
 from richinput.terminal.capabilities import Capabilities
 from richinput.text.line_index import line_end
@@ -62,7 +61,7 @@ class MarkdownProcessor(Processor):
         if self._takes_keys:  # Shift+Enter needs the link. Without keys, the input is left alone.
             self._capabilities = TerminalLink.of(get_app()).capabilities
         field.sync()
-        state = given.document, given.width, field, field.shows_source
+        state = given.document, given.width, field, field.shows_source, field.reveal
         projection = self._projection.get(lambda: self._project(field, given), *state)
         start = field.draft.lines.start_of(given.lineno)
         source = field.draft.text[start : line_end(field.draft.text, start)]
@@ -126,9 +125,10 @@ class MarkdownProcessor(Processor):
         return Projection(
             draft,
             field.layouts,
-            Options(field.config, line_for_line=True),
+            field.options()._replace(line_for_line=True),
             max(1, given.width - gutter.width - metrics.width(text_of(gutter.lead)) - 1),
             metrics,
             field.focus(control, given.document),
             source_from=field.source_from(),
+            held_columns=field.held_columns,
         )

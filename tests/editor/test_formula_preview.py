@@ -1,13 +1,15 @@
+import pytest
+
 from richinput import Config
 from richinput.testing import Driver, Key, Paste, drive
 
 
-def test_the_rendering_follows_each_key_below_a_row_that_stays_put():
+def test_the_rendering_follows_each_key_beside_a_row_that_stays_put():
     with Driver(default="top\n\nso ", columns=40) as driver:
         for key in r"$\frac{a}{b} + c":
             assert driver.send(key).screen().cursor[1] == 2
-        assert driver.screen().rows[2:] == [r"so $\frac{a}{b} + c$", "   a/b + c"]
-        assert driver.send("$").screen().rows[2:] == ["so a/b + c"]
+        assert driver.screen().rows == ["top", "   a/b + c", r"so $\frac{a}{b} + c$"]
+        assert driver.send("$").screen().rows == ["top", "", "so a/b + c"]
 
 
 def test_an_invalid_formula_keeps_its_last_rendering_dimmed():
@@ -37,8 +39,37 @@ def test_on_the_last_row_of_a_full_field_it_shows_above():
 
 
 def test_it_works_in_a_table_cell():
-    assert drive([], default="|a|\n|-|\n|$x^2$|", caret=11).rows[3] == " x²"
+    assert drive([], default="|a|\n|-|\n|$x^2$|", caret=11).rows[1] == "┤ x² ├"
 
 
 def test_it_can_be_switched_off():
     assert drive([], default="$x^2$", caret=2, config=Config(math_preview=False)).rows == ["$x^2$"]
+
+
+@pytest.mark.parametrize("reveal", ["block", "span"])
+def test_an_inline_preview_floats_over_the_next_row_and_moves_nothing(reveal):
+    source = "let $x^2$ be as it is, and the sentence go on\n\nend"
+    options = {"default": source, "caret": 6, "columns": 24}
+    without = drive([], config=Config(reveal=reveal, math_preview=False), **options)
+    shown = drive([], config=Config(reveal=reveal), **options)
+    assert without.rows[1] == "and the sentence go on"
+    assert shown.rows == [without.rows[0], "an┤ x² ├sentence go on", *without.rows[2:]]
+    assert shown.cursor == without.cursor
+
+
+def test_a_long_preview_keeps_to_one_row_and_shows_its_end():
+    source = "a\n$" + "x+" * 30 + "z$"
+    rows = drive([], default=source, caret=5, columns=30).rows
+    assert rows[0].startswith("┤ …") and rows[0].endswith("x + z ├") and rows[1].startswith("$x")
+
+
+def test_a_preview_splits_no_wide_character():
+    shown = drive([], default="abc $x$\n名前名前名前", caret=5)
+    assert shown.rows[1] == "名┤ x ├ 名前"
+
+
+def test_a_stale_preview_never_shows_a_command_that_was_only_on_the_way():
+    with Driver(config=Config(assist=False), default="$a$", caret=2) as driver:
+        assert driver.send(r" \le").screen().rows[1] == "a ≤"
+        stale = driver.send("ft(x").screen().rows[1]
+        assert stale.startswith("a  ✗") and "≤" not in stale

@@ -70,7 +70,7 @@ def test_the_task_that_parses_a_paste_ends(monkeypatch):
 
         def spy(work):
             task = start(work)
-            if work.cr_frame.f_globals["__name__"].startswith("richinput."):
+            if work.cr_frame.f_globals["__name__"].startswith("richinput.ui.field."):
                 tasks.append(task)
             return task
 

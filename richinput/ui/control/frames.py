@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 
-from richinput.editor.formula_preview import FormulaPreview, with_preview
+from richinput.editor.formula_preview import FormulaPreview, placed
 from richinput.editor.pieces import Cell
 from richinput.editor.projection import Projection, RowPlace
 from richinput.editor.viewport import View
@@ -37,10 +38,17 @@ class FieldFrame:
     """The rows that a field shows in one frame.
 
     Each of `rows` is an index into the draft's rows in `view`, or an extra row such as a hint.
+    By the same index, `covered` has what is painted in place of a row that a preview floats over.
     """
 
-    def __init__(self, inputs: FrameInputs, view: View, rows: list[int | Row]) -> None:
-        self.inputs, self.view, self.rows = inputs, view, rows
+    def __init__(
+        self,
+        inputs: FrameInputs,
+        view: View,
+        rows: list[int | Row],
+        covered: Mapping[int, Row] = {},
+    ) -> None:
+        self.inputs, self.view, self.rows, self.covered = inputs, view, rows, covered
 
     def cell_of(self, cell: Cell | None) -> Cell | None:
         """Finds where a cell of the view is in the frame. Returns None if it does not show."""
@@ -63,7 +71,7 @@ class FieldFrame:
         prefix: StyleAndTextTuples = [("", " " * gutter.width)]
         if isinstance(entry, int):
             piece, number = self.view.rows[entry]
-            entry = piece.rows[number]
+            entry = self.covered.get(entry) or piece.rows[number]
             if not piece.start and not number:
                 prefix = gutter.prefix(0, 0)
             elif gutter.blank is not None:
@@ -104,9 +112,10 @@ def live_frame(
     room = min(height - len(above) - len(below), config.max_height or height)
     view = field.viewport.view(projection, inputs.caret, room)
     rows: list[int | Row] = list(range(len(view.rows)))
+    covered: dict[int, Row] = {}
     is_typing = projection.focus is not None and not projection.focus.selection
     if is_typing and not field.shows_source and config.math and config.math_preview:
         with contained("previewing a formula"):
-            preview = formula.of(projection, view)
-            rows = with_preview(rows, preview, room) if preview else rows
-    return FieldFrame(inputs, view, [*above, *rows, *below])
+            if preview := formula.of(projection, view):
+                rows, covered = placed(preview, view, projection.width, room)
+    return FieldFrame(inputs, view, [*above, *rows, *below], covered)

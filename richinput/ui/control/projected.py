@@ -20,7 +20,6 @@ from prompt_toolkit.search import SearchState
 from richinput.editor.formula_preview import FormulaPreview
 from richinput.editor.pieces import Cell
 from richinput.editor.projection import Projection
-from richinput.rendering.options import Options
 from richinput.ui.control.frames import FieldFrame, FrameInputs, live_frame
 from richinput.ui.control.gutter import Gutter
 from richinput.ui.control.last_frame import erase_live_frame, first_rows, print_rest_after
@@ -58,7 +57,7 @@ class ProjectedControl(BufferControl):
         field.enabled &= ~is_password(self)
         self._window, self._line_prefix = window, window.get_line_prefix
         self._formula = FormulaPreview()
-        self._clicks = Clicks(field.buffer)
+        self._clicks = Clicks(field)
         self._lexed: LexedCache = SimpleCache(maxsize=128)
         self._frame_inputs: OncePerFrame[FrameInputs] = OncePerFrame()
         self._is_enabled: OncePerFrame[bool] = OncePerFrame()
@@ -181,7 +180,7 @@ class ProjectedControl(BufferControl):
     def _inputs(self, width: int) -> FrameInputs:
         field, document = self.field, self._document()
         field.sync()
-        state = document, width, field.shows_source, field.layouts
+        state = document, width, field.shows_source, field.reveal, field.layouts
         return self._frame_inputs.get(lambda: self._make_inputs(document, width), *state)
 
     def _make_inputs(self, document: Document, width: int) -> FrameInputs:
@@ -199,7 +198,7 @@ class ProjectedControl(BufferControl):
         projection = Projection(
             draft,
             field.layouts,
-            Options(field.config, pictures=next(filter(None, lookups), None)),
+            field.options()._replace(pictures=next(filter(None, lookups), None)),
             max(1, width - gutter.width - 1),
             metrics,
             field.focus(self, document),
@@ -208,6 +207,7 @@ class ProjectedControl(BufferControl):
             styling=styling,
             is_masked=styling.is_masked,
             is_one_row=to_dimension(self._window.height).max == 1,
+            held_columns=field.held_columns,
         )
         return FrameInputs(projection, document.cursor_position, gutter, theme)
 

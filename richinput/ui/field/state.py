@@ -11,18 +11,22 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition, Filter, FilterOrBool, to_filter, vi_navigation_mode
 from prompt_toolkit.key_binding import KeyBindingsBase, KeyPressEvent
 from prompt_toolkit.layout import BufferControl
+from prompt_toolkit.selection import SelectionType
 
 import assist
 from richinput.config.options import Config, require_config
 from richinput.editor.draft import Draft
 from richinput.editor.focus import Focus
+from richinput.editor.held_columns import HeldColumns
 from richinput.editor.layouts import Layouts
 from richinput.editor.projection import MaskCheck
 from richinput.editor.viewport import Viewport
 from richinput.lines.model import Row
+from richinput.rendering.options import Options, Reveal
 from richinput.rendering.pictures import PictureLookup
 from richinput.text.changes import Change
 from richinput.text.graphemes import cluster_at, is_boundary
+from richinput.text.line_index import line_end, line_start
 from richinput.text.metrics import Metrics
 from richinput.text.ranges import Range
 from richinput.ui.field.host_kind import HostKind
@@ -72,6 +76,9 @@ class Field:
         self.buffer, self.host_kind = buffer, host_kind
         self.draft = Draft()
         self.viewport = Viewport()
+        self.held_columns = HeldColumns()
+        # What `Config.reveal` means here by "auto".
+        self.default_reveal: Reveal = "block"
         # Lines that start with this are comments, as in git's message files.
         self.comment = ""
         # Where relative image paths start, if not in the working directory.
@@ -95,6 +102,7 @@ class Field:
     def config(self, config: Config) -> None:
         self._config = require_config(config)
         self.shows_source = config.input == "source"
+        self._reveal: Reveal | None = None if config.reveal == "auto" else config.reveal
         self.layouts = Layouts()
         self._planner: assist.Planner | None = None
 
@@ -103,6 +111,18 @@ class Field:
         """It is made on first use, so that an empty field's first frame need not load it."""
         self._planner = self._planner or assist.Planner(lambda: _commands(self._config))
         return self._planner
+
+    @property
+    def reveal(self) -> Reveal:
+        """How much opens at the caret: as `Config.reveal` says, until the user switches."""
+        return self._reveal or self.default_reveal
+
+    def toggle_reveal(self) -> None:
+        self._reveal = "span" if self.reveal == "block" else "block"
+
+    def options(self) -> Options:
+        """What the renderer is told. A submitted draft is only read, so it hides no link target."""
+        return Options(self.config, editing=None if get_app().is_done else self.reveal)
 
     def sync(self) -> Draft:
         """Brings the draft up to date and returns it. A buffer fires no event when it is reset."""
@@ -122,7 +142,10 @@ class Field:
         ):
             return None
         if document.selection:
-            return Focus(caret, Range(*document.selection_range()))
+            start, end = document.selection_range()
+            if document.selection.type != SelectionType.CHARACTERS:
+                start, end = line_start(document.text, start), line_end(document.text, end)
+            return Focus(caret, Range(start, end))
         span = self._planner and self._planner.owned_span(document.text, caret)
         return Focus(caret, unfinished=Range(*span) if span else None)
 

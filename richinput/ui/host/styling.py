@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
@@ -16,7 +17,7 @@ from prompt_toolkit.lexers import DynamicLexer, Lexer, SimpleLexer
 from richinput.editor.draft import Draft
 from richinput.editor.styling import Styling
 from richinput.lines.model import NO_SOURCE, Line, Row, Span, Spans
-from richinput.lines.offsets import restyled
+from richinput.lines.offsets import RangeStyles, restyled
 from richinput.lines.spans import cut, text_of
 from richinput.lines.styles import HOST_STYLE, style_of, under_host_style
 from richinput.lines.theme import Theme
@@ -30,6 +31,7 @@ from richinput.ui.toolkit.processors import line_input
 LexedCache = SimpleCache[Hashable, Callable[[int], StyleAndTextTuples]]
 
 _LONGEST_LEXED = 8192
+_MATCH = re.compile(r"class:(?:inc)?search\b")
 
 
 def spans_of(fragments: StyleAndTextTuples) -> Spans:
@@ -60,6 +62,7 @@ class HostStyling(Styling):
         self._document = LazyDocument(document, draft.lines) if processors else document
         self._custom_lexer = self._lexer if is_custom(self._lexer) else None
         self._has_custom_processor = any(map(is_custom, processors))
+        self._known_styles: dict[int, RangeStyles] = {}
 
     def decorate(self, start: int, line: Line) -> Line:
         spans = self._styled(start, line.spans, self._lexer)
@@ -68,16 +71,14 @@ class HostStyling(Styling):
         return line if spans is line.spans else line._replace(spans=spans)
 
     def restyle(self, start: int, end: int, rows: Sequence[Row]) -> Sequence[Row]:
-        if not (self._lexer or self._processor):
+        styles = self._range_styles(start, end)
+        if not styles:
             return rows
-        styles = [
-            (Range(offset + span.offset, offset + span.offset + len(span.text)), span.role)
-            for offset, _, spans in self._styled_lines(start, end, self._lexer)
-            for span in spans
-            if span.verbatim and span.role.removeprefix(HOST_STYLE).strip()
-        ]
         join = partial(under_host_style, self._theme)
-        return [Row(restyled(row.spans, styles, join)) for row in rows] if styles else rows
+        return [Row(restyled(row.spans, styles, join)) for row in rows]
+
+    def search_matches(self, start: int, end: int) -> list[Range]:
+        return [found for found, style in self._range_styles(start, end) if _MATCH.search(style)]
 
     def is_masked(self, start: int, end: int) -> bool:
         """Whether the host hides any text on these lines."""
@@ -85,6 +86,19 @@ class HostStyling(Styling):
             return False
         lines = self._styled_lines(line_start(self._draft.text, start), end, self._custom_lexer)
         return any(hides(text_of(spans), text) for _, text, spans in lines)
+
+    def _range_styles(self, start: int, end: int) -> RangeStyles:
+        """The styles that the host gives text[start:end], by ranges that count from `start`."""
+        if not (self._lexer or self._processor):
+            return ()
+        if start not in self._known_styles:
+            self._known_styles[start] = [
+                (Range(offset + span.offset, offset + span.offset + len(span.text)), span.role)
+                for offset, _, spans in self._styled_lines(start, end, self._lexer)
+                for span in spans
+                if span.verbatim and span.role.removeprefix(HOST_STYLE).strip()
+            ]
+        return self._known_styles[start]
 
     def _styled_lines(
         self, start: int, end: int, lexer: Lexer | None

@@ -44,6 +44,8 @@ def field_bindings(field: Field, motion: RowMotion | None) -> DynamicKeyBindings
             add_row_keys(table, motion)
         for name in config.keys_for("toggle-source"):
             table.add(name, toggle_source)
+        for name in config.keys_for("toggle-reveal"):
+            table.add(name, lambda _: field.toggle_reveal())
         for action in _ADDON_ACTIONS:
             is_offered = Condition(lambda action=action: taker(action) is not None)  # type: ignore[misc]
             for name in config.keys_for(action):
