@@ -32,6 +32,7 @@ def toolbar():
     return hints(
         ("Enter", "submit"),
         ("Shift+Enter or Ctrl+J", "newline"),
+        ("Ctrl+X l", "by span/block"),
         ("Ctrl+X m", "source"),
         ("Ctrl+X v", "view"),
     )
