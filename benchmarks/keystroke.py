@@ -37,11 +37,17 @@ SCRIPTS = {
 }
 HOSTS = {
     "ours": lambda **terminal: richinput.MarkdownSession("> ", multiline=True, **terminal),
+    "span": lambda **terminal: richinput.MarkdownSession(
+        "> ", multiline=True, config=richinput.Config(reveal="span"), **terminal
+    ),
     "plain": lambda **terminal: PromptSession("> ", multiline=True, **terminal),
     "lexer": lambda **terminal: PromptSession(
         "> ", multiline=True, lexer=PygmentsLexer(MarkdownLexer), **terminal
     ),
 }
+PEERS = ["ours", "span", "plain"]
+# Each draft, the target for typing in it, and the target for other keys.
+SIZES = [("1 KB", 1000, 0.6, 1.0), ("16 KB", 16_000, 0.6, 1.0), ("1 MB", 10**6, 0.4, 0.5)]
 TURN = 10
 
 
@@ -138,21 +144,18 @@ def time_import():
 
 
 def report(case, times, target):
-    ours, plain = (statistics.median(times[host]) for host in ("ours", "plain"))
+    """One row for each of our prompts in `times`: by block, then by span."""
+    plain = statistics.median(times["plain"])
     lexer = f"{statistics.median(times['lexer']):,.0f}" if "lexer" in times else ""
-    ordered = sorted(times["ours"])
-    tail = f"{ordered[int(len(ordered) * 0.99)] / ours:.1f}" if len(ordered) >= 100 else ""
-    verdict = "" if ours / plain <= target else " MISSED"
-    cells = [
-        case,
-        f"{ours:.1f}",
-        f"{plain:.1f}",
-        lexer,
-        f"{ours / plain:.2f}",
-        f"{target}{verdict}",
-        tail,
-    ]
-    print("| " + " | ".join(cells) + " |", flush=True)
+    for host, name in (("ours", case), ("span", f"{case}, by span")):
+        if host not in times:
+            continue
+        ordered = sorted(times[host])
+        ours = statistics.median(ordered)
+        tail = f"{ordered[int(len(ordered) * 0.99)] / ours:.1f}" if len(ordered) >= 100 else ""
+        verdict = f"{target}{' MISSED' * (ours / plain > target)}"
+        cells = [name, f"{ours:.1f}", f"{plain:.1f}", lexer, f"{ours / plain:.2f}", verdict, tail]
+        print("| " + " | ".join(cells) + " |", flush=True)
 
 
 def in_prose(text):
@@ -167,20 +170,20 @@ async def main(words):
 
     print("| Case | richinput, ms | Plain, ms | Pygments, ms | Ratio | Target | p99 / median |")
     print("|---|--:|--:|--:|--:|--:|--:|")
-    for name, size, target in (("1 KB", 1000, 1.0), ("16 KB", 16_000, 1.0), ("1 MB", 10**6, 0.5)):
+    for name, size, typing_target, target in SIZES:
         text = drafts.mixed(size)
         for script in ("typing", "arrows", "newline", "undo"):
             if is_wanted(case := f"{name}, {script}"):
-                times = await time_keys(["ours", "plain"], text, in_prose(text), script)
+                times = await time_keys(PEERS, text, in_prose(text), script)
                 if script == "typing" and not words:
                     times |= await time_keys(["lexer"], text, in_prose(text), script)
-                report(case, times, target)
+                report(case, times, typing_target if script == "typing" else target)
     for case, shape in drafts.hard_shapes().items():
         if is_wanted(case):
             caret = shape.index(" the ", len(shape) // 2)
-            report(case, await time_keys(["ours", "plain"], shape, caret, "typing"), 1.0)
+            report(case, await time_keys(PEERS, shape, caret, "typing"), 1.0)
     if is_wanted(case := "1 MB, opening a fence at the top"):
-        report(case, await time_keys(["ours", "plain"], "\n" + text, 0, "fence"), 1.0)
+        report(case, await time_keys(PEERS, "\n" + text, 0, "fence"), 1.0)
     if is_wanted(case := "1 MB paste, first frame"):
         report(case, await time_paste(text), 0.5)
     if is_wanted(case := "import, beside prompt_toolkit's"):
