@@ -21,10 +21,12 @@ class Clipboard:
     def copy(self) -> None:
         """The selection stays, so that a second Ctrl+C copies again and does not abort."""
         start, end = self.buffer.document.selection_range()
-        self._put(self.buffer.text[start:end], "Copied")
+        if start < end:
+            self.notify(copy(get_app(), self.buffer.text[start:end], "the selection"))
 
     def cut(self) -> None:
-        self._put(self.buffer.cut_selection().text, "Cut")
+        self.copy()
+        self.buffer.cut_selection()
 
     def paste(self) -> None:
         """Acts as the terminal's own paste does, wherever the focus is."""
@@ -33,8 +35,3 @@ class Clipboard:
             app.key_processor.feed(KeyPress(Keys.BracketedPaste, text), first=True)
         else:
             self.notify("Nothing has been copied here. For other text, use your terminal's paste.")
-
-    def _put(self, text: str, done: str) -> None:
-        if text:
-            copy(get_app(), text)
-            self.notify(done)

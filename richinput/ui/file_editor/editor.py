@@ -73,7 +73,7 @@ class FileEditor:
         self.app.key_processor.before_key_press += lambda _: self._notify("")
         link = TerminalLink.of(self.app)
         link.kitty_keyboard = config.kitty_keyboard is not False
-        link.input.bursts = "paste"
+        link.input.bursts = "edit"
 
     def run(self) -> int:
         """Runs the editor and returns the exit code, which is 0 only if the user quit."""

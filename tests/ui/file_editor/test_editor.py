@@ -169,7 +169,7 @@ def test_no_everyday_key_splits_the_whole_text(note, monkeypatch):
 def test_copy_cut_and_paste(note):
     with editing(note) as driver:
         assert "Nothing has been copied" in bar(driver.send(Key("c-v")))
-        assert bar(driver.send(Key("s-right", 3), Key("c-c", 2))) == "Copied"
+        assert "Copied the selection" in bar(driver.send(Key("s-right", 3), Key("c-c", 2)))
         assert driver.send(Key("end"), Key("c-v")).screen().source.startswith("one catone\n")
         driver.send(Key("s-left", 6), Key("c-w"), Key("s-home"), Key("c-v", 2))
         assert driver.screen().source.startswith("catonecatone\n")

@@ -33,7 +33,7 @@ def test_counting_stops_somewhere():
     assert search.match_count(text, "a", 15_000) == "over 10,000"
 
 
-@pytest.mark.parametrize("keys", ["\x06two\rX", "\x06two\rX\r"])
+@pytest.mark.parametrize("keys", ["\x06two\rX", "\x06two Cat\rX and more\r"])
 def test_enter_in_a_burst_ends_the_search(note, keys):
     with editing(note) as driver:
         assert driver.send(Raw(keys)).screen().source.startswith("one cat\n\nX")
