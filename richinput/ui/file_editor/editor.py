@@ -57,6 +57,7 @@ class FileEditor:
         self._field = field = area._field
         # The stock keys split the whole text into lines, which a large file has no memory for.
         replace_documents(area.buffer, lambda stock: LazyDocument(stock, copy(field.sync().lines)))
+        area.buffer.on_text_changed += lambda _: self._search.unmark()
         self.saver = Saver(file, area.buffer, self._questions, self._notify)
         self._navigator = Navigator(field, self.saver, self._open, self._notify)
         self._outline = Outline(self._navigator.go_to)
@@ -212,6 +213,7 @@ class FileEditor:
         """An open search has already said what."""
         search, was_searching = self._search, is_searching()
         search.accept()
+        search.unmark()
         self._area.buffer.exit_selection()
         if was_searching and search.last:
             self._ask_for_replacement(search.last)

@@ -92,6 +92,10 @@ class Search:
             search.accept_search()
             self._report()
 
+    def unmark(self) -> None:
+        """Takes the highlight off the matches. F3 still repeats the search."""
+        self._state.text = ""
+
     def repeat(self) -> None:
         if not self.last:
             self.start()
@@ -115,7 +119,7 @@ class Search:
 
     def _cancel(self, event: KeyPressEvent) -> None:
         search.stop_search()
-        self._state.text = ""
+        self.unmark()
         self._buffer().cursor_position = self._origin
 
     def _shown_position(self) -> int:

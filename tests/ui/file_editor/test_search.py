@@ -87,3 +87,11 @@ def test_replacing_all_keeps_mixed_line_ends(note):
     with editing(note) as driver:
         driver.send(REPLACE, "a\rb\ra", SAVE)
     assert note.read_bytes() == b"b\r\nb\nb\nb\r\nb\r"
+
+
+def test_matches_stay_marked_until_the_next_edit(note):
+    with editing(note) as driver:
+        plain = driver.screen().style(7, 4)
+        assert driver.send(FIND, "cat\r").screen().style(7, 4) != plain
+        assert driver.send("x").screen().style(7, 4) == plain
+        assert driver.send(Key("f3")).screen().caret == 14
