@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
 from pathlib import Path
 
 from prompt_toolkit.application import get_app, run_in_terminal
@@ -10,7 +9,6 @@ from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 from prompt_toolkit.utils import to_str
 
-from richinput.files.encoding import utf_8_bytes
 from richinput.text.controls import unify_line_breaks
 from richinput.ui.toolkit.lending import replace_open_in_editor, run_text_editor
 
@@ -19,7 +17,12 @@ def use_outside_editor(buffer: Buffer) -> None:
     """Makes `buffer.open_in_editor` pass bytes that are not UTF-8 out and in unchanged."""
 
     def edit(text: str) -> str | None:
-        with tempfile.TemporaryDirectory() as folder:
+        # Loading these would delay every prompt's first frame.
+        from tempfile import TemporaryDirectory
+
+        from richinput.files.encoding import utf_8_bytes
+
+        with TemporaryDirectory() as folder:
             name = to_str(buffer.tempfile).lstrip("/") or f"draft{to_str(buffer.tempfile_suffix)}"
             path = Path(folder, name)
             path.parent.mkdir(parents=True, exist_ok=True)

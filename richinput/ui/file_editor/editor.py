@@ -35,6 +35,7 @@ from richinput.ui.file_editor.status import status_row
 from richinput.ui.host.lazy_document import LazyDocument
 from richinput.ui.keys.editing import STOCK_ACCEPT_KEYS
 from richinput.ui.paint.hints import BAR_STYLE, spoken, wrapped
+from richinput.ui.paint.visible_controls import guard_search_rows
 from richinput.ui.toolkit.buffer_documents import replace_documents
 from richinput.ui.tty.link import TerminalLink
 
@@ -55,6 +56,7 @@ class FileEditor:
             read_only=self._questions.is_open,
         )
         self._field = field = area._field
+        field.default_reveal = "span"
         # The stock keys split the whole text into lines, which a large file has no memory for.
         replace_documents(area.buffer, lambda stock: LazyDocument(stock, copy(field.sync().lines)))
         area.buffer.on_text_changed += lambda _: self._search.unmark()
@@ -70,6 +72,7 @@ class FileEditor:
             full_screen=True,
             mouse_support=~self._questions.is_open,
         )
+        guard_search_rows(self.app.layout)
         self.app.ttimeoutlen = 0.05
         self.app.key_processor.before_key_press += lambda _: self._notify("")
         link = TerminalLink.of(self.app)

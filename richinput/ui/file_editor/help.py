@@ -20,6 +20,7 @@ _ACTIONS = {
     "soft-newline": "New line, same item",
     "toggle-task": "Tick a task",
     "toggle-source": "Rich or source",
+    "toggle-reveal": "Open by span or block",
     "viewer": "Enlarge a picture",
     "copy-source": "Copy a block's source",
     "allow-images": "Allow outside images",

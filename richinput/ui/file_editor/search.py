@@ -17,7 +17,6 @@ from prompt_toolkit.search import SearchDirection, SearchState
 from prompt_toolkit.widgets import SearchToolbar
 
 from richinput.ui.file_editor.input_bar import add_one_line_paste
-from richinput.ui.paint.visible_controls import VisibleControls
 
 _FORWARD, _BACKWARD = SearchDirection.FORWARD, SearchDirection.BACKWARD
 _MOST_COUNTED = 10_000
@@ -58,9 +57,7 @@ class Search:
             backward_search_prompt=[("bold", " Find above: ")],
             ignore_case=Condition(lambda: ignores_case(self.wanted)),
         )
-        control = self.toolbar.control
-        self._state = control.searcher_search_state
-        control.input_processors = [VisibleControls(), *(control.input_processors or [])]
+        self._state = self.toolbar.control.searcher_search_state
         count = Window(FormattedTextControl(self._live_count), dont_extend_width=True)
         row = VSplit([self.toolbar, count], height=1, style="class:richinput.bar")
         self.container = ConditionalContainer(row, is_searching)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from prompt_toolkit.layout import Layout, SearchBufferControl
 from prompt_toolkit.layout.processors import Processor, Transformation, TransformationInput
 
 from richinput.text.controls import visible
@@ -12,3 +13,10 @@ class VisibleControls(Processor):
 
     def apply_transformation(self, given: TransformationInput) -> Transformation:
         return Transformation([(style, visible(text)) for style, text, *_ in given.fragments])
+
+
+def guard_search_rows(layout: Layout) -> None:
+    """Makes the controls in each of a layout's search rows visible."""
+    for control in layout.find_all_controls():
+        if isinstance(control, SearchBufferControl):
+            control.input_processors = [*(control.input_processors or []), VisibleControls()]

@@ -175,3 +175,11 @@ def test_copy_cut_and_paste(note):
         assert driver.screen().source.startswith("catonecatone\n")
         assert "Find: catone" in bar(driver.send(FIND, Key("c-v")))
         assert driver.send(Key("c-c")).screen().submitted == 130
+
+
+@pytest.mark.parametrize(("reveal", "row"), [("auto", "*a* and b"), ("block", "*a* and *b*")])
+def test_the_editor_opens_by_span_unless_told_otherwise(note, reveal, row):
+    note.write_text("*a* and *b*\n")
+    with editing(note, config=Config(reveal=reveal)) as driver:
+        assert driver.screen().rows[0] == row
+        assert driver.send(Key("c-x l")).screen().rows[0] != row
