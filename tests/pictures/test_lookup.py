@@ -7,6 +7,7 @@ from picture_files import FLOWCHART, KITTY, deletions, settled, uploads
 from richinput.pictures import placeholders
 from richinput.pictures.lookup import Pictures
 from richinput.rendering.pictures import Picture, PictureRequest
+from richinput.terminal import tmux
 from richinput.terminal.graphics import kitty
 from richinput.text.metrics import Metrics
 
@@ -81,3 +82,16 @@ def test_spare_uploads_are_bounded_and_printed_ones_stay(pictures, monkeypatch):
     assert deletions(written) == ids[:3]
     assert deletions(pictures.close()) == ids[3:]
     assert printed.id not in ids
+
+
+@pytest.mark.parametrize(("passthrough", "is_text"), [("on", True), ("all", False)])
+def test_nothing_is_uploaded_where_tmux_would_drop_it(pictures, monkeypatch, passthrough, is_text):
+    surface = KITTY._replace(passthrough=passthrough)
+    monkeypatch.setattr(placeholders, "_PANE_SECONDS", 0)
+    monkeypatch.setattr(tmux, "run_tmux", lambda *arguments: "0")
+    assert (not settled(pictures, "math", FRACTION, surface).rows) == is_text
+    rows = settled(pictures, "mermaid", FLOWCHART, surface).rows
+    assert any("Draft" in span.text for row in rows for span in row) == is_text
+    assert (not pictures.escapes()) == is_text
+    monkeypatch.setattr(tmux, "run_tmux", lambda *arguments: "1")
+    assert settled(pictures, "math", FRACTION, surface).rows and pictures.escapes()

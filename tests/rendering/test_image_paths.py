@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from richinput.rendering.images import image_name, local_path, path_on_line
+from richinput.rendering.images import image_name, local_path, path_on_line, paths_in_sentence
 
 SHOT = "/Users/me/Desktop/Screenshot 2026-03-01 at 9.41.07\u202fAM.png"
 
@@ -98,3 +98,24 @@ def test_any_line_gives_nothing_or_a_local_image(parts):
         if reference is not None:
             assert not local_path(reference).startswith(("//", "\\\\", "http://"))
             assert image_name(reference).lower().endswith(".png")
+
+
+@pytest.mark.parametrize(
+    ("line", "paths"),
+    [
+        ("what is /tmp/a.png?", ["/tmp/a.png"]),
+        ("compare '/a b/c.png' with \"/d e.JPG\".", ["/a b/c.png", "/d e.JPG"]),
+        ("this: /a/Shot\\ \\(1\\).png please", ["/a/Shot (1).png"]),
+        ("it's '/a/it'\\''s.png' here", ["/a/it's.png"]),
+        (f"see {SHOT} and (~/b.gif)", [SHOT, "~/b.gif"]),
+        ("in /etc we have ./a.webp, @b.png", ["./a.webp", "b.png"]),
+        ('see "C:\\My Files\\a.png" now', ["C:\\My Files\\a.png"]),
+        ("see file:///a%20b.png now", ["file:///a%20b.png"]),
+        ("rename logo.png or art/a.png", []),
+        ("at https://example.org/a.png, me@b.png or //host/a.png", []),
+        ("/describe cat.png", []),
+        ("see /a.png.txt and /b.png/c", []),
+    ],
+)
+def test_paths_dropped_into_a_sentence(line, paths):
+    assert [reference for _, _, reference in paths_in_sentence(line)] == paths

@@ -142,7 +142,7 @@ class LivePictures:
             surface = surface._replace(graphics=None)
         if surface.rows != self.pictures.surface.rows:
             self._cramped_frames = 0
-        if self._cramped_frames > 1 and not app.is_done:  # The field has no room for a spare row.
+        if self._cramped_frames > 1:  # The field has no room for a spare row.
             surface = surface._replace(inline_math=False)
         return surface._replace(
             is_draft=True,

@@ -53,7 +53,9 @@ class Overlay:
         if screen.show_cursor:
             app.output.show_cursor()
         app.output.flush()
-        return not any(y == last_row for _, y in found)
+        left_out = "".join(text for (_, y), text in found.items() if y == last_row)
+        # They stay damaged, since a row added below would not get them written again.
+        return backend.blanked(left_out) == left_out
 
     def _write_blanks(self, screen: Screen, cells: list[Position]) -> None:
         """Writes the blank ones among these cells again, in their own colours, with wrapping on."""
