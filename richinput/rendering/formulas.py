@@ -5,6 +5,7 @@ from __future__ import annotations
 from richinput.lines.model import Span, Spans
 from richinput.lines.spans import blank, standing_for, width_of
 from richinput.rendering.options import Options
+from richinput.rendering.pictures import Picture
 from richinput.text.metrics import Metrics
 
 _INDENT = 2
@@ -16,6 +17,7 @@ def inline_formula(tex: str, options: Options, offset: int, marks: str = "") -> 
         return None
     from richinput.tex.formula import TexError, expand_macros, inline_text, parse
 
+    picture = None
     try:
         text = inline_text(parse(tex, options.config.macros))
         if options.pictures:
@@ -25,7 +27,7 @@ def inline_formula(tex: str, options: Options, offset: int, marks: str = "") -> 
                 return standing_for(picture.rows[0], offset)
     except TexError:
         return None
-    return (Span(text, f"{marks} math", offset),) if text.strip() else None
+    return (Span(text, f"{marks} {_text_role(picture)}", offset),) if text.strip() else None
 
 
 def display_formula(
@@ -44,7 +46,7 @@ def display_formula(
             rows = [standing_for(row, offset) for row in picture.rows]
         else:
             rows = [
-                (Span(text, "math", offset),)
+                (Span(text, _text_role(picture), offset),)
                 for text in display_rows(formula, width, metrics) or ()
             ]
     except TexError:
@@ -67,3 +69,8 @@ def formula_fault(tex: str, options: Options) -> str:
     except TexError as error:
         return str(error)
     return "it does not fit"
+
+
+def _text_role(picture: Picture | None) -> str:
+    """Among typeset formulas, one that stays text takes their colour."""
+    return f"math fg:{picture.ink}" if picture and picture.ink else "math"

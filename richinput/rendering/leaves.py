@@ -8,12 +8,11 @@ from itertools import pairwise
 
 from richinput.lines.model import Figure, Item, Line, Span
 from richinput.lines.spans import blank
-from richinput.rendering.cards import diagram, image_card, path_card
+from richinput.rendering.cards import diagram, with_cards
 from richinput.rendering.code import colored_lines, framed_code
 from richinput.rendering.containers import bullet, task_box
 from richinput.rendering.formulas import display_formula, fault_role, inline_formula
 from richinput.rendering.grid import draw_table
-from richinput.rendering.images import local_path, path_on_line
 from richinput.rendering.options import Options
 from richinput.rendering.prose import Prose, revealed_spans
 from richinput.rendering.tables import Table, revealed_rows
@@ -112,16 +111,10 @@ def _prose(
         depth = indents.get(line.offset, 0)
         indent = (Span(" " * depth, "", line.offset - depth, True),) if depth else ()
         shown = Line(tuple(spans) or (Span("", "", line.end, True),), indent, blank(depth))
-        path = path_on_line(line.text) if options.pictures else None
-        if path:
-            yield from path_card(line, path, options, shown)
-            continue
-        if spans or not line.text or options.line_for_line:
+        if options.pictures and spans:
+            yield from with_cards(line, shown, images, options)
+        elif spans or not line.text or options.line_for_line:
             yield shown
-        if options.pictures:
-            yield from (
-                image_card(image, options, ()) for image in images if local_path(image.reference)
-            )
 
 
 def _paragraph(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterator[Item]:

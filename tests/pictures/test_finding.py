@@ -13,6 +13,7 @@ from richinput.text.metrics import Metrics
 PIECES = [
     *("$a$", "$\\nope$", "$\\R$", "\\(b\\)", "$$c$$", "$$d$$.", "$$e$$ and $f$", "$$\ng\n$$"),
     *("![i](i.png)", "![r][ref]", "![u](https://example.org/u.png)", "j.png", "`k.png`", "words"),
+    *("see /p.png", "`at /q.png`", "[/s.png](/t.png)", "**'/u v.png'** too"),
     *("```mermaid\nflowchart LR\n```", "```math\nh\n```", "```\n$m$\n```", "[ref]: r.png"),
     "| $n$ | ![t](t.png) |\n|-|-|\n| $o$ | t.png |",
 ]

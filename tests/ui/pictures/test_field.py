@@ -359,3 +359,33 @@ def test_a_key_does_not_give_away_what_the_host_masks(block, key, notice):
         assert notice in field.send(Key(f"c-x {key}")).screen().text
         assert b"\x1b]52" not in field._emulator.written
         assert "Copied 1 line" in field.send("open", Key("c-x c")).screen().text
+
+
+@pytest.mark.parametrize(
+    ("source", "first_rows"),
+    [
+        ("![a square](near.png)", ["╭─ ▣ a square (near.png) ─"]),
+        ("see ![it](near.png)", ["see ▣ it (near.png)", "╭──"]),
+        (f"![{'long ' * 12}end](near.png)", ["▣ long", "long end (near.png)", "╭──"]),
+        ("what is ./near.png?", ["what is ./near.png?", "╭──"]),
+    ],
+)
+def test_a_card_names_its_image_once(source, first_rows):
+    with Field(source + "\n\n") as field:
+        screen = field.wait_for("40×40").screen()
+        assert screen.text.count("near.png") == 1
+        assert all(map(str.startswith, screen.rows, first_rows))
+
+
+def test_a_path_in_a_sentence_asks_for_consent_and_a_missing_one_is_only_a_word(home):
+    with Field(f"see ./gone.png and '{home.parent}/far.png' ", columns=120) as field:
+        assert field.allow().screen().text.count("╭") == 1
+
+
+def test_math_that_stays_text_takes_the_colour_of_the_typeset():
+    with Field("$2\\frac12$ or $\\frac{a+b}{c}$ ", color_depth=ColorDepth.DEPTH_24_BIT) as field:
+        field.wait_for_pictures()
+        screen = field.screen()
+        assert screen.rows[0].startswith("2½ or \U0010eeee")
+        (upload,) = uploads(field._emulator.written)
+        assert tuple(screen.style(0, 0)["fg"][1]) == upload.image.getpixel((0, 0))[:3]

@@ -71,8 +71,8 @@ def test_a_picture_lies_in_its_card_and_typing_beside_it_sends_none(name):
         host.send(" small", Key("left", 3), Key("backspace"))
         assert len(host._emulator.paintings) == sent
         assert "\U0010eeee".encode() not in host._emulator.written
-        assert host.send(Key("home"), "A").screen().cursor == (3, 10)
-        assert "ALet #" in masked(host)[-1] and len(host._emulator.paintings) == sent + 1
+        host.send(Key("c-home"), Key("c-end")).wait_until(lambda _: grids(host))
+        assert host.screen().cursor == (2 + len("Let x be sall"), 10)
 
 
 @each_protocol
@@ -108,8 +108,7 @@ def test_it_survives_whatever_redraws_the_screen_with_no_ghost(name):
         assert wait_for_grids(host.send(Resize(50, 24)), WHOLE) == [(4, 1)]
         host.call(run_in_terminal, lambda: host.app.print_text("above\n"))
         assert wait_for_grids(host, WHOLE) == [(4, 2)]
-        host.send(Key("c-x v")).wait_until(lambda screen: "zoom" in screen.text)
-        assert "#" * 50 in masked(host)[10]
+        host.send(Key("c-x v")).wait_until(lambda _: "#" * 50 in masked(host))
         assert wait_for_grids(host.send("q"), WHOLE) == [(4, 2)]
         assert host.send(Key("c-c")).screen().raised
         assert grids(host) == {(4, 2): WHOLE}
@@ -163,7 +162,7 @@ def test_such_a_terminal_is_never_made_to_drop_one_that_is_in_sight():
     formulas = "".join(f"$${number}$$\n" for number in range(12))
     with prompt(f"{formulas}\nend", XTERM, rows=60) as host:
         host.wait_until(lambda _: sum("#" in row for row in masked(host)) == 10)
-        assert sum(row.strip().isdigit() for row in masked(host)) == 2
+        assert sum(row.strip("> ").isdigit() for row in masked(host)) == 2
     with prompt(f"{GRID}end\n\n{FRACTION}", XTERM, rows=60, caret=len(GRID) + 3) as host:
         host.wait_until(lambda _: "#" in masked(host)[-1] and grids(host))
         for _ in range(20):
