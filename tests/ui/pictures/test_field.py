@@ -253,7 +253,7 @@ def test_consent_ends_with_the_switch_and_on_detach(end):
 def test_the_viewer_opens_the_nearest_and_closing_restores_all(caret, title):
     with Field(f"{FRACTION}{DIAGRAM}near.png\n\n") as field:
         field.call(setattr, field.app.current_buffer, "cursor_position", caret)
-        field.wait_for_pictures(2)
+        field.wait_for_pictures(2 if caret else 3)  # An open formula has a typeset preview.
         before = field.screen()
         field.send(Key("c-x v")).wait_for(f"{title} · zoom")
         after = field.send("q").screen()
