@@ -13,18 +13,19 @@ from typing import Literal
 from richinput.config import Config
 from richinput.lines.theme import Background, Theme
 from richinput.text.metrics import Metrics, WidthRule
+from richinput.text.patterns import lazy_pattern
 
 Multiplexer = Literal["tmux", "screen", "zellij"]
 Passthrough = Literal["off", "on", "all"]
 
-_COLOR = re.compile(r"\x1b\]1([01]);rgba?:" + "/".join(["([0-9a-fA-F]{1,4})"] * 3))
-_VERSION = re.compile(r"\x1bP>\|([ -~]{1,80})\x1b\\")
-_CELL_SIZE = re.compile(r"\x1b\[6;(\d{1,3});(\d{1,3})t")
-_WINDOW_SIZE = re.compile(r"\x1b\[4;(\d{1,5});(\d{1,5})t")
-_CLUSTER_MODE = re.compile(r"\x1b\[\?2027;([1-4])\$y")
-_KEYBOARD = re.compile(r"\x1b\[\?\d+u")
-_SIXEL_COLORS = re.compile(r"\x1b\[\?1;0;(\d{1,6})S")
-_ATTRIBUTES = re.compile(r"\x1b\[\?([\d;]*)c")
+_COLOR = lazy_pattern(r"\x1b\]1([01]);rgba?:" + "/".join(["([0-9a-fA-F]{1,4})"] * 3))
+_VERSION = lazy_pattern(r"\x1bP>\|([ -~]{1,80})\x1b\\")
+_CELL_SIZE = lazy_pattern(r"\x1b\[6;(\d{1,3});(\d{1,3})t")
+_WINDOW_SIZE = lazy_pattern(r"\x1b\[4;(\d{1,5});(\d{1,5})t")
+_CLUSTER_MODE = lazy_pattern(r"\x1b\[\?2027;([1-4])\$y")
+_KEYBOARD = lazy_pattern(r"\x1b\[\?\d+u")
+_SIXEL_COLORS = lazy_pattern(r"\x1b\[\?1;0;(\d{1,6})S")
+_ATTRIBUTES = lazy_pattern(r"\x1b\[\?([\d;]*)c")
 
 
 class CellSizeSource(IntEnum):

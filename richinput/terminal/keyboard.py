@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 from unicodedata import category
+
+from richinput.text.patterns import lazy_pattern
 
 SHIFT, ALT, CONTROL = 1, 2, 4
 _LOCKS = 64 | 128
@@ -59,11 +60,11 @@ _PUNCTUATION_ON_LETTERS = {("'", "w"), ("/", "q"), (";", "q")}
 _LAST_LATIN = "\u02ff"
 
 _NUMBER = r"(\d{0,7})"
-_KITTY = re.compile(
+_KITTY = lazy_pattern(
     rf"\x1b\[{_NUMBER}(?::{_NUMBER})?(?::{_NUMBER})?"  # The key, its shifted form and its base key.
     rf"(?:;{_NUMBER}(?::(\d))?(?:;([\d:]*))?)?(.)"  # Modifiers, event type, text and final letter.
 )
-_XTERM = re.compile(r"\x1b\[27;(\d{1,3});(\d{1,7})~")
+_XTERM = lazy_pattern(r"\x1b\[27;(\d{1,3});(\d{1,7})~")
 
 
 class Chord(NamedTuple):

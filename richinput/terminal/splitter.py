@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from typing import Generic, TypeVar
+
+from richinput.text.patterns import lazy_pattern
 
 T = TypeVar("T")
 
@@ -14,13 +15,13 @@ _LONGEST_KEPT = 1 << 16
 
 # Escape and one of "[]OP_" are also keys (vi's Escape then P, Alt+_), so a sequence counts as
 # begun only once it has gone further than fingers would. Until then its keys can be given back.
-_MAY_BEGIN = re.compile(
+_MAY_BEGIN = lazy_pattern(
     r"\x1b(?:\[(?:M[^\0-\x1f]{0,2})?|O|\]\d{0,5}|P[>!01]?|P[01][$+]|_(?:G[a-zA-Z]?)?)?"
 )
-_STRING_BEGUN = re.compile(r"\x1b(?:\]\d+;|P[>!]\||P[01][$+]r|_G[a-zA-Z]=|_G;)")
-_CSI_BEGUN = re.compile(r"\x1b\[[0-?]+[ -/]*")
+_STRING_BEGUN = lazy_pattern(r"\x1b(?:\]\d+;|P[>!]\||P[01][$+]r|_G[a-zA-Z]=|_G;)")
+_CSI_BEGUN = lazy_pattern(r"\x1b\[[0-?]+[ -/]*")
 # A CSI with parameters; an arrow, Home, End, Shift+Tab or F1 to F4; an old-style mouse report.
-_KEY_OR_CSI = re.compile(r"\x1b(?:\[[0-?]+[ -/]*[@-~]|[\[O][A-DFHP-S]|\[[EZ]|\[M[^\0-\x1f]{3})")
+_KEY_OR_CSI = lazy_pattern(r"\x1b(?:\[[0-?]+[ -/]*[@-~]|[\[O][A-DFHP-S]|\[[EZ]|\[M[^\0-\x1f]{3})")
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 
+from richinput.text.patterns import lazy_pattern
+
 # C0 and C1 controls, line and paragraph separators, bidi embeddings, overrides and isolates,
 # lone surrogates, and the cell that kitty replaces with a picture.
-_UNSAFE = re.compile(
+_UNSAFE = lazy_pattern(
     "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\U0010eeee]"
 )
 

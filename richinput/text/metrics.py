@@ -9,6 +9,8 @@ from functools import lru_cache
 from typing import Literal, get_args
 from unicodedata import category
 
+from richinput.text.patterns import lazy_pattern
+
 # "clusters": a grapheme cluster is one or two cells (mode 2027, kitty from 0.42).
 # "narrow-selectors": the same, but U+FE0F widens nothing (WezTerm, iTerm2's alternate screen).
 # "code-points": each code point has its own width.
@@ -20,22 +22,22 @@ WidthRule = Literal[
 ]
 
 # Latin, Greek, Cyrillic, punctuation, arrows, operators and boxes: one cell, one cluster each.
-_NOT_NARROW = re.compile(
+_NOT_NARROW = lazy_pattern(
     "[^ -~\xa0-\xac\xae-\u02ff\u0370-\u0482\u2010-\u2027\u2030-\u205e\u2070-\u209c"
     "\u2190-\u22ff\u239b-\u23b7\u2500-\u25fc\u2610\u2611]"
 )
-_FLAG_HALF = re.compile("[\U0001f1e6-\U0001f1ff]")
-_SKIN_TONE = re.compile("[\U0001f3fb-\U0001f3ff]")
-_EMOJI_PART = re.compile("[\ufe0f\U0001f1e6-\U0001f1ff\U0001f3fb-\U0001f3ff]")
+_FLAG_HALF = lazy_pattern("[\U0001f1e6-\U0001f1ff]")
+_SKIN_TONE = lazy_pattern("[\U0001f3fb-\U0001f3ff]")
+_EMOJI_PART = lazy_pattern("[\ufe0f\U0001f1e6-\U0001f1ff\U0001f3fb-\U0001f3ff]")
 # tmux makes these narrow emoji wide, since they can take a skin tone.
-_WIDE_IN_TMUX = re.compile(
+_WIDE_IN_TMUX = lazy_pattern(
     "[\u261d\u26f9\u270c\u270d\U0001f3cb\U0001f3cc\U0001f574\U0001f575\U0001f590]"
 )
 # For each version, as measured: the cells that a skin tone joins, and the bytes that a cell holds.
 _TMUX_CELLS = {
-    "tmux-3.4": (re.compile("[^\0-\x7f]"), 21),
+    "tmux-3.4": (lazy_pattern("[^\0-\x7f]"), 21),
     "tmux-3.6": (
-        re.compile(
+        lazy_pattern(
             "[\U0001f44b-\U0001f450\U0001f466-\U0001f469\U0001f46e\U0001f470-\U0001f478\U0001f47c"
             "\U0001f481-\U0001f483\U0001f485-\U0001f487\U0001f4aa\U0001f575\U0001f57a\U0001f590"
             "\U0001f595\U0001f596\U0001f645-\U0001f647\U0001f64b-\U0001f64f\U0001f6b4-\U0001f6b6"

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import re
 import time
 
 from prompt_toolkit.input import Input
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
+from richinput.text.patterns import lazy_pattern
 from richinput.ui.toolkit.input import parser_of, return_unfinished_paste, take_unfinished_paste
 
 # Seconds that one read may go on taking a paste, before the event loop has a turn.
 _LONGEST_READ = 0.25
 # Windows sends a character above U+FFFF as two surrogates. A lone second half is a stray byte.
-_PAIR_OR_FIRST_HALF = re.compile("[\ud800-\udbff][\udc00-\udfff]?")
+_PAIR_OR_FIRST_HALF = lazy_pattern("[\ud800-\udbff][\udc00-\udfff]?")
 
 
 class KeyReader:
