@@ -7,12 +7,10 @@ import time
 from prompt_toolkit.data_structures import Point
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 
-from assist import EditPlan
 from richinput.editor.motion import position_in
 from richinput.lines.spans import split_at_column
 from richinput.ui.control.frames import FieldFrame
 from richinput.ui.field.state import Field
-from richinput.ui.keys.assistance import apply
 from richinput.ui.toolkit.buffers import start_shift_selection
 from richinput.ui.toolkit.cells import column_at_index
 
@@ -81,6 +79,10 @@ class Clicks:
 
     def _tick(self, position: int) -> None:
         """Ticks or unticks a box as one undo step. The caret stays, and no drag starts."""
+        # The first frame loads this module, and must not wait for assistance.
+        from assist import EditPlan
+        from richinput.ui.keys.assistance import apply
+
         text, self._pressed_at = self._buffer.text, None
         mark = "x" if text[position] == " " else " "
         apply(self._field, EditPlan(position, position + 1, mark, self._buffer.cursor_position))
