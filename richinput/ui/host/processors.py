@@ -9,6 +9,7 @@ from prompt_toolkit.formatted_text import fragment_list_to_text
 from prompt_toolkit.layout import BufferControl
 from prompt_toolkit.layout import processors as stock
 
+from richinput.ui.host.near_caret import HIGHLIGHTERS, NearCaret
 from richinput.ui.toolkit.processors import line_input, processors_of, unwrapped
 
 _SAMPLE = "q7 (Z"
@@ -16,7 +17,11 @@ _SAMPLE = "q7 (Z"
 
 def active_processors(control: BufferControl) -> list[stock.Processor]:
     """The control's processors that could change a line just now."""
-    return [processor for processor in processors_of(control) if not _is_idle(processor, control)]
+    return [
+        NearCaret(processor) if type(processor) in HIGHLIGHTERS else processor
+        for processor in processors_of(control)
+        if not _is_idle(processor, control)
+    ]
 
 
 def is_password(control: BufferControl) -> Filter:
