@@ -16,7 +16,11 @@ The discriminant is $25 - 24 = 1$, so there are two real roots.
 It also factors: two numbers that add up to **5** and multiply to **6** are 2 and 3.
 The formula is worth showing, since it works when factoring does not.
 A table can check both roots.
-Last, a few lines of `python` for the general case."""
+Last, a few lines of `python` for the general case, which I should try first."""
+
+CHECK = "python roots.py 1 -5 6"
+OUTPUT = ["discriminant: 1\n", *(f"\rchecking {n}%" for n in range(0, 101, 10)), "\n"]
+OUTPUT += [f"x = {root}: \x1b[32ma root\x1b[0m\n" for root in (2, 3)]
 
 ANSWER = r"""## Solving a quadratic
 
@@ -38,10 +42,14 @@ def roots(a, b, c):
     return (-b - root) / (2 * a), (-b + root) / (2 * a)
 ```
 
-*This reply is canned: no model was asked.*
+*This reply is canned: no model was asked, and no command was run.*
 """
 
 HINT = [("ansibrightblack", "Replies are canned. Ctrl+D quits.")]
+
+
+def words(text):
+    return re.findall(r"\S+\s*", text)
 
 
 async def chat(config=None, seconds_a_word=0.05):
@@ -50,16 +58,25 @@ async def chat(config=None, seconds_a_word=0.05):
     keys.add("c-c", filter=is_answering)(lambda event: replies[0].cancel())
     session = richinput.MarkdownSession("> ", config=config, key_bindings=keys, placeholder=HINT)
 
+    async def replay(add, pieces, slowness=1):
+        for piece in pieces:
+            add(piece)
+            await asyncio.sleep(seconds_a_word * slowness)
+
     async def answer():
         while await questions.get():
             replies[:] = [transcript.reply()]
             async with replies[0] as reply:
-                for add, text in ((reply.thinking, THINKING), (reply.text, ANSWER)):
-                    for word in re.findall(r"\S+\s*", text):
-                        add(word)
-                        await asyncio.sleep(seconds_a_word)
+                await replay(reply.thinking, words(THINKING))
+                await replay(reply.text, words("Let me check the roots first."))
+                with transcript.tool_call("shell", CHECK) as call:
+                    if await transcript.ask_async("Run this?", {"y": "yes", "n": "no"}) == "y":
+                        await replay(call.write, OUTPUT, 3)
+                    else:
+                        call.fail("not allowed")
+                await replay(reply.text, words(ANSWER))
 
-    async with richinput.Transcript(session) as transcript:
+    async with richinput.Transcript(session, interrupt="escape") as transcript:
         answering = asyncio.create_task(answer())
         text = QUESTION
         with suppress(EOFError, KeyboardInterrupt):

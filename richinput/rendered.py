@@ -1,19 +1,34 @@
-"""`render`: Markdown to text, with no terminal involved."""
+"""`render` and `Markdown`: Markdown to text, with no terminal involved.
+
+This module is not called `render`, since importing it would then hide the function.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from richinput.config.options import Config
-from richinput.lines.model import Row
-from richinput.lines.spans import without_trailing_blanks
+from richinput.config.options import Config, require_config
+from richinput.lines.model import Row, Spans
+from richinput.lines.spans import width_of, without_trailing_blanks
 from richinput.lines.styles import style_of
-from richinput.lines.theme import Theme
+from richinput.lines.theme import Color, Theme
 from richinput.rendering.document import document_rows
 from richinput.rendering.options import Options
 from richinput.terminal.ansi import encode
 from richinput.terminal.capabilities import Capabilities
 from richinput.text.metrics import UNICODE_METRICS
+
+if TYPE_CHECKING:
+    from rich.console import Console, ConsoleOptions
+    from rich.measure import Measurement
+    from rich.segment import Segment
+    from rich.style import Style
+
+# Rich may squeeze a table's column to this many cells, where its text is wider.
+_LEAST_WIDTH = 8
 
 
 class Rendered:
@@ -31,28 +46,88 @@ class Rendered:
     @property
     def ansi(self) -> str:
         """The same, with colour codes."""
-        return "\n".join(
-            encode(without_trailing_blanks(row.spans), self._theme) for row in self._rows
-        )
+        return "\n".join(encode(spans, self._theme) for spans in self._trimmed_rows())
 
     def __str__(self) -> str:
         return self.plain
 
     def __pt_formatted_text__(self) -> list[tuple[str, str]]:
         fragments: list[tuple[str, str]] = []
-        for row in self._rows:
-            spans = without_trailing_blanks(row.spans)
+        for spans in self._trimmed_rows():
             fragments += [(style_of(span.role, self._theme), span.text) for span in spans]
             fragments.append(("", "\n"))
         return fragments[:-1]
 
+    def _trimmed_rows(self) -> list[Spans]:
+        return [without_trailing_blanks(row.spans) for row in self._rows]
+
+
+class Markdown:
+    """A Rich renderable, drawn at whatever width Rich or Textual gives it."""
+
+    def __init__(self, source: str, config: Config | None = None) -> None:
+        self.source = _checked(source)
+        self.config = config
+        if config is not None:
+            require_config(config)
+        self._last: tuple[object, list[Spans]] = (None, [])
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
+        from rich.segment import Segment
+
+        depth = 4 if console.color_system in ("standard", "windows") else 24
+        theme = replace(Capabilities.from_environment(), depth=depth).theme(self.config or Config())
+        for spans in self._rows(options.max_width):
+            for span in spans:
+                yield Segment(span.text, _rich_style(span.role, theme))
+            yield Segment.line()
+
+    def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
+        from rich.measure import Measurement
+
+        rows = self._rows(options.max_width)
+        widest = max((width_of(spans, UNICODE_METRICS) for spans in rows), default=0)
+        return Measurement(min(widest, _LEAST_WIDTH), widest)
+
+    def _rows(self, width: int) -> list[Spans]:
+        """Keeps the last result, since Rich measures before it draws and Textual draws often."""
+        wanted = (self.source, self.config, width)
+        if self._last[0] != wanted:
+            rendered = render(self.source, max(1, width), config=self.config)
+            self._last = wanted, rendered._trimmed_rows()
+        return self._last[1]
+
 
 def render(source: str, width: int = 80, *, config: Config | None = None) -> Rendered:
     """Render `source` to rows of at most `width` cells."""
-    if not isinstance(source, str):
-        raise TypeError(f"source must be a str, not {type(source).__name__}")
     if width < 1:
         raise ValueError(f"width must be at least 1, not {width}")
     config = config or Config()
-    rows = document_rows(source, Options(config), width, UNICODE_METRICS)
+    rows = document_rows(_checked(source), Options(config), width, UNICODE_METRICS)
     return Rendered(rows, Capabilities.from_environment().theme(config))
+
+
+def _checked(source: str) -> str:
+    if not isinstance(source, str):
+        raise TypeError(f"source must be a str, not {type(source).__name__}")
+    return source
+
+
+@lru_cache(maxsize=1024)
+def _rich_style(role: str, theme: Theme) -> Style | None:
+    from rich.style import Style
+
+    def name(color: Color | None) -> str | None:
+        return f"color({color})" if isinstance(color, int) else color
+
+    look = theme.look(role)
+    # False would switch off what an enclosing panel or cell has switched on.
+    style = Style(
+        color=name(look.foreground),
+        bgcolor=name(look.background),
+        bold=look.bold or None,
+        italic=look.italic or None,
+        underline=look.underline or None,
+        strike=look.strike or None,
+    )
+    return style or None

@@ -48,6 +48,7 @@ ROLES = {
     "strong": "bold",
     "emphasis": "italic",
     "strike": "strike",
+    "underline": "underline",
     "link": "blue underline",
     "link.target": "grey",
     "code": "amber",

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import sys
 from collections import deque
 
+from richinput.syntax.blocks import leaves_of
 from richinput.syntax.model import MAX_LINE_LENGTH, Chunk, Reference, references_in
+from richinput.syntax.prologue import prologue_at
 from richinput.syntax.scanner import next_chunk
 from richinput.text.controls import unify_line_breaks
 
@@ -35,6 +38,11 @@ class Arrivals:
         self._new.append(text)
 
     @property
+    def has_text(self) -> bool:
+        """Whether there is any that has not become final."""
+        return bool(self._new or self._held) or self._start < len(self._text)
+
+    @property
     def may_define_reference(self) -> bool:
         """Whether text that has arrived, but is not scanned yet, may hold a link definition."""
         return self.behind and self._text.find("]:", self._start) >= 0
@@ -61,6 +69,29 @@ class Arrivals:
                 self.references.setdefault(label, reference)
             self._start, self._prologue, self._at_start = start, prologue, False
             budget -= len(chunk.source)
+
+    def split(self) -> Arrivals | None:
+        """Hands an unfinished fence, table or formula over to a new instance, which it returns.
+
+        A fence or table is divided after its last whole line. What is drawn as one goes whole.
+        """
+        self.scan(sys.maxsize)
+        chunk = self.open[-1] if self.open and not self._held else None
+        if not chunk or chunk.oversized or chunk.kind == "gap":
+            return None
+        leaf = leaves_of(chunk)[-1]
+        if not (leaf.kind == "table" or (leaf.kind in ("fence", "math") and not leaf.closed)):
+            return None
+        line = chunk.source.count("\n")
+        is_one_figure = leaf.kind == "math" or leaf.language in ("math", "mermaid")
+        if is_one_figure or (leaf.kind == "table" and line < leaf.first_line + 3):
+            line = max(0, leaf.first_line)
+        rest = Arrivals()
+        rest.references, rest._after_return = self.references, self._after_return
+        rest._text = "\n".join(chunk.source.split("\n")[line:])
+        rest._prologue, rest._at_start = prologue_at(leaf, line), False
+        self._text = self._text.removesuffix(rest._text)
+        return rest
 
     def _take_new(self) -> None:
         raw = "".join(self._new)

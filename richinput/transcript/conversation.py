@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
 from threading import RLock
@@ -12,13 +13,16 @@ from richinput.config.options import Config, require_config
 from richinput.lines.edits import length
 from richinput.lines.model import Line
 from richinput.transcript.context import DrawContext, Drawn
+from richinput.transcript.entries import PrintedText
 from richinput.transcript.operations import BlockWriter, Operation
+from richinput.transcript.program_output import ProgramOutput
 from richinput.transcript.rules import ThinkingRule
 from richinput.transcript.thinking import Thinking
 
 FRAME_SECONDS = 1 / 24
 _SLOWEST_FRAME_SECONDS = 0.25
 _OPEN_SIZE_AT_FULL_RATE = 2048
+_PAGES = 20
 
 
 class Entry(Protocol):
@@ -33,11 +37,19 @@ class Entry(Protocol):
     def draw(self, context: DrawContext) -> Drawn: ...
 
 
+class LongOutput(Protocol):
+    def whole(self) -> Iterator[Line]: ...
+
+
+# What the pager shows at one time: a reply's thinking, or a tool's output that was cut.
+Page = list[Thinking] | LongOutput
+
+
 @dataclass
 class _Open:
     entry: Entry
     writer: BlockWriter
-    is_new: bool = True
+    needs_gap: bool
 
 
 class Conversation:
@@ -53,13 +65,52 @@ class Conversation:
         self.lock = RLock()
         self.shows_all_thinking = False  # The reader's choice, which lasts across replies.
         self.last_thoughts: list[Thinking] = []  # Of the last reply that had any.
+        self.pages: deque[Page] = deque(maxlen=_PAGES)
+        self.last_tool: object = None  # The call whose heading more output could go on under.
         self.is_blank = True  # Nothing has been drawn yet.
         self._open: list[_Open] = []
         self._numbers = count(1)
         self._ends_in_gap = False
+        self._ends_in_print = False
+        self._stdout = ProgramOutput()
+        self._printing: PrintedText | None = None
 
-    def add(self, entry: Entry) -> None:
-        self._open.append(_Open(entry, BlockWriter(next(self._numbers))))
+    def add(self, entry: Entry, *, joins: bool = False) -> None:
+        """Queues an entry. A blank line parts it from the one before, unless it `joins` that."""
+        self.finish_printing()
+        self._open.append(_Open(entry, BlockWriter(next(self._numbers)), needs_gap=not joins))
+        self._ends_in_print = False
+        if not joins:
+            self.last_tool = None
+
+    def add_printed(self, entry: Entry) -> None:
+        """Queues something that the host printed. Such entries follow each other with no gap."""
+        self.add(entry, joins=self._ends_in_print)
+        self._ends_in_print = True
+
+    def write(self, text: str) -> None:
+        """Takes text from the host's standard output."""
+        if not self._printing or self._printing.finished:
+            entry = PrintedText(self._stdout)
+            self.add(entry, joins=True)
+            self._printing, self._ends_in_print = entry, True
+        self._printing.write(text)
+
+    def finish_printing(self) -> None:
+        """Ends a line of standard output that is still open."""
+        if self._printing:
+            self._printing.finish()
+
+    def keep_thoughts(self, thoughts: list[Thinking]) -> None:
+        """Makes a reply's thinking the one that the pager has, in place of an earlier reply's."""
+        if self.last_thoughts in self.pages:
+            self.pages.remove(self.last_thoughts)
+        self.last_thoughts = thoughts
+        self.pages.append(thoughts)
+
+    def keep_for_pager(self, output: LongOutput) -> None:
+        if output not in self.pages:
+            self.pages.append(output)
 
     @property
     def is_idle(self) -> bool:
@@ -96,11 +147,11 @@ class Conversation:
             settled, tail, done = item.entry.draw(
                 context.without_pictures() if still_open else context
             )
-            if item.is_new and not (self.is_blank or self._ends_in_gap):
+            if item.needs_gap and not (self.is_blank or self._ends_in_gap):
                 settled = [Line(()), *settled]
             if lines := tail or settled:
                 self._ends_in_gap = length(lines[-1]) == 0
-            item.is_new = self.is_blank = False
+            item.needs_gap = self.is_blank = False
             operations += item.writer.show(settled, tail, done)
             if not done:
                 still_open.append(item)

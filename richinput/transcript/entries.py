@@ -1,19 +1,21 @@
-"""Entries that are whole from the start: a user's message, a tool's output, a label."""
+"""The simple entries: a user's message, the host's own output, and labels."""
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 
 from richinput.config.options import Config
-from richinput.lines.model import Line, Span
-from richinput.rendering.chunks import plain_lines
+from richinput.lines.model import Line, Span, Spans
+from richinput.lines.spans import blank
 from richinput.text.controls import unify_line_breaks
 from richinput.transcript.context import DrawContext, Drawn
 from richinput.transcript.flow import Flow
+from richinput.transcript.program_output import ProgramOutput
 
 _USER_BAR = (Span("▌ ", "user"),)
-_TOOL_BAR = (Span("  │ ", "tool"),)
+OUTCOME = Span("  └ ", "tool")  # Starts the last line of a tool call or a question.
 _LINES_A_FRAME = 500
 
 
@@ -50,15 +52,48 @@ class FinishedLines:
         return Drawn(lines, [], done=not self.behind)
 
 
-def tool_lines(name: str, output: str) -> Iterator[Line]:
-    """A tool's output is shown as it is, not as Markdown."""
-    yield Line((Span(name, "tool strong"),), (Span("● ", "tool"),), (Span("  "),))
-    if output := unify_line_breaks(output).rstrip("\n"):
-        for line in plain_lines(output):
-            yield Line((Span(line.spans[0].text, "label"),), _TOOL_BAR, _TOOL_BAR, "char")
+class PrintedText:
+    """What the host writes to its standard output. It stays open while its last line does."""
+
+    open_size = 0
+
+    def __init__(self, output: ProgramOutput) -> None:
+        self.finished = False
+        self._output = output
+        self._lines: deque[Spans] = deque()
+
+    @property
+    def behind(self) -> bool:
+        return bool(self._lines)
+
+    def write(self, text: str) -> None:
+        self._output.write(text)
+        self._lines += self._output.take(len(self._output.lines) - 1)
+
+    def finish(self) -> None:
+        if not self.finished:
+            self.finished = True
+            self._lines += self._output.take(self._output.count)
+
+    def draw(self, context: DrawContext) -> Drawn:
+        count = min(len(self._lines), _LINES_A_FRAME)
+        settled = [Line(self._lines.popleft(), wrap="char") for _ in range(count)]
+        if not self._output.count:
+            self.finish()
+        tail = [] if self.finished else [Line(tuple(self._output.lines[0]), wrap="char")]
+        return Drawn(settled, tail, done=self.finished and not self._lines)
 
 
 def label_lines(text: str, role: str) -> Iterator[Line]:
-    indent = (Span("  "),)
+    return marked_lines(Span("■ ", role), text, role)
+
+
+def marked_lines(mark: Span, text: str, role: str) -> Iterator[Line]:
+    """Gives the lines of `text`, the first after `mark` and the others in line with it."""
+    indent = blank(len(mark.text))
     for index, line in enumerate(unify_line_breaks(text).strip().split("\n")):
-        yield Line((Span(line, role),), indent if index else (Span("■ ", role),), indent)
+        yield Line((Span(line, role),), indent if index else (mark,), indent)
+
+
+def reason_for(error: Exception) -> str:
+    return str(error).strip() or type(error).__name__

@@ -27,11 +27,11 @@ class Flow:
     Only settled lines get pictures, and they stay in the tail, as text, until those are ready.
     """
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, arrivals: Arrivals | None = None) -> None:
         self.behind = False  # Another frame is due, though no more text has come.
         self.open_size = 0  # Characters that each frame has to parse again.
         self._config = config
-        self._arrivals = Arrivals()
+        self._arrivals = arrivals or Arrivals()
         self._early = 0  # Items settled ahead of the chunk that they are in.
         self._drawn_for: object = None
         self._tail: list[Line] = []
@@ -39,6 +39,16 @@ class Flow:
     def add(self, text: str) -> None:
         self._arrivals.add(text)
         self._drawn_for = None
+
+    @property
+    def has_text(self) -> bool:
+        return self._arrivals.has_text
+
+    def split(self) -> Flow | None:
+        """Prepares to finish here. Returns a flow to go on with, if a block would be broken."""
+        self._drawn_for = None
+        rest = self._arrivals.split()
+        return Flow(self._config, rest) if rest else None
 
     def finish(self) -> None:
         self._arrivals.finished = True

@@ -18,12 +18,14 @@ from richinput.transcript.rules import ThinkingKind
 class Thinking:
     """One stretch of thinking. None of it is printed until `finish`, so it can still be folded."""
 
-    def __init__(self, config: Config, kind: ThinkingKind, level: str, now: float) -> None:
+    def __init__(
+        self, config: Config, kind: ThinkingKind, level: str, now: float, *, timed: bool = True
+    ) -> None:
         self.timer, self.headlines = Timer(now), Headlines()
         self.kind = kind
         self.has_text = self.finished = False
         self.height = 0  # Rows in the last frame. The reader asked for them, so all stay in view.
-        self._config, self._level = config, level
+        self._config, self._level, self._timed = config, level, timed
         self._pieces: list[str] = []
         self._flow = Flow(config)
         self._rows: list[Spans] = []  # The settled ones, as laid out for `_rows_for`.
@@ -115,7 +117,8 @@ class Thinking:
         config = self._config
         name = config.thinking_label if config.thinking_header else "Thinking"
         seconds = f"{self.timer.reading(context.now):.1f}s"
-        title = f"{name} {seconds}" if self.timer.running else f"Thought for {seconds}"
+        past = f"Thought for {seconds}" if self._timed else "Thought"
+        title = f"{name} {seconds}" if self.timer.running else past
         if name != "Thinking" and not self.timer.running:
             title = f"{name} · {title}"
         details = []

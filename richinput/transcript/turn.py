@@ -6,10 +6,11 @@ import re
 from codecs import getincrementaldecoder
 
 from richinput.transcript.conversation import Conversation
-from richinput.transcript.entries import FinishedLines, label_lines
+from richinput.transcript.entries import FinishedLines, label_lines, reason_for
 from richinput.transcript.events import Signal, read_event
 from richinput.transcript.flow import Flow
 from richinput.transcript.rules import Origin, thinking_kind
+from richinput.transcript.think_tags import ThinkTags
 from richinput.transcript.thinking import Thinking
 
 _LEADING_BLANK_LINES = re.compile(r"\A\s*\n")
@@ -18,26 +19,40 @@ _LEADING_BLANK_LINES = re.compile(r"\A\s*\n")
 class Turn:
     """Adds one reply's entries to a conversation, and ignores whatever comes after `end`.
 
-    What `origin` leaves unknown is learnt from the events.
+    What `origin` leaves unknown is learnt from the events. A reply that is not `timed` was
+    finished earlier, so its thinking shows no time.
     """
 
-    def __init__(self, conversation: Conversation, origin: Origin) -> None:
-        self.ended = False
+    def __init__(self, conversation: Conversation, origin: Origin, *, timed: bool = True) -> None:
+        self.has_begun = self.has_answer = self.ended = self.cancelled = False
         self.thoughts: list[Thinking] = []
-        self._conversation, self._origin = conversation, origin
+        self._conversation, self._origin, self._timed = conversation, origin, timed
         self._pieces: list[str] = []
         self._open: Flow | Thinking | None = None
+        self._rest: Flow | None = None  # Goes on with a block that `cut` divided.
         self._blanks = ""  # They are no answer yet, and must not stop the timer.
-        self.has_begun = False
+        self._starts_message = False
+        self._unfinished = ""  # The label that the current message will end with.
+        self._tags = ThinkTags()
         self._decoder = getincrementaldecoder("utf-8")("replace")
+        self._was_understood = False
+        self._unknown_type: type | None = None
 
     @property
     def source(self) -> str:
-        return "".join(self._pieces)
+        return "".join(self._pieces) + self._blanks
 
     @property
-    def has_answer(self) -> bool:
-        return bool(self._pieces)
+    def warning(self) -> str:
+        """Says so if the reply was fed something, and none of it was understood."""
+        kind = self._unknown_type
+        if kind is None or self._was_understood:
+            return ""
+        name = f"{kind.__module__}.{kind.__qualname__}".removeprefix("builtins.")
+        return (
+            f"richinput understood nothing in a stream of {name}: "
+            "pass the text of each chunk, or a known provider's events"
+        )
 
     def status(self, now: float) -> str:
         if isinstance(self._open, Thinking) and self._open.timer.running:
@@ -45,25 +60,24 @@ class Turn:
         return "Responding…" if self.has_begun else "Waiting…"
 
     def feed(self, chunk: object) -> None:
-        """Take Markdown, as text or UTF-8, or a provider's event."""
+        """Takes Markdown, as text or UTF-8, or a provider's event."""
         if isinstance(chunk, str):
             self.text(chunk)
         elif isinstance(chunk, bytes | bytearray | memoryview):
             self.text(self._decoder.decode(chunk))
-        else:
+        elif chunk is not None:
+            self._unknown_type = self._unknown_type or type(chunk)
             for signal in read_event(chunk):
                 self._follow(signal)
 
     def text(self, text: str) -> None:
         if self.ended or not text:
             return
-        self._pieces.append(text)
-        if isinstance(self._open, Flow):
-            self._open.add(text)
-        elif text.isspace():
-            self._blanks += text
-        else:
-            self._start_answer(text)
+        self._was_understood = True
+        if self._tags.place != "answer":
+            thought, text = self._tags.split(text)
+            self.thinking(thought)
+        self._answer(text)
 
     def thinking(self, text: str) -> None:
         if text.strip():
@@ -71,37 +85,48 @@ class Turn:
         if isinstance(self._open, Thinking):
             self._open.add(text)
 
-    def interrupt(self) -> None:
-        """Finish the open stretch, so that something else can follow it."""
-        if isinstance(self._open, Thinking):
-            self._open.timer.stop(self._conversation.clock())
-        if self._open:
-            self._open.finish()
-        self._open = None
+    def cut(self) -> None:
+        """Finishes what is on screen so that something can follow it. The message goes on later."""
+        if isinstance(self._open, Flow):
+            self._rest = self._open.split()
+        self._finish_open()
+
+    def end_message(self) -> None:
+        """Finishes the current message. Later text is a new one, after a blank line."""
+        thought, text = self._tags.finish()
+        self.thinking(thought)
+        self._answer(text)
+        self._finish_rest()
+        self._finish_open()
+        if self._unfinished:
+            self._label(self._unfinished, "alert.warning")
+            self._unfinished = ""
 
     def end(self, error: BaseException | None = None) -> None:
         """`error` is what cut the reply short, if anything did."""
-        self.text(self._decoder.decode(b"", final=True))
         if self.ended:
             return
+        self.text(self._decoder.decode(b"", final=True))
+        self.end_message()
         if self._blanks and not self.has_begun:
             self._start_answer("")
-        self.interrupt()
+            self._finish_open()
         self.ended = True
         if isinstance(error, Exception):
-            self._label(f"Error: {str(error).strip() or type(error).__name__}", "error")
+            self._label(f"Error: {reason_for(error)}", "error")
         elif error is not None:
+            self.cancelled = True
             self._label("Cancelled", "label")
 
     def _follow(self, signal: Signal) -> None:
         kind, text = signal
+        self._was_understood = True
         if self.ended:
             return
         if kind == "text":
             self.text(text)
-        elif kind == "text-end":
-            if isinstance(self._open, Flow):
-                self.interrupt()
+        elif kind == "message-end":
+            self.end_message()
         elif kind == "thinking":
             self.thinking(text)
         elif kind == "thinking-part":
@@ -113,35 +138,70 @@ class Turn:
                 self._open.timer.stop(self._conversation.clock())
         elif kind == "tool":
             self.has_begun = True
-            self.interrupt()
+            self.end_message()
+        elif kind == "unfinished":
+            self._unfinished = text
         elif kind == "error":
             self.end(RuntimeError(text))
         elif text and not getattr(self._origin, kind):
             self._origin = self._origin._replace(**{str(kind): text})
 
+    def _answer(self, text: str) -> None:
+        if text and self._rest:
+            rest, self._rest = self._rest, None
+            self._begin(rest)
+        if isinstance(self._open, Flow):
+            self._pieces.append(text)
+            self._open.add(text)
+        elif text.strip():
+            self._start_answer(text)
+        else:
+            self._blanks += text
+
     def _start_answer(self, text: str) -> None:
         text, self._blanks = self._blanks + text, ""
-        if self.has_begun:  # A gap already separates it from what came before.
-            text = _LEADING_BLANK_LINES.sub("", text)
+        if self._starts_message and self.has_answer:
+            before = self.source
+            between = before[len(before.rstrip()) :] + text[: len(text) - len(text.lstrip())]
+            text = "\n" * (2 - between.count("\n")) + text
+        self._pieces.append(text)
+        self._starts_message, self.has_answer = False, True
         answer = Flow(self._conversation.config)
-        answer.add(text)
+        # A gap already separates a later stretch from what came before.
+        answer.add(_LEADING_BLANK_LINES.sub("", text) if self.has_begun else text)
         self._begin(answer)
 
     def _start_thinking(self) -> None:
         if isinstance(self._open, Thinking):
             self._open.timer.resume()
         elif not self.ended:
+            self._finish_rest()
             talk, origin = self._conversation, self._origin
             kind = thinking_kind(origin, talk.rules)
-            thinking = Thinking(talk.config, kind, origin.level, talk.clock())
+            thinking = Thinking(talk.config, kind, origin.level, talk.clock(), timed=self._timed)
             self.thoughts.append(thinking)
-            talk.last_thoughts = self.thoughts
+            talk.keep_thoughts(self.thoughts)
+            self._was_understood = True
             self._begin(thinking)
 
+    def _finish_rest(self) -> None:
+        """Closes the answer's stretch for good, showing any of it that `cut` held back."""
+        rest, self._rest, self._starts_message = self._rest, None, True
+        if rest and rest.has_text:
+            self._begin(rest)
+
+    def _finish_open(self) -> None:
+        if isinstance(self._open, Thinking):
+            self._open.timer.stop(self._conversation.clock())
+        if self._open:
+            self._open.finish()
+        self._open = None
+
     def _begin(self, entry: Flow | Thinking) -> None:
-        self.interrupt()
+        self._finish_open()
         self._open, self.has_begun = entry, True
         self._conversation.add(entry)
 
     def _label(self, text: str, role: str) -> None:
+        self.has_begun = True
         self._conversation.add(FinishedLines(label_lines(text, role)))

@@ -12,7 +12,7 @@ import pytest
 from provider_events import chat
 from terminal_process import TerminalProcess
 
-from richinput.testing import Driver, Key, Wait
+from richinput.testing import Driver, Key, Paste, Wait
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -34,6 +34,12 @@ def server():
                         self.wfile.write(b": keep-alive\n")
                 return None
             events = [chat(reasoning_content="Hm."), chat(content="It is $x"), chat(content="^2$.")]
+            if (text := body["messages"][-1]["content"]).startswith("run "):
+                arguments = json.dumps({"command": text.removeprefix("run ")})
+                events = [chat(content="I will check.")] + [
+                    chat(tool_calls=[{"index": 0, "id": "c", "function": {"arguments": part}}])
+                    for part in (arguments[:5], arguments[5:])
+                ]
             for data in [*map(json.dumps, events), "[DONE]"]:
                 self.wfile.write(f": keep-alive\n\ndata: {data}\n\n".encode())
             return None
@@ -66,11 +72,46 @@ def test_the_client_holds_a_chat_with_a_local_server(server):
     assert [message["content"] for message in body["messages"]] == ["what", "It is $x^2$.", "fail"]
 
 
-def test_the_canned_chat_shows_thinking_math_and_a_table_and_says_that_it_is_canned():
+def test_the_agent_completes_asks_runs_is_interrupted_and_resumes(server, tmp_path):
+    def submit(text):
+        return terminal.wait_for_prompt().send(Paste(text), "\r")
+
+    (tmp_path / "notes.txt").write_text("a secret")
+    url = f"http://127.0.0.1:{server.server_port}/v1"
+    command = [sys.executable, EXAMPLES / "agent.py", url, "m", "history.json"]
+    options = {"cwd": tmp_path, "env": {"no_proxy": "*"}, "rows": 40}
+    with TerminalProcess(command, **options) as terminal:
+        terminal.wait_for_prompt().send("see @no").wait_for("notes.txt")
+        terminal.send("\t").wait_for("see @notes.txt").send("\r").wait_for("It is x².")
+        submit("run echo $((6 * 7)); exit 3").wait_for("› y yes").send("y")
+        terminal.wait_for(lambda: terminal.text.count("It is x².") == 2)
+        assert "? Run this command?\n  └ yes\n  │ 42\n  └ Failed: exit code 3" in terminal.text
+        submit("run echo $((2 + 3)); sleep 60").wait_for("› y yes").send("y").wait_for("│ 5")
+        terminal.send("draft", Key("escape")).wait_for("■ Cancelled").wait_for("> draft")
+        terminal.send(Key("c-u"), "/q").wait_for("leave").send("\t").wait_for("> /quit")
+        assert terminal.send("\r").wait() == 0
+    messages = server.requests[2][2]["messages"]
+    assert "a secret" in messages[0]["content"]
+    assert [message["content"] for message in messages[3:]] == ["I will check.", "42\n"]
+    with TerminalProcess(command, **options) as terminal:
+        terminal.wait_for("▌ see @notes.txt\n\nIt is x².").wait_for("● shell\n  │ 42")
+        assert terminal.wait_for_prompt().send(Key("c-d")).wait() == 0
+
+
+def test_the_canned_chat_shows_thinking_a_question_a_tool_and_math_and_says_that_it_is_canned():
     canned = runpy.run_path(EXAMPLES / "canned_chat.py")
     with Driver(rows=40, host=lambda **terminal: canned["chat"](seconds_a_word=0.01)) as driver:
-        text = driver.send(Wait(5)).screen().text
-        for shown in ("Thought for", "−b ± √", "│ 2, not a root │", "This reply is canned"):
+        assert "? Run this?" in driver.send(Wait(3)).screen().rows
+        screen = driver.send("y", Wait(5)).screen()
+        text = "\n".join(screen.scrollback + screen.rows)
+        for shown in (
+            "Thought for",
+            "│ checking 100%",
+            "└ Done",
+            "−b ± √",
+            "│ 2, not a root │",
+            "This reply is canned",
+        ):
             assert shown in text
         assert "■ Cancelled" in driver.send("again\r", Key("c-c")).screen().text
 

@@ -11,10 +11,13 @@ from richinput.testing import Driver
 class Chat(Driver):
     """`prompting=False` runs no prompt. `plain=True` uses a session with no preview."""
 
-    def __init__(self, *, prompting=True, plain=False, rules=(), session=None, **options):
+    def __init__(
+        self, *, prompting=True, plain=False, rules=(), session=None, interrupt=None, **options
+    ):
         self.config = richinput.Config(**options.pop("config", {}))
         self.submitted, self.outcomes = [], []
         self._options = prompting, plain, rules, session or {}
+        self._interrupt = interrupt
         super().__init__(host=self._host, **options)
 
     async def _host(self, **terminal):
@@ -28,7 +31,7 @@ class Chat(Driver):
         self.leave = asyncio.Event()
         config = self.config if plain else None
         async with richinput.Transcript(
-            self.session, config=config, rules=rules
+            self.session, config=config, rules=rules, interrupt=self._interrupt
         ) as self.transcript:
             if not prompting:
                 await self.leave.wait()
@@ -69,6 +72,22 @@ class Chat(Driver):
     def end(self):
         self.call(self.ending.set_result, None)
         return self
+
+    def tool_call(self, *arguments, **keywords):
+        """Starts one, which `finish` ends."""
+        return self.call(self.transcript.tool_call(*arguments, **keywords).__enter__)
+
+    def finish(self, call, error=None):
+        self.call(call.__exit__, type(error) if error else None, error, None)
+        return self
+
+    def ask(self, question="Sure?"):
+        return self.spawn(self.transcript.ask_async(question, {"y": "yes", "n": "no"}))
+
+    @property
+    def filled_rows(self):
+        """The rows that are neither blank nor an empty prompt."""
+        return [row for row in self.all_rows if row not in ("", ">")]
 
     @property
     def rows(self):

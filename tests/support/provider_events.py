@@ -20,6 +20,11 @@ def google(*parts):
     return {"modelVersion": "gemini-2.5-pro", "candidates": [{"content": content}]}
 
 
+def ollama(done_reason=None, **message):
+    ending = {"done": bool(done_reason), "done_reason": done_reason}
+    return {"model": "qwen3", "message": {"role": "assistant", "content": "", **message}, **ending}
+
+
 RESPONSE = {
     **{"id": "r", "object": "response", "created_at": 1, "model": "gpt-5", "output": []},
     **{"parallel_tool_calls": True, "tool_choice": "auto", "tools": []},
@@ -74,5 +79,11 @@ STREAMS = {
         google({"text": "Hm", "thought": True}),
         google({"text": "m.", "thought": True}, {"text": "Yes."}),
         google({"functionCall": {"name": "f", "args": {}}}),
+    ],
+    "ollama": [
+        ollama(thinking="Hmm."),
+        ollama(content="Yes."),
+        ollama(tool_calls=[{"function": {"name": "f", "arguments": {}}}]),
+        ollama("stop"),
     ],
 }

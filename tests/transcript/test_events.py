@@ -12,6 +12,7 @@ SDK_TYPES = {
     "openai-responses": ("openai.types.responses", "ResponseStreamEvent"),
     "anthropic-messages": ("anthropic.types", "RawMessageStreamEvent"),
     "google-genai": ("google.genai.types", "GenerateContentResponse"),
+    "ollama": ("ollama", "ChatResponse"),
 }
 
 

@@ -1,6 +1,5 @@
-"""Answers and thinking, drawn as they arrive."""
+"""Answers, thinking, tool calls and questions, drawn as they arrive."""
 
 from richinput.ui.transcript.streaming import stream
-from richinput.ui.transcript.transcript import Transcript
 
-__all__ = ["Transcript", "stream"]
+__all__ = ["stream"]

@@ -3,195 +3,310 @@
 from __future__ import annotations
 
 import asyncio
-import contextlib
 from collections.abc import Callable
+from contextlib import ExitStack
 from contextvars import copy_context
 from typing import Any
 
-from prompt_toolkit.application import Application, get_app_session, run_in_terminal
+from prompt_toolkit.application import Application
 from prompt_toolkit.layout import Window
 from prompt_toolkit.output.plain_text import PlainTextOutput
 
 from richinput.lines.model import Row
 from richinput.terminal.blocks import PATIENCE
 from richinput.terminal.blocks_frames import FRAME_START
+from richinput.terminal.device import terminal_fd
+from richinput.transcript.context import Status
 from richinput.transcript.conversation import FRAME_SECONDS, Conversation
+from richinput.transcript.running import Running
+from richinput.ui.toolkit.redrawing import intercepted, is_lent, redraw_now
+from richinput.ui.transcript.clock import Alarm
 from richinput.ui.transcript.host_theme import HostTheme
 from richinput.ui.transcript.live_area import LiveArea
+from richinput.ui.transcript.outlet import running_app
 from richinput.ui.transcript.presenter import Presenter, Target, Update
 from richinput.ui.transcript.printer import Printer
+from richinput.ui.transcript.resizing import POLL_SECONDS, SizeWatch
+from richinput.ui.transcript.tty_modes import Mode, is_in_background
+from richinput.ui.transcript.waiting import Waits, is_on
 from richinput.ui.tty.link import TerminalLink
 
 
 class Display:
-    """Draws a conversation from the event loop that made it. `status` gives the status row."""
+    """Draws a conversation on timers of `loop`. Any thread may call it.
+
+    While no prompt runs, `listen` is called before each frame. It returns the terminal mode that
+    it needs in order to read keys.
+    """
 
     def __init__(
         self,
         app: Application[Any],
         field: Window,
         conversation: Conversation,
-        status: Callable[[], str],
+        running: Running,
+        loop: asyncio.AbstractEventLoop,
         expand_key: str,
     ) -> None:
-        self._app, self._conversation = app, conversation
-        self._status, self._expand_key = status, expand_key
-        self._loop, self._context = asyncio.get_running_loop(), copy_context()
-        self._session = get_app_session()
-        self._link = TerminalLink.of(app)
-        self._presenter = Presenter(conversation, self.changed)
-        self._printer = Printer()
+        self.listen: Callable[[], Mode] = lambda: Mode.USUAL
+        self.pauses = 0  # How many blocks of the host's have been lent the terminal.
+        self._app, self._conversation, self._running = app, conversation, running
+        self._expand_key, self._context = expand_key, copy_context()
+        self._link, self._fd = TerminalLink.of(app), terminal_fd(app.output)
+        self._presenter = Presenter(conversation, self._ask_for_frame)
+        self._printer = Printer(self._write, self._fd)
         self._area = LiveArea(app, field)
-        self._timer: asyncio.TimerHandle | None = None
-        self._drawn_at = -FRAME_SECONDS
-        self._is_requested = self._is_closed = self._has_stepped_aside = False
-        self._unsubscribe = self._link.subscribe(self._receive)
-        app.before_render += self._before_frame
-        app.after_render += self._after_frame
+        self._size, self._alarm = SizeWatch(), Alarm(loop, self.draw)
+        self._next_frame_at = self._due_at = 0.0
+        self._is_requested = self._is_closed = self._has_stepped_aside = self._is_drawing = False
+
+        self._undo = undo = ExitStack()
+        undo.callback(app.invalidate)
+        undo.callback(self._area.remove)
+        undo.callback(self._link.remove_if_unused)
+        undo.callback(self._link.subscribe(self._receive))
+        for event, handler in (
+            (app.on_reset, self._make_way),
+            (app.before_render, self._before_frame),
+            (app.after_render, self._after_frame),
+        ):
+            event.add_handler(handler)
+            undo.callback(event.remove_handler, handler)
+        undo.enter_context(
+            intercepted(
+                app,
+                on_resize=self._on_resize,
+                may_redraw=self._may_redraw,
+                before_erase=lambda: self._area.erase(counts_folds=not self._is_resizing()),
+                keeps_autowrap=lambda: self._is_drawing and self._area.has_long_rows,
+            )
+        )
+        undo.enter_context(self._printer.handling_ctrl_z(self._ask_for_frame))
+
+    @property
+    def is_live(self) -> bool:
+        """Whether the output is a terminal that rows can be erased from."""
+        return not (isinstance(self._app.output, PlainTextOutput) or self._link.capabilities.dumb)
+
+    @property
+    def has_terminal(self) -> bool:
+        """Whether the terminal is ours to read: no prompt, and nothing of the host's, has it."""
+        is_taken = self.pauses or self._has_stepped_aside or self._is_closed or self.prompt()
+        return not (is_taken or is_in_background(self._fd))
+
+    def prompt(self) -> Application[Any] | None:
+        """Gives the running application: ours, one that runs inside it, or another session's."""
+        innermost = self._context.copy().run(running_app)
+        return innermost or (self._app if self._app.is_running else None)
+
+    def is_late(self, seconds: float) -> bool:
+        """Whether a frame that was asked for has been due for that long."""
+        return self._is_requested and self._conversation.clock() > self._due_at + seconds
 
     def changed(self) -> None:
-        """Ask for a frame, from any thread. Changes that come close together share one."""
+        """Asks for a frame. Changes that come close together share one."""
         self._has_stepped_aside = False
-        if not self._is_requested:
-            self._is_requested = True
-            with contextlib.suppress(RuntimeError):  # The loop has closed.
-                self._loop.call_soon_threadsafe(self._pace, context=self._context)
+        self._ask_for_frame()
 
-    def flush(self) -> None:
-        """With no prompt running, print what is ready now, and no status until the next change.
+    def show(self) -> None:
+        """Draws a change at once where this thread can, since its caller may go on to block."""
+        self.changed()
+        if self._app.is_running and is_on(self._app.loop) and not self._is_drawing:
+            redraw_now(self._app)
+        else:
+            self.draw()
+
+    def step_aside(self) -> None:
+        """With no prompt running, prints what is ready now, and no status until the next change.
 
         The host may be about to print, or to ask a question.
         """
         self.changed()
-        try:
-            is_on_loop = asyncio.get_running_loop() is self._loop
-        except RuntimeError:
-            is_on_loop = False
-        if is_on_loop and not self._app.is_running:
+        if not self._app.is_running:
             self._has_stepped_aside = True
-            self._draw()
+            self.draw()
 
-    async def catch_up(self) -> None:
-        """Like `flush`, but it also waits for a backlog and for pictures."""
-        self.flush()
-        while not self._app.is_running and self._is_behind():
-            await asyncio.sleep(0 if self._conversation.is_behind else FRAME_SECONDS)
-            self._draw()
+    def catch_up(self) -> Waits:
+        """With no prompt running, prints all that is final, waiting for pictures or a resize."""
+        if not self._app.is_running:
+            self.draw()
+        while not (self._app.is_running or self.pauses or self._is_closed) and self._is_behind():
+            yield self._pause_between_frames()
+            self.draw()
 
-    async def close(self) -> None:
-        """Print all that is left, and take ourselves out of the application."""
-        try:
-            self._draw()
-            while not self._presenter.is_idle:
-                await asyncio.sleep(0 if self._can_hurry() else FRAME_SECONDS)
+    def drain(self) -> Waits:
+        """Prints everything so far. A running prompt must be lent, or free to draw meanwhile."""
+        while True:
+            with self._conversation.lock:
+                self._has_stepped_aside = True
+                self._running.cut()
+                self._conversation.finish_printing()
                 self._draw()
-        finally:
+                if self._presenter.is_idle and not self._is_behind():
+                    return
+            yield self._pause_between_frames()
+
+    def write_past(self, text: str) -> bool:
+        """Writes the host's own text as it is, if nothing of ours has to be printed before it."""
+        with self._conversation.lock:
+            if self._is_drawing:
+                return False
+            if not (self.pauses or self._is_closed):
+                if self.prompt():
+                    return False
+                had_stepped_aside, self._has_stepped_aside = self._has_stepped_aside, True
+                self._draw()
+                if not self._presenter.is_idle or self._printer.has_live_rows:
+                    return False
+                if text.endswith("\n"):  # Otherwise, it may be a question for `input`.
+                    self._has_stepped_aside = had_stepped_aside
+                    self._ask_for_frame()
+            self._link.send(text)
+        return True
+
+    def draw(self) -> None:
+        if not self.pauses:
+            self._draw()
+
+    def close(self) -> None:
+        """Takes the transcript out of the application."""
+        self._alarm.stop()
+        with self._conversation.lock, self._undo:
+            self._draw()
             self._is_closed = True
+            if not self.prompt():
+                self._printer.erase()
             self._write(self._presenter.close())
-            self._unsubscribe()
-            self._link.remove_if_unused()
-            self._area.remove()
-            self._app.before_render -= self._before_frame
-            self._app.after_render -= self._after_frame
-            self._app.invalidate()
-            if self._timer:
-                self._timer.cancel()
 
     def _is_behind(self) -> bool:
-        return self._conversation.is_behind or self._presenter.lacks_pictures
+        if self._printer.has_live_rows and self._is_resizing():
+            return True
+        waits_to_print = self._presenter.lacks_pictures or self._printer.has_unsent_rows
+        return self._conversation.is_behind or waits_to_print
 
-    def _can_hurry(self) -> bool:
-        return self._conversation.is_behind and not self._app.is_running
+    def _is_resizing(self) -> bool:
+        return self._size.is_moving(self._app.output.get_size(), self._conversation.clock())
+
+    def _pause_between_frames(self) -> float:
+        can_hurry = self._conversation.is_behind and not self._app.is_running
+        return 0 if can_hurry and not self._is_resizing() else FRAME_SECONDS
+
+    def _ask_for_frame(self) -> None:
+        if not self._is_requested:
+            self._is_requested, now = True, self._conversation.clock()
+            self._due_at = max(now, self._next_frame_at)
+            self._alarm.set(self._due_at - now)
 
     def _receive(self, sequence: str) -> None:
         if sequence.startswith(FRAME_START):
             self._presenter.client.receive(sequence)
             self.changed()
 
-    def _pace(self) -> None:
-        with self._conversation.lock:
-            self._draw_in(self._drawn_at + self._conversation.frame_seconds - self._loop.time())
-
-    def _draw_in(self, seconds: float) -> None:
-        when = self._loop.time() + max(0.0, seconds)
-        if self._is_closed or (self._timer and self._timer.when() <= when):
-            return
-        if self._timer:
-            self._timer.cancel()
-        self._timer = self._loop.call_at(when, self._on_timer, context=self._context)
-
-    def _on_timer(self) -> None:
-        self._timer = None
-        self._draw()
-
     def _draw(self) -> None:
-        app, other = self._app, self._session.app
-        if self._is_closed:
-            return
-        if app.is_running and self._is_live():
-            if app.is_done:  # It has drawn its last frame, but still holds the terminal.
-                self._draw_in(FRAME_SECONDS)
-            app.invalidate()
-        elif other is not None and other.is_running and self._is_live():
-            self._printer.forget()
-            target = self._target(room=0)
-            if text := self._printer.paint(self._update(target), target):
-                self._context.copy().run(run_in_terminal, lambda: self._write(text))
+        with self._conversation.lock:
+            if self._is_closed or self._is_drawing:
+                return
+            prompt = self.prompt() if self.is_live else None
+            if self.pauses and prompt and is_lent(prompt):
+                prompt = None
+            if prompt and self._app.is_running:
+                if self._app.is_done:  # It has drawn its last frame, but still holds the terminal.
+                    self._alarm.set(FRAME_SECONDS)
+                self._app.invalidate()
+                return
+            self._is_drawing = True
+            try:
+                self._draw_outside_prompt(prompt)
+            finally:
+                self._is_drawing = False
+
+    def _draw_outside_prompt(self, other: Application[Any] | None) -> None:
+        if other:
+            update = self._update(self._target(room=0))
+            self._context.copy().run(self._printer.print_above, other, update)
+            if self._printer.has_unsent_rows or self._running.question:
+                self._alarm.set(FRAME_SECONDS)
+        elif self._is_resizing() and self._printer.has_live_rows:
+            self._alarm.set(POLL_SECONDS)
         else:
-            target = self._target(app.output.get_size().rows - 1)
-            self._write(self._printer.paint(self._update(target), target))
+            room = 0 if is_in_background(self._fd) else self._app.output.get_size().rows - 1
+            target = self._target(room)
+            self._printer.paint(self._update(target), target, self.listen())
+
+    def _make_way(self, app: Application[Any]) -> None:
+        """Clears our rows and modes before a prompt that is starting looks at the terminal."""
+        with self._conversation.lock:
+            if self._is_resizing():
+                self._printer.erase()
+            else:
+                self._printer.paint(Update([], []), self._target(room=0))
+
+    def _on_resize(self) -> None:
+        self._is_resizing()
+        self._area.is_stale = True
+        self._app.invalidate()
+
+    def _may_redraw(self) -> bool:
+        if self._is_resizing() and self._area.is_on_screen:
+            self._area.is_stale = True
+            self._alarm.set(POLL_SECONDS)
+            return False
+        return True
 
     def _before_frame(self, app: Application[Any]) -> None:
-        if not self._is_live():
+        if not self.is_live:
             return
-        self._has_stepped_aside = False
-        if self._conversation.config.block_protocol and not app.is_done:
-            self._presenter.offer_blocks()
-        target = self._target(self._area.make_room(bool(self._status())) - 1)
-        update = self._update(target)
+        with self._conversation.lock:
+            self._has_stepped_aside, self._is_drawing = False, True
+            if self._conversation.config.block_protocol and not app.is_done:
+                self._presenter.offer_blocks()
+            is_busy = bool(self._status())
+            target = self._target(self._area.make_room(is_busy) - 1)
+            update = self._update(target)
         # A blank row keeps the prompt apart from what is above it.
-        gap = [] if self._status() or self._conversation.is_blank else [Row(())]
-        update = update._replace(live=[] if app.is_done else update.live + gap)
-        self._area.show(update, target, before=self._printer.paint(Update([], []), target))
+        gap = [] if is_busy or self._conversation.is_blank else [Row(())]
+        self._area.show(update._replace(live=[] if app.is_done else update.live + gap), target)
 
     def _after_frame(self, app: Application[Any]) -> None:
-        if self._is_live():
+        self._is_drawing = False
+        if self.is_live:
             self._area.after_frame()
-        if app.is_done and not self._presenter.is_idle:
-            self._draw_in(FRAME_SECONDS)
+        if app.is_done and (not self._presenter.is_idle or self._status()):
+            self._alarm.set(FRAME_SECONDS)
+
+    def _status(self) -> Status | None:
+        return None if self._has_stepped_aside or self.pauses else self._running.status()
 
     def _update(self, target: Target) -> Update:
-        self._is_requested, self._drawn_at = False, self._loop.time()
-        with self._conversation.lock:
-            update = self._presenter.update(
-                target, "" if self._has_stepped_aside else self._status()
-            )
-            due = self._conversation.next_frame()
-        if due is not None:
-            self._draw_in(due)
-        if self._presenter.client.state == "asking":
-            self._draw_in(self._presenter.client.deadline - self._loop.time())
+        conversation, client = self._conversation, self._presenter.client
+        self._is_requested, now = False, conversation.clock()
+        update = self._presenter.update(target, self._status())
+        self._next_frame_at = now + conversation.frame_seconds
+        delays = [conversation.next_frame()]
+        if client.state == "asking":
+            delays.append(client.deadline - now)
+        elif self._running.question and target.room and not self._is_behind():
+            delays.append(self._running.note_all_shown())
+        for delay in delays:
+            if delay is not None:
+                self._alarm.set(delay)
         return update
 
     def _target(self, room: int) -> Target:
         capabilities, style = self._link.capabilities, self._app.renderer.style
         rows, columns = self._app.output.get_size()
-        if not self._is_live():
+        if not self.is_live:
             return Target(capabilities, None, columns, rows, columns, room=0)
         own = capabilities.theme(self._conversation.config)
         theme = HostTheme(own.background, own.depth, style, style.invalidation_hash())
         return Target(capabilities, theme, columns, rows, columns, max(0, room), self._expand_key)
 
-    def _is_live(self) -> bool:
-        return not (isinstance(self._app.output, PlainTextOutput) or self._link.capabilities.dumb)
-
     def _write(self, text: str) -> None:
         client = self._presenter.client
-        text = text.replace("\n", "\r\n") if self._is_live() else text
+        text = text.replace("\n", "\r\n") if self.is_live else text
         if FRAME_START in text and client.awaits_reply and not self._app.is_running:
-            with (
-                self._app.input.raw_mode()
-            ):  # With no prompt to read it, the reply would be echoed.
+            # With no prompt to read it, the reply would be echoed.
+            with self._app.input.raw_mode():
                 self._link.send(text)
                 self._link.wait_for(lambda: not client.awaits_reply, PATIENCE / 4)
         elif text:

@@ -1,8 +1,7 @@
-"""The keys that act on thinking and on the last answer."""
+"""The keys that act on thinking, on a tool's long output and on the last answer."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 from prompt_toolkit import PromptSession
@@ -10,33 +9,42 @@ from prompt_toolkit.filters import Condition, has_focus
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
 from richinput.pictures.finding import pictures_in
-from richinput.transcript.conversation import Conversation
+from richinput.transcript.conversation import Conversation, Page
+from richinput.transcript.running import Running
 from richinput.ui.keys.filters import all_of
 from richinput.ui.tty.chords import key_sequences
 from richinput.ui.tty.clipboard import copy
 
 
 def transcript_bindings(
-    session: PromptSession[Any], conversation: Conversation, last_answer: Callable[[], str]
+    session: PromptSession[Any], conversation: Conversation, running: Running
 ) -> KeyBindings:
     config = conversation.config
     bindings = KeyBindings()
 
-    def has_thinking() -> bool:
-        return any(part.has_text or not part.finished for part in conversation.last_thoughts)
+    def last_answer() -> str:
+        return turn.source if (turn := running.last_answer) else ""
+
+    def is_thinking() -> bool:
+        return any(not part.finished for part in conversation.last_thoughts)
+
+    def pages() -> list[Page]:
+        return [
+            page
+            for page in [*conversation.pages]
+            if not isinstance(page, list) or any(part.has_text for part in page)
+        ]
 
     def is_for_answer() -> bool:
-        return not session.default_buffer.text and bool(last_answer())
+        return not session.default_buffer.text and running.last_answer is not None
 
     def full_thinking(event: KeyPressEvent) -> None:
         from richinput.ui.transcript.pager import open_pager
 
-        thoughts = conversation.last_thoughts
-        if thoughts[-1].finished:
-            source = "\n\n".join(part.source.rstrip() for part in thoughts if part.has_text)
-            open_pager(event.app, source, conversation.config)
-        else:
+        if is_thinking():
             conversation.shows_all_thinking = not conversation.shows_all_thinking
+        else:
+            open_pager(event.app, pages(), conversation.config)
 
     def view(event: KeyPressEvent) -> None:
         from richinput.ui.pictures.viewer import open_viewer
@@ -47,7 +55,7 @@ def transcript_bindings(
             event.app.output.bell()
 
     actions = {
-        "full-thinking": (has_thinking, full_thinking),
+        "full-thinking": (lambda: is_thinking() or bool(pages()), full_thinking),
         "copy-source": (is_for_answer, lambda event: copy(event.app, last_answer())),
         "viewer": (is_for_answer, view),
     }

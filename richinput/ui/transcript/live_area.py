@@ -13,12 +13,12 @@ from prompt_toolkit.layout.screen import Screen
 
 from richinput.lines.spans import width_of
 from richinput.lines.theme import Theme
-from richinput.terminal.ansi import ERASE_FROM_THIS_ROW
 from richinput.ui.control.last_frame import erase_from
 from richinput.ui.paint.fragments import fragments_of
 from richinput.ui.toolkit.scrolling import erase_and_print, used_width
 from richinput.ui.transcript.presenter import Target, Update, trimmed
-from richinput.ui.transcript.printer import BEGIN_UPDATE, END_UPDATE, folded_height
+from richinput.ui.transcript.printer import BEGIN_UPDATE, END_UPDATE
+from richinput.ui.transcript.resizing import folded_height
 from richinput.ui.tty.link import TerminalLink
 
 _INPUT_SHARE = 0.3
@@ -29,6 +29,10 @@ class LiveArea(UIControl):
     """A window in the prompt's layout, so that `run_in_terminal` erases and redraws it too."""
 
     def __init__(self, app: Application[Any], field: Window) -> None:
+        self.is_stale = False  # The terminal was resized, so the next frame starts afresh.
+        # The terminal may have been narrowed before we hear of it. Such rows must then wrap, for
+        # if they were clipped, erasing them as folded would take printed rows too.
+        self.has_long_rows = False
         self._app, self._field = app, field
         self._share: int | None = None
         self._fills_share = False
@@ -42,6 +46,10 @@ class LiveArea(UIControl):
         window = Window(self, height=lambda: Dimension.exact(len(self._rows)))
         app.layout.container = self._container = HSplit([window, self._host_container])
         field.height = self._field_height
+
+    @property
+    def is_on_screen(self) -> bool:
+        return self._last is not None
 
     def remove(self) -> None:
         """Restore the layout, but for what someone else has replaced since."""
@@ -67,21 +75,35 @@ class LiveArea(UIControl):
         folding = min(prompt, 1 + 2 * len(self._app.current_buffer.text) // max(1, columns))
         return max(min(4, rows - prompt), rows - prompt - folding, 1)
 
-    def show(self, update: Update, target: Target, before: str = "") -> None:
-        """Call it just before a frame. `before` erases what was drawn while no prompt ran."""
+    def show(self, update: Update, target: Target) -> None:
+        """Prints the final rows and takes the live ones. Call it just before a frame."""
         theme, metrics = target.theme or Theme(), target.capabilities.metrics
         rows = [trimmed(row, theme).spans for row in update.live]
         widths = [width_of(row, metrics) for row in rows]
         # tmux folds a row by the longest that it has been, unless it was erased whole.
         has_shrunk = any(map(int.__lt__, [*widths, *[0] * len(self._widths)], self._widths))
         self._rows, self._widths = [fragments_of(row, theme, metrics) for row in rows], widths
-        if self._app.renderer.last_rendered_screen is None:
-            self._height = 0
-            if not TerminalLink.of(self._app).has_terminal:  # It was lent out, not just resized.
-                self._last = None
-        folded = self._rows_added_by_folding(target)
-        if before or update.printed or update.messages or has_shrunk or folded or self._app.is_done:
-            self._print(before + update.messages, update.printed, folded)
+        self.has_long_rows = max(widths, default=0) > target.columns // 2
+        has_moved, self.is_stale = self.is_stale or bool(update.messages), False
+        if update.printed or has_moved or has_shrunk or self._app.is_done:
+            self._app.output.write_raw(BEGIN_UPDATE)
+            self._is_updating = True
+            text = update.messages + "".join(f"{row}\r\n" for row in update.printed)
+            erase_and_print(self._app, text, None if has_moved else len(update.printed))
+
+    def erase(self, *, counts_folds: bool) -> None:
+        """Prepares for the renderer's erase, which forgets that a narrowed terminal folds rows."""
+        last, self._last, self._height = self._last, None, 0
+        if last is None or self._app.renderer.last_rendered_screen is None:
+            return
+        screen, cursor, drawn_columns = last
+        output = self._app.output
+        if counts_folds and (columns := output.get_size().columns) < drawn_columns:
+            widths = [used_width(self._app, screen, y) for y in range(cursor.y)]
+            widths.append(min(cursor.x + 1, used_width(self._app, screen, cursor.y) + 1))
+            capabilities = TerminalLink.of(self._app).capabilities
+            output.cursor_up(folded_height(widths, columns, capabilities) - cursor.y - 1)
+        erase_from(output, cursor.y)
 
     def after_frame(self) -> None:
         app = self._app
@@ -113,23 +135,3 @@ class LiveArea(UIControl):
         most = min(share, height.max) if self._fills_share else height.max
         preferred = min(share, height.preferred) if height.preferred_specified else None
         return Dimension(min(share, height.min), most, preferred=preferred)
-
-    def _rows_added_by_folding(self, target: Target) -> int:
-        """prompt_toolkit erases as if a narrowed terminal had not folded its rows."""
-        if self._last is None or target.columns >= self._last[2]:
-            return 0
-        cells, cursor, _ = self._last
-        widths = [used_width(self._app, cells, y) for y in range(cursor.y)]
-        widths.append(min(cursor.x + 1, used_width(self._app, cells, cursor.y) + 1))
-        return folded_height(widths, target.columns, target.capabilities) - cursor.y - 1
-
-    def _print(self, escapes: str, rows: list[str], folded: int) -> None:
-        output = self._app.output
-        output.write_raw(BEGIN_UPDATE)
-        self._is_updating = True
-        if self._app.renderer.last_rendered_screen and self._last:
-            erase_from(output, self._last[1].y)
-        if folded:
-            escapes = f"\r\x1b[{folded}A{ERASE_FROM_THIS_ROW}\x1b[A{escapes}"
-        text = escapes + "".join(f"{row}\r\n" for row in rows)
-        erase_and_print(self._app, text, None if escapes else len(rows))

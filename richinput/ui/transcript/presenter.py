@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from richinput.lines.model import Line, Row, Span
+from richinput.lines.model import Row
 from richinput.lines.spans import without_trailing_blanks
 from richinput.lines.theme import Theme
 from richinput.lines.wrap import wrap
@@ -14,7 +14,7 @@ from richinput.pictures.surface import Surface
 from richinput.terminal.ansi import encode
 from richinput.terminal.blocks import BlockClient
 from richinput.terminal.capabilities import Capabilities
-from richinput.transcript.context import DrawContext
+from richinput.transcript.context import DrawContext, Status
 from richinput.transcript.conversation import Conversation
 from richinput.transcript.operations import Operation
 from richinput.transcript.scrollback import Scrollback
@@ -61,13 +61,14 @@ class Presenter:
     def lacks_pictures(self) -> bool:
         return self._pictures.waiting
 
-    def update(self, target: Target, status: str) -> Update:
+    def update(self, target: Target, status: Status | None) -> Update:
         conversation, pictures = self._conversation, self._pictures
         self.client.expire(conversation.clock())
         protocol = self.client.state
+        status_rows = _status_rows(status, target) if status and target.room > 2 else []
         context = DrawContext(
             target.width,
-            max(0, target.room - 2 * bool(status)),
+            max(0, target.room - len(status_rows) - bool(status_rows)),
             target.theme or Theme(depth=1),
             target.capabilities.metrics,
             conversation.clock(),
@@ -89,18 +90,11 @@ class Presenter:
             printed = pictures.printable("\n".join(printed)).split("\n")
         if conversation.is_idle:
             pictures.keep_images()
-        live = self._scrollback.tail(context, target.columns, conversation.thinking_height)
-        if status and target.room > 2:
-            is_apart = (
-                not (live[-1].text or conversation.thinking_height)
-                if live
-                else conversation.is_blank
-            )
-            gap = [] if is_apart else [Row(())]
-            live += [
-                *gap,
-                wrap(Line((Span(status, "label"),)), target.width, context.metrics)[0],
-            ]
+        height = conversation.thinking_height
+        live = self._scrollback.tail(context, target.columns, height)
+        if status and status_rows:
+            ends_in_gap = not (live[-1].text or height) if live else conversation.is_blank
+            live += status_rows if ends_in_gap or status.is_question else [Row(()), *status_rows]
         return Update(printed, live, self._take_messages())
 
     def offer_blocks(self) -> None:
@@ -128,6 +122,11 @@ class Presenter:
             scrollback.blocks |= client.take_unfinished()
             for operation in operations:
                 scrollback.apply(operation)
+
+
+def _status_rows(status: Status, target: Target) -> list[Row]:
+    rows = wrap(status.line, target.width, target.capabilities.metrics)
+    return rows[: target.room - 2 if status.is_question else 1]
 
 
 def encoded(rows: Iterable[Row], theme: Theme | None) -> list[str]:

@@ -1,50 +1,147 @@
-"""Writes frames straight to a terminal, where no prompt is running."""
+"""Writes updates straight to a terminal or pipe, outside any prompt's layout."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from threading import RLock, current_thread, main_thread
+from typing import TYPE_CHECKING, Any
 
 from richinput.lines.spans import width_of
 from richinput.terminal.ansi import ERASE_FROM_THIS_ROW
-from richinput.terminal.capabilities import Capabilities
 from richinput.ui.transcript.presenter import Target, Update, encoded, trimmed
+from richinput.ui.transcript.resizing import folded_height
+from richinput.ui.transcript.tty_modes import Mode, TtyModes, is_in_background
+
+if TYPE_CHECKING:
+    from prompt_toolkit.application import Application
 
 # Between these a terminal that knows them shows nothing half drawn.
 BEGIN_UPDATE, END_UPDATE = "\x1b[?2026h", "\x1b[?2026l"
 
 
 class Printer:
-    """Remembers the live rows that it drew, and leaves the cursor on the row below them."""
+    """Remembers the live rows that it drew, and leaves the cursor on the row below them.
 
-    def __init__(self) -> None:
+    `fd` is the terminal whose echo it turns off meanwhile, if any. Any thread may call it.
+    """
+
+    def __init__(self, write: Callable[[str], None], fd: int | None) -> None:
+        self._write, self._fd, self._modes = write, fd, TtyModes(fd)
         self._live: list[tuple[str, int]] = []  # Each row as it was written, and its width.
         self._columns = 0
+        self._unsent = ""
+        self._lock = RLock()
+        self._is_busy = False
+        self._when_free: Callable[[], None] | None = None
 
-    def paint(self, update: Update, target: Target) -> str:
-        """Returns the text to write. Rows that are already right are left alone."""
+    @property
+    def has_live_rows(self) -> bool:
+        return bool(self._live)
+
+    @property
+    def has_unsent_rows(self) -> bool:
+        return bool(self._unsent)
+
+    def paint(self, update: Update, target: Target, mode: Mode = Mode.USUAL) -> None:
+        """Prints the final rows and replaces the live ones. Those already right are left alone."""
         theme, metrics = target.theme, target.capabilities.metrics
         rows = [trimmed(row, theme) for row in update.live] if theme else []
         live = encoded(rows, theme)
         wanted = update.printed + live
-        kept = 0
-        if target.columns == self._columns and not update.messages:
-            while kept < min(len(wanted), len(self._live)) and wanted[kept] == self._live[kept][0]:
-                kept += 1
-        widths = (width for _, width in self._live[kept:])
-        stale = folded_height(widths, target.columns, target.capabilities)
-        self._live = [*zip(live, (width_of(row.spans, metrics) for row in rows), strict=True)]
-        self._columns = target.columns
-        text = update.messages + "".join(f"{row}\n" for row in wanted[kept:])
-        if not stale:
-            return text
-        return f"{BEGIN_UPDATE}\r\x1b[{stale}A{ERASE_FROM_THIS_ROW}\x1b[A{text}{END_UPDATE}"
+        with self._busy():
+            kept, old = 0, self._live
+            if target.columns == self._columns and not update.messages:
+                while kept < min(len(wanted), len(old)) and wanted[kept] == old[kept][0]:
+                    kept += 1
+            widths = (width for _, width in old[kept:])
+            stale = folded_height(widths, target.columns, target.capabilities)
+            self._live = [*zip(live, (width_of(row.spans, metrics) for row in rows), strict=True)]
+            self._columns = target.columns
+            self._modes.set(max(mode, Mode.NO_ECHO) if live else mode)
+            self._unsent += update.messages + "".join(f"{row}\n" for row in wanted[kept:])
+            self._send(stale)
 
-    def forget(self) -> None:
-        """Something else has moved the cursor, so the live rows can no longer be found."""
-        self._live = []
+    def restore_modes(self) -> None:
+        with self._busy():
+            self._modes.restore()
+
+    def erase(self) -> None:
+        """Gives up the terminal when its width is in doubt, erasing no more than is surely ours."""
+        with self._busy():
+            stale, self._live = len(self._live), []
+            self._modes.restore()
+            self._send(stale)
+
+    def print_above(self, app: Application[Any], update: Update) -> None:
+        """Has a running prompt make way for final rows. If it ends first, `paint` sends them."""
+        from prompt_toolkit.application import run_in_terminal
+
+        def send() -> None:
+            with self._busy():
+                self._send(0)
+
+        with self._busy():
+            self._live = []  # The prompt has moved the cursor, so they cannot be found.
+            is_asked = bool(self._unsent)
+            self._unsent += update.messages + "".join(f"{row}\n" for row in update.printed)
+            if self._unsent and not is_asked and (loop := app.loop):
+                with suppress(RuntimeError):  # The loop has closed.
+                    loop.call_soon_threadsafe(run_in_terminal, send)
+
+    @contextmanager
+    def handling_ctrl_z(self, on_resume: Callable[[], None]) -> Iterator[None]:
+        """Takes the live rows and our modes off the terminal before the shell gets it."""
+        fd = self._fd
+        is_free = sys.platform != "win32" and signal.getsignal(signal.SIGTSTP) == signal.SIG_DFL
+        if fd is None or not is_free or current_thread() is not main_thread():
+            yield
+            return
+
+        def stop(*_: object) -> None:
+            with self._lock:
+                if self._is_busy:  # The signal came in the middle of this thread's own write.
+                    self._when_free = stop
+                    return
+                stale, self._live = len(self._live), []
+                if stale and not is_in_background(fd):
+                    with suppress(OSError):
+                        os.write(fd, _erasing(stale).encode())
+                self._modes.restore()
+                signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+                signal.raise_signal(signal.SIGTSTP)
+                signal.signal(signal.SIGTSTP, stop)
+            on_resume()
+
+        signal.signal(signal.SIGTSTP, stop)
+        try:
+            yield
+        finally:
+            if signal.getsignal(signal.SIGTSTP) is stop and current_thread() is main_thread():
+                signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+
+    @contextmanager
+    def _busy(self) -> Iterator[None]:
+        with self._lock:
+            self._is_busy = True
+            try:
+                yield
+            finally:
+                self._is_busy = False
+                put_off, self._when_free = self._when_free, None
+                if put_off:
+                    put_off()
+
+    def _send(self, stale: int) -> None:
+        text, self._unsent = self._unsent, ""
+        if stale:
+            self._write(f"{BEGIN_UPDATE}{_erasing(stale)}{text}{END_UPDATE}")
+        elif text:
+            self._write(text)
 
 
-def folded_height(widths: Iterable[int], columns: int, capabilities: Capabilities) -> int:
-    """The height of rows of these widths, now that the terminal has this many `columns`."""
-    clips = capabilities.clips_on_resize
-    return sum(1 if clips else max(1, -(-width // columns)) for width in widths)
+def _erasing(rows: int) -> str:
+    return f"\r\x1b[{rows}A{ERASE_FROM_THIS_ROW}\x1b[A"

@@ -1,31 +1,32 @@
-"""`stream`: prints a reply as it arrives, with no prompt and no event loop."""
+"""`stream` and `stream_async`: print a reply as it arrives, with no prompt of their own."""
 
 from __future__ import annotations
 
 import os
-import shutil
 import sys
 import time
-from collections.abc import Iterable, Mapping
-from contextlib import nullcontext
-from dataclasses import replace
+import warnings
+from collections.abc import AsyncIterable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import copy_context
 from threading import Event, Thread
 from typing import TextIO
 
 from richinput.config.options import Config
-from richinput.terminal.capabilities import Capabilities
-from richinput.terminal.device import escape_codes_on, is_foreground, terminal_fd
-from richinput.terminal.probe import probe
-from richinput.text.metrics import UNICODE_METRICS
+from richinput.transcript.context import Status
 from richinput.transcript.conversation import Conversation
+from richinput.transcript.events import read_event
 from richinput.transcript.rules import Origin, ThinkingRule
 from richinput.transcript.turn import Turn
-from richinput.ui.transcript.presenter import Presenter, Target
+from richinput.ui.transcript.outlet import Outlet
+from richinput.ui.transcript.presenter import Presenter
 from richinput.ui.transcript.printer import Printer
+from richinput.ui.transcript.resizing import POLL_SECONDS, SizeWatch
+from richinput.ui.transcript.tty_modes import Mode
 
 
 def stream(
-    chunks: Iterable[object],
+    chunks: Iterable[object] | object,
     *,
     config: Config | None = None,
     width: int | None = None,
@@ -39,130 +40,188 @@ def stream(
 ) -> str:
     """Print Markdown chunks or a provider's events as they come, and return the answer's source.
 
-    A terminal gets colours, pictures and the unfinished text at once; a pipe gets plain rows as
-    they become final. `color` forces colour codes on, or every escape code off. Images are looked
-    for in `directory`. An exception from `chunks` is raised again, after a label on the
-    partial answer.
+    `chunks` may also be one text or one whole response. A terminal gets colours, pictures and the
+    unfinished text at once; a pipe gets plain rows as they become final. `color` forces colour
+    codes on, or every escape code off. Images are looked for in `directory`. An exception from
+    `chunks` is raised again, after a label on the partial answer.
     """
-    if width is not None and width < 1:
-        raise ValueError(f"width must be at least 1, not {width}")
-    pieces = iter([chunks] if isinstance(chunks, str | bytes | bytearray | Mapping) else chunks)
+    pieces = _pieces(chunks)
     conversation = Conversation(config or Config(), time.monotonic, rules)
-    turn = Turn(conversation, Origin("", provider, model, level))
-    output = _Output(file or sys.stdout, conversation.config, width, color)
-    painter = _Painter(conversation, turn, output, os.fspath(directory) if directory else None)
-    painter.start()
-    cause: BaseException | None = None
-    try:
-        for piece in pieces:
-            with conversation.lock:
-                turn.feed(piece)
-            if not painter.wanted.is_set():
-                painter.wanted.set()
-            if not painter.caught_up.is_set():  # A source faster than the screen has to wait.
-                painter.caught_up.wait()
-            if painter.failure:
-                break
-    except BaseException as error:
-        cause = error
-        raise
-    finally:
-        with conversation.lock:
-            turn.end(cause if turn.has_begun else None)
-        painter.finish()
-    if painter.failure:
-        raise painter.failure
-    return turn.source
-
-
-class _Output:
-    def __init__(self, file: TextIO, config: Config, width: int | None, color: bool | None) -> None:
-        self._file, self._width = file, width
-        self._fd = terminal_fd(file)
-        capabilities = Capabilities.from_environment()
-        self._is_live = file.isatty() and not capabilities.dumb and color is not False
-        if not self._is_live:
-            capabilities = replace(capabilities, metrics=UNICODE_METRICS)
-        elif self._fd is not None and is_foreground(self._fd):
-            capabilities = probe()
-        if color and capabilities.depth == 1:
-            capabilities = replace(capabilities, depth=8)
-        self._capabilities = capabilities
-        self._theme = capabilities.theme(config) if color or self._is_live else None
-
-    def target(self) -> Target:
+    outlet = Outlet(file or sys.stdout, conversation.config, width, color, blocks_loop=True)
+    painter = _Painter(conversation, Origin("", provider, model, level), outlet, directory)
+    with painter.running():
         try:
-            columns, rows = os.get_terminal_size(self._file.fileno())
-        except (OSError, ValueError, AttributeError):
-            columns = rows = 0
-        if not (columns and rows):
-            columns, rows = shutil.get_terminal_size() if self._file.isatty() else (80, 24)
-        width = self._width or columns
-        if not self._is_live:
-            return Target(self._capabilities, self._theme, width, rows, width, room=0)
-        room = max(1, rows - 1)
-        return Target(self._capabilities, self._theme, columns, rows, min(width, columns), room)
+            with painter.ending():
+                for piece in pieces:
+                    painter.feed(piece)
+                    if not painter.caught_up.is_set():  # A source faster than the screen waits.
+                        painter.caught_up.wait()
+                    if painter.failure:
+                        break
+        finally:
+            painter.join()  # A second Ctrl+C gives up on this.
+    return painter.result()
 
-    def write(self, text: str) -> None:
-        if text:
-            encoding = getattr(self._file, "encoding", None) or "utf-8"
-            with nullcontext() if self._fd is None else escape_codes_on(self._fd):
-                self._file.write(text.encode(encoding, "replace").decode(encoding))
-                self._file.flush()
+
+async def stream_async(
+    chunks: AsyncIterable[object] | Iterable[object] | object,
+    *,
+    config: Config | None = None,
+    width: int | None = None,
+    color: bool | None = None,
+    file: TextIO | None = None,
+    directory: str | os.PathLike[str] | None = None,
+    provider: str = "",
+    model: str = "",
+    level: str = "",
+    rules: Iterable[ThinkingRule] = (),
+) -> str:
+    """`stream`, for an asynchronous iterable. The event loop goes on running meanwhile."""
+    import asyncio
+
+    pieces = chunks if isinstance(chunks, AsyncIterable) else _asynchronous(_pieces(chunks))
+    conversation = Conversation(config or Config(), time.monotonic, rules)
+    outlet = Outlet(file or sys.stdout, conversation.config, width, color, blocks_loop=False)
+    painter = _Painter(conversation, Origin("", provider, model, level), outlet, directory)
+    with painter.running():
+        try:
+            with painter.ending():
+                async for piece in pieces:
+                    painter.feed(piece)
+                    while not painter.caught_up.is_set():
+                        await asyncio.sleep(0.001)
+                    if painter.failure:
+                        break
+        finally:
+            await asyncio.to_thread(painter.join)
+    return painter.result()
+
+
+def _pieces(chunks: object) -> Iterator[object]:
+    """An SDK's whole response can be iterated too, but over its fields."""
+    if isinstance(chunks, str | bytes | bytearray | Mapping) or any(read_event(chunks)):
+        return iter([chunks])
+    try:
+        return iter(chunks)  # type: ignore[call-overload, no-any-return]
+    except TypeError:
+        advice = "use stream_async" if isinstance(chunks, AsyncIterable) else "it is not iterable"
+        raise TypeError(f"cannot stream a {type(chunks).__name__}: {advice}") from None
+
+
+async def _asynchronous(pieces: Iterable[object]) -> AsyncIterable[object]:
+    for piece in pieces:
+        yield piece
 
 
 class _Painter(Thread):
     """Draws while the caller waits for a chunk, so that chunks share frames yet none is late."""
 
     def __init__(
-        self, conversation: Conversation, turn: Turn, output: _Output, directory: str | None
+        self,
+        conversation: Conversation,
+        origin: Origin,
+        outlet: Outlet,
+        directory: str | os.PathLike[str] | None,
     ) -> None:
-        super().__init__(name="richinput-stream", daemon=True)
-        self.wanted, self.caught_up = Event(), Event()
+        super().__init__(
+            target=copy_context().run, args=[self._paint], name="richinput-stream", daemon=True
+        )
+        self.caught_up = Event()
         self.caught_up.set()
         self.failure: Exception | None = None
-        self._conversation, self._turn, self._output = conversation, turn, output
-        self._presenter = Presenter(conversation, self.wanted.set, directory)
-        self._hurry = Event()
+        self._conversation, self._outlet = conversation, outlet
+        self._turn = Turn(conversation, origin)
+        self._wanted, self._hurry = Event(), Event()
+        folder = os.fspath(directory) if directory else None
+        self._presenter = Presenter(conversation, self._wanted.set, folder)
+        self._printer = Printer(outlet.write, outlet.own_terminal)
+        self._size = SizeWatch()
         self._abandoned = False
 
-    def finish(self) -> None:
-        """Wait until all is printed. A second Ctrl+C gives up on that."""
-        self._hurry.set()
-        self.wanted.set()
-        try:
-            self.join()
-        finally:
-            self._abandoned = True
-            self.wanted.set()
-            self.join(1)
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Runs the thread. What it has not printed when the block ends is given up."""
+        with self._printer.handling_ctrl_z(self._wanted.set):
+            self.start()
+            try:
+                yield
+            finally:
+                self._abandoned = True
+                self._wanted.set()
+                self.join(1)
 
-    def run(self) -> None:
-        conversation, turn, printer = self._conversation, self._turn, Printer()
-        due: float | None = None
+    @contextmanager
+    def ending(self) -> Iterator[None]:
+        """Ends the reply with the block, under a label if the block raises."""
+        cause: BaseException | None = None
         try:
-            while not self._abandoned:
-                self.wanted.wait(due)
-                self.wanted.clear()
-                target = self._output.target()
-                with conversation.lock:
-                    has_status = turn.thoughts and not turn.ended
-                    status = turn.status(conversation.clock()) if has_status else ""
-                    update = self._presenter.update(target, status)
-                    is_over = turn.ended and self._presenter.is_idle
-                    is_behind, pause = conversation.is_behind, conversation.frame_seconds
-                    self.caught_up.clear()
-                self._output.write(printer.paint(update, target))
-                if is_over:
-                    break
-                if not is_behind:
-                    self.caught_up.set()
-                    self._hurry.wait(pause)
-                with conversation.lock:
-                    due = conversation.next_frame()
-            self._output.write(self._presenter.close())
-        except Exception as error:
+            yield
+        except BaseException as error:
+            cause = error
+            raise
+        finally:
+            with self._conversation.lock:
+                self._turn.end(cause if self._turn.has_begun else None)
+            self._hurry.set()
+            self._wanted.set()
+
+    def feed(self, piece: object) -> None:
+        with self._conversation.lock:
+            self._turn.feed(piece)
+        if not self._wanted.is_set():
+            self._wanted.set()
+
+    def result(self) -> str:
+        if self.failure:
+            raise self.failure
+        if warning := self._turn.warning:
+            warnings.warn(warning, RuntimeWarning, stacklevel=3)
+        return self._turn.source
+
+    def _paint(self) -> None:
+        try:
+            while not (self._abandoned or self._is_over()):
+                due = self._frame()
+                if not self._is_over():
+                    self._wanted.wait(due)
+            self._outlet.write(self._presenter.close())
+        except Exception as error:  # The caller's thread raises it.
             self.failure = error
             self._presenter.close()
         finally:
+            if not self._outlet.prompt():
+                self._printer.restore_modes()
             self.caught_up.set()
+
+    def _is_over(self) -> bool:
+        with self._conversation.lock:
+            is_printed = self._presenter.is_idle and not self._printer.has_unsent_rows
+            return self._turn.ended and is_printed and not self._printer.has_live_rows
+
+    def _frame(self) -> float | None:
+        """Draws a frame, and returns the seconds until the next is due even if nothing arrives."""
+        conversation, turn, printer = self._conversation, self._turn, self._printer
+        self._wanted.clear()
+        prompt = self._outlet.prompt()
+        target = self._outlet.target(is_shared=prompt is not None)
+        is_resizing = self._size.is_moving((target.columns, target.rows), conversation.clock())
+        if is_resizing and printer.has_live_rows:
+            self.caught_up.set()
+            time.sleep(POLL_SECONDS)
+            return 0
+        with conversation.lock:
+            has_status = turn.thoughts and not turn.ended
+            status = Status.saying(turn.status(conversation.clock())) if has_status else None
+            update = self._presenter.update(target, status)
+            is_behind, pause = conversation.is_behind, conversation.frame_seconds
+            is_under_way = turn.has_begun and not turn.ended and target.room
+            self.caught_up.clear()
+        if prompt:
+            printer.print_above(prompt, update)
+        else:
+            printer.paint(update, target, Mode.NO_ECHO if is_under_way else Mode.USUAL)
+        if not is_behind:
+            self.caught_up.set()
+            self._hurry.wait(pause)
+        with conversation.lock:
+            return POLL_SECONDS if printer.has_unsent_rows else conversation.next_frame()

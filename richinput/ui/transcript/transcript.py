@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Iterable
-from contextlib import AsyncExitStack
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent import futures
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any
 
@@ -12,23 +13,34 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.key_binding import merge_key_bindings
 
 from richinput.config.options import Config
-from richinput.transcript.conversation import Conversation, Entry
-from richinput.transcript.entries import FinishedLines, UserMessage, tool_lines
+from richinput.transcript.conversation import FRAME_SECONDS, Conversation
+from richinput.transcript.entries import FinishedLines, UserMessage
+from richinput.transcript.program_output import without_other_controls
+from richinput.transcript.questions import Question
 from richinput.transcript.rules import Origin, ThinkingRule
+from richinput.transcript.running import Running
+from richinput.transcript.tools import ToolRun, finished_tool_lines
 from richinput.transcript.turn import Turn
 from richinput.ui.attach import input_window
 from richinput.ui.control.projected import ProjectedControl
 from richinput.ui.paint.hints import spoken
+from richinput.ui.toolkit.stdout_proxy import taking_proxied_text
+from richinput.ui.transcript.activities import Parts, Reply, ToolCall
+from richinput.ui.transcript.clock import background_loop
 from richinput.ui.transcript.display import Display
 from richinput.ui.transcript.keys import transcript_bindings
-from richinput.ui.transcript.reply import Reply
+from richinput.ui.transcript.listener import Listener, interrupt_sequence
+from richinput.ui.transcript.pause import Pause
+from richinput.ui.transcript.printable import entry_for
+from richinput.ui.transcript.waiting import is_on, wait, wait_async
 
 
 class Transcript:
-    """An async context manager around a session's prompts.
+    """A context manager around a session's prompts, for `with` or `async with`.
 
     Inside it a submitted prompt is erased, since `user` shows the message in its right place.
     `config` defaults to the input's own. `rules` add to the table that tells traces from summaries.
+    `interrupt` names a key that cancels the running reply. Any thread may call the methods.
     """
 
     def __init__(
@@ -37,6 +49,7 @@ class Transcript:
         *,
         config: Config | None = None,
         rules: Iterable[ThinkingRule] = (),
+        interrupt: str | None = None,
     ) -> None:
         if not isinstance(session, PromptSession):
             raise TypeError(f"a Transcript needs a PromptSession, not {type(session).__name__}")
@@ -45,100 +58,217 @@ class Transcript:
             raise ValueError("this session's layout does not show its input")
         self._window = window
         self._session, self._config, self._rules = session, config, tuple(rules)
-        self._turns: list[Turn] = []
-        self._last_answer: Turn | None = None
-        self._parts: tuple[Conversation, Display] | None = None
-        self._undo = AsyncExitStack()
+        self._interrupt_keys = None if interrupt is None else interrupt_sequence(interrupt)
+        self._interrupt_name = spoken(interrupt or "")
+        self._parts: Parts | None = None
+        self._listener: Listener
+        self._undo = ExitStack()
 
     def user(self, text: str) -> None:
         """Show a user's message. During a reply it waits below that reply."""
-        if not isinstance(text, str):
-            raise TypeError(f"a message is a str, not {type(text).__name__}")
-        conversation, _ = self._entered()
-        self._add(UserMessage(conversation.config, text))
-
-    def tool(self, name: str, output: object = "") -> None:
-        """Show a tool's output as it is. During a reply, the reply goes on below it."""
-        conversation, _ = self._entered()
+        conversation, _, display, _ = self._entered()
         with conversation.lock:
-            for turn in self._turns[-1:]:
-                turn.interrupt()
-            self._add(FinishedLines(tool_lines(str(name), str(output))))
+            conversation.add(UserMessage(conversation.config, _checked(text, "a message")))
+        display.step_aside()
 
     def reply(
         self, *, api: str = "", provider: str = "", model: str = "", level: str = ""
     ) -> Reply:
-        """A reply, for `async with`. The names are for the rules, and `level` for the header."""
-        conversation, display = self._entered()
-        conversation.config = self._current_config()
-        turn = Turn(conversation, Origin(*(name or "" for name in (api, provider, model, level))))
-        return Reply(turn, conversation, display, partial(self._start, turn))
+        """Make a reply to feed. The names are for the rules, and `level` for the header."""
+        parts = self._entered()
+        parts.conversation.config = self._current_config()
+        origin = Origin(*(name or "" for name in (api, provider, model, level)))
+        return Reply(Turn(parts.conversation, origin), parts)
+
+    def answer(self, text: str | None, thinking: str | None = None) -> None:
+        """Show a reply that is already finished, as when a conversation is resumed."""
+        conversation, running, display, _ = self._entered()
+        text, thinking = _checked(text or "", "an answer"), _checked(thinking or "", "thinking")
+        with conversation.lock:
+            conversation.config = self._current_config()
+            turn = Turn(conversation, Origin(), timed=False)
+            running.cut()
+            running.start(turn)
+            turn.thinking(thinking)
+            turn.text(text)
+            turn.end()
+        display.step_aside()
+
+    def tool(self, name: str, output: object = "") -> None:
+        """Show a finished tool's whole output. During a reply, the reply goes on below it."""
+        conversation, running, display, _ = self._entered()
+        lines = finished_tool_lines(str(name), str(output))
+        with conversation.lock:
+            running.end_message()
+            running.cut()
+            conversation.add(FinishedLines(lines))
+        display.step_aside()
+
+    def tool_call(
+        self, name: str, detail: str = "", max_lines: int = 10, language: str | None = None
+    ) -> ToolCall:
+        """Make a tool call to write to. It shows the last `max_lines`, coloured as `language`."""
+        if not isinstance(max_lines, int):
+            raise TypeError(f"max_lines must be an int, not {type(max_lines).__name__}")
+        if max_lines < 0:
+            raise ValueError(f"max_lines must be at least 0, not {max_lines}")
+        parts = self._entered()
+        language = _checked(language or "", "a language").lower()
+        run = ToolRun(parts.conversation, str(name), str(detail or ""), max_lines, language)
+        return ToolCall(run, parts)
+
+    def print(self, thing: object = "") -> None:
+        """Show plain text, formatted text, a `Rendered` or a Rich renderable, after all so far."""
+        conversation, running, display, _ = self._entered()
+        columns = self._session.app.output.get_size().columns
+        entry = entry_for(thing, conversation.config, columns)
+        with conversation.lock:
+            running.cut()
+            conversation.add_printed(entry)
+        display.changed()
+        if not self._session.app.is_running:
+            display.draw()
+
+    def ask(self, question: str, choices: Mapping[str, str]) -> str | None:
+        """Wait for one of the keys in `choices` and return it, or None if the user cancels.
+
+        Raises RuntimeError if there is no terminal to ask on.
+        """
+        display = self._entered().display
+        if (prompt := display.prompt()) and is_on(prompt.loop):
+            raise RuntimeError("ask would block the prompt that must read the key: use ask_async")
+        with self._asking(question, choices) as asked:
+            while not futures.wait([asked.answer], FRAME_SECONDS).done:
+                if not display.prompt():  # The loop that would do this may be the caller's own.
+                    display.draw()
+                    self._listener.poll()
+        return asked.answer.result()
+
+    async def ask_async(self, question: str, choices: Mapping[str, str]) -> str | None:
+        """`ask`, for a coroutine."""
+        with self._asking(question, choices) as asked:
+            return await asyncio.wrap_future(asked.answer)
+
+    def paused(self) -> Pause:
+        """Lend the terminal to a `with` block, as for an editor or a program that reads keys."""
+        conversation, _, display, _ = self._entered()
+        return Pause(conversation, display)
+
+    def __enter__(self) -> Transcript:
+        self._open(None)
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        display = self._end_all()
+        prompt = display.prompt()
+        with self._undo:
+            if prompt and is_on(prompt.loop):  # It cannot draw while we wait, so it steps aside.
+                with self.paused():
+                    pass
+            wait(display.drain())
 
     async def __aenter__(self) -> Transcript:
-        if self._parts:
-            raise RuntimeError("this Transcript is already open")
-        app, config = self._session.app, self._current_config()
-        conversation = Conversation(config, asyncio.get_running_loop().time, self._rules)
-        expand_key = next(map(spoken, config.keys_for("full-thinking")), "")
-        bindings = transcript_bindings(self._session, conversation, self._last_source)
-        # Later bindings win, so the host's do.
-        host_bindings = [app.key_bindings] if app.key_bindings else []
-        self._replace("key_bindings", merge_key_bindings([bindings, *host_bindings]))
-        self._replace("erase_when_done", True)
-        display = Display(app, self._window, conversation, self._status, expand_key)
-        self._undo.push_async_callback(display.close)
-        self._parts = conversation, display
+        self._open(asyncio.get_running_loop())
         return self
 
     async def __aexit__(self, *error: object) -> None:
-        conversation, _ = self._entered()
+        display = self._end_all()
+        with self._undo:
+            await wait_async(display.drain())
+
+    def _open(self, loop: asyncio.AbstractEventLoop | None) -> None:
+        if self._parts:
+            raise RuntimeError("this Transcript is already open")
+        app, config = self._session.app, self._current_config()
+        with ExitStack() as undo:
+            loop = loop or undo.enter_context(background_loop())
+            conversation = Conversation(config, loop.time, self._rules)
+            running = Running(conversation, self._interrupt_name)
+            expand_key = next(map(spoken, config.keys_for("full-thinking")), "")
+            display = Display(app, self._window, conversation, running, loop, expand_key)
+            undo.callback(display.close)
+            self._listener = Listener(
+                app, conversation, running, display, loop, self._interrupt_keys, self._interrupt
+            )
+            undo.callback(self._listener.close)
+            # Later bindings win, so the host's do, except over the listener's eager ones.
+            bindings = [self._listener.bindings]
+            bindings.append(transcript_bindings(self._session, conversation, running))
+            merged = merge_key_bindings([*bindings, *filter(None, [app.key_bindings])])
+            undo.enter_context(_replaced(app, "key_bindings", merged))
+            undo.enter_context(_replaced(app, "erase_when_done", True))
+            self._parts = Parts(conversation, running, display, [])
+            undo.callback(setattr, self, "_parts", None)
+            undo.enter_context(taking_proxied_text(app.output, partial(_write_stdout, self._parts)))
+            self._undo = undo.pop_all()
+
+    def _end_all(self) -> Display:
+        conversation, running, display, _ = self._entered()
         with conversation.lock:
-            for turn in self._turns:
-                turn.end(asyncio.CancelledError())
-        try:
-            await self._undo.aclose()
-        finally:
-            self._parts = None
+            running.cancel_all()
+        return display
 
     def _current_config(self) -> Config:
         control = self._window.content
         own = control.field.config if isinstance(control, ProjectedControl) else Config()
         return self._config or own
 
-    def _entered(self) -> tuple[Conversation, Display]:
+    def _entered(self) -> Parts:
         if self._parts is None:
-            raise RuntimeError("use the Transcript inside `async with`")
+            raise RuntimeError("use the Transcript inside `with` or `async with`")
         return self._parts
 
-    def _add(self, entry: Entry) -> None:
-        conversation, display = self._entered()
+    @contextmanager
+    def _asking(self, text: str, choices: Mapping[str, str]) -> Iterator[Question]:
+        conversation, running, display, _ = self._entered()
+        question = Question(conversation, text, choices)
+        if not (display.is_live and self._listener.has_keyboard):
+            raise RuntimeError(f"there is no terminal on which to ask {text!r}")
         with conversation.lock:
-            conversation.add(entry)
-        display.flush()
+            running.ask(question)
+        try:
+            display.show()
+            yield question
+        finally:
+            with conversation.lock:
+                running.close_question(question, None)
+            display.show()
 
-    def _start(self, turn: Turn) -> None:
-        self._last_answer = self._latest_answer()
-        self._turns = [*(earlier for earlier in self._turns if not earlier.ended), turn]
+    def _interrupt(self) -> None:
+        """Cancels the running replies with their tool calls, or else the tool calls."""
+        conversation, running, display, entered = self._entered()
+        with conversation.lock:
+            under_way = [each for each in entered if not each.ended]
+            for each in [each for each in under_way if isinstance(each, Reply)] or under_way:
+                each.cancel()
+            running.cancel_all()
+        display.changed()
 
-    def _latest_answer(self) -> Turn | None:
-        return next((turn for turn in self._turns[::-1] if turn.has_answer), self._last_answer)
 
-    def _last_source(self) -> str:
-        turn = self._latest_answer()
-        return turn.source if turn else ""
+def _write_stdout(parts: Parts, text: str, is_raw: bool) -> None:
+    """Puts what the host prints under `patch_stdout` in its place among the entries."""
+    conversation, running, display, _ = parts
+    with conversation.lock:
+        if not display.pauses:
+            running.cut()
+        if not display.write_past(text if is_raw else text.replace("\x1b", "?")):
+            conversation.write(without_other_controls(text) if is_raw else text)
+            display.changed()
 
-    def _status(self) -> str:
-        conversation, _ = self._entered()
-        running = [turn for turn in self._turns if not turn.ended]
-        return running[0].status(conversation.clock()) if running else ""
 
-    def _replace(self, name: str, value: object) -> None:
-        """Set an attribute of the application until we leave, unless someone else sets it later."""
-        app = self._session.app
-        before = getattr(app, name)
-        setattr(app, name, value)
+def _checked(text: str, what: str) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"{what} is a str, not {type(text).__name__}")
+    return text
 
-        @self._undo.callback
-        def restore() -> None:
-            if getattr(app, name) is value:
-                setattr(app, name, before)
+
+@contextmanager
+def _replaced(owner: object, name: str, value: object) -> Iterator[None]:
+    """Sets an attribute for a while. A value that someone else has set since is left alone."""
+    before = getattr(owner, name)
+    setattr(owner, name, value)
+    try:
+        yield
+    finally:
+        if getattr(owner, name) is value:
+            setattr(owner, name, before)

@@ -1,3 +1,4 @@
+import asyncio
 import io
 import os
 import re
@@ -68,7 +69,7 @@ def test_width_and_color_can_be_forced():
 
 
 def test_nothing_in_nothing_out():
-    assert printed([]) == printed(["", {"type": "ping"}]) == ""
+    assert printed([]) == printed(["", None]) == ""
 
 
 @pytest.mark.parametrize("api", STREAMS)
@@ -168,3 +169,23 @@ def test_any_bytes_and_a_lone_event_are_not_lost(chunks):
 def test_a_wrong_keyword_is_named_before_anything_is_read(wrong):
     with pytest.raises(TypeError, match=next(iter(wrong))):
         printed([], **wrong)
+
+
+def test_stream_async_prints_what_stream_does_and_labels_a_cancelled_answer():
+    async def chunks(then):
+        for character in TEXT:
+            yield character
+        then()
+        await asyncio.sleep(0)
+
+    async def run(then):
+        return await richinput.stream_async(chunks(then), file=file, width=30)
+
+    file = io.StringIO()
+    assert asyncio.run(run(lambda: None)) == TEXT
+    assert file.getvalue() == printed(TEXT, width=30)
+    with pytest.raises(asyncio.CancelledError):
+        asyncio.run(run(lambda: asyncio.current_task().cancel()))
+    assert file.getvalue().endswith("■ Cancelled\n")
+    with pytest.raises(TypeError, match="stream_async"):
+        printed(chunks(None))

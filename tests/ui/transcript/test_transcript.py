@@ -93,7 +93,7 @@ def test_entries_are_distinct_and_in_order():
         assert [row for row in chat.rows if row] == [
             *["▌ a b", "Looking.", "● grep", "  │ *x*", "  │ ␛[2Jy", "Found.", ">"]
         ]
-        assert chat.reply.source == "Looking.Found."
+        assert chat.reply.source == "Looking.\n\nFound."
 
 
 def test_a_message_sent_during_an_answer_does_not_cut_it():

@@ -1,0 +1,181 @@
+"""A reply and a tool call, as the host feeds them."""
+
+from __future__ import annotations
+
+import asyncio
+import sys
+import warnings
+from collections.abc import Callable
+from types import TracebackType
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
+
+from richinput.transcript.conversation import Conversation
+from richinput.transcript.running import Running
+from richinput.transcript.tools import ToolRun
+from richinput.transcript.turn import Turn
+from richinput.ui.transcript.display import Display
+from richinput.ui.transcript.waiting import wait, wait_async
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+_T = TypeVar("_T")
+_Work = TypeVar("_Work", Turn, ToolRun)
+# A tool's output is drawn by its writer when a frame is this late, as the loop must be blocked.
+_OVERDUE_SECONDS = 0.1
+
+
+class Parts(NamedTuple):
+    """What an open transcript consists of."""
+
+    conversation: Conversation
+    running: Running
+    display: Display
+    entered: list[Reply | ToolCall]  # The ones whose blocks are being run.
+
+
+class _Activity(Generic[_Work]):
+    def __init__(self, work: _Work, parts: Parts) -> None:
+        self._work: _Work = work
+        self._conversation, self._running, self._display, self._entered = parts
+        self._task: asyncio.Task[Any] | None = None
+        self._interrupted = self._has_started = False
+
+    @property
+    def ended(self) -> bool:
+        """Whether it is over, cancelled or failed, so that code which feeds it can stop."""
+        return self._work.ended
+
+    @property
+    def cancelled(self) -> bool:
+        """Whether it was cut short by `cancel`, the interrupt key or a cancelled task."""
+        return self._work.cancelled
+
+    def cancel(self) -> None:
+        """Keep what has arrived, and ignore the rest.
+
+        Called from outside its block, it also ends that block where it is awaiting something.
+        """
+        self._take(self._running.cancel, self._work)
+        if (task := self._task) and task is not _current_task():
+            task.get_loop().call_soon_threadsafe(self._interrupt)
+
+    def __enter__(self) -> Self:
+        self._enter()
+        self._display.show()
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> bool:
+        is_our_own = self._leave(error)
+        wait(self._display.catch_up())
+        self._after_leaving()
+        return is_our_own
+
+    async def __aenter__(self) -> Self:
+        return self.__enter__()
+
+    async def __aexit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> bool:
+        is_our_own = self._leave(error)
+        await wait_async(self._display.catch_up())
+        self._after_leaving()
+        return is_our_own
+
+    def _enter(self) -> None:
+        self._task = _current_task()
+        self._take(self._entered.append, cast("Reply | ToolCall", self))
+
+    def _leave(self, error: BaseException | None) -> bool:
+        """Ends the work, and says whether `error` is only the cancellation that we asked for."""
+        task, self._task = self._task, None
+        self._take(self._entered.remove, cast("Reply | ToolCall", self))
+        self._take(self._work.end, error)
+        is_our_own = self._interrupted and isinstance(error, asyncio.CancelledError)
+        if sys.version_info >= (3, 11) and task and self._interrupted:
+            is_our_own &= task.uncancel() == 0
+        return is_our_own
+
+    def _after_leaving(self) -> None:
+        pass
+
+    def _interrupt(self) -> None:
+        if self._task and not self._interrupted:
+            self._interrupted = True
+            self._task.cancel()
+
+    def _take(self, method: Callable[[_T], None], argument: _T) -> None:
+        with self._conversation.lock:
+            if not self._has_started:  # It may be fed outside any block, and must still be ended.
+                self._has_started = True
+                self._running.start(self._work)
+            method(argument)
+        self._display.changed()
+
+
+class Reply(_Activity[Turn]):
+    """A model's reply, for `with` or `async with`. Its methods can be called from any thread.
+
+    If the block ends by an exception or a cancelled task, what has arrived stays, with a label.
+    """
+
+    @property
+    def source(self) -> str:
+        """The answer's Markdown so far, without the thinking. A blank line parts its messages."""
+        return self._work.source
+
+    def text(self, delta: str | None) -> None:
+        """Add to the answer."""
+        self._take(self._work.text, _checked(delta))
+
+    def thinking(self, delta: str | None) -> None:
+        """Add to the thinking."""
+        self._take(self._work.thinking, _checked(delta))
+
+    def feed(self, event: object) -> None:
+        """Take a provider's stream event or whole response, as an SDK object or a dict."""
+        self._take(self._work.feed, event)
+
+    def _after_leaving(self) -> None:
+        if warning := self._work.warning:
+            warnings.warn(warning, RuntimeWarning, stacklevel=3)
+
+
+class ToolCall(_Activity[ToolRun]):
+    """A running tool, for `with` or `async with`. Its methods can be called from any thread.
+
+    It ends with its block: as failed after `fail` or an exception, as cancelled, or else as done.
+    """
+
+    def write(self, chunk: str | bytes) -> None:
+        """Add to the output, as text or UTF-8."""
+        if not isinstance(chunk, str | bytes | bytearray):
+            raise TypeError(f"a tool's output is a str or bytes, not {type(chunk).__name__}")
+        self._take(self._work.write, chunk)
+        if self._display.is_late(_OVERDUE_SECONDS):
+            self._display.show()
+
+    def fail(self, message: object = "") -> None:
+        """Have the call end as failed, with this message."""
+        self._take(self._work.fail, str(message))
+
+
+def _checked(delta: str | None) -> str:
+    if not isinstance(delta, str | None):
+        raise TypeError(f"expected a str, not {type(delta).__name__}; feed() takes events")
+    return delta or ""
+
+
+def _current_task() -> asyncio.Task[Any] | None:
+    try:
+        return asyncio.current_task()
+    except RuntimeError:
+        return None
