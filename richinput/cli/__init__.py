@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import signal
+import stat
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -23,19 +25,26 @@ def main(argv: Sequence[str] | None = None) -> int:
         return code
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
-    except BrokenPipeError:
-        _drop_output()
-        return 0
     except (CommandError, FileError) as error:
         complain(str(error))
     except OSError as error:
-        complain(error.strerror or str(error))
+        is_unread = _is_broken_pipe(error)
         _drop_output()
+        if is_unread:
+            return 0
+        complain(error.strerror or str(error))
     except Exception as error:
         if os.environ.get("RICHINPUT_DEBUG"):
             raise
         complain(f"internal error: {error!r}; RICHINPUT_DEBUG=1 shows where")
     return 1
+
+
+def _is_broken_pipe(error: OSError) -> bool:
+    """Windows reports a write to a pipe that nobody reads as an invalid argument."""
+    if sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None:
+        return stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
+    return isinstance(error, BrokenPipeError)
 
 
 def _drop_output() -> None:

@@ -88,6 +88,12 @@ def on_terminal(*, full_screen: bool = False) -> Iterator[None]:
             raw = _ClosableTerminal(1, "w", closefd=False)
             output = io.TextIOWrapper(io.BufferedWriter(raw), sys.stdout.encoding, "replace")
             restore.enter_context(redirect_stdout(output))
+        else:
+            # A stdout that began as a file writes bytes, which a console reads in its code page.
+            console = restore.enter_context(
+                open("CONOUT$", "w", encoding="utf-8", errors="replace")
+            )
+            restore.enter_context(redirect_stdout(console))
         try:
             yield
         finally:

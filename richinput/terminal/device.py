@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import struct
 import sys
 import time
 from collections.abc import Iterator
@@ -26,10 +27,13 @@ def terminal_fd(stream: Stream) -> int | None:
 if sys.platform == "win32":
     import ctypes
     import msvcrt
+    import shutil
     from ctypes import wintypes
 
     _LINE_INPUT, _ECHO_INPUT, _VIRTUAL_TERMINAL_INPUT = 0x2, 0x4, 0x200
     _PROCESSED_OUTPUT, _VIRTUAL_TERMINAL_OUTPUT = 0x1, 0x4
+    # Of an INPUT_RECORD: the kind of event, whether the key went down, and its character.
+    _RECORD, _KEY_EVENT, _MOST_RECORDS = struct.Struct("H2xi6xH4x"), 1, 256
     # A copy of our own, since a host may have set argument types on the shared `ctypes.windll`.
     _kernel32 = ctypes.WinDLL("kernel32")
 
@@ -42,7 +46,7 @@ if sys.platform == "win32":
     def has_input(fd: int, seconds: float = 0) -> bool:
         """Waits up to `seconds` for input. The console's handle would wake for a key's release."""
         deadline = time.monotonic() + seconds
-        while not msvcrt.kbhit():
+        while not _has_character(fd):
             if time.monotonic() >= deadline:
                 return False
             time.sleep(0.002)
@@ -50,6 +54,10 @@ if sys.platform == "win32":
 
     def read_character(fd: int) -> str:
         return msvcrt.getwch()
+
+    def window_size(fd: int) -> os.terminal_size:
+        """Python can ask a console for its size only through a standard stream."""
+        return shutil.get_terminal_size((0, 0))
 
     def cell_size(fd: int) -> tuple[int, int]:
         return 0, 0
@@ -59,6 +67,13 @@ if sys.platform == "win32":
 
     def escape_codes_on(fd: int) -> AbstractContextManager[None]:
         return _changed_mode(fd, _PROCESSED_OUTPUT | _VIRTUAL_TERMINAL_OUTPUT)
+
+    def _has_character(fd: int) -> bool:
+        handle, count = wintypes.HANDLE(msvcrt.get_osfhandle(fd)), wintypes.DWORD()
+        records = ctypes.create_string_buffer(_RECORD.size * _MOST_RECORDS)
+        _kernel32.PeekConsoleInputW(handle, records, _MOST_RECORDS, ctypes.byref(count))
+        events = _RECORD.iter_unpack(records.raw[: _RECORD.size * count.value])
+        return any(kind == _KEY_EVENT and is_down and code for kind, is_down, code in events)
 
     def _console_mode(fd: int) -> int | None:
         handle, mode = wintypes.HANDLE(msvcrt.get_osfhandle(fd)), wintypes.DWORD()
@@ -76,7 +91,6 @@ if sys.platform == "win32":
                 _kernel32.SetConsoleMode(handle, before)
 
 else:
-    import struct
     from select import select
 
     INPUT_PATH = OUTPUT_PATH = "/dev/tty"
@@ -95,6 +109,8 @@ else:
     def read_character(fd: int) -> str:
         """Reads one byte as a character, or "" once the terminal has gone."""
         return os.read(fd, 1).decode("latin-1")
+
+    window_size = os.get_terminal_size
 
     def cell_size(fd: int) -> tuple[int, int]:
         """Returns a cell's width and height in pixels as the driver has them, or zeros."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 from richinput.terminal import device
 from richinput.terminal.capabilities import Capabilities, CellSizeSource, is_last_reply
@@ -17,14 +17,14 @@ def probe(timeout: float = 1.0) -> Capabilities:
     """Returns what the terminal says it can do. With none to ask, it goes by the environment."""
     found = Capabilities.from_environment()
     if found.queries:
-        with (
-            suppress(OSError),
-            open(device.INPUT_PATH, "r+b", buffering=0) as source,
-            open(device.OUTPUT_PATH, "r+b", buffering=0) as sink,
-        ):
-            found = found.with_cell_size(*device.cell_size(sink.fileno()), CellSizeSource.DRIVER)
-            if device.is_foreground(source.fileno()):  # Reading would stop a background job.
-                found = _ask(found, source.fileno(), sink.fileno(), timeout)
+        with suppress(OSError), ExitStack() as closing:
+            source = os.open(device.INPUT_PATH, os.O_RDWR)
+            closing.callback(os.close, source)
+            sink = os.open(device.OUTPUT_PATH, os.O_RDWR)
+            closing.callback(os.close, sink)
+            found = found.with_cell_size(*device.cell_size(sink), CellSizeSource.DRIVER)
+            if device.is_foreground(source):  # Reading would stop a background job.
+                found = _ask(found, source, sink, timeout)
     return with_tmux_answer(found, ask_tmux()) if found.multiplexer == "tmux" else found
 
 
@@ -36,7 +36,7 @@ def _ask(found: Capabilities, source: int, sink: int, timeout: float) -> Capabil
             asked = found.queries
             os.write(sink, asked.encode())
             for reply in _replies(source, time.monotonic() + timeout):
-                found = found.with_reply(reply, *os.get_terminal_size(sink))
+                found = found.with_reply(reply, *device.window_size(sink))
     return found
 
 

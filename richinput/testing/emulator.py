@@ -8,7 +8,9 @@ from typing import Any
 try:
     from pyghostty import Terminal, ffi, lib
 except ImportError as error:
-    raise ImportError("richinput.testing needs pyghostty, from the `testing` extra") from error
+    raise ImportError(
+        "richinput.testing needs pyghostty, which the `testing` extra installs on Linux and macOS"
+    ) from error
 
 _CELL_SIZE_QUERY = b"\x1b[16t"
 _OWN_VERSION = b"\x1bP>|libghostty\x1b\\"
