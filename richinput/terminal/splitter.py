@@ -10,6 +10,7 @@ from richinput.text.patterns import lazy_pattern
 T = TypeVar("T")
 
 ESCAPE = "\x1b"
+PASTE_START, PASTE_END = "\x1b[200~", "\x1b[201~"
 _CANCELS = "\x03\x18\x1a"
 _LONGEST_KEPT = 1 << 16
 

@@ -12,7 +12,7 @@ from prompt_toolkit.input.vt100_parser import Vt100Parser
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
-_PASTE_END = "\x1b[201~"
+from richinput.terminal.splitter import PASTE_END
 
 
 def sequence_for(key: Keys) -> str:
@@ -46,7 +46,7 @@ def take_unfinished_paste(parser: Vt100Parser) -> str:
     """
     if not parser._in_bracketed_paste:
         return ""
-    held, kept = parser._paste_buffer, len(_PASTE_END)  # The end mark may have begun to arrive.
+    held, kept = parser._paste_buffer, len(PASTE_END)  # The end mark may have begun to arrive.
     parser._paste_buffer = held[-kept:]
     return held[:-kept]
 
@@ -66,7 +66,7 @@ def deliver_keys(app: Application[Any], keys: list[KeyPress]) -> None:
         store_typeahead(app.input, keys)
     elif keys:
         app.key_processor.feed_multiple(keys)
-        if app.loop and app.context and not app.is_done:
+        if app.loop and app.context is not None and not app.is_done:
             app.loop.call_soon(app.key_processor.process_keys, context=app.context.copy())
 
 

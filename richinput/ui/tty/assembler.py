@@ -16,7 +16,13 @@ from prompt_toolkit.input.vt100_parser import Vt100Parser
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
-from richinput.terminal.splitter import ESCAPE, EscapeSequence, ReplySplitter
+from richinput.terminal.splitter import (
+    ESCAPE,
+    PASTE_END,
+    PASTE_START,
+    EscapeSequence,
+    ReplySplitter,
+)
 from richinput.ui.toolkit.input import withdraw_key
 
 Item = KeyPress | EscapeSequence[KeyPress]
@@ -37,6 +43,8 @@ class Assembler:
         self.give_up_at: float | None = None
         self._splitter = ReplySplitter[KeyPress]()
         self._early_escape: KeyPress | None = None
+        # The text so far of a paste whose start mark was cut, and which prompt_toolkit missed.
+        self._paste: list[str] | None = None
 
     def feed(self, keys: list[KeyPress], app: Application[Any]) -> list[Item]:
         items: list[Item] = []
@@ -74,17 +82,33 @@ class Assembler:
     def _split(self, keys: list[KeyPress], app: Application[Any]) -> list[Item]:
         items: list[Item] = []
         for key in keys:
-            found = self._splitter.feed(key, "" if key.key == Keys.BracketedPaste else key.data)
-            if found or len(self._splitter.held) < _USUAL_LENGTH:
-                self.give_up_at = None
-            for item in found:
-                early, self._early_escape = self._early_escape, None
-                if isinstance(item, EscapeSequence):
-                    if early:
-                        withdraw_key(app, early)
-                    items += _as_if_whole(item)
-                elif item is not early:
-                    items.append(item)
+            if key.key == Keys.CPRResponse:  # It is no key, so it ends nothing.
+                items.append(key)
+            elif self._paste is None:
+                items += self._split_one(key, app)
+            else:
+                self._paste.append(key.data)
+                if "".join(self._paste[-len(PASTE_END) :]).endswith(PASTE_END):
+                    text, self._paste = "".join(self._paste), None
+                    items.append(KeyPress(Keys.BracketedPaste, text.removesuffix(PASTE_END)))
+        return items
+
+    def _split_one(self, key: KeyPress, app: Application[Any]) -> list[Item]:
+        found = self._splitter.feed(key, "" if key.key == Keys.BracketedPaste else key.data)
+        if found or len(self._splitter.held) < _USUAL_LENGTH:
+            self.give_up_at = None
+        items: list[Item] = []
+        for item in found:
+            early, self._early_escape = self._early_escape, None
+            if not isinstance(item, EscapeSequence):
+                items += [] if item is early else [item]
+                continue
+            if early:
+                withdraw_key(app, early)
+            if item.text == PASTE_START:
+                self._paste = []
+            else:
+                items += _as_if_whole(item)
         return items
 
 

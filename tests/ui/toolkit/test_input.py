@@ -1,3 +1,5 @@
+import contextvars
+
 from prompt_toolkit import PromptSession
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.key_binding import KeyPress
@@ -27,6 +29,15 @@ def test_delivered_keys_reach_the_running_prompt_or_else_the_next():
         deliver_keys(driver.app, [KeyPress(Keys.CPRResponse, "\x1b[2;1R"), KeyPress("b")])
         driver.start()
         assert driver.screen().source == "b"
+
+
+def test_delivered_keys_are_handled_when_the_applications_context_is_empty():
+    with Driver(host=PromptSession) as driver:
+        driver.app.context = contextvars.Context()
+        seen = []
+        driver.app.key_processor.process_keys = lambda: seen.append(True)
+        driver.call(deliver_keys, driver.app, [KeyPress("a")])
+        assert seen
 
 
 def test_a_reported_resize_draws_again():

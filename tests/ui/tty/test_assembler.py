@@ -7,7 +7,7 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.key_binding import KeyBindings
 from terminal_process import TerminalProcess
 
-from richinput.testing import Driver, Raw, Wait
+from richinput.testing import Driver, Key, Raw, Wait
 from richinput.ui.tty.link import TerminalLink
 
 GAP = Wait(0.15)
@@ -74,3 +74,16 @@ def test_the_editor_saves_no_tail_of_a_sequence(tmp_path):
         time.sleep(0.15)  # The gap is what is tested.
         terminal.send(Raw("1C"), "x\x13\x11").wait()
     assert note.read_text() == "axb\n"
+
+
+def test_the_tail_is_not_typed_below_a_viewer_that_its_escape_closed():
+    with Driver(default="$$x$$") as driver:
+        assert "$$" not in driver.send(Key("c-x v"), Wait(1)).screen().text
+        screen = driver.send(Raw("\x1b"), GAP, Raw("[D"), "y").screen()
+        assert screen.source == "$$x$y$"
+
+
+def test_a_paste_whose_start_is_cut_is_still_one_paste():
+    with Driver(host=hasty) as driver:
+        driver.send(Raw("\x1b[20"), GAP, Raw("0~a\rb"), GAP, Raw("\rc\x1b[20"), GAP, Raw("1~d"))
+        assert driver.screen().source == "a\nb\ncd"

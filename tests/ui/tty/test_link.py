@@ -174,6 +174,6 @@ def test_a_repaint_that_is_due_at_submit_does_not_print_a_tall_draft_twice():
     lines = [f"line {number}" for number in range(9)]
     with Driver(default="\n".join(lines), rows=4) as driver:
         app = driver.app
-        driver.call(lambda: (app.invalidate(), app.loop.call_soon(lambda: app.exit(result=""))))
+        driver.call(lambda: (app.exit(result=""), app._redraw()))
         screen = driver.screen()
     assert screen.scrollback + screen.rows == lines
