@@ -9,6 +9,7 @@ from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from typing import NoReturn
 
+from richinput.installation import version
 from richinput.text.controls import visible
 
 
@@ -34,15 +35,6 @@ class _Version(Action):
     def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> None:
         print(f"richinput {version()}")
         parser.exit()
-
-
-def version() -> str:
-    from importlib import metadata
-
-    try:
-        return metadata.version("richinput")
-    except metadata.PackageNotFoundError:
-        return "(not installed)"
 
 
 def _parser() -> ArgumentParser:

@@ -12,9 +12,9 @@ from contextlib import suppress
 from importlib.util import find_spec
 from typing import NamedTuple
 
-from richinput.cli.arguments import version
 from richinput.config import Config
 from richinput.config.settings_file import Settings, SettingsFile
+from richinput.installation import version
 from richinput.lines.model import Line, Span
 from richinput.lines.wrap import lay_out
 from richinput.pictures.protocols import choose

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from prompt_toolkit.widgets import TextArea
 
@@ -10,12 +10,21 @@ from richinput.config.options import Config
 from richinput.ui.attach import Attachment
 from richinput.ui.field.host_kind import HostKind
 
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from richinput.ui.keywords import AreaKeywords
+
 
 class MarkdownArea(TextArea):
     """A TextArea with the preview attached. Its preferred height is its rendered height."""
 
     def __init__(
-        self, text: str = "", *arguments: Any, config: Config | None = None, **keywords: Any
+        self,
+        text: str = "",
+        *arguments: Any,
+        config: Config | None = None,
+        **keywords: Unpack[AreaKeywords],
     ) -> None:
         super().__init__(text, *arguments, **keywords)
         self._attachment = Attachment(self, HostKind.OWN_AREA, config, True)

@@ -5,8 +5,9 @@ from __future__ import annotations
 import asyncio
 import os
 import sys
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import Application, create_app_session, get_app_session
@@ -28,11 +29,22 @@ from richinput.ui.tty.keyboard_mode import modes_off_if_killed
 from richinput.ui.tty.link import TerminalLink
 from richinput.ui.tty.plain_input import is_piped
 
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from richinput.ui.keywords import PromptAsyncKeywords, PromptKeywords, SessionKeywords
+
+_F = TypeVar("_F")
 _CALL_KEYWORDS = (
     "default", "accept_default", "pre_run", "set_exception_handler", "handle_sigint",
     "in_thread", "inputhook",
     "show_frame",  # PromptSession.prompt_async overrides the session's own.
 )  # fmt: skip
+
+
+def _typed_as(model: _F) -> Callable[[Callable[..., Any]], _F]:
+    """Has type checkers check the calls of a function as they would those of `model`."""
+    return lambda function: cast(_F, function)
 
 
 class MarkdownSession(PromptSession[str]):
@@ -42,7 +54,11 @@ class MarkdownSession(PromptSession[str]):
     """
 
     def __init__(
-        self, message: AnyFormattedText = "", *, config: Config | None = None, **keywords: Any
+        self,
+        message: AnyFormattedText = "",
+        *,
+        config: Config | None = None,
+        **keywords: Unpack[SessionKeywords],
     ) -> None:
         keywords.setdefault("prompt_continuation", lambda width, *_: " " * width)
         keywords.setdefault("tempfile_suffix", ".md")
@@ -87,6 +103,7 @@ class MarkdownSession(PromptSession[str]):
         """Turn the preview and assistance off in a `with` block, as for a yes/no question."""
         return self._attachment.suspended()
 
+    @_typed_as(PromptSession[str].prompt)
     def prompt(self, message: AnyFormattedText = None, **keywords: Any) -> str:
         if self._is_piped:
             return self._submit_line(keywords)
@@ -94,6 +111,7 @@ class MarkdownSession(PromptSession[str]):
         with modes_off_if_killed() if keywords.get("in_thread") else nullcontext():
             return super().prompt(message, **keywords)
 
+    @_typed_as(PromptSession[str].prompt_async)
     async def prompt_async(self, message: AnyFormattedText = None, **keywords: Any) -> str:
         if self._is_piped:
             return await asyncio.to_thread(self._submit_line, keywords)
@@ -122,19 +140,21 @@ class MarkdownSession(PromptSession[str]):
         return line.removesuffix("\n").removesuffix("\r")
 
 
-def prompt(message: AnyFormattedText = "", **keywords: Any) -> str:
+def prompt(message: AnyFormattedText = "", **keywords: Unpack[PromptKeywords]) -> str:
     """Read Markdown with a live preview, and return its source.
 
     The keywords are `config` and those of a PromptSession and its `prompt`.
     """
-    call = _take_call_keywords(keywords)
-    return MarkdownSession(message, **keywords).prompt(**call)
+    session, call = _split_keywords(keywords)
+    return MarkdownSession(message, **session).prompt(**call)
 
 
-async def prompt_async(message: AnyFormattedText = "", **keywords: Any) -> str:
+async def prompt_async(
+    message: AnyFormattedText = "", **keywords: Unpack[PromptAsyncKeywords]
+) -> str:
     """Does what `prompt` does, inside a running event loop."""
-    call = _take_call_keywords(keywords)
-    return await MarkdownSession(message, **keywords).prompt_async(**call)
+    session, call = _split_keywords(keywords)
+    return await MarkdownSession(message, **session).prompt_async(**call)
 
 
 def _terminal_past_stdout() -> AbstractContextManager[object]:
@@ -145,5 +165,7 @@ def _terminal_past_stdout() -> AbstractContextManager[object]:
     return create_app_session(session.input, create_output(always_prefer_tty=True))
 
 
-def _take_call_keywords(keywords: dict[str, Any]) -> dict[str, Any]:
-    return {name: keywords.pop(name) for name in _CALL_KEYWORDS if name in keywords}
+def _split_keywords(keywords: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Returns the keywords for the session, and those for its `prompt`."""
+    rest = dict(keywords)
+    return rest, {name: rest.pop(name) for name in _CALL_KEYWORDS if name in rest}
