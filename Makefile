@@ -4,8 +4,10 @@ MINUTES ?= 1
 BIN := .venv/bin
 READY := .venv/.installed
 PIP := -m pip install --quiet
+# Outside the checkout, since wine's folder is large and has a link to the root directory.
+WINDOWS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/richinput-test-windows
 
-.PHONY: demo test lint test-install test-hosts test-lowest bench fuzz
+.PHONY: demo test lint test-install test-hosts test-lowest test-windows bench fuzz
 
 demo: $(READY)
 	$(BIN)/python demo.py
@@ -19,7 +21,8 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-# The wheel and the git URL, each installed into fresh environments and driven there.
+# The wheel and the git URL, each installed into fresh environments and driven there. It also
+# checks that every extra resolves on Windows, macOS and Arm Linux.
 test-install: $(READY)
 	$(BIN)/pytest -q -n auto -m install
 
@@ -29,6 +32,11 @@ test-hosts: .venv-hosts/.installed
 # The suite with every dependency at the floor that pyproject.toml declares.
 test-lowest: .venv-lowest/.installed
 	.venv-lowest/bin/pytest -q -n auto
+
+# Windows Python under wine. It needs wine and micromamba, and sets up the rest.
+test-windows: $(READY)
+	tests/windows/set-up.sh "$(WINDOWS)" $(BIN)/uv
+	RICHINPUT_WINDOWS="$(WINDOWS)" $(BIN)/pytest -q tests/windows
 
 bench: .venv/.bench
 	$(BIN)/python benchmarks/keystroke.py
