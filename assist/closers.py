@@ -23,7 +23,11 @@ def continue_closer(draft: PlannedDraft, key: str) -> bool:
         draft.move(draft.cursor + 1)
         return True
     passed = draft.cursor - pair.start
-    if pair.closer[0] == "\\" or draft.text[pair.start - 1].isspace():
+    if pair.closer.startswith("\\right") and passed > len("\\right"):
+        draft.delete(draft.cursor, pair.end)  # The writer is closing with another delimiter.
+        return False
+    closes_inner = pair.closer[0] == "*" and "*" in region_at(draft, pair.start).unclosed
+    if pair.closer[0] == "\\" or draft.text[pair.start - 1].isspace() or closes_inner:
         # What was typed starts something else, as in \(\pi\) or **a *b* c**.
         draft.pairs.pop()
         cursor = draft.cursor
@@ -54,6 +58,11 @@ def type_closing(draft: PlannedDraft, char: str) -> bool:
         if region.kind == "math":
             draft.take_back(p for p in ahead if p.body > region.start and not p.sealed)
             return False
+
+    if draft.before(6) == "\\right" and not char.isalpha():
+        for pair in ahead:
+            if pair.closer.startswith("\\right"):
+                return _type_instead(draft, pair, char)
 
     reachable = ahead[: next((i for i, p in enumerate(ahead) if p.sealed), len(ahead)) + 1]
     for pair in reachable:

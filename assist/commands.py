@@ -1,63 +1,61 @@
-"""The LaTeX names that Tab completes."""
+"""The LaTeX names that Tab completes, and the order in which it offers them."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 
 
-def _taking(arguments: int, names: str) -> dict[str, int]:
-    return dict.fromkeys(names.split(), arguments)
+def _with_arguments(names: str) -> dict[str, int]:
+    """Reads names such as `frac{}{}` into each name and its number of arguments."""
+    return {name: len(braces) // 2 for name, braces in re.findall(r"(\w+)(\S*)", names)}
 
 
-# Matched before all others, so that their short prefixes always work.
-FIRST_COMMANDS: Mapping[str, int] = {
-    "frac": 2,
-    "sqrt": 1,
-    **_taking(
-        0,
-        "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau"
-        " upsilon phi chi psi omega varepsilon vartheta varpi varrho varsigma varphi"
-        " Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega",
-    ),
-}
-
-# Preferred to rarer ones, and all there is if the editor does not say what it renders.
-COMMON_COMMANDS: Mapping[str, int] = {
-    **_taking(2, "binom dbinom tbinom dfrac tfrac overset underset stackrel"),
-    **_taking(
-        1,
-        "bar boldsymbol boxed ddot dot hat mathbb mathbf mathcal mathfrak mathit mathrm mathscr"
-        " mathsf mathtt operatorname overbrace overline pmod substack tag text textbf textit tilde"
-        " underbrace underline vec widehat widetilde",
-    ),
-    **_taking(
-        0,
-        "Leftarrow Leftrightarrow Rightarrow aleph angle approx arccos arcsin arctan bigcap bigcup"
-        " cap cdot cdots circ cong cos cosh cot cup dagger ddots deg det dim div dots ell emptyset"
-        " equiv exists exp forall gcd ge geq hbar iff iint implies in inf infty int ker land"
-        " langle lceil ldots le left leftarrow leftrightarrow leq lfloor lim liminf limsup ln log"
-        " lor mapsto max mid min mp nabla ne neg neq notin oint oplus otimes parallel partial perp"
-        " pm prime prod propto qquad quad rangle rceil rfloor right rightarrow sec setminus sim"
-        " simeq sin sinh subset subseteq sum sup supset supseteq tan tanh times to top vdots vee"
-        " wedge",
-    ),
-}
-
-ENVIRONMENTS = tuple(
-    _taking(
-        0,
-        "align aligned array bmatrix Bmatrix cases equation gather gathered matrix pmatrix"
-        " smallmatrix split vmatrix Vmatrix",
-    )
+# A prefix that fits just one of these means that one. They also complete without a backslash.
+FIRST_COMMANDS: Mapping[str, int] = _with_arguments(
+    "frac{}{} sqrt{} alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi"
+    " rho sigma tau upsilon phi chi psi omega varepsilon vartheta varpi varrho varsigma varphi"
+    " Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 )
+
+# Roughly commonest first. They are all there is if the editor does not say what it renders.
+COMMON_COMMANDS: Mapping[str, int] = {
+    **_with_arguments(
+        "frac{}{} sum text{} mathbf{} in left right cdot times sqrt{} mathbb{} mathcal{} alpha pi"
+        " int theta sigma lambda mu beta begin{} le ge log partial infty epsilon delta hat{} sin"
+        " cos mid ldots dots leq geq to approx quad qquad Delta phi gamma omega mathrm{} nabla prod"
+        " lim exp neq eta rho equiv sim cdots top tag{} boldsymbol{} binom{}{} varphi varepsilon"
+        " rightarrow Rightarrow max min ln pm bar{} vec{} tau psi operatorname{} boxed{} dfrac{}{}"
+        " ell tan forall exists cap cup subset subseteq langle rangle tilde{} overline{} dot{}"
+        " leftarrow textbf{} pmod{} vdots ddots lfloor rfloor propto setminus det deg prime circ ne"
+        " notin perp parallel otimes oplus emptyset mapsto implies iff div angle underbrace{}"
+        " mathit{} mathsf{} mathtt{} mathfrak{} mathscr{} textit{} stackrel{}{} overset{}{}"
+        " underset{}{} tfrac{}{} dbinom{}{} tbinom{}{} ddot{} overbrace{} underline{} widehat{}"
+        " widetilde{} substack{} Leftarrow Leftrightarrow leftrightarrow arctan arcsin arccos"
+        " bigcup bigcap cong cot cosh sinh tanh sec dagger dim gcd hbar iint oint inf sup ker land"
+        " lor neg lceil rceil liminf limsup mp simeq supset supseteq vee wedge aleph"
+    ),
+    **FIRST_COMMANDS,
+}
+
+# Likewise.
+COMMON_ENVIRONMENTS: Mapping[str, int] = _with_arguments(
+    "aligned cases bmatrix pmatrix align equation array{} matrix vmatrix gather gathered split"
+    " smallmatrix Bmatrix Vmatrix"
+)
+
+_RANKS = {name: rank for rank, name in enumerate([*COMMON_COMMANDS, *COMMON_ENVIRONMENTS])}
 
 
 def matching(prefix: str, names: Iterable[str]) -> list[str]:
-    """Returns the names that `prefix` may stand for. A whole name stands only for itself."""
-    found = [name for name in names if name.startswith(prefix)]
-    return [prefix] if prefix in found else found
+    """Returns the names that start with `prefix`: itself, then the commonest, then the shortest."""
+    return sorted(
+        (name for name in names if name.startswith(prefix)),
+        key=lambda name: (name != prefix, _RANKS.get(name, len(_RANKS)), len(name), name),
+    )
 
 
-def completes_without_backslash(word: str) -> bool:
-    """Says whether `word` is, or can grow into, one that Tab completes with no backslash."""
-    return bool(matching(word, FIRST_COMMANDS))
+def first_command(prefix: str) -> str | None:
+    """Returns the one name of `FIRST_COMMANDS` that `prefix` stands for, if there is just one."""
+    found = matching(prefix, FIRST_COMMANDS)
+    return found[0] if len(found) == 1 else None

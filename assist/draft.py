@@ -63,6 +63,21 @@ class Offer:
     declined: bool = False
 
 
+@dataclass
+class Completion:
+    """Records a LaTeX name being completed, whose backslash is at `start`."""
+
+    prefix: str
+    is_environment: bool
+    start: int
+    # How many characters of the text follow all that Tab wrote.
+    tail: int = 0
+    # Which candidate Tab wrote.
+    index: int = 0
+    # The prefix left no real doubt about the name.
+    is_clear: bool = False
+
+
 class PlannedDraft:
     """Holds a copy of the text for the rules to edit. `plan` sums up their edits as one."""
 
@@ -78,24 +93,38 @@ class PlannedDraft:
         self.types_prefixes = False
         # The selection that the last key wrapped, with its delimiters.
         self.wrapped: tuple[int, int] | None = None
+        # The name that the last key completed.
+        self.completion: Completion | None = None
         self.begin(Context())
 
     @property
     def is_worth_keeping(self) -> bool:
-        return any((self.pairs, self.offer, self.wrapped, self.displaced, self.types_prefixes))
+        last_key = self.wrapped or self.completion
+        return any((self.pairs, self.offer, last_key, self.displaced, self.types_prefixes))
 
-    def begin(self, context: Context) -> None:
+    def begin(self, context: Context, selection_end: int | None = None) -> None:
+        """Gets ready for a key. A selection runs from the caret to `selection_end`."""
         self.context = context
+        # Positions that follow the edits. The first two are the selection's ends, or the caret.
+        self.marks = [self.cursor, selection_end or self.cursor]
+        # The start of a selection that is to outlast the key.
+        self.anchor: int | None = None
         self._line: SourceLine | None = None
         self._same_head = self._same_tail = len(self.text)
 
-    def plan(self, source: str) -> EditPlan:
-        """Returns the one edit that turns `source`, the text at `begin`, into this text."""
+    def plan(self, source: str, *, backward: bool = False) -> EditPlan:
+        """Returns the one edit that turns `source`, the text at `begin`, into this text.
+
+        `backward` puts the caret at the start of a selection that stays.
+        """
+        cursor, anchor = self.cursor, None if self.anchor == self.cursor else self.anchor
+        if backward and anchor is not None:
+            cursor, anchor = anchor, cursor
         start, end = self._same_head, len(source) - self._same_tail
         insert = self.text[start : len(self.text) - self._same_tail]
         if end < start or source[start:end] == insert:
-            return EditPlan(self.cursor, self.cursor, "", self.cursor)
-        return EditPlan(start, end, insert, self.cursor)
+            return EditPlan(cursor, cursor, "", cursor, anchor)
+        return EditPlan(start, end, insert, cursor, anchor)
 
     @property
     def line(self) -> SourceLine:
@@ -139,6 +168,10 @@ class PlannedDraft:
         pair = Pair(opener, cursor if body is None else body, closer, cursor, padding)
         self.pairs = [*self.pairs, pair][-MAX_PAIRS:]
         return pair
+
+    def put_caret(self, cursor: int) -> None:
+        """Moves the caret away from what is being typed, so that no closer stays ours."""
+        self.cursor, self.pairs = cursor, []
 
     def take_back(self, pairs: Iterable[Pair]) -> None:
         self.apply(Edit(pair.start, pair.end) for pair in pairs)
@@ -187,5 +220,6 @@ class PlannedDraft:
         if self.offer and edit.start < self.offer.end:
             self.offer = None
         self.cursor = moved(self.cursor, pushed=True)
+        self.marks = [moved(mark, pushed=True) for mark in self.marks]
         if self.context.start > edit.start:
             self.context = replace(self.context, start=moved(self.context.start))

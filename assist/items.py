@@ -1,13 +1,22 @@
-"""Nesting, unnesting and ticking a list item."""
+"""Nests, unnests and ticks list items."""
 
 from __future__ import annotations
 
 import re
+from itertools import islice, takewhile
 
-from assist.blocks import Level, SourceLine
+from assist.blocks import Level, SourceLine, read_lines
 from assist.draft import Edit, Offer, PlannedDraft
 from assist.grammar import TASK_BOX
-from assist.nearby_list import NearbyList, next_marker, number_of, numbered, spaced
+from assist.nearby_list import (
+    MAX_LINES,
+    NearbyList,
+    go_to_item,
+    next_marker,
+    number_of,
+    numbered,
+    spaced,
+)
 
 _BOX = re.compile(TASK_BOX.pattern + r"[ \t]{0,200}")
 
@@ -26,79 +35,116 @@ def marker_start(text: str, line: SourceLine) -> int:
     return line.offset(text, line.edges[-2] + line.containers[-1].indent)
 
 
-def shift_item(draft: PlannedDraft, *, inward: bool) -> bool:
-    """Nests or unnests the item at whose start the caret is."""
-    line = draft.line
-    if not line.item or draft.cursor > text_start(draft.text, line):
+def is_at_item_start(draft: PlannedDraft) -> bool:
+    return bool(draft.line.item) and draft.cursor <= text_start(draft.text, draft.line)
+
+
+def go_home(draft: PlannedDraft) -> bool:
+    """Moves back to where an item's text starts on this line, if the caret is past it."""
+    start = text_start(draft.text, draft.line)
+    if draft.cursor <= start or not any(level.is_item for level in draft.line.prefixed):
         return False
-    edits = (_nesting if inward else unnesting)(NearbyList(draft))
-    if edits is None:
-        return False
-    offer = draft.offer
+    draft.put_caret(start)
+    return True
+
+
+def selected_lines(draft: PlannedDraft) -> list[SourceLine]:
+    """Returns the selection's lines, or else the caret's. One that it only reaches is left out."""
+    start, end = draft.marks[:2]
+    lines = (line for line in read_lines(draft.text, draft.context) if line.end >= start)
+    selected = takewhile(lambda line: line.start < max(end, start + 1), lines)
+    return list(islice(selected, MAX_LINES))
+
+
+def shift_items(draft: PlannedDraft, *, inward: bool) -> bool:
+    """Nests or unnests the caret's item, or the selected ones. Says whether any moved."""
+    offer, before = draft.offer, draft.text
     is_ours = offer and not offer.declined and offer.end == draft.cursor
-    draft.apply(edits)
-    if is_ours:  # The indent is now the writer's, but the marker still gives way.
+    lines = selected_lines(draft)
+    # Two more marks follow the edits: where the lines yet to be shifted start, and end.
+    draft.marks += [draft.cursor, lines[-1].end]
+    while draft.marks[2] <= draft.marks[3]:
+        draft.cursor = draft.marks[2]
+        draft.marks[2] = draft.line.end + 1 + draft.text.startswith("\r", draft.line.end)
+        if found := go_to_item(draft):
+            nearby, depth = found
+            run = nearby.siblings_until(depth, draft.marks[3])
+            last = list(nearby.lines_of(run[-1][0], depth))[-1]
+            draft.marks[2] = last.end + 1 + draft.text.startswith("\r", last.end)
+            draft.apply((_nesting if inward else unnesting)(nearby, depth, run) or [])
+    draft.cursor = draft.marks[0]
+    if is_ours and draft.text != before:  # The indent is the writer's; the marker still gives way.
         prefix = draft.text[draft.text.rfind("\n", 0, draft.cursor) + 1 : draft.cursor]
         start = draft.cursor - len(prefix.lstrip(" \t>"))
         draft.offer = Offer(start, start, draft.cursor, breaks=0)
         draft.types_prefixes = False
-    return True
+    return draft.text != before
 
 
-def _nesting(nearby: NearbyList) -> list[Edit] | None:
-    depth = len(nearby.line.containers) - 1
-    item = nearby.line.containers[depth]
-    if not item.previous:
+def _nesting(nearby: NearbyList, depth: int, run: list[tuple[int, Level]]) -> list[Edit] | None:
+    """Makes a run of siblings children of the item above. Returns None if there is none."""
+    first = run[0][1]
+    if not first.previous:
         return None
     above = nearby.above.containers[depth:] if nearby.above else ()
     sibling = above[1] if len(above) > 1 and above[1].is_item else None
-    indent = item.previous.width + (sibling.indent if sibling else 0)
-    moved = nearby.rewriting(0, depth, depth, indent, _marker_after(sibling, item))
-    return moved + nearby.closing_gap()
+    indent = first.previous.width + (sibling.indent if sibling else 0)
+    edits, marker = [], _marker_after(sibling, first)
+    for index, _ in run:
+        edits += nearby.rewriting(index, depth, depth, indent, marker)
+        marker = next_marker(marker)
+    return edits + nearby.renumbering(depth, first.marker, skip=len(run) - 1)
 
 
-def unnesting(nearby: NearbyList) -> list[Edit] | None:
-    """Makes the caret's item its parent's next sibling. None if it has no parent to leave."""
-    line = nearby.line
-    depth = len(line.containers) - 1
-    item, parent = line.containers[depth], line.containers[depth - 1]
-    if not depth or not parent.is_item or parent.line_start == line.start:
+def unnesting(nearby: NearbyList, depth: int, run: list[tuple[int, Level]]) -> list[Edit] | None:
+    """Makes a run of siblings follow their parent. Returns None if they have none to leave."""
+    parent = nearby.line.containers[depth - 1]
+    if not depth or not parent.is_item or parent.line_start == nearby.line.start:
         return None
-    marker = next_marker(parent.marker)
-    edits = nearby.rewriting(0, depth, depth - 1, parent.indent, marker)
-    # Its later siblings stay where they are, and so become its children.
+    edits, marker = [], parent.marker
+    for index, _ in run:
+        marker = next_marker(marker)
+        edits += nearby.rewriting(index, depth, depth - 1, parent.indent, marker)
+    # The later siblings stay where they are, and so become the last one's children.
+    (index, item), skip = run[-1], len(run) - 1
     width = parent.indent + len(spaced(item, marker))
-    markers = nearby.new_markers(depth, _marker_after(nearby.last_child(depth), item))
-    for index, later in nearby.later_siblings(depth):
+    markers = nearby.new_markers(depth, _marker_after(nearby.last_child(index, depth), item), skip)
+    for index, later in islice(nearby.later_siblings(depth), skip, None):
         indent = width + later.indent
         edits += nearby.rewriting(index, depth, depth - 1, indent, markers.get(index, later.marker))
     return edits + nearby.renumbering(depth - 1, next_marker(marker))
 
 
 def _marker_after(sibling: Level | None, item: Level) -> str:
-    """The marker for `item` when it follows `sibling`, or starts a list."""
+    """Returns the marker for `item` when it follows `sibling`, or starts a list."""
     if sibling:
         return next_marker(sibling.marker)
     return item.marker if number_of(item.marker) is None else numbered(item.marker, 1)
 
 
-def toggle_task(draft: PlannedDraft) -> bool:
-    """Ticks or unticks the caret's item. One with no box, or a plain line, becomes a task."""
-    line, cursor = draft.line, draft.cursor
-    if line.leaf != "prose":
-        return False
-    if line.prefixed and line.prefixed[-1].is_item and not line.item:
-        nearby = NearbyList(draft)
-        first = nearby.first_lines.get(nearby.line.prefixed[-1])
-        if not first:
-            return False
-        line = first
-    if box := task_box(draft.text, line):
-        draft.apply([Edit(*box.span(1), "x" if box[1] == " " else " ")])
-        draft.cursor = cursor
-    elif line.item:
-        gap = "" if draft.text[line.body - 1] in " \t" else " "
-        draft.apply([Edit(line.body, line.body, gap + "[ ] ")])
+def toggle_tasks(draft: PlannedDraft) -> bool:
+    """Makes tasks of the selected items and plain lines, or ticks or unticks them if all are."""
+    text = draft.text
+    lines = [line for line in selected_lines(draft) if line.leaf == "prose"]
+    lines = [line for line in lines if line.body < line.end or line.item] or lines[:1]
+    targets = [line for line in lines if line.item or not _is_in_item(line)]
+    if lines and lines[0] not in targets:  # The selection starts on a later line of an item.
+        draft.cursor = lines[0].body
+        found = go_to_item(draft)
+        targets += [found[0].line] if found else []
+    boxes = [box for line in targets if (box := task_box(text, line))]
+    if len(boxes) < len(targets):
+        draft.apply(_new_box(text, line) for line in targets if not task_box(text, line))
     else:
-        draft.apply([Edit(line.body, line.body, "- [ ] ")])
-    return True
+        tick = "x" if any(box[1] == " " for box in boxes) else " "
+        draft.apply(Edit(*box.span(1), tick) for box in boxes if box[1].lower() != tick)
+    return bool(targets)
+
+
+def _is_in_item(line: SourceLine) -> bool:
+    return bool(line.prefixed) and line.prefixed[-1].is_item
+
+
+def _new_box(text: str, line: SourceLine) -> Edit:
+    lead = "- " if not line.item else "" if text[line.body - 1] in " \t" else " "
+    return Edit(line.body, line.body, lead + "[ ] ")

@@ -92,7 +92,8 @@ def _leave(draft: PlannedDraft, line: SourceLine) -> None:
     text, offer = draft.text, draft.offer
     draft.move(line.end)
     nearby = NearbyList(draft)
-    edits = unnesting(nearby) if line.item else None
+    depth = len(line.containers) - 1
+    edits = unnesting(nearby, depth, nearby.siblings_until(depth, 0)) if line.item else None
     if edits is not None:
         draft.apply(edits)
         start = line.start

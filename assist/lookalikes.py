@@ -7,23 +7,28 @@ from __future__ import annotations
 
 import re
 
-from assist.commands import completes_without_backslash
+from assist.commands import FIRST_COMMANDS
 from assist.delimiters import is_wide
 
-_BEFORE_NO_BRACKET = re.compile(r"(?:[:;=]['^-]?|\^|\\(?:e|033|x1[bB])|ESC)$")
+# An emoticon's eyes, or an escape such as \e.
+_BEFORE_NO_BRACKET = re.compile(r"(?:[:;=]['^-]?|\^|\\\w+)$")
 # A mirrored or upright emoticon, or a bracket named in a tag such as <kbd>.
 _AFTER_NO_BRACKET = re.compile(r"['^-]?[:;=]|</|\^[\^_]|>_|´")
 # A bracket that is being talked about, as in "unexpected { in line 3".
 _WORDS_APART = re.compile(r" [a-z]{2,} [A-Za-z0-9]")
-_SHELL_COMMAND = re.compile(r"\b(?:echo|printf|cd|ls|rm) $")
+# The rest of a terminal's control sequence, as in ESC[0m.
+_CONTROL_SEQUENCE = re.compile(r"\??[0-9;]+[A-Za-z]")
 _AMOUNT = re.compile(r"[0-9] $")
-_WORD = re.compile(r"[A-Za-z]+")
+# Numbers, signs and short names, and then a command. A path or a string's \n is not that.
+_LEADS_TO_COMMAND = re.compile(
+    r"(?![A-Z]{2})(?:[-+*/=<>^_(){}\[\]|.,!0-9 ]|(?<![A-Za-z])[A-Za-z]{1,2}(?! +[A-Za-z\\]))+"
+    r"\\(?:[A-Za-z]{2}|[A-Za-z]?\Z|[,;!{])"
+)
 _VARIABLE = re.compile(
     r"""[A-Za-z](?:[A-Za-z0-9"/;)\n]|[_.][A-Za-z]{2}|[,.:?]? +[A-Za-z]{2}|[.?] |->)|[-+][0-9\s]"""
 )
-_GLOB_OR_PARAMETER = re.compile(
-    r"(?:args|kwargs|argv|nix)\b|[A-Za-z0-9-]+(?:[/_=;\[]|\.[A-Za-z]| [-+]?=)"
-)
+# Only its name tells `**kwargs` from the start of bold text.
+_GLOB_OR_PARAMETER = re.compile(r"(?:kw)?arg[sv]\b|[A-Za-z0-9-]+(?:[/_=;\[]|\.[A-Za-z]| [-+]?=)")
 
 
 def may_precede(before: str, mark: str) -> bool:
@@ -31,8 +36,6 @@ def may_precede(before: str, mark: str) -> bool:
     char = before[-1:]
     if mark == "`":  # Not in don`t, nor in (´・ω・`).
         return not (char.isascii() and char.isalnum()) and "´" not in before and char != "\\"
-    if _SHELL_COMMAND.search(before):
-        return False
     if char.isalpha():  # Chinese has no spaces, but 长*宽 is a product and 好的~~ a tone of voice.
         return is_wide(char) and mark in ("**", "$", "$$")
     return not char.strip() or char in "([{\"'“‘«—–|" or is_wide(char)
@@ -52,9 +55,14 @@ def makes_dollar_literal(before: str) -> bool:
     return bool(_AMOUNT.search(before))
 
 
+def leads_to_command(body: str) -> bool:
+    """Says whether `body`, after one dollar sign, is a little algebra and then a LaTeX command."""
+    return not body.startswith(("{", " ")) and bool(_LEADS_TO_COMMAND.match(body))
+
+
 def starts_like_math(body: str) -> bool:
     """Says whether `body`, after one dollar sign, can only be the start of a formula."""
-    if not body or (_WORD.fullmatch(body) and completes_without_backslash(body)):
+    if any(name.startswith(body) for name in FIRST_COMMANDS) or leads_to_command(body):
         return True
     first = body[0]
     if first.isalpha():
@@ -76,8 +84,8 @@ def disproves(before: str, opener: str, body: str) -> bool:
     if opener.startswith("```"):
         return "`" in body.partition("\n")[0]
     if opener[:1] in ("*", "~"):
-        starts_text = first.isalpha() or (opener != "*" and (first.isalnum() or first in "[(`$“「"))
+        starts_text = first.isalnum() or first in "[(`$“「"
         return not starts_text or bool(_GLOB_OR_PARAMETER.match(body))
-    if _WORDS_APART.match(body):
+    if _WORDS_APART.match(body) or (opener == "[" and _CONTROL_SEQUENCE.match(body)):
         return True
     return opener in ("(", "[", "{") and bool(_AFTER_NO_BRACKET.match(body))

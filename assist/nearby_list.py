@@ -45,27 +45,28 @@ class NearbyList:
         self._text = draft.text
         shape = _shape(draft.line)
         # A prologue's markers are made up, so read the real ones where they are in reach.
-        for context in (_earlier_context(draft), draft.context):
-            self._read_to(draft.cursor, context)
+        for self.context in (_earlier_context(draft), draft.context):
+            self._read_to(draft.cursor)
             if _shape(self.line) == shape:
                 break
 
-    def _read_to(self, cursor: int, context: Context) -> None:
-        lines = read_lines(self._text, context)
+    def _read_to(self, cursor: int) -> None:
+        lines = read_lines(self._text, self.context)
         # The last line with any text before the caret's.
         self.above: SourceLine | None = None
-        # The line that starts each earlier item, where it is in reach.
-        self.first_lines: dict[Level, SourceLine] = {}
         for line in lines:
             if cursor <= line.end:
                 break
-            if line.item:
-                self.first_lines[line.item] = line
             if self._text[line.start : line.start + 200].partition("\n")[0].strip(" \t\r>"):
                 self.above = line
         self.line = line
         self._read = [line]
         self._unread = islice(lines, MAX_LINES)
+
+    def at(self, draft: PlannedDraft, position: int) -> NearbyList:
+        """Moves the caret back to a line that this has read, and reads around that one."""
+        draft.context, draft.cursor = self.context, position
+        return NearbyList(draft)
 
     def _lines(self, first: int = 0) -> Iterator[tuple[int, SourceLine]]:
         while True:
@@ -87,31 +88,41 @@ class NearbyList:
                 current = found
                 yield index, found
 
-    def last_child(self, depth: int) -> Level | None:
-        """The last item directly inside the caret's container at `depth`, from the caret on."""
-        children = [line.containers[depth + 1 :] for line in self._lines_of(0, depth)]
+    def siblings_until(self, depth: int, end: int) -> list[tuple[int, Level]]:
+        """Returns the caret's item at `depth`, and the later siblings that start by `end`."""
+        later = takewhile(lambda found: found[1].line_start <= end, self.later_siblings(depth))
+        return [(0, self.line.containers[depth]), *later]
+
+    def last_child(self, index: int, depth: int) -> Level | None:
+        """Returns the last item directly inside the one at `depth` on line `index`."""
+        children = [line.containers[depth + 1 :] for line in self.lines_of(index, depth)]
         return next((c[0] for c in reversed(children) if c and c[0].is_item), None)
 
-    def _lines_of(self, index: int, depth: int) -> Iterator[SourceLine]:
+    def lines_of(self, index: int, depth: int) -> Iterator[SourceLine]:
         owner = self._read[index].containers[depth : depth + 1]
         lines = (line for _, line in self._lines(index))
         return takewhile(lambda line: line.containers[depth : depth + 1] == owner, lines)
 
-    def new_markers(self, depth: int, first: str) -> dict[int, str]:
-        """Numbers the consecutive later siblings from `first` on. The keys are line indexes."""
+    def new_markers(self, depth: int, first: str, skip: int = 0) -> dict[int, str]:
+        """Numbers the consecutive later siblings from `first` on. The keys are line indexes.
+
+        The first `skip` of them are leaving the list, and get no number.
+        """
         previous = self.line.containers[depth].marker
         markers: dict[int, str] = {}
         if number_of(previous) is None or number_of(first) is None:
             return markers
-        for index, item in self.later_siblings(depth):
-            if item.marker != next_marker(previous):
-                break
-            markers[index], previous, first = first, item.marker, next_marker(first)
+        for count, (index, item) in enumerate(self.later_siblings(depth)):
+            if count >= skip:
+                if item.marker != next_marker(previous):
+                    break
+                markers[index], first = first, next_marker(first)
+            previous = item.marker
         return markers
 
-    def renumbering(self, depth: int, first: str) -> list[Edit]:
+    def renumbering(self, depth: int, first: str, skip: int = 0) -> list[Edit]:
         edits = []
-        for index, marker in self.new_markers(depth, first).items():
+        for index, marker in self.new_markers(depth, first, skip).items():
             item = self._read[index].containers[depth]
             edits += self.rewriting(index, depth, depth, item.indent, marker)
         return edits
@@ -136,7 +147,7 @@ class NearbyList:
             return [Edit(start, start + len(marker), marker)] if marker != item.marker else []
         return [
             self._replacing(line, level, depth, prefix if line is first else " " * len(prefix))
-            for line in self._lines_of(index, depth)
+            for line in self.lines_of(index, depth)
             if len(line.edges) > depth + 1
         ]
 
@@ -145,6 +156,20 @@ class NearbyList:
         old = self._text[line.start : end].expandtabs(4)
         new = old[: line.edges[level]] + prefix + old[line.edges[depth + 1] :]
         return Edit(line.start, end, new)
+
+
+def go_to_item(draft: PlannedDraft) -> tuple[NearbyList, int] | None:
+    """Moves the caret to the first line of its item, and returns the list and the item's depth."""
+    line = draft.line
+    levels = line.containers if line.body < line.end else line.prefixed
+    depth = max((depth for depth, level in enumerate(levels) if level.is_item), default=None)
+    if depth is None:
+        return None
+    nearby = NearbyList(draft)
+    start = nearby.line.containers[depth].line_start
+    if start < 0:
+        return None
+    return nearby if start == line.start else nearby.at(draft, start), depth
 
 
 def _shape(line: SourceLine) -> list[int]:

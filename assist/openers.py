@@ -10,38 +10,62 @@ from assist.draft import MAX_PAIRS, Edit, PlannedDraft
 from assist.prefixes import continuation
 from assist.regions import Region, region_at
 
+OPENERS = "([{`$*~"
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
 _DOUBLING = "*_~$`"
 _RUN = re.compile(r"(?:\*+|\$+|~+|`+)\Z")
-# Alone these are as often a glob or a shell variable, so the next character decides.
-_LATE_OPENERS = ("*", "**", "***", "$$")
+# In mid-line these are as often a glob or a shell variable, so the next character decides.
+_LATE_OPENERS = ("**", "***", "$$")
+_LEFT = re.compile(r"\\left(\\?)\Z")
+_DOLLAR_BEHIND = re.compile(r"\$([^$\n]+)\Z")
 
 
-def may_open(before: str, char: str) -> bool:
-    """Quickly rules out most characters as openers. `before` is the one before the caret."""
-    return char in "([{*~$`" or before in ("*", "$")
+def may_open(text: str, cursor: int, char: str) -> bool:
+    """Quickly rules out most characters as the last of an opener."""
+    return char in OPENERS or char in "\\|" or text[cursor - 1 : cursor] in ("*", "$")
 
 
-def type_opening(draft: PlannedDraft, char: str) -> None:
-    """Types `char`, with a closer if that makes an opener beyond doubt."""
+def type_opening(draft: PlannedDraft, char: str, pairs: str) -> None:
+    """Types `char`, with a closer if that makes an opener beyond doubt, and one of `pairs`."""
     cursor, opener, closer = draft.cursor, "", ""
     body = cursor + 1
-    if may_open(draft.before(1), char) and len(draft.pairs) < MAX_PAIRS:
+    if pairs and may_open(draft.text, cursor, char) and len(draft.pairs) < MAX_PAIRS:
         match = _RUN.search(draft.before(5))
         run = match[0] if match else ""
-        if run + char == "```" and _open_fence(draft):
+        if run + char == "```" and char in pairs and _open_fence(draft):
             return
-        if char in BRACKETS:
-            opener, closer = _bracket_pair(draft, char)
+        if char in BRACKETS or char == "|":
+            if char.replace("|", "(") in pairs:
+                opener, closer = _bracket_pair(draft, char)
         elif char in "*~$`":
             opener = run + char if run.endswith(char) else char
-            if _opens_at_once(draft, opener) and _mark_opens(draft, opener, body - len(opener)):
-                closer = opener
-        elif run in _LATE_OPENERS and _opens_late(draft, run, char):
+            is_opener = char in pairs and _opens_at_once(draft, opener)
+            closer = opener if is_opener and _mark_opens(draft, opener, body - len(opener)) else ""
+        elif run in _LATE_OPENERS and run[0] in pairs and _opens_late(draft, run, char):
             opener, closer, body = run, run, cursor
+        elif char == "\\" and "$" in pairs:
+            _close_proved_formula(draft)
     draft.insert(char)
     if closer:
         draft.open_pair(opener, closer, body=body).sealed = opener == "`"
+
+
+def _close_proved_formula(draft: PlannedDraft) -> None:
+    """Closes a formula such as `$2x+`, which could have been a price until its backslash."""
+    cursor = draft.cursor
+    dollar = _DOLLAR_BEHIND.search(draft.text, max(0, cursor - 200), cursor)
+    if not dollar or not lookalikes.leads_to_command(dollar[1] + "\\"):
+        return
+    body = dollar.start(1)
+    inner = [pair for pair in draft.pairs if pair.body >= body]
+    if any(pair.is_math or pair not in draft.closers_ahead() for pair in inner):
+        return
+    region = region_at(draft)
+    if not (region.kind == "math" and region.certain) and _mark_opens(draft, "$", body - 1):
+        # Our brackets inside the formula close before it does.
+        draft.move(inner[0].end if inner else cursor)
+        draft.open_pair("$", "$", body=body)
+        draft.cursor, draft.pairs = cursor, draft.pairs + inner
 
 
 def _open_fence(draft: PlannedDraft) -> bool:
@@ -69,6 +93,11 @@ def _bracket_pair(draft: PlannedDraft, char: str) -> tuple[str, str]:
     escaped = is_escaped(draft.text, draft.cursor)
     if not _has_room(draft, region):
         return "", ""
+    left = _LEFT.search(draft.before(6)) if region.kind == "math" else None
+    if left and left[1] + char in ("(", "[", "|", "\\{", "\\|"):
+        return left[1] + char, "\\right" + left[1] + BRACKETS.get(char, char)
+    if char == "|":
+        return "", ""
     if region.kind == "math":
         if escaped:
             return ("\\{", "\\}") if char == "{" else ("", "")
@@ -77,12 +106,10 @@ def _bracket_pair(draft: PlannedDraft, char: str) -> tuple[str, str]:
         return "", ""
     if escaped:
         return "\\" + char, "\\" + BRACKETS[char]
-    return ("", "") if lookalikes.makes_bracket_literal(draft.before(4)) else (char, BRACKETS[char])
+    return ("", "") if lookalikes.makes_bracket_literal(draft.before(5)) else (char, BRACKETS[char])
 
 
 def _opens_at_once(draft: PlannedDraft, opener: str) -> bool:
-    if opener == "*":
-        return draft.before(1) in ("", "\n")
     if opener == "$$":
         return draft.line.body == draft.cursor - 1
     if opener == "$":

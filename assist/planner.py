@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
-from functools import cache
+from collections.abc import Iterable
 
-from assist import closers, formulas, items, lists, openers, prefixes
-from assist.commands import COMMON_COMMANDS
+from assist import completion, literals, openers, pasting, prefixes
 from assist.draft import PlannedDraft
 from assist.grammar import host_command_end
-from assist.values import Context, EditPlan
-
-_NEWLINES = ("newline", "soft-newline")
-_NAMED_KEYS = (*_NEWLINES, "tab", "shift-tab", "backspace", "toggle-task")
+from assist.keys import NAMED_KEYS, NEWLINES, Circumstances, Settings, press, press_over_selection
+from assist.table_text import Width, unicode_width
+from assist.values import Candidates, Context, EditPlan
 
 
 class Planner:
@@ -21,12 +20,25 @@ class Planner:
     Tell it of every key. It expects the editor to apply the plan, or else to do the key's
     ordinary action; on finding any other source or caret it gives up what it owned.
 
-    `commands` is called when Tab first needs it, for the LaTeX commands to complete: each
-    name, without its backslash, with its number of arguments.
+    `commands` is called when first needed, for the LaTeX commands to complete: each name,
+    without its backslash, with its number of arguments. `environments` likewise gives names.
+    `pairs` holds the openers that get a closer. `literal` holds regular expressions for tokens
+    that get no assistance. `width` counts a text's columns, for padding tables.
     """
 
-    def __init__(self, commands: formulas.Commands | None = None) -> None:
-        self._commands = cache(commands or (lambda: COMMON_COMMANDS))
+    def __init__(
+        self,
+        commands: completion.Commands | None = None,
+        *,
+        environments: completion.Environments | None = None,
+        pairs: str = openers.OPENERS,
+        literal: Iterable[str | re.Pattern[str]] = (),
+        width: Width = unicode_width,
+    ) -> None:
+        vocabulary = completion.Vocabulary(commands, environments)
+        self._settings = Settings(vocabulary, pairs, [re.compile(each) for each in literal], width)
+        # The text is a file: code in its fences is indented, and it is never a host's command.
+        self.edits_file = False
         self.reset()
 
     def reset(self) -> None:
@@ -46,49 +58,76 @@ class Planner:
         selection: tuple[int, int] | None = None,
         context: Context | None = None,
         passive: bool = False,
+        host_completes: bool = False,
     ) -> EditPlan | None:
         """Returns the edit for `key`, or None for its ordinary action.
 
-        `key` is a typed character, "newline", "soft-newline", "tab", "shift-tab", "backspace"
-        or "toggle-task". With `passive`, for keys that may not have been typed one by one,
-        nothing new is added, but what was added before still gives way to them.
+        `key` is a typed character or one of `NAMED_KEYS`. With `passive`, for keys that may not
+        have been typed one by one, nothing new is added, but what was added before still gives
+        way to them. With `host_completes`, Tab in an item's text is left to the host's completer.
         """
-        if not all(0 <= offset <= len(source) for offset in (cursor, *(selection or ()))):
-            raise ValueError(f"the caret or selection is outside the {len(source)} characters")
+        start, end = _range(source, cursor, selection)
         draft = self._resume(source, cursor)
         self.reset()
-        if (len(key) != 1 and key not in _NAMED_KEYS) or host_command_end(source):
+        context = self._context(source, start, context)
+        if not context or (len(key) != 1 and key not in NAMED_KEYS):
             return None
-        if source[max(0, cursor - 1) : cursor + 1] == "\r\n":
-            return None
-        context = context if context and context.start <= cursor else Context()
-        if selection and selection[0] != selection[1]:
-            start, end = sorted(selection)
-            return None if passive else self._over_selection(source, start, end, key, context)
-        if not draft:
-            before = source[max(0, cursor - 1) : cursor]
-            if passive or (len(key) == 1 and not openers.may_open(before, key)):
+        if start < end or not draft:
+            is_plain = start == end and len(key) == 1 and not openers.may_open(source, cursor, key)
+            if passive or is_plain:
                 return None
-            draft = PlannedDraft(source, cursor)
+            draft = PlannedDraft(source, start)
+        draft.begin(context, end)
+        now = Circumstances(passive, host_completes, self.edits_file)
+        if start < end:
+            acted = press_over_selection(draft, key, self._settings, now)
+            return self._checked(draft, source, backward=cursor == start) if acted else None
 
-        draft.begin(context)
-        acted = self._press(draft, key, passive)
+        acted = press(draft, key, self._settings, now)
         plan = draft.plan(source)
         if key == "backspace" and plan == EditPlan(cursor - 1, cursor, "", cursor - 1):
             self._deleting, acted = True, False
-        typed = "\n" if key in _NEWLINES else key
+        typed = "\n" if key in NEWLINES else key
         if not acted or plan == EditPlan(cursor, cursor, typed, cursor + 1):
             if self._deleting or len(typed) == 1 or plan == EditPlan(cursor, cursor, "", cursor):
                 self._keep(draft, source)
             return None
-        return self._checked(draft, source, plan)
+        return self._checked(draft, source)
+
+    def plan_paste(
+        self,
+        source: str,
+        cursor: int,
+        text: str,
+        *,
+        selection: tuple[int, int] | None = None,
+        context: Context | None = None,
+    ) -> EditPlan | None:
+        """Returns the edit for pasting `text`, or None for an ordinary paste."""
+        start, end = _range(source, cursor, selection)
+        draft = PlannedDraft(source, start) if start < end else self._resume(source, cursor)
+        context = self._context(source, start, context)
+        if draft and context:
+            draft.begin(context)
+            tokens = literals.tokens_near(self._settings.literal, source, start)
+            if start == end:
+                acted = pasting.paste_item(draft, text)
+            else:
+                is_literal = any(start < token.stop and token.start < end for token in tokens)
+                acted = not is_literal and pasting.paste_link(draft, end, text)
+            if acted:
+                self.reset()
+                return self._checked(draft, source)
+        if start == end:
+            self.expect_insertion(source, cursor, text)
+        return None
 
     def expect_insertion(self, source: str, cursor: int, text: str) -> None:
         """Says that `text` is about to be pasted at the caret, so that our closers stay ours."""
         draft = self._resume(source, cursor)
         self.reset()
         if draft:
-            draft.offer = draft.wrapped = None
+            draft.offer = draft.wrapped = draft.completion = None
             draft.insert(text)
             self._keep(draft, source)
 
@@ -97,6 +136,25 @@ class Planner:
         draft = self._resume(source, cursor)
         ahead = draft.closers_ahead() if draft else []
         return (ahead[-1].body - len(ahead[-1].opener), ahead[-1].end) if ahead else None
+
+    def candidates(
+        self, source: str, cursor: int, *, context: Context | None = None
+    ) -> Candidates | None:
+        """Returns what Tab would offer for a half-typed LaTeX name, or is cycling through."""
+        draft = self._resume(source, cursor) or PlannedDraft(source, cursor)
+        if not (draft.completion or completion.may_be_half_typed(source, cursor)):
+            return None
+        if context := self._context(source, cursor, context):
+            draft.begin(context)
+        return completion.candidates(draft, self._settings.vocabulary) if context else None
+
+    def _context(self, source: str, position: int, given: Context | None) -> Context | None:
+        """Returns where to start reading, or None if there is no assistance at `position`."""
+        command_end = 0 if self.edits_file else host_command_end(source)
+        if 0 < command_end >= position or source[max(0, position - 1) : position + 1] == "\r\n":
+            return None
+        first = command_end + bool(command_end)
+        return given if given and first <= given.start <= position else Context(first)
 
     def _resume(self, source: str, cursor: int) -> PlannedDraft | None:
         """Returns what we remember of the draft, if the editor has the text that we expected."""
@@ -119,64 +177,24 @@ class Planner:
         if draft.is_worth_keeping:
             self._expected, self._pending = draft, source
 
-    def _checked(self, draft: PlannedDraft, source: str, plan: EditPlan) -> EditPlan | None:
+    def _checked(
+        self, draft: PlannedDraft, source: str, *, backward: bool = False
+    ) -> EditPlan | None:
+        """Returns the draft's plan, unless that would split a character from its marks."""
+        plan = draft.plan(source, backward=backward)
         edges = [(source, plan.start), (source, plan.end), (draft.text, plan.cursor)]
         if any(_extends_cluster(text, offset) for text, offset in edges):
             return None
         self._keep(draft, source)
         return plan
 
-    def _over_selection(
-        self, source: str, start: int, end: int, key: str, context: Context
-    ) -> EditPlan | None:
-        draft = PlannedDraft(source, start)
-        draft.begin(context if context.start <= start else Context())
-        if key in _NEWLINES:
-            draft.delete(start, end)
-            acted = lists.break_line(draft, soft=key == "soft-newline")
-        else:
-            acted = len(key) == 1 and openers.wrap_selection(draft, start, end, key)
-        return self._checked(draft, source, draft.plan(source)) if acted else None
 
-    def _press(self, draft: PlannedDraft, key: str, passive: bool) -> bool:
-        """Does what `key` does, its ordinary action included. False if it is the host's."""
-        if len(key) == 1:
-            _type(draft, key, passive)
-            return True
-        draft.wrapped = None
-        closers.continue_closer(draft, key)
-        if key in _NEWLINES:
-            prefixes.before_newline(draft)
-            closers.before_newline(draft)
-            if passive or not lists.break_line(draft, soft=key == "soft-newline"):
-                draft.insert("\n")
-            return True
-        if key == "backspace":
-            if closers.delete_empty_pair(draft) or (not passive and lists.delete_marker(draft)):
-                return True
-            if draft.cursor:
-                draft.delete(draft.cursor - 1, draft.cursor)
-                return True
-        if passive or key == "backspace":
-            return False
-        if key == "tab":
-            return formulas.tab(draft, self._commands) or items.shift_item(draft, inward=True)
-        if key == "shift-tab":
-            return formulas.shift_tab(draft) or items.shift_item(draft, inward=False)
-        return items.toggle_task(draft)
-
-
-def _type(draft: PlannedDraft, char: str, passive: bool) -> None:
-    if openers.wrap_again(draft, char) or closers.continue_closer(draft, char):
-        return
-    prefixes.yield_to_typed(draft, char)
-    if closers.type_closing(draft, char):
-        return
-    closers.take_back_disproved(draft, char)
-    if passive:
-        draft.insert(char)
-    else:
-        openers.type_opening(draft, char)
+def _range(source: str, cursor: int, selection: tuple[int, int] | None) -> tuple[int, int]:
+    """Returns the selection's start and end. With nothing selected, both are the caret."""
+    if not all(0 <= offset <= len(source) for offset in (cursor, *(selection or ()))):
+        raise ValueError(f"the caret or selection is outside the {len(source)} characters")
+    is_selecting = selection and selection[0] != selection[1]
+    return (min(selection), max(selection)) if selection and is_selecting else (cursor, cursor)
 
 
 def _extends_cluster(text: str, offset: int) -> bool:

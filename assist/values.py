@@ -13,6 +13,8 @@ class EditPlan:
     end: int
     insert: str
     cursor: int
+    # If this is set, the text between it and `cursor` stays selected.
+    anchor: int | None = None
 
     def apply(self, source: str) -> str:
         return source[: self.start] + self.insert + source[self.end :]
@@ -28,3 +30,14 @@ class Context:
 
     start: int = 0
     prologue: str = ""
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Lists the LaTeX names that start with `prefix`, in the order in which Tab takes them."""
+
+    prefix: str
+    names: tuple[str, ...]
+    # The index of the name that Tab has put in the text, if it has.
+    chosen: int | None
+    are_environments: bool

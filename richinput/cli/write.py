@@ -8,7 +8,8 @@ from argparse import Namespace
 from richinput.cli import source
 from richinput.cli.console import NoTerminal, load_config, on_terminal, print_visibly
 from richinput.files.encoding import utf_8_bytes
-from richinput.ui.session import prompt
+from richinput.ui.keys.help import KeyHint
+from richinput.ui.session import MarkdownSession
 
 
 def run(arguments: Namespace) -> int:
@@ -16,7 +17,9 @@ def run(arguments: Namespace) -> int:
     text = "" if sys.stdin.isatty() else source.read(source.STDIN).removesuffix("\n")
     try:
         with on_terminal():
-            text = prompt("> ", default=text, config=config)
+            session = MarkdownSession("> ", config=config)
+            session._attachment._field.addons.append(KeyHint(config))
+            text = session.prompt(default=text)
     except NoTerminal:
         if not text:
             raise

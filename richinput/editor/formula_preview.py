@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections import Counter, deque
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from richinput.editor.candidate_row import candidate_row
 from richinput.editor.formula_finder import Formula, formula_at, still_typed
 from richinput.editor.projection import Projection
 from richinput.editor.viewport import View
@@ -15,6 +16,9 @@ from richinput.lines.spans import blank, is_picture, printable, split_at_column,
 from richinput.lines.wrap import wrap
 from richinput.rendering.pictures import Picture, PictureLookup, PictureRequest
 from richinput.text.metrics import Metrics
+
+if TYPE_CHECKING:
+    from assist.values import Candidates
 
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 _REMEMBERED_VERSIONS = 16
@@ -40,7 +44,10 @@ class FormulaPreview:
         self._good: deque[str] = deque(maxlen=_REMEMBERED_VERSIONS)
         self._typeset: PictureRequest | None = None
 
-    def of(self, projection: Projection, view: View) -> Preview | None:
+    def of(
+        self, projection: Projection, view: View, candidates: Candidates | None
+    ) -> Preview | None:
+        """`candidates` are for a half-typed name at the caret, and show in place of a fault."""
         draft, caret, last = projection.draft, view.caret, self._last
         formula = formula_at(draft, caret, projection.options)
         if formula is None and last:
@@ -49,6 +56,8 @@ class FormulaPreview:
             self._good.clear()
             self._typeset = None
         self._last = formula
+        if formula is None and candidates and candidates.are_environments:
+            formula = Formula(caret - len(candidates.prefix) - 1, caret, "\\begin{", False)
         if formula is None or not formula.tex.strip():
             return None
         if projection.is_masked(formula.start, formula.end):
@@ -56,16 +65,23 @@ class FormulaPreview:
         start, end = view.cell_of(formula.start), view.cell_of(formula.end - 1)
         first_row, column = start or (0, 0)
         last_row = max(view.cursor.row, end.row) if end else len(view.rows) - 1
-        rows = self._rows(formula, projection)
+        rows = self._rows(formula, projection, candidates)
         return Preview(rows, formula.is_display, column, first_row, last_row)
 
-    def _rows(self, formula: Formula, projection: Projection) -> list[Spans]:
+    def _rows(
+        self, formula: Formula, projection: Projection, candidates: Candidates | None
+    ) -> list[Spans]:
         from richinput.rendering.formulas import formula_fault
 
         if rows := self._draw(formula.tex, formula.is_display, projection):
             if formula.tex not in self._good:
                 self._good.append(formula.tex)
-            return rows
+            is_cycling = candidates and candidates.chosen is not None
+            return (
+                _with_candidates(rows, candidates, projection)
+                if candidates and is_cycling
+                else rows
+            )
         # A version with a command that is gone is passed over, as `\le` is on the way to `\left`.
         commands = Counter(_COMMAND.findall(formula.tex))
         versions = (
@@ -74,6 +90,8 @@ class FormulaPreview:
         tex = next(versions, None)
         stale = self._draw(tex, formula.is_display, projection) if tex else None
         rows = [tuple(map(_dimmed, row)) for row in stale or [()]]
+        if candidates and (candidates.prefix or candidates.are_environments):
+            return _with_candidates(rows, candidates, projection)
         reason = Span(f"✗ {formula_fault(formula.tex, projection.options)}", "error")
         rows[-1] += (*blank(2 * bool(rows[-1])), reason)
         return rows
@@ -97,6 +115,19 @@ class FormulaPreview:
         elif picture and self._typeset:
             return lookup(self._typeset)
         return picture
+
+
+def _with_candidates(
+    rows: list[Spans], candidates: Candidates, projection: Projection
+) -> list[Spans]:
+    """Puts the candidates beside the last row. If that row leaves too little room, it gives way."""
+    metrics, room = projection.metrics, projection.width - 2 * len(_LEFT_EDGE.text)
+    last = (*rows[-1], *blank(3)) if rows[-1] else ()
+    if width_of(last, metrics) > room // 2:
+        rows, last = [*rows, ()] if len(rows) > 1 else rows, ()
+    room -= width_of(last, metrics)
+    listed = candidate_row(candidates, projection.options.config.macros, room, metrics)
+    return [*rows[:-1], last + listed]
 
 
 def _dimmed(span: Span) -> Span:

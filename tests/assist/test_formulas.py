@@ -34,6 +34,32 @@ from assist import Planner
         ("$\\begin{cases}⇥a⇥", "$\\begin{cases} a \\end{cases}‸$"),
         ("$\\begin{cases}⇥a \\end{cases}$", "$\\begin{cases} a \\end{cases}$‸"),
         ("$\\begin{arr⇥", "$\\begin{array}{‸} \\end{array}$"),
+        ("$\\the⇥x", "$\\theta x‸$"),
+        ("$\\the⇥2", "$\\theta2‸$"),
+        ("$\\the⇥ x", "$\\theta x‸$"),
+        ("$\\fr⇥x", "$\\frac{x‸}{}$"),
+        ("$\\pa⇥", "$\\partial‸$"),
+        ("$\\pa⇥⇥", "$\\parallel‸$"),
+        ("$\\pa⇥⇥⇥", "$\\partial‸$"),
+        ("$\\pa⇥⇤x", "$\\parallel x‸$"),
+        ("$\\math⇥⇥R}", "$\\mathbb{R}‸$"),
+        ("$\\t⇥⇥", "$\\times‸$"),
+        ("$\\si⇥⇥", "$\\sin‸$"),
+        ("$\\fr⇥\\si⇥⇥", "$\\frac{\\sigma}{‸}$"),
+        ("$\\fr⇥⇥", "$\\frac{}{‸}$"),
+        ("$\\begin{a⇥", "$\\begin{aligned} ‸ \\end{aligned}$"),
+        ("$\\begin{a⇥⇥⇥", "$\\begin{array}{‸} \\end{array}$"),
+        ("\\begin{a⇥⇥", "\\begin{align}\n‸\n\\end{align}"),
+        ("$\\left(x", "$\\left(x‸\\right)$"),
+        ("$\\left\\{x", "$\\left\\{x‸\\right\\}$"),
+        ("$\\left|x", "$\\left|x‸\\right|$"),
+        ("$\\left[x⇥", "$\\left[x\\right]‸$"),
+        ("$\\left(x^{2⇥⇥", "$\\left(x^{2}\\right)‸$"),
+        ("$\\left(x\\right)", "$\\left(x\\right)‸$"),
+        ("$\\left(x\\right]", "$\\left(x\\right]‸$"),
+        ("$\\left\\{x\\right\\rangle", "$\\left\\{x\\right\\rangle‸$"),
+        ("$\\left(x\\rightarrow", "$\\left(x\\rightarrow‸\\right)$"),
+        ("$\\left(⌫", "$\\left‸$"),
         ("\\begin{align*}⇥", "\\begin{align*}\n‸\n\\end{align*}"),
         ("> $$\n\\beg⇥pm⇥", "> $$\n> \\begin{pmatrix}\n> ‸\n> \\end{pmatrix}\n> $$"),
     ],
@@ -47,6 +73,8 @@ def test_tab(script, expected):
     [
         ("$\\fr‸{a}{b}$", "$\\frac‸{a}{b}$"),
         ("so $2\\fr‸", "so $2\\frac{‸}{}"),
+        ("$a+\\fr‸b$", "$a+\\frac{‸}{}b$"),
+        ("$a+\\the‸b$", "$a+\\theta‸ b$"),
         ("$\\sqrt[3‸]{x}$", "$\\sqrt[3]{x‸}$"),
         ("$\\frac{a‸\\}}{b}$", "$\\frac{a\\}}{b‸}$"),
     ],
@@ -58,14 +86,13 @@ def test_tab_in_a_formula_that_was_already_there(before, after):
 @pytest.mark.parametrize(
     "marked",
     [
-        "$\\p‸$",
-        "$\\math‸$",
         "$\\zzz‸$",
         "$\\alpha‸$",
         "$\\in‸$",
         "$al‸$",
         "$inft‸$",
-        "$\\fr‸om$",
+        "$\\fr‸ac$",
+        "$a\\\\fr‸$",
         "$\\frac‸{a}{b}$",
         "$\\begin{cases}‸ a \\end{cases}$",
         "\\fr‸",
@@ -86,3 +113,21 @@ def test_the_editors_commands_are_fetched_once_and_only_when_needed():
     assert not calls
     assert str(Typist(planner=planner).type("$\\tri⇥\\fro⇥")) == "$\\triple{\\frown‸}{}{}$"
     assert calls == [1]
+
+
+def candidates(script, into="‸"):
+    typist = Typist(into).type(script)
+    found = typist.planner.candidates(typist.source, typist.cursor)
+    return found and (found.names[:2], found.chosen)
+
+
+def test_candidates_are_listed_in_the_order_that_tab_takes_them():
+    assert candidates("$\\pa") == (("partial", "parallel"), None)
+    assert candidates("$\\pa⇥⇥") == (("partial", "parallel"), 1)
+    assert candidates("\\pa", "$a+‸b$") == (("partial", "parallel"), None)
+    assert candidates("$\\begin{a") == (("aligned", "align"), None)
+
+
+@pytest.mark.parametrize("script", ["\\pa", "`\\pa", "$\\zz", "$\\pa⇥ ", "$\\fr⇥", "!x $\\pa"])
+def test_no_candidates_here(script):
+    assert candidates(script) is None

@@ -55,6 +55,47 @@ CASES = {
         ("1. a\n   1. ‸b\n   2. c\n2. d", "⇤", "1. a\n2. ‸b\n   1. c\n3. d"),
         ("1. a\n2. ‸b\n   x\n3. c", "⇥⇤", "1. a\n2. ‸b\n   x\n3. c"),
     ],
+    "continues below a command": [("/ask `\n- a‸", "\n(", "/ask `\n- a\n- (‸)")],
+    "nests from anywhere in an item": [
+        ("- a\n- b‸", "⇥", "- a\n  - b‸"),
+        ("- a\n- b\n  c‸d", "⇥", "- a\n  - b\n    c‸d"),
+        ("- a\n  - b\n\n    c‸", "⇤", "- a\n- b\n\n  c‸"),
+        ("- a\n- ‸", "(b⇥)", "- a\n  - (b)‸"),
+    ],
+    "nests a selection": [
+        ("1. a\n2. ¦b\n3. c‸\n4. d", "⇥", "1. a\n   1. ¦b\n   2. c‸\n2. d"),
+        ("1. a\n2. ‸b\n3. c¦\n4. d", "⇥⇤", "1. a\n2. ‸b\n3. c¦\n4. d"),
+        ("- a\n¦- b\n  - c\n‸- d", "⇥", "- a\n¦  - b\n    - c\n‸- d"),
+        ("- a\n  - b\n  - ¦c\n- d‸", "⇥", "- a\n  - b\n    - ¦c\n  - d‸"),
+        ("- a\r\n  - ¦b\r\n  - c‸\r\n  - d", "⇤", "- a\r\n- ¦b\r\n- c‸\r\n  - d"),
+    ],
+    "moves": [
+        ("1. a\n2. b‸\n   - c\n3. d", "⇡", "1. b‸\n   - c\n2. a\n3. d"),
+        ("9. a\n   x‸\n10. b\n    y", "⇣", "9. b\n   y\n10. a\n    x‸"),
+        ("- a‸\n\n- b\n\nend", "⇣", "- b\n\n- a‸\n\nend"),
+        ("> - a\n>\n> - [x] b‸", "⇡", "> - [x] b‸\n>\n> - a"),
+        ("- - a\n  - b‸", "⇡", "- - b‸\n  - a"),
+        ("- a\r\n- b‸\r\n", "⇡", "- b‸\r\n- a\r\n"),
+        ("¦- a\n- b\n‸- c\n", "⇣", "- c\n¦- a\n- b\n‸"),
+        ("- a\n- ¦b\n- c‸", "⇡", "- ¦b\n- c‸\n- a"),
+    ],
+    "formats": [
+        ("1. a\n1. b‸\n   5. c\n1. d", "≡", "1. a\n2. b‸\n   5. c\n3. d"),
+        (
+            "- a‸\n  1. b\n  7. c\n- d\n  1) e\n  1) f",
+            "≡",
+            "- a‸\n  1. b\n  2. c\n- d\n  1) e\n  2) f",
+        ),
+        ("9. a‸\n9. b\n   - c", "≡", "9. a‸\n10. b\n    - c"),
+        ("1. a\n1. b\n\nx\n\n1. c\n1. d‸", "≡", "1. a\n1. b\n\nx\n\n1. c\n2. d‸"),
+    ],
+    "goes home": [("> 1. [ ] ab‸", "⇱", "> 1. [ ] ‸ab"), ("- a\n  bc‸", "⇱", "- a\n  ‸bc")],
+    "toggles a selection": [
+        ("¦alpha‸", "☐", "- [ ] ¦alpha‸"),
+        ("- ¦a\n- [x] b\n  c\n\nd‸", "☐", "- [ ] ¦a\n- [x] b\n  c\n\n- [ ] d‸"),
+        ("- [x] a\n  ¦b\n- [ ] c‸", "☐", "- [x] a\n  ¦b\n- [x] c‸"),
+        ("- [x] ¦a\n- [X] b‸", "☐", "- [ ] ¦a\n- [ ] b‸"),
+    ],
     "deletes a marker": [
         ("- a\n- [ ] ‸", "⌫", "- a\n‸"),
         ("- a\n  - ‸", "⌫", "- a\n  ‸"),
@@ -136,9 +177,17 @@ def test_comes_out_as_typed(text):
         ("- `a‸b`", "newline"),
         ("$$\n- a‸\n$$", "newline"),
         ("- $a‸+b$", "newline"),
-        ("/ask\n- a‸", "newline"),
+        ("!ask\n- a‸", "newline"),
+        ("/ask‸\n- a", "toggle-task"),
         ("a‸", "soft-newline"),
-        ("- a\n- b‸", "tab"),
+        ("- a\n- $b‸$", "tab"),
+        ("- a\n- b\n\n‸", "tab"),
+        ("- a\n- b\n  ```\n  c‸", "tab"),
+        ("- a‸\n- b", "move-up"),
+        ("- a\n  - b‸\n- c", "move-down"),
+        ("a‸", "format"),
+        ("- ‸a", "home"),
+        ("> a‸", "home"),
         ("- ‸a", "tab"),
         ("- ‸a", "shift-tab"),
         ("- ‸a", "backspace"),
@@ -148,6 +197,53 @@ def test_comes_out_as_typed(text):
 )
 def test_the_key_stays_ordinary(marked, key):
     assert Typist(marked).press(key) is None
+
+
+def test_past_an_items_start_tab_is_the_completers():
+    assert Typist("- a\n- b‸").press("tab", host_completes=True) is None
+    assert Typist("- a\n- ‸b").press("tab", host_completes=True)
+
+
+@pytest.mark.parametrize(
+    ("before", "script", "pasted", "after"),
+    [
+        ("- a‸", "\n", "- b\n- c", "- a\n- b\n- c‸"),
+        ("- [ ] a‸", "\n", "* [x] b", "- [ ] a\n* [x] b‸"),
+        ("> - a\n>   - b‸", "\n", "- c\n- d\n", "> - a\n>   - b\n>   - c\n>   - d\n‸"),
+        ("- a\n  - b‸", "\n", "  - c", "- a\n  - b\n  - c‸"),
+        ("1. a‸\n2. z", "\n", "- b", "1. a\n- b‸\n2. z"),
+        ("- a‸", "\n", "-5", "- a\n- -5‸"),
+        ("- a\n- ‸", "", "- b", "- a\n- - b‸"),
+        ("see ¦this ‸now", "", "https://a.b/c_(d)\n", "see [this](https://a.b/c_(d))‸ now"),
+        ("wow!¦this‸", "", "http://a.b/(", "wow\\![this](<http://a.b/(>)‸"),
+        ("¦this‸", "", "two http://a.b", "two http://a.b‸"),
+        ("¦http://old‸", "", "http://a.b", "http://a.b‸"),
+        ("[a](¦old‸)", "", "http://a.b", "[a](http://a.b‸)"),
+        ("`get ¦it‸`", "", "http://a.b", "`get http://a.b‸`"),
+    ],
+)
+def test_pastes(before, script, pasted, after):
+    assert str(Typist(before).type(script).paste(pasted)) == after
+
+
+@pytest.mark.parametrize(
+    ("before", "script", "after"),
+    [
+        ("```\n  a‸\n```", "\n\nb", "```\n  a\n\n  b‸\n```"),
+        ("> - ```\n>     a‸", "\n", "> - ```\n>     a\n>     ‸"),
+        ("```\na‸\n```", "⇥", "```\n    a‸\n```"),
+        ("```\na\n  b\n‸", "⇥", "```\na\n  b\n  ‸"),
+        ("```\n¦a\n\n\tb\n‸```", "⇥", "```\n\t¦a\n\n\t\tb\n‸```"),
+        ("- ```\n  ¦a\n      b‸\n  ```", "⇤⇤", "- ```\n  ¦a\n  b‸\n  ```"),
+        ("‸", "```\n⇥a\n```", "```\n    a\n```‸"),
+        ("!a\n\n- b‸", "\n", "!a\n\n- b\n- ‸"),
+    ],
+)
+def test_a_files_code_is_indented(before, script, after):
+    typist = Typist(before)
+    typist.planner.edits_file = True
+    assert str(typist.type(script)) == after
+    assert typed(script, before) != after
 
 
 # Where we differ on purpose from CodeMirror and Markdown All in One, by index in the corpus.

@@ -9,7 +9,9 @@ from assist import EditPlan, Planner
     [
         ("f(", "f(‸)"),
         ("[{(", "[{(‸)}]"),
-        ("a *b", "a *b‸*"),
+        ("so $2x+\\alpha", "so $2x+\\alpha‸$"),
+        ("so $2(x+\\", "so $2(x+\\‸)$"),
+        ("$(a+b) \\cdot c", "$(a+b) \\cdot c‸$"),
         ("**", "**‸**"),
         ("a **b", "a **b‸**"),
         ("***b", "***b‸***"),
@@ -23,7 +25,8 @@ from assist import EditPlan, Planner
         ("\\(\\pi", "\\(\\pi‸\\)"),
         ("$\\{", "$\\{‸\\}$"),
         ("**$x", "**$x‸$**"),
-        ("**a *b", "**a *b‸***"),
+        ("**a *b", "**a *b‸**"),
+        ("**a *b* c", "**a *b* c‸**"),
         ("这是**重点", "这是**重点‸**"),
         ("$x$ and $y", "$x$ and $y‸$"),
         ("$[0,1)", "$[0,1)‸$"),
@@ -54,17 +57,25 @@ def test_an_opener_gets_its_closer(script, expected):
 AS_TYPED = {
     "prices": ["pay $7 today", "5 $", "5$ or US$", "$.50", "$-5", "$$$", "$5 and $10", "价格$五"],
     "shell": ["echo $HOME", "$SRC/$NAME", "${X}", "$(date)", "kill $$", "$?", "$ ls", "$i done"],
-    "variables": ["why does echo $x", "cd $d", "$e->getMessage()", "$x 是变量"],
+    "variables": [
+        "cd $dir",
+        "$5 in C:\\dir",
+        '"$1\\n"',
+        "$PWD\\a",
+        "$5\\$",
+        "$e->getMessage()",
+        "$x 是变量",
+    ],
     "brackets as words": ["Unexpected token { in JSON", "no ( at 3", "so \\( matches one"],
     "loose fences": ["it says: ```\nf(\n\n```", "see ```py\nx\n```\nwhy?", "```\nx```\n\nwhy?"],
     "emoticons": ["oh :(", ":-( ok", ";(", "(:", "(-: hi", ">:[", ":'(", ":*", "¯\\_(ツ)_/¯"],
     "globs": ["ls *", "rm *.py", "**/*.js", "src/**", '"**"', "*test.py", "SELECT * FROM", ".*$"],
-    "stars in names": ["on *nix", "rm *log", "char **argv"],
+    "stars in names": ["on *nix", "remove all *tmp", "*sigh", "char **argv"],
     "arithmetic": ["2*3", "2 * 3", "2 *3", "a ** b", "2**3", "x *= 2", "~5", "[0,1)", "(0,1]"],
     "identifiers": ["row_id", "_private", "__init__", "f(*args, **kwargs)", "**kwargs", "a*b"],
     "pointers": ["int *p = &x;", "char *argv[]", "*n += 1"],
     "Chinese": ["长*宽", "好的~~", "密码是***吧", "变量$x是", "你好(世界）", "(^^;", "(´・ω・`)"],
-    "escapes": ["\\*a", "\\$x", "\\`", "\\{", "\\e[0m", '"("', "<kbd>[</kbd>"],
+    "escapes": ["\\*a", "\\$x", "\\`", "\\{", "\\e[0m", "\\033[", "ESC[2J", '"("', "<kbd>[</kbd>"],
     "apostrophes": ["it's the '90s", "don`t", "the ` key", 'a "b'],
     "markers": ["* milk", "* * *", "***", "~~~", "1) a", "*\ufe0f\u20e3"],
     "spans": ["**a *b* c**", "*a **b** c*", "***a** b*", "*a (b* c)", "**a **", "``a`b``", "`\\`"],
@@ -75,6 +86,7 @@ AS_TYPED = {
         "$2^{n}$",
         "$ x $",
         "\\( \\{a\\} \\)",
+        "$\\left( [a \\right) \\left| b \\right|$",
         "$\\left\\{a\\right.$",
     ],
     "blocks": ["$$\nx\n$$", "$$\nx$$", "\\[\n\\pi\n\\]", "```\n`a`\n\n```", "```a```", "{\n\nb\n}"],
@@ -201,3 +213,35 @@ def test_other_keys_replace_the_selection_as_usual(source, key):
 def test_a_caret_outside_the_source_is_refused():
     with pytest.raises(ValueError, match="outside"):
         Planner().plan("ab", 3, "(")
+
+
+def test_only_the_chosen_openers_get_a_closer():
+    def with_pairs(pairs, script):
+        return str(Typist(planner=Planner(pairs=pairs)).type(script))
+
+    assert with_pairs("(", "{(") == "{(‸)"
+    assert with_pairs("{", "({") == "({‸}"
+    for script in ["(", "\\[", "**a", "***a", "a $$x", "$2\\pi", "~~", "`", "```"]:
+        assert with_pairs("{", script) == with_pairs("", script) == script + "‸"
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ("@src/[id", "@src/[id‸"),
+        ("@a (", "@a (‸)"),
+        ("(@a(", "(@a(‸)"),
+        ("(@a)", "(@a)‸"),
+        ("$x", "$x‸"),
+        ("- @a\n", "- @a\n- ‸"),
+    ],
+)
+def test_a_hosts_token_gets_no_closer(script, expected):
+    planner = Planner(literal=[r"@\S+", r"\$[a-z]"])
+    assert str(Typist(planner=planner).type(script)) == expected
+
+
+@pytest.mark.parametrize(("marked", "key"), [("- a\n- @b‸c", "tab"), ("@a¦b‸c", "*")])
+def test_other_keys_are_ordinary_in_a_hosts_token(marked, key):
+    assert Typist(marked).press(key)
+    assert Typist(marked, Planner(literal=[r"@\S+"])).press(key) is None

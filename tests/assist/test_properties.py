@@ -6,7 +6,7 @@ import grapheme
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from retyped_blocks import retype_all
+from retyped_blocks import KINDS, retype_all
 from typist import KEYS, Typist
 
 from assist import Context, Planner
@@ -89,6 +89,8 @@ WORDS = [
     "$x^{2}$",
     "$[0,1)$",
     "\\(\\pi\\)",
+    "$2\\left(a\\right]$",
+    "|",
     "$$y$$",
 ]
 sentences = st.recursive(st.sampled_from(WORDS), spans, max_leaves=5)
@@ -102,9 +104,16 @@ def test_well_formed_markdown_comes_out_as_typed(lines):
     assert Typist().retype(text).source == text
 
 
-@pytest.mark.parametrize(
-    "kind", ["One-line paragraphs", "Longer paragraphs", "Lists", "Quotes", "Fenced blocks"]
-)
+@settings(max_examples=40)
+@given(st.lists(sentences, min_size=2, max_size=4), st.sampled_from(["| {} |", "| {}", "a | {}"]))
+def test_a_table_comes_out_as_typed(cells, row):
+    text = "\n".join(row.format(cell) for cell in [cells[0], "-", *cells[1:]]).replace(
+        "a | -\n", "-|-\n"
+    )
+    assert Typist().retype(text).source == text
+
+
+@pytest.mark.parametrize("kind", KINDS)
 def test_retyping_real_documents(kind):
     tally = retype_all([corpus.document(name) for name in corpus.document_names()], kind)
     assert tally.changed == []
@@ -134,18 +143,19 @@ def lines_run(function):
         lambda n: ("text\n\n" * n + "- a", "\n\ntext" * n),
         lambda n: ("".join(f"{10**6 + i}. a\n" for i in range(n)) + f"{10**6 + n}. a", ""),
         lambda n: ("1000000. a", "".join(f"\n{10**6 + i}. a" for i in range(1, n))),
+        lambda n: ("| a |\n|---|\n| b", " |" + "\n| c |" * n),
         lambda n: ("- " + "*a* $x$ " * n, " `b`" * n),
     ],
-    ids=["paragraphs", "end of a list", "start of a list", "one line"],
+    ids=["paragraphs", "end of a list", "start of a list", "table", "one line"],
 )
 def test_with_a_context_work_does_not_grow_with_the_draft(build):
     def work(size):
         typist = Typist("‸".join(build(size)))
 
         def press_keys():
-            for char in " ($\\fr⇥a⇥⇥$)\n⇥⇤☐⌫":
+            for char in " ($\\fr⇥a⇥⇥$)\n⇥⇤☐⌫a⇡⇣≡⇱":
                 start = typist.source.rfind("\n", 0, typist.cursor) + 1
-                typist.press(KEYS.get(char, char), context=Context(start))
+                typist.press(KEYS.get(char, char), context=Context(start if start > 99 else 0))
 
         return lines_run(press_keys)
 

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from typist import typed
 
+from assist.keys import NAMED_KEYS
 from richinput.config.options import DEFAULT_KEYS
 
 PAGE = (Path(__file__).parents[2] / "docs" / "keys.md").read_text(encoding="utf-8")
@@ -21,5 +22,10 @@ def test_every_action_is_listed():
     assert [action for action in DEFAULT_KEYS if f"(`{action}`)" not in PAGE] == []
 
 
-def test_the_python_example_runs():
-    exec(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1], {})
+def test_every_key_of_the_planner_is_listed():
+    assert [key for key in NAMED_KEYS if f"`{key}`" not in PAGE] == []
+
+
+@pytest.mark.parametrize("code", re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL))
+def test_the_python_examples_run(code):
+    exec(code, {})

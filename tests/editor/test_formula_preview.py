@@ -73,3 +73,29 @@ def test_a_stale_preview_never_shows_a_command_that_was_only_on_the_way():
         assert driver.send(r" \le").screen().rows[1] == "a ≤"
         stale = driver.send("ft(x").screen().rows[1]
         assert stale.startswith("a  ✗") and "≤" not in stale
+
+
+def test_a_half_typed_command_lists_its_candidates_in_place_of_a_fault():
+    with Driver() as driver:
+        assert driver.send(r"$\par").screen().rows[1].startswith(r"\partial ∂  \parallel ∥")
+        cycled = driver.send("\t\t").screen()
+        assert cycled.source == r"$\parallel$"
+        assert cycled.style(cycled.rows[1].index(r"\parallel"), 1)["bold"]
+        assert "\\" not in driver.send(" x").screen().rows[1]
+
+
+def test_the_chosen_candidate_stays_in_sight_on_a_narrow_screen():
+    with Driver(columns=30) as driver:
+        driver.send(r"$\s")
+        for _ in range(8):
+            screen = driver.send("\t").screen()
+            assert screen.source.strip("${}") + " " in screen.rows[1] + " "
+
+
+def test_environments_are_listed_too():
+    assert "pmatrix" in drive(r"\begin{pm").rows[1]
+    assert "pmatrix" in drive("$$\n\\begin{pm").rows[3]
+
+
+def test_a_command_proves_that_a_number_started_a_formula():
+    assert drive(r"so $2x+\alpha").rows[1].strip() == "2x + α"

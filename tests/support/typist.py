@@ -1,8 +1,11 @@
-"""Types into a plain string with a planner's help. `‸` marks the caret."""
+"""Types into a plain string with a planner's help. `‸` marks the caret.
 
-from assist import Planner
+`¦` marks the other end of a selection.
+"""
 
-CARET = "‸"
+from assist import EditPlan, Planner
+
+CARET, ANCHOR = "‸", "¦"
 # One character for each named key, so that a script is a string.
 KEYS = {
     "\n": "newline",
@@ -11,24 +14,44 @@ KEYS = {
     "⇤": "shift-tab",
     "⌫": "backspace",
     "☐": "toggle-task",
+    "⇱": "home",
+    "⇡": "move-up",
+    "⇣": "move-down",
+    "≡": "format",
 }
 
 
 class Typist:
     def __init__(self, marked=CARET, planner=None):
-        self.cursor = marked.index(CARET)
-        self.source = marked.replace(CARET, "")
+        self.cursor = marked.replace(ANCHOR, "").index(CARET)
+        self.anchor = marked.replace(CARET, "").index(ANCHOR) if ANCHOR in marked else None
+        self.source = marked.replace(CARET, "").replace(ANCHOR, "")
         self.planner = planner or Planner()
         self.got_pair = False
 
     def __str__(self):
-        return self.source[: self.cursor] + CARET + self.source[self.cursor :]
+        marked = self.source[: self.cursor] + CARET + self.source[self.cursor :]
+        if self.anchor is None:
+            return marked
+        at = self.anchor + (self.anchor > self.cursor)
+        return marked[:at] + ANCHOR + marked[at:]
+
+    def paste(self, text):
+        start, end = sorted((self.cursor, self.cursor if self.anchor is None else self.anchor))
+        plan = self.planner.plan_paste(self.source, self.cursor, text, selection=(start, end))
+        self._apply(plan or EditPlan(start, end, text, start + len(text)))
+        return self
+
+    def _apply(self, plan):
+        self.source, self.cursor, self.anchor = plan.apply(self.source), plan.cursor, plan.anchor
 
     def press(self, key, **options):
         source, cursor = self.source, self.cursor
+        if self.anchor is not None:
+            options["selection"] = self.anchor, cursor
         plan = self.planner.plan(source, cursor, key, **options)
         if plan:
-            self.source, self.cursor = plan.apply(source), plan.cursor
+            self._apply(plan)
         elif key == "backspace" and cursor:
             self.source, self.cursor = source[: cursor - 1] + source[cursor:], cursor - 1
         elif len(key) == 1 or key.endswith("newline"):

@@ -116,6 +116,6 @@ def live_frame(
     is_typing = projection.focus is not None and not projection.focus.selection
     if is_typing and not field.shows_source and config.math and config.math_preview:
         with contained("previewing a formula"):
-            if preview := formula.of(projection, view):
+            if preview := formula.of(projection, view, field.candidates()):
                 rows, covered = placed(preview, view, projection.width, room)
     return FieldFrame(inputs, view, [*above, *rows, *below], covered)

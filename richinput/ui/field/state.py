@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from prompt_toolkit.application import get_app
 from prompt_toolkit.buffer import Buffer
@@ -27,11 +28,14 @@ from richinput.rendering.pictures import PictureLookup
 from richinput.text.changes import Change
 from richinput.text.graphemes import cluster_at, is_boundary
 from richinput.text.line_index import line_end, line_start
-from richinput.text.metrics import Metrics
+from richinput.text.metrics import UNICODE_METRICS, Metrics
 from richinput.text.ranges import Range
 from richinput.ui.field.host_kind import HostKind
 from richinput.ui.field.undo import WordUndo
 from richinput.ui.tty.link import TerminalLink
+
+if TYPE_CHECKING:
+    from assist.values import Candidates
 
 _SCISSORS = "------------------------ >8 ------------------------"
 
@@ -79,6 +83,10 @@ class Field:
         self.held_columns = HeldColumns()
         # What `Config.reveal` means here by "auto".
         self.default_reveal: Reveal = "block"
+        # The text is a file and no prompt, so code in its fences is indented.
+        self.edits_file = False
+        # The host's last suggestion inside a pair of ours, and the document that it was for.
+        self.suggested: tuple[Document, str] | None = None
         # Lines that start with this are comments, as in git's message files.
         self.comment = ""
         # Where relative image paths start, if not in the working directory.
@@ -109,8 +117,22 @@ class Field:
     @property
     def planner(self) -> assist.Planner:
         """It is made on first use, so that an empty field's first frame need not load it."""
-        self._planner = self._planner or assist.Planner(lambda: _commands(self._config))
+        self._planner = self._planner or _make_planner(self._config)
+        self._planner.edits_file = self.edits_file
         return self._planner
+
+    def candidates(self) -> Candidates | None:
+        """Returns what Tab would offer for a half-typed LaTeX name at the caret."""
+        text, caret = self.buffer.text, self.buffer.cursor_position
+        if not self.config.assist or "\\" not in text[max(0, caret - 40) : caret]:
+            return None
+        context = self.draft.context_at(caret)
+        return self.planner.candidates(text, caret, context=context) if context else None
+
+    def suggestion(self) -> str:
+        """Returns what the host suggests in place of the closers that follow the caret."""
+        document, text = self.suggested or (None, "")
+        return text if document and document == self.buffer.document else ""
 
     @property
     def reveal(self) -> Reveal:
@@ -122,7 +144,9 @@ class Field:
 
     def options(self) -> Options:
         """What the renderer is told. A submitted draft is only read, so it hides no link target."""
-        return Options(self.config, editing=None if get_app().is_done else self.reveal)
+        # A suggestion inside a pair can only be set into a line of source.
+        reveal: Reveal = "block" if self.suggestion() else self.reveal
+        return Options(self.config, editing=None if get_app().is_done else reveal)
 
     def sync(self) -> Draft:
         """Brings the draft up to date and returns it. A buffer fires no event when it is reset."""
@@ -201,7 +225,21 @@ class Field:
                 buffer.cursor_position = end if crosses else start
 
 
-def _commands(config: Config) -> Mapping[str, int]:
-    from richinput.tex.parse.commands import renderable_commands
+def _make_planner(config: Config) -> assist.Planner:
+    def commands() -> Mapping[str, int]:
+        from richinput.tex.parse.commands import renderable_commands
 
-    return renderable_commands(config.macros)
+        return renderable_commands(config.macros)
+
+    def environments() -> Iterable[str]:
+        from richinput.tex.parse.commands import renderable_environments
+
+        return renderable_environments()
+
+    return assist.Planner(
+        commands,
+        environments=environments,
+        pairs=config.pairs,
+        literal=config.literal,
+        width=UNICODE_METRICS.width,
+    )

@@ -3,6 +3,13 @@
 from __future__ import annotations
 
 from prompt_toolkit.application import get_app
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.completion import (
+    Completer,
+    ConditionalCompleter,
+    DummyCompleter,
+    DynamicCompleter,
+)
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import vi_insert_mode, vi_mode
 
@@ -16,6 +23,8 @@ from richinput.ui.tty.link import TerminalLink
 
 # How many characters around an edit are read, for its clusters and for the text above it.
 _NEIGHBOURS = 512
+# The planner reads no further than this from the caret, in a list or a table.
+_LINES_ABOVE = 500
 
 
 def is_assisting(field: Field) -> bool:
@@ -31,30 +40,85 @@ def is_assisting(field: Field) -> bool:
 def plan_for(field: Field, key: str) -> EditPlan | None:
     """Tells the planner of `key`. The caller must then apply the plan, or the ordinary action."""
     buffer = field.buffer
-    source, caret = buffer.text, buffer.cursor_position
-    selection = buffer.document.selection_range() if buffer.selection_state else None
-    start = selection[0] if selection else caret
-    context = _context_at(field, start) if is_assisting(field) else None
-    if context is None or field.draft.is_too_long:
+    source, caret, selection = buffer.text, buffer.cursor_position, _selection(buffer)
+    context = context_at(field, _first_needed(source, selection[0], key))
+    if context is None:
         field.planner.reset()
         return None
-    app = get_app()
-    # A completer that is still looking has a state, but no menu.
-    has_menu = bool(buffer.complete_state and buffer.complete_state.completions)
-    passive = has_menu or (app.is_running and TerminalLink.of(app).in_burst)
     plan = field.planner.plan(
-        source, caret, key, selection=selection, context=context, passive=passive
+        source,
+        caret,
+        key,
+        selection=selection,
+        context=context,
+        passive=_is_passive(field, key),
+        host_completes=key == "tab" and _completes(buffer.completer),
     )
-    if plan and not _keeps_clusters_whole(source, plan):
+    return _if_clusters_stay_whole(field, plan)
+
+
+def press(field: Field, key: str) -> None:
+    """Does what the planner says for a key that has no ordinary action."""
+    if plan := plan_for(field, key):
+        apply(field, plan)
+
+
+def _selection(buffer: Buffer) -> tuple[int, int]:
+    caret = buffer.cursor_position
+    return buffer.document.selection_range() if buffer.selection_state else (caret, caret)
+
+
+def _first_needed(source: str, position: int, key: str) -> int:
+    """Looks back for the keys that must see a table's header or a list's first item."""
+    if len(key) == 1 or key in ("backspace", "home"):
+        return position
+    nearby = source[max(0, position - _NEIGHBOURS) : position].rpartition("\n")[2]
+    nearby += source[position : position + _NEIGHBOURS].partition("\n")[0]
+    for _ in range(_LINES_ABOVE if key == "format" or "|" in nearby else 0):
+        above = source.rfind("\n", 0, position)
+        if above < 0 or (key != "format" and "|" not in nearby):
+            break
+        position = source.rfind("\n", 0, above) + 1
+        nearby = source[position:above]
+    return position
+
+
+def _is_passive(field: Field, key: str) -> bool:
+    """Says whether the key may be part of a paste, or be meant for the completion menu."""
+    buffer, app = field.buffer, get_app()
+    # A completer that is still looking has a state, but no menu.
+    if buffer.complete_state and buffer.complete_state.completions:
+        return True
+    if not app.is_running or not (link := TerminalLink.of(app)).in_burst:
+        return False
+    # A slow link delivers typing a few keys at a time. These are the ones that it would hurt.
+    is_needed = bool(buffer.selection_state) or (field.edits_file and len(key) > 1)
+    return not (is_needed and link.in_short_burst)
+
+
+def _completes(completer: Completer | None) -> bool:
+    """A PromptSession wraps its completer even when it has none."""
+    if isinstance(completer, DynamicCompleter):
+        return _completes(completer.get_completer())
+    if isinstance(completer, ConditionalCompleter):
+        return completer.filter() and _completes(completer.completer)
+    return completer is not None and not isinstance(completer, DummyCompleter)
+
+
+def context_at(field: Field, position: int) -> Context | None:
+    """Finds where the planner may start reading. Returns None if it is not to be asked."""
+    if not is_assisting(field) or (draft := field.sync()).is_too_long:
+        return None
+    # Blank lines have no context, so this takes that of the last text before them.
+    first = max(0, position - _NEIGHBOURS)
+    return draft.context_at(first + len(draft.text[first:position].rstrip()))
+
+
+def _if_clusters_stay_whole(field: Field, plan: EditPlan | None) -> EditPlan | None:
+    if plan and not _keeps_clusters_whole(field.buffer.text, plan):
         field.planner.reset()
         return None
     return plan
-
-
-def _context_at(field: Field, position: int) -> Context | None:
-    """Finds the context of the last text before `position`, since blank lines have none."""
-    draft, first = field.sync(), max(0, position - _NEIGHBOURS)
-    return draft.context_at(first + len(draft.text[first:position].rstrip()))
 
 
 def _keeps_clusters_whole(source: str, plan: EditPlan) -> bool:
@@ -71,10 +135,19 @@ def _keeps_clusters_whole(source: str, plan: EditPlan) -> bool:
 def apply(field: Field, plan: EditPlan) -> None:
     """Makes the plan's edit as one undo step, or only moves the caret if the text stays."""
     buffer = field.buffer
+    selection = buffer.selection_state
     buffer.exit_selection()
     if buffer.text[plan.start : plan.end] == plan.insert:
         buffer.cursor_position = plan.cursor
-        return
+    else:
+        _edit(field, plan)
+    if selection and plan.anchor is not None:
+        selection.original_cursor_position = plan.anchor
+        buffer.selection_state = selection
+
+
+def _edit(field: Field, plan: EditPlan) -> None:
+    buffer = field.buffer
     buffer.save_to_undo_stack()
     if field.undo:
         field.undo.history.end_word()
@@ -91,19 +164,26 @@ def apply(field: Field, plan: EditPlan) -> None:
 
 def newline(field: Field, key: str = "newline") -> None:
     """Breaks the line, continuing its list or quote."""
-    buffer = field.buffer
-    start = end = buffer.cursor_position
-    if buffer.selection_state:
-        start, end = buffer.document.selection_range()
+    start, end = _selection(field.buffer)
     apply(field, plan_for(field, key) or EditPlan(start, end, "\n", start + 1))
 
 
 def paste(field: Field, data: str) -> None:
-    buffer = field.buffer
-    if buffer.selection_state:
-        buffer.cut_selection()
-    text, start = unify_line_breaks(data), buffer.cursor_position
-    field.planner.expect_insertion(buffer.text, start, text)
-    buffer.insert_text(text)
-    if buffer.text.startswith(text, start):
-        fold_paste(field.sync(), start, start + len(text), Options(field.config))
+    """Pastes at the caret or over the selection, and folds a long text."""
+    buffer, text = field.buffer, unify_line_breaks(data)
+    start, end = _selection(buffer)
+    plan = None
+    if context := context_at(field, start):
+        caret = buffer.cursor_position
+        plan = field.planner.plan_paste(
+            buffer.text, caret, text, selection=(start, end), context=context
+        )
+    if plan := _if_clusters_stay_whole(field, plan):
+        apply(field, plan)
+        start, end = plan.start, plan.cursor
+    else:
+        if buffer.selection_state:
+            buffer.cut_selection()
+        buffer.insert_text(text)
+        end = start + len(text) if buffer.text.startswith(text, start) else start
+    fold_paste(field.sync(), start, end, Options(field.config))

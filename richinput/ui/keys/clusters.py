@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from functools import partial
 
 from prompt_toolkit.buffer import Buffer
@@ -32,7 +33,7 @@ _VI_MOTION = vi_navigation_mode | vi_selection_mode | vi_waiting_for_text_object
 
 # Stock keys that take a count of code points: those that go forward, those that go back, and when.
 _COUNTING = (
-    ("delete", "backspace", INSERTING),
+    ("delete", "", INSERTING),
     ("c-d c-f", "c-b", emacs_insert_mode),
     ("l space", "h backspace", _VI_MOTION),
     ("right", "left", vi_selection_mode | vi_waiting_for_text_object_mode),
@@ -46,6 +47,10 @@ def add_cluster_keys(table: KeyTable, buffer: Buffer) -> None:
     table.add("left", partial(_step, buffer, -1), mode=MOVING)
     table.add("right", partial(_step, buffer, 1), mode=MOVING)
 
+    takes_cluster = Condition(lambda: abs(_backspace_length(buffer)) > abs(pending_count()))
+    table.add_before(
+        "backspace", partial(_recount_backspace, buffer), all_of(INSERTING, takes_cluster)
+    )
     for forward, back, mode in _COUNTING:
         for names, direction in ((forward, 1), (back, -1)):
             when = all_of(mode, _crosses_cluster(buffer, direction))
@@ -93,6 +98,31 @@ def _recount(buffer: Buffer, direction: int, event: KeyPressEvent) -> None:
     """Turns the count of clusters that was typed into the count of code points in them."""
     count = pending_count()
     set_count(event, _distance(buffer, direction * count) * (-1 if count < 0 else 1))
+
+
+def _backspace_length(buffer: Buffer) -> int:
+    """Counts the code points that Backspace removes, with the count that was typed for it."""
+    text, caret, count = buffer.text, buffer.cursor_position, pending_count()
+    if count < 0:  # It then deletes forwards.
+        return -_distance(buffer, -count)
+    for _ in range(min(count, caret)):
+        start = previous_boundary(text, caret)
+        caret = caret - 1 if caret > start and _is_typed_in_parts(text[start:caret]) else start
+    return buffer.cursor_position - caret
+
+
+def _is_typed_in_parts(cluster: str) -> bool:
+    """Says whether a cluster is a syllable whose signs have keys of their own, as in Thai.
+
+    Unicode names such a sign for its script. An accent, which any script may use, goes with its
+    letter, and so do the parts of an emoji or of a Hangul syllable.
+    """
+    is_shared = unicodedata.name(cluster[-1], "").startswith(("COMBINING", "VARIATION", "HANGUL"))
+    return cluster[0].isalpha() and not is_shared
+
+
+def _recount_backspace(buffer: Buffer, event: KeyPressEvent) -> None:
+    set_count(event, _backspace_length(buffer))
 
 
 def _drop_marks(buffer: Buffer, event: KeyPressEvent) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from prompt_toolkit.filters import (
     Condition,
     emacs_mode,
@@ -11,6 +13,7 @@ from prompt_toolkit.filters import (
     is_multiline,
     is_read_only,
     shift_selection_mode,
+    vi_navigation_mode,
 )
 from prompt_toolkit.key_binding import KeyPressEvent
 from prompt_toolkit.keys import Keys
@@ -18,9 +21,10 @@ from prompt_toolkit.keys import Keys
 from assist import EditPlan
 from richinput.ui.field.host_kind import HostKind
 from richinput.ui.field.state import Field
-from richinput.ui.keys.assistance import apply, is_assisting, newline, paste, plan_for
+from richinput.ui.keys.assistance import apply, is_assisting, newline, paste, plan_for, press
 from richinput.ui.keys.filters import INSERTING, all_of
 from richinput.ui.keys.table import KeyTable
+from richinput.ui.toolkit.buffers import can_redo
 from richinput.ui.toolkit.key_processor import pending_keys
 
 # These accept the text. In a buffer with no accept handler, that would erase it for good.
@@ -53,8 +57,9 @@ def add_editing_keys(table: KeyTable, field: Field) -> None:
         mode=_is_character,
     )
     for name, key in (("tab", "tab"), ("s-tab", "shift-tab")):
-        table.add(name, planned.apply, all_of(INSERTING, ~has_completions, planned.for_key(key)))
-    table.add("backspace", planned.apply, all_of(INSERTING, ~has_arg, planned.for_key("backspace")))
+        table.add(name, planned.apply, all_of(_EDITING, ~has_completions, planned.for_key(key)))
+    for key in ("backspace", "home"):
+        table.add(key, planned.apply, all_of(INSERTING, ~has_arg, planned.for_key(key)))
 
     enter_is_ours = all_of(is_multiline, ~has_completions, Condition(lambda: is_assisting(field)))
     table.add("enter", lambda _: newline(field), enter_is_ours, mode=_REPLACING)
@@ -68,12 +73,16 @@ def add_editing_keys(table: KeyTable, field: Field) -> None:
             table.add(name, lambda _: newline(field), _EDITING)
     for name in config.keys_for("soft-newline"):
         table.add(name, lambda _: newline(field, "soft-newline"), _EDITING)
-    for name in config.keys_for("toggle-task"):
-        table.add(name, lambda _: _toggle_task(field), INSERTING)
-    for name in config.keys_for("undo"):
-        table.add(name, lambda _: buffer.undo(), INSERTING)
-    for name in config.keys_for("redo"):
-        table.add(name, lambda _: buffer.redo(), INSERTING)
+    for action in ("toggle-task", "move-up", "move-down", "format"):
+        for name in config.keys_for(action):
+            table.add(name, partial(_press, field, action), _EDITING)
+    commanding = vi_navigation_mode & ~is_read_only
+    for action, step in (("undo", lambda _: buffer.undo()), ("redo", lambda _: buffer.redo())):
+        for name in config.keys_for(action):
+            table.add(name, step, _EDITING | commanding)
+    # In a host's prompt, Ctrl+R still searches when there is nothing to redo.
+    redoes = Condition(lambda: field.host_kind in HostKind.OWN or can_redo(buffer))
+    table.add("c-r", lambda _: buffer.redo(), redoes, mode=commanding)
     table.add(Keys.BracketedPaste, lambda event: paste(field, event.data), _REPLACING, saves=True)
 
 
@@ -105,6 +114,5 @@ class _Planned:
             apply(self._field, plan)
 
 
-def _toggle_task(field: Field) -> None:
-    if plan := plan_for(field, "toggle-task"):
-        apply(field, plan)
+def _press(field: Field, action: str, event: KeyPressEvent) -> None:
+    press(field, action)

@@ -29,6 +29,12 @@ def _is_passed_on() -> bool:
     return any(isinstance(key, PassedOn) for key in pending_keys())
 
 
+@Condition
+def _escape_may_be_alt() -> bool:
+    """In vi mode Escape must act at once, unless it came as part of one key's sequence."""
+    return not vi_mode() or any(len(key.data) > 1 for key in pending_keys()[:1])
+
+
 class KeyTable:
     def __init__(self, active: Filter) -> None:
         self.bindings = KeyBindings()
@@ -60,7 +66,7 @@ class KeyTable:
         self._handlers.add(handle)
         for keys, is_pressed in sequences:
             if keys[0] == Keys.Escape and len(keys) > 1:
-                is_pressed &= ~vi_mode  # There, Escape must act at once.
+                is_pressed &= _escape_may_be_alt
             is_free = Condition(lambda keys=keys: not self.host_binds(keys))  # type: ignore[misc]
             condition = all_of(mode, self._active, is_pressed, is_free, when)
             self.bindings.add(*keys, filter=condition, save_before=lambda _: saves)(handle)

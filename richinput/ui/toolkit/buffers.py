@@ -28,3 +28,8 @@ def start_shift_selection(buffer: Buffer) -> None:
     buffer.start_selection()
     assert buffer.selection_state
     buffer.selection_state.enter_shift_mode()
+
+
+def can_redo(buffer: Buffer) -> bool:
+    """Says whether the stock `redo` has anything to restore."""
+    return bool(buffer._redo_stack)

@@ -1,7 +1,7 @@
 from prompt_toolkit import PromptSession
 
 from richinput.testing import Driver, Key
-from richinput.ui.toolkit.buffers import replace_undo, start_shift_selection
+from richinput.ui.toolkit.buffers import can_redo, replace_undo, start_shift_selection
 
 
 def test_stock_keys_and_a_new_prompt_call_the_replacements():
@@ -29,3 +29,12 @@ def test_typing_replaces_a_shift_selection():
         start_shift_selection(buffer)
         buffer.cursor_position = 3
         assert driver.send("x").screen().source == "ax"
+
+
+def test_there_is_something_to_redo_only_after_an_undo():
+    with Driver(host=PromptSession) as driver:
+        buffer = driver.host.default_buffer
+        driver.send("ab")
+        assert not can_redo(buffer)
+        driver.send(Key("c-_"))
+        assert can_redo(buffer)

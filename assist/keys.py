@@ -1,0 +1,184 @@
+"""Decides which rule each key goes to."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from assist import (
+    closers,
+    completion,
+    fences,
+    formulas,
+    items,
+    lists,
+    literals,
+    openers,
+    prefixes,
+    reordering,
+    tables,
+)
+from assist.draft import Completion, PlannedDraft
+from assist.regions import region_at
+from assist.table_text import Width
+
+NEWLINES = ("newline", "soft-newline")
+NAMED_KEYS = frozenset({*NEWLINES, "backspace", "home", "toggle-task", *tables.ACTIONS})
+_TABS = ("tab", "shift-tab")
+
+
+class Settings(NamedTuple):
+    """Holds the options of a `Planner`, which describes them."""
+
+    vocabulary: completion.Vocabulary
+    pairs: str
+    literal: Sequence[re.Pattern[str]]
+    width: Width
+
+
+class Circumstances(NamedTuple):
+    """Holds what the editor says about one key press, as `Planner` describes."""
+
+    passive: bool
+    host_completes: bool
+    edits_file: bool
+
+
+def press(draft: PlannedDraft, key: str, settings: Settings, now: Circumstances) -> bool:
+    """Does what `key` does, its ordinary action included. Returns False if it is the host's."""
+    taken, draft.completion = draft.completion, None
+    if len(key) == 1:
+        if taken and key.isalpha() and draft.before(1).isalpha():
+            draft.insert(" ")  # The letter would join the name that Tab completed.
+        _type(draft, key, settings, now)
+        return True
+    draft.wrapped = None
+    closers.continue_closer(draft, key)
+    if key in NEWLINES:
+        prefixes.before_newline(draft)
+        closers.before_newline(draft)
+        if now.passive or not _break_line(draft, key, settings, now):
+            draft.insert("\n")
+        return True
+    if key == "backspace":
+        return _backspace(draft, now)
+    if now.passive or (key in _TABS and _is_in_token(draft, settings, now)):
+        return False
+    if key == "home":
+        return items.go_home(draft)
+    if key in _TABS and _tab_in_math(draft, key, taken, settings.vocabulary):
+        return True
+    return _revise(draft, key, settings, now)
+
+
+def press_over_selection(
+    draft: PlannedDraft, key: str, settings: Settings, now: Circumstances
+) -> bool:
+    """Does what `key` does to the selection, at whose start the caret is."""
+    start, end = draft.marks
+    if key in NEWLINES:
+        draft.delete(start, end)
+        is_code = now.edits_file and fences.break_line(draft)
+        return is_code or lists.break_line(draft, soft=key == "soft-newline")
+    if len(key) == 1:
+        tokens = literals.tokens_near(settings.literal, draft.text, start)
+        is_in_token = any(start in token[1:] or end in token[1:] for token in tokens)
+        return not is_in_token and openers.wrap_selection(draft, start, end, key)
+    return key not in ("backspace", "home") and _revise(draft, key, settings, now)
+
+
+def _type(draft: PlannedDraft, char: str, settings: Settings, now: Circumstances) -> None:
+    if openers.wrap_again(draft, char) or closers.continue_closer(draft, char):
+        return
+    prefixes.yield_to_typed(draft, char)
+    fence = draft.pairs[-1] if draft.pairs and draft.pairs[-1].is_fence else None
+    if closers.type_closing(draft, char):
+        if now.edits_file and fence and fence.body < draft.line.start:
+            fences.align_closer(draft)
+        return
+    closers.take_back_disproved(draft, char)
+    openers.type_opening(draft, char, "" if now.passive else settings.pairs)
+    literals.take_back_closers(draft, settings.literal)
+
+
+def _break_line(draft: PlannedDraft, key: str, settings: Settings, now: Circumstances) -> bool:
+    return (
+        (now.edits_file and fences.break_line(draft))
+        or (key == "newline" and tables.press(draft, key, settings.width))
+        or lists.break_line(draft, soft=key == "soft-newline")
+    )
+
+
+def _backspace(draft: PlannedDraft, now: Circumstances) -> bool:
+    if closers.delete_empty_pair(draft) or (not now.passive and lists.delete_marker(draft)):
+        return True
+    if not draft.cursor:
+        return False
+    draft.delete(draft.cursor - 1, draft.cursor)
+    return True
+
+
+def _is_in_token(draft: PlannedDraft, settings: Settings, now: Circumstances) -> bool:
+    """A token's end counts too, if the host may want to complete it."""
+    tokens = literals.tokens_near(settings.literal, draft.text, draft.cursor)
+    return any(token.start < draft.cursor < token.stop + now.host_completes for token in tokens)
+
+
+def _tab_in_math(
+    draft: PlannedDraft, key: str, taken: Completion | None, vocabulary: completion.Vocabulary
+) -> bool:
+    """After a guess, Tab cycles. After a clear match, it does so only with nowhere to go."""
+    step = 1 if key == "tab" else -1
+    if taken and not taken.is_clear:
+        return completion.cycle(draft, taken, step, vocabulary)
+    if key == "tab" and not taken and completion.complete(draft, vocabulary):
+        return True
+    region = region_at(draft)
+    if region.kind != "math":
+        return False
+    if key == "shift-tab":
+        return formulas.previous_argument(draft, region)
+    if formulas.next_argument(draft, region):
+        return True
+    if taken:
+        return draft.line.leaf != "table" and completion.cycle(draft, taken, step, vocabulary)
+    return completion.complete_word(draft, vocabulary)
+
+
+def _revise(draft: PlannedDraft, key: str, settings: Settings, now: Circumstances) -> bool:
+    """Handles the keys that restructure a table, a list or code, and that keep a selection."""
+    cursor = draft.cursor
+    nests = key in _TABS and items.is_at_item_start(draft)
+    if key in tables.ACTIONS and not nests and tables.press(draft, key, settings.width):
+        return True
+    if key in _TABS:
+        acted = _shift(draft, key == "tab", now)
+    elif key == "toggle-task":
+        acted = items.toggle_tasks(draft)
+    elif draft.line.leaf == "table":
+        acted = False
+    elif key in ("move-up", "move-down"):
+        acted = reordering.move_items(draft, up=key == "move-up")
+    else:
+        acted = key == "format" and reordering.renumber_list(draft)
+    if acted:
+        draft.anchor, draft.cursor = draft.marks[:2]
+    else:
+        draft.cursor = cursor
+    return acted
+
+
+def _shift(draft: PlannedDraft, inward: bool, now: Circumstances) -> bool:
+    if now.edits_file and fences.shift_lines(draft, inward=inward):
+        return True
+    if draft.marks[0] == draft.marks[1] and not items.is_at_item_start(draft):
+        region = region_at(draft)
+        is_math = region.kind == "math" and region.certain
+        if (
+            is_math
+            or draft.line.leaf not in ("prose", "heading")
+            or (inward and now.host_completes)
+        ):
+            return False
+    return items.shift_items(draft, inward=inward)

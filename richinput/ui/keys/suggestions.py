@@ -1,0 +1,54 @@
+"""Keeps a host's suggestions working while our closers follow the caret.
+
+prompt_toolkit suggests a sequel to the whole text, and only with the caret at its end.
+"""
+
+from __future__ import annotations
+
+from prompt_toolkit.application import get_app
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition
+
+from assist import EditPlan
+from richinput.ui.field.state import Addon, Field
+from richinput.ui.keys.assistance import apply
+from richinput.ui.keys.filters import INSERTING
+from richinput.ui.keys.table import KeyTable
+
+
+class PairSuggestions(Addon):
+    """Asks the host about the text before the caret, and keeps the answer in the field."""
+
+    def __init__(self, field: Field) -> None:
+        self._field = field
+        field.buffer.on_text_insert += self._on_insert
+        table = KeyTable(field.enabled)
+        is_shown = Condition(lambda: bool(field.suggestion()))
+        for name in ("right", "c-e", "c-f"):
+            table.add(name, lambda _: self._accept(), is_shown, mode=INSERTING)
+        self.key_bindings = table.bindings
+
+    def close(self) -> None:
+        self._field.buffer.on_text_insert -= self._on_insert
+
+    def _on_insert(self, buffer: Buffer) -> None:
+        text, caret = buffer.text, buffer.cursor_position
+        if buffer.auto_suggest and caret < len(text) and self._field.enabled():
+            span = self._field.planner.owned_span(text, caret)
+            if span and span[1] == len(text) and "\n" not in text[caret:]:
+                get_app().create_background_task(self._ask(buffer, buffer.document))
+
+    async def _ask(self, buffer: Buffer, document: Document) -> None:
+        if buffer.auto_suggest and buffer.document == document:
+            typed = Document(document.text_before_cursor)
+            answer = await buffer.auto_suggest.get_suggestion_async(buffer, typed)
+            if answer and buffer.document == document:
+                self._field.suggested = document, answer.text
+                get_app().invalidate()
+
+    def _accept(self) -> None:
+        """The suggestion brings its own closers, so it replaces ours."""
+        buffer, text = self._field.buffer, self._field.suggestion()
+        caret = buffer.cursor_position
+        apply(self._field, EditPlan(caret, len(buffer.text), text, caret + len(text)))
