@@ -61,17 +61,20 @@ def shift_items(draft: PlannedDraft, *, inward: bool) -> bool:
     offer, before = draft.offer, draft.text
     is_ours = offer and not offer.declined and offer.end == draft.cursor
     lines = selected_lines(draft)
-    # Two more marks follow the edits: where the lines yet to be shifted start, and end.
-    draft.marks += [draft.cursor, lines[-1].end]
-    while draft.marks[2] <= draft.marks[3]:
+    first = next((line for line in lines if line.containers), lines[0])
+    # Two more marks follow the edits: the next line to shift, and the end of the last.
+    draft.cursor = first.start
+    draft.marks += [first.start, lines[-1].end]
+    # Each round shifts a run of siblings. The next run is less deep, so there are few rounds.
+    while found := go_to_item(draft):
+        nearby, depth = found
+        run = nearby.siblings_until(depth, draft.marks[3])
+        last = list(nearby.lines_of(run[-1][0], depth))[-1]
+        draft.marks[2] = draft.text.find("\n", last.end) + 1 or len(draft.text) + 1
+        draft.apply((_nesting if inward else unnesting)(nearby, depth, run) or [])
         draft.cursor = draft.marks[2]
-        draft.marks[2] = draft.line.end + 1 + draft.text.startswith("\r", draft.line.end)
-        if found := go_to_item(draft):
-            nearby, depth = found
-            run = nearby.siblings_until(depth, draft.marks[3])
-            last = list(nearby.lines_of(run[-1][0], depth))[-1]
-            draft.marks[2] = last.end + 1 + draft.text.startswith("\r", last.end)
-            draft.apply((_nesting if inward else unnesting)(nearby, depth, run) or [])
+        if draft.cursor > draft.marks[3] or not draft.line.item:
+            break
     draft.cursor = draft.marks[0]
     if is_ours and draft.text != before:  # The indent is the writer's; the marker still gives way.
         prefix = draft.text[draft.text.rfind("\n", 0, draft.cursor) + 1 : draft.cursor]

@@ -160,3 +160,13 @@ def test_with_a_context_work_does_not_grow_with_the_draft(build):
         return lines_run(press_keys)
 
     assert work(50_000) <= work(2_000) * 1.1
+
+
+@pytest.mark.parametrize("line", ["text\n", "- a\n", "- a\n\ntext\n\n"])
+def test_work_on_a_selection_is_bounded(line):
+    def work(size):
+        typist = Typist("- a\n¦" + line * size + "‸")
+        return lines_run(lambda: typist.type("⇥⇤☐⇡"))
+
+    assert work(5000) <= work(500) * 1.1
+    assert work(100) <= work(50) * 2.2

@@ -32,8 +32,9 @@ def field_bindings(field: Field, motion: RowMotion | None) -> DynamicKeyBindings
     With it the field has rows of its own, so this also gives it the add-ons that keys open.
     """
     if motion:
-        field.addons += [TableMenu(field), PairSuggestions(field)]
-        field.addons += [KeyHelp(field)] if field.host_kind is HostKind.OWN_PROMPT else []
+        helps = [KeyHelp(field)] if field.host_kind is HostKind.OWN_PROMPT else []
+        # They go first, so that their rows are the nearest to the draft.
+        field.addons = [TableMenu(field), *helps, PairSuggestions(field), *field.addons]
 
     def taker(action: str) -> Addon | None:
         return next((addon for addon in reversed(field.addons) if addon.offers(action)), None)

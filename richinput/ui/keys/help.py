@@ -14,6 +14,7 @@ from richinput.text.changes import Change
 from richinput.text.metrics import Metrics
 from richinput.ui.field.state import Addon, Field
 from richinput.ui.paint.hints import spoken
+from richinput.ui.toolkit.key_processor import has_queued_keys
 from richinput.ui.tty.link import TerminalLink
 
 # Each entry is an action of `Config.keys`, or a key that cannot be rebound.
@@ -53,7 +54,7 @@ class KeyHint(Addon):
 
     def __init__(self, config: Config) -> None:
         # Of the default newline keys, the last is the one that every terminal sends.
-        keys = [(key, "new line") for key in config.keys_for("newline")[-1:]]
+        keys = [(key, "newline") for key in config.keys_for("newline")[-1:]]
         keys += [(key, "keys") for key in config.keys_for("help")[:1]]
         self._hints = [f"{spoken(key)} {does}" for key, does in [("enter", "submit"), *keys]]
 
@@ -71,7 +72,8 @@ class KeyHelp(Addon):
         self._is_open = False
         self.key_bindings = KeyBindings()
         closes = Condition(lambda: self._is_open and not vi_mode())
-        self.key_bindings.add("escape", filter=closes)(lambda _: self.close())
+        is_alone = Condition(lambda: not has_queued_keys())  # Otherwise it may stand for Alt.
+        self.key_bindings.add("escape", filter=closes, eager=is_alone)(lambda _: self.close())
 
     def offers(self, action: str) -> bool:
         return action == "help"

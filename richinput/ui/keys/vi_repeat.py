@@ -8,11 +8,14 @@ from typing import Any
 from prompt_toolkit.application import Application, get_app
 from prompt_toolkit.filters import vi_mode, vi_navigation_mode
 from prompt_toolkit.key_binding import KeyPress, KeyPressEvent
+from prompt_toolkit.keys import Keys
 
 from richinput.ui.field.state import Addon, Field
 from richinput.ui.keys.table import KeyTable, PassedOn
 from richinput.ui.toolkit.key_processor import is_mid_command, take_recorded_keys
 from richinput.ui.tty.link import TerminalLink
+
+_UNDO_AND_REDO = {Keys.ControlUnderscore, Keys.ControlR}
 
 
 class ViRepeat(Addon):
@@ -60,7 +63,9 @@ class ViRepeat(Addon):
         keys = [key for key in take_recorded_keys() if not isinstance(key, PassedOn)]
         command = _without_count(keys)
         is_edit = buffer.text != text and buffer.working_index == entry
-        if is_edit and command and command[0].key != "u":
+        names = [key.key for key in command[:2]]
+        steps_history = names[:1] == ["u"] or bool(_UNDO_AND_REDO & set(names))
+        if is_edit and command and not steps_history:
             self._change = keys
 
     def _repeat(self, event: KeyPressEvent) -> None:

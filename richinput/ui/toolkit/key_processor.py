@@ -12,6 +12,11 @@ def pending_keys() -> list[KeyPress]:
     return app.key_processor.key_buffer if app else []
 
 
+def has_queued_keys() -> bool:
+    """Says whether more keys were read with the one being handled, as after Alt's Escape."""
+    return bool(get_app().key_processor.input_queue)
+
+
 def pending_count() -> int:
     """The count typed for the next key, times that of a vi operator that waits for the key."""
     typed, vi = get_app().key_processor.arg, get_app().vi_state

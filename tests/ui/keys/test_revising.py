@@ -108,6 +108,10 @@ def test_vi_redoes_in_normal_mode(host, redo):
     assert after("ab‸", *ESCAPE, "xu", Key(redo), vi_mode=True, **host) == "‸a"
 
 
+def test_vis_dot_repeats_the_change_and_not_the_redo():
+    assert after("abc‸", *ESCAPE, "xu", Key("c-r"), ".", vi_mode=True) == "‸a"
+
+
 def test_vi_moves_an_item_in_insert_mode():
     assert after("- a\n- b‸", Raw("\x1b[1;3A"), vi_mode=True) == "- b‸\n- a"
 
@@ -130,6 +134,14 @@ def test_the_table_menu_is_one_row_and_types_nothing():
         closed = driver.send("q").screen()
         assert "sort" not in closed.text and closed.source == screen.source
     assert after("a‸", MENU, "r") == "ar‸"
+
+
+@pytest.mark.parametrize("opener", [MENU, Key("f1")])
+def test_escape_closes_what_a_key_opened_and_alt_enter_never_submits(opener):
+    with opened(TABLE) as driver:
+        rows = driver.screen().rows
+        assert driver.send(opener, Raw("\x1b"), Wait(0.6)).screen().rows == rows
+        assert driver.send(opener, Raw("\x1b\r")).screen().submitted is None
 
 
 def test_f1_lists_the_keys_until_an_edit():
@@ -172,5 +184,5 @@ def test_keys_that_arrive_together_still_wrap_a_selection():
 def test_write_shows_a_hint_until_it_ends():
     code = "import sys; from richinput.cli import main; sys.exit(main(['write']))"
     with TerminalProcess.python(code) as terminal:
-        terminal.wait_for("Enter submit  Ctrl+J new line  F1 keys").send("a").wait_for("> a")
+        terminal.wait_for("Enter submit  Ctrl+J newline  F1 keys").send("a").wait_for("> a")
         terminal.send("\r").wait_for(lambda: "F1" not in terminal.text)

@@ -3,7 +3,7 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.key_binding import KeyBindings
 
-from richinput.testing import Driver, Key
+from richinput.testing import Driver, Key, Raw, Wait
 from richinput.ui.toolkit import key_processor
 
 ESCAPE = Key("escape")
@@ -75,3 +75,11 @@ def test_the_macro_recorder_gathers_vi_keys_and_keeps_the_last_macro():
         driver.send("2dl")
         assert [key.key for key in driver.call(key_processor.take_recorded_keys)] == ["2", "d", "l"]
         assert state.macro is macro and not state.is_recording
+
+
+def test_the_rest_of_a_read_waits_in_the_queue():
+    seen, keys = [], KeyBindings()
+    keys.add("escape", eager=True)(lambda _: seen.append(key_processor.has_queued_keys()))
+    with Driver(host=PromptSession, key_bindings=keys) as driver:
+        driver.send(Raw("\x1bb"), Raw("\x1b"), Wait(2))
+    assert seen == [True, False]
