@@ -55,6 +55,8 @@ class FileEditor:
             search_field=self._search.toolbar,
             read_only=self._questions.is_open,
         )
+        # A block cursor would undo the highlight on the first letter of a match to be replaced.
+        area.window.always_hide_cursor = self._questions.is_open & has_selection
         self._field = field = area._field
         field.default_reveal = "span"
         # The stock keys split the whole text into lines, which a large file has no memory for.
