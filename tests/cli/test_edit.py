@@ -6,6 +6,7 @@ import shlex
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,7 @@ from PIL import Image
 from terminal_process import TerminalProcess
 
 from richinput.cli.git_messages import comment_marker, is_from_git
-from richinput.testing import Key
+from richinput.testing import Key, Raw
 
 
 def test_edit_save_and_quit(on_pty):
@@ -183,3 +184,13 @@ def test_a_link_opens_in_the_browser_and_a_copy_reaches_the_terminal(on_pty):
         assert b"\x1b]52;c;" + base64.b64encode(b"page") in terminal.emulator.written
         assert terminal.send(Key("c-q")).wait() == 0
     assert Path("opened").read_text() == "https://example.invalid/a;b"
+
+
+def test_keys_as_a_slow_link_delivers_them(on_pty):
+    Path("a.md").write_text("- a\n\n```\n  x\n```\n")
+    with on_pty("edit", "a.md") as terminal:
+        terminal.wait_for("F1 help").send(Key("end"), Raw("\rb"), Raw("\x06x\r"), Raw("\x1b["))
+        time.sleep(0.15)  # The pause is what is being tested.
+        terminal.send(Raw("C"), Raw("\ry"), Key("c-q"), "y")
+        assert terminal.wait() == 0
+    assert Path("a.md").read_text() == "- a\n- b\n\n```\n  x\n  y\n```\n"

@@ -59,6 +59,7 @@ class FileEditor:
         area.window.always_hide_cursor = self._questions.is_open & has_selection
         self._field = field = area._field
         field.default_reveal = "span"
+        field.edits_file = True
         # The stock keys split the whole text into lines, which a large file has no memory for.
         replace_documents(area.buffer, lambda stock: LazyDocument(stock, copy(field.sync().lines)))
         area.buffer.on_text_changed += lambda _: self._search.unmark()

@@ -12,19 +12,11 @@ from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, Wi
 from richinput.config import Config
 from richinput.ui.file_editor.commands import Command
 from richinput.ui.file_editor.questions import take_every_key
+from richinput.ui.keys.help import key_list
 from richinput.ui.paint.hints import spoken
 
-_ACTIONS = {
-    "undo": "Undo",
-    "redo": "Redo",
-    "soft-newline": "New line, same item",
-    "toggle-task": "Tick a task",
-    "toggle-source": "Rich or source",
-    "toggle-reveal": "Open by span or block",
-    "viewer": "Enlarge a picture",
-    "copy-source": "Copy a block's source",
-    "allow-images": "Allow outside images",
-}
+_FENCE_KEYS = [("Tab", "In code: indent"), ("Shift+Tab", "In code: unindent")]
+_SCROLLING: dict[str, int] = {Keys.Up: -1, Keys.Down: 1, Keys.PageUp: -10, Keys.PageDown: 10}
 
 
 class HelpPanel:
@@ -40,8 +32,7 @@ class HelpPanel:
 
     def list_keys(self, commands: list[Command], config: Config) -> None:
         self._keys = [(spoken(each.keys), each.summary) for each in commands if each.summary]
-        for action, does in _ACTIONS.items():
-            self._keys += [(spoken(bound), does) for bound in config.keys_for(action)[:1]]
+        self._keys += [("Shift+arrows", "Select"), *_FENCE_KEYS * config.assist, *key_list(config)]
 
     def add_keys(self, keys: KeyBindings) -> None:
         take_every_key(keys, self._on_key, self.is_open)
@@ -51,19 +42,25 @@ class HelpPanel:
         get_app().layout.focus(self._window)
 
     def _on_key(self, event: KeyPressEvent) -> None:
-        key = event.key_sequence[0].key
-        if key in (Keys.Up, Keys.Down):
-            self._top += 1 if key == Keys.Down else -1
+        if rows := _SCROLLING.get(event.key_sequence[0].key):
+            self._top += rows
         else:
             event.app.layout.focus_last()
 
     def _fragments(self) -> StyleAndTextTuples:
-        keys = self._keys
-        hidden = len(keys) + 2 - get_app().output.get_size().rows
+        """Lays the keys out in two columns where those fit."""
+        size, keys = get_app().output.get_size(), self._keys
+        key_width = max(len(key) for key, _ in keys) + 2
+        text_width = max(len(does) for _, does in keys)
+        has_two = 2 * (1 + key_width + text_width) < size.columns
+        rows = (len(keys) + 1) // 2 if has_two else len(keys)
+        hidden = rows + 2 - size.rows
         self._top = max(0, min(self._top, hidden))
-        width = max(len(key) for key, _ in keys)
-        title = " ↑↓ scroll; other keys go back\n" if hidden > 0 else " Any key goes back\n"
+        title = " ↑↓ scroll; other keys go back" if hidden > 0 else " Any key goes back"
         fragments: StyleAndTextTuples = [("italic", title)]
-        for key, does in keys[self._top :]:
-            fragments += [("class:richinput.key", f" {key:<{width}}  "), ("", f"{does}\n")]
+        for row in range(self._top, rows):
+            fragments.append(("", "\n"))
+            for key, does in keys[row::rows]:
+                fragments.append(("class:richinput.key", f" {key:<{key_width}}"))
+                fragments.append(("", does.ljust(text_width + has_two)))
         return fragments

@@ -183,3 +183,21 @@ def test_the_editor_opens_by_span_unless_told_otherwise(note, reveal, row):
     with editing(note, config=Config(reveal=reveal)) as driver:
         assert driver.screen().rows[0] == row
         assert driver.send(Key("c-x l")).screen().rows[0] != row
+
+
+def test_the_help_has_every_key_on_one_ordinary_screen(note):
+    with editing(note, rows=24) as driver:
+        shown = " ".join(driver.send(Key("f1")).screen().text.split())
+    for keys in ("Ctrl+V Paste", "Ctrl+X r Replace", "Ctrl+X g", "Ctrl+X o", "Ctrl+O", "Ctrl+X l"):
+        assert keys in shown
+    assert "Any key goes back" in shown and "In code: indent" in shown
+
+
+def test_code_in_a_fence_is_indented(note):
+    note.write_text("```\nif a:\n```\n")
+    with editing(note, line=2) as driver:
+        assert (
+            driver.send(Key("end"), "\r\tb\rc").screen().source == "```\nif a:\n    b\n    c\n```\n"
+        )
+        driver.send(Key("s-up"), Key("s-tab"))
+        assert driver.screen().source == "```\nif a:\nb\nc\n```\n"
