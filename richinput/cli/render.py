@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import Namespace
 
 from richinput.cli import source
@@ -11,8 +12,11 @@ from richinput.ui.transcript import stream
 
 def run(arguments: Namespace) -> int:
     warnings: list[str] = []  # Printed among the rows being drawn, one would be erased.
+    chunks = source.read_chunks(arguments.file, arguments.encoding, warnings.append)
+    # Streaming turns the echo off, which someone who types the document needs.
+    is_typed = arguments.file == source.STDIN and sys.stdin and sys.stdin.isatty()
     stream(
-        source.read_chunks(arguments.file, arguments.encoding, warnings.append),
+        list(chunks) if is_typed else chunks,
         config=load_config(),
         width=arguments.width,
         color={"auto": None, "always": True, "never": False}[arguments.color],

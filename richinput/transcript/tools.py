@@ -36,7 +36,7 @@ class ToolRun:
         self._conversation, self._detail = conversation, detail
         self._decoder = getincrementaldecoder("utf-8")("replace")
         self._section: _Section | None = None
-        self._next_line = 0
+        self._last_shown: tuple[int, Spans] = 0, ()  # The line that was open at the last cut.
 
     def start(self) -> None:
         self._open_section()
@@ -53,7 +53,8 @@ class ToolRun:
     def cut(self) -> None:
         if self._section:
             self._section.finish(())
-            self._section, self._next_line = None, len(self.output.lines) - 1
+            lines = self.output.lines
+            self._section, self._last_shown = None, (len(lines) - 1, tuple(lines[-1]))
 
     def end(self, error: BaseException | None = None) -> None:
         """`error` is what cut the call short, if anything did."""
@@ -70,10 +71,16 @@ class ToolRun:
             outcome, role, self.cancelled = "Cancelled", "label", True
         else:
             outcome, role = "Done", "task.done"
-        if not self._section:  # An unfinished last line was shown before the cut.
-            self._next_line = self.output.count
         self._open_section().finish(list(marked_lines(OUTCOME, outcome, role)))
         self._section = None
+
+    def last_lines(self, room: int) -> tuple[int, list[Spans]]:
+        """Of the output since the last cut, gives how many lines do not fit, and those that do."""
+        lines, count = self.output.lines, self.output.count
+        first, shown = self._last_shown
+        first += bool(shown) and tuple(lines[first]) == shown
+        start = max(first, count - min(room, self.max_lines))
+        return start - first, [tuple(line) for line in lines[start:count]]
 
     def whole(self) -> Iterator[Line]:
         """Gives the heading and every line of the output."""
@@ -86,7 +93,7 @@ class ToolRun:
             goes_on = conversation.last_tool is self
             heading = [] if goes_on else list(_heading(self.name, self._detail))
             keep = partial(conversation.keep_for_pager, self)
-            self._section = _Section(self, heading, self._next_line, keep)
+            self._section = _Section(self, heading, keep)
             conversation.add(self._section, joins=goes_on)
             conversation.last_tool = self
         return self._section
@@ -98,18 +105,16 @@ class _Section:
     behind = False
     open_size = 0
 
-    def __init__(
-        self, run: ToolRun, heading: list[Line], first: int, on_hiding: Callable[[], None]
-    ) -> None:
-        self._run, self._heading, self._first, self._on_hiding = run, heading, first, on_hiding
+    def __init__(self, run: ToolRun, heading: list[Line], on_hiding: Callable[[], None]) -> None:
+        self._run, self._heading, self._on_hiding = run, heading, on_hiding
         self._footer: Sequence[Line] = ()
         self._final: tuple[int, list[Spans]] | None = None
 
     def finish(self, footer: Sequence[Line]) -> None:
-        self._footer, self._final = footer, self._last_lines()
+        self._footer, self._final = footer, self._run.last_lines(self._run.max_lines)
 
     def draw(self, context: DrawContext) -> Drawn:
-        hidden, whole = self._final or self._last_lines()
+        hidden, whole = self._final or self._run.last_lines(max(1, context.rows - 1))
         longest = _ROWS_A_LINE * max(1, context.width - len(_BAR[0].text)) - 1
         shown = [_shortened(line, longest) for line in whole]
         lines = list(_output_lines(shown, self._run.language))
@@ -122,12 +127,6 @@ class _Section:
         if self._final:
             return Drawn([*heading, *lines, *self._footer], [], done=True)
         return Drawn(heading, lines)
-
-    def _last_lines(self) -> tuple[int, list[Spans]]:
-        """Gives the number of lines that do not fit, and the ones after them."""
-        output = self._run.output
-        start = max(self._first, output.count - self._run.max_lines)
-        return start - self._first, [tuple(line) for line in output.lines[start : output.count]]
 
 
 def finished_tool_lines(name: str, text: str) -> Iterator[Line]:

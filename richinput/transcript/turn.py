@@ -43,6 +43,10 @@ class Turn:
         return "".join(self._pieces) + self._blanks
 
     @property
+    def is_mid_message(self) -> bool:
+        return self._open is not None
+
+    @property
     def warning(self) -> str:
         """Says so if the reply was fed something, and none of it was understood."""
         kind = self._unknown_type

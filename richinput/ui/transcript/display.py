@@ -165,8 +165,11 @@ class Display:
         return True
 
     def draw(self) -> None:
-        if not self.pauses:
-            self._draw()
+        with self._conversation.lock:
+            if self.pauses:
+                self._is_requested = False  # The end of the pause asks again.
+            else:
+                self._draw()
 
     def close(self) -> None:
         """Takes the transcript out of the application."""
@@ -205,6 +208,7 @@ class Display:
     def _draw(self) -> None:
         with self._conversation.lock:
             if self._is_closed or self._is_drawing:
+                self._alarm.set(FRAME_SECONDS)
                 return
             prompt = self.prompt() if self.is_live else None
             if self.pauses and prompt and is_lent(prompt):

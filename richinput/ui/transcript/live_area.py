@@ -15,6 +15,7 @@ from richinput.lines.spans import width_of
 from richinput.lines.theme import Theme
 from richinput.ui.control.last_frame import erase_from
 from richinput.ui.paint.fragments import fragments_of
+from richinput.ui.toolkit.row_painter import RowPainter
 from richinput.ui.toolkit.scrolling import erase_and_print, used_width
 from richinput.ui.transcript.presenter import Target, Update, trimmed
 from richinput.ui.transcript.printer import BEGIN_UPDATE, END_UPDATE
@@ -44,6 +45,7 @@ class LiveArea(UIControl):
 
         self._host_container, self._host_height = app.layout.container, field.height
         window = Window(self, height=lambda: Dimension.exact(len(self._rows)))
+        self._painter = RowPainter(window)
         app.layout.container = self._container = HSplit([window, self._host_container])
         field.height = self._field_height
 
@@ -60,7 +62,12 @@ class LiveArea(UIControl):
             self._field.height = self._host_height
 
     def create_content(self, width: int, height: int) -> UIContent:
-        return UIContent(self._rows.__getitem__, line_count=len(self._rows), show_cursor=False)
+        def line(index: int) -> StyleAndTextTuples:
+            row = self._rows[index]
+            is_painted = index < height and self._painter.paint(index, row, width)
+            return [] if is_painted else row
+
+        return UIContent(line, line_count=len(self._rows), show_cursor=False)
 
     def make_room(self, is_busy: bool) -> int:
         """The rows that the prompt leaves. While busy, its input keeps to a share of the screen."""

@@ -65,7 +65,7 @@ class Pause:
         finally:
             with self._conversation.lock:
                 self._display.pauses -= 1
-            self._display.changed()
+                self._display.changed()
 
     def _borrow_from(self, prompt: Application[Any]) -> None:
         if not prompt.is_running or is_lent(prompt):

@@ -34,6 +34,7 @@ class Printer:
         self._live: list[tuple[str, int]] = []  # Each row as it was written, and its width.
         self._columns = 0
         self._unsent = ""
+        self._asked: object = None  # The loop that is to send those rows.
         self._lock = RLock()
         self._is_busy = False
         self._when_free: Callable[[], None] | None = None
@@ -86,9 +87,9 @@ class Printer:
 
         with self._busy():
             self._live = []  # The prompt has moved the cursor, so they cannot be found.
-            is_asked = bool(self._unsent)
             self._unsent += update.messages + "".join(f"{row}\n" for row in update.printed)
-            if self._unsent and not is_asked and (loop := app.loop):
+            if self._unsent and (loop := app.loop) and loop is not self._asked:
+                self._asked = loop
                 with suppress(RuntimeError):  # The loop has closed.
                     loop.call_soon_threadsafe(run_in_terminal, send)
 
@@ -96,7 +97,10 @@ class Printer:
     def handling_ctrl_z(self, on_resume: Callable[[], None]) -> Iterator[None]:
         """Takes the live rows and our modes off the terminal before the shell gets it."""
         fd = self._fd
-        is_free = sys.platform != "win32" and signal.getsignal(signal.SIGTSTP) == signal.SIG_DFL
+        if sys.platform == "win32":
+            yield
+            return
+        is_free = signal.getsignal(signal.SIGTSTP) == signal.SIG_DFL
         if fd is None or not is_free or current_thread() is not main_thread():
             yield
             return
@@ -136,7 +140,7 @@ class Printer:
                     put_off()
 
     def _send(self, stale: int) -> None:
-        text, self._unsent = self._unsent, ""
+        text, self._unsent, self._asked = self._unsent, "", None
         if stale:
             self._write(f"{BEGIN_UPDATE}{_erasing(stale)}{text}{END_UPDATE}")
         elif text:

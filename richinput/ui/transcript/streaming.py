@@ -10,7 +10,7 @@ from collections.abc import AsyncIterable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import copy_context
 from threading import Event, Thread
-from typing import TextIO
+from typing import Any, TextIO
 
 from richinput.config.options import Config
 from richinput.transcript.context import Status
@@ -97,15 +97,16 @@ async def stream_async(
     return painter.result()
 
 
-def _pieces(chunks: object) -> Iterator[object]:
-    """An SDK's whole response can be iterated too, but over its fields."""
-    if isinstance(chunks, str | bytes | bytearray | Mapping) or any(read_event(chunks)):
+def _pieces(chunks: Any) -> Iterator[object]:
+    # An SDK's whole response is a pydantic model, which would iterate over its fields.
+    is_model = hasattr(type(chunks), "model_fields")
+    if is_model or isinstance(chunks, str | bytes | bytearray | Mapping):
         return iter([chunks])
-    try:
-        return iter(chunks)  # type: ignore[call-overload, no-any-return]
-    except TypeError:
-        advice = "use stream_async" if isinstance(chunks, AsyncIterable) else "it is not iterable"
-        raise TypeError(f"cannot stream a {type(chunks).__name__}: {advice}") from None
+    if isinstance(chunks, AsyncIterable) and not isinstance(chunks, Iterable):
+        raise TypeError(f"{type(chunks).__name__} is asynchronous: use stream_async")
+    return iter(
+        [chunks] if not isinstance(chunks, Iterable) and any(read_event(chunks)) else chunks
+    )
 
 
 async def _asynchronous(pieces: Iterable[object]) -> AsyncIterable[object]:
@@ -214,7 +215,7 @@ class _Painter(Thread):
             status = Status.saying(turn.status(conversation.clock())) if has_status else None
             update = self._presenter.update(target, status)
             is_behind, pause = conversation.is_behind, conversation.frame_seconds
-            is_under_way = turn.has_begun and not turn.ended and target.room
+            is_under_way = turn.is_mid_message and target.room
             self.caught_up.clear()
         if prompt:
             printer.print_above(prompt, update)

@@ -8,9 +8,6 @@ import sys
 from contextlib import suppress
 from enum import IntEnum
 
-if sys.platform != "win32":
-    import termios
-
 
 class Mode(IntEnum):
     """Each mode includes the ones before it."""
@@ -42,8 +39,12 @@ class TtyModes:
 
     def set(self, mode: Mode) -> None:
         fd = self._fd
-        if mode == self._mode or fd is None or sys.platform == "win32" or is_in_background(fd):
+        if sys.platform == "win32":
             return
+        if mode == self._mode or fd is None or is_in_background(fd):
+            return
+        import termios
+
         with suppress(termios.error):  # The terminal has closed.
             attributes = termios.tcgetattr(fd)
             input_flags = attributes[0] | self._input_flags

@@ -94,7 +94,7 @@ def test_paused_lends_a_terminal_with_all_printed_and_nothing_else_on_it(prompti
         chat.call(chat.app.output.write, "theirs\r\n")
         chat.call(chat.app.output.flush)
         chat.spawn(pause.__aexit__()) if is_async else chat.call(pause.__exit__)
-        assert chat.end().filled_rows == ["One", "theirs", "Two", *["> draft"] * prompting]
+        assert chat.filled_rows == ["One", "theirs", "Two", "Responding…", *["> draft"] * prompting]
 
 
 def test_a_reply_with_nothing_understood_warns():

@@ -85,9 +85,9 @@ def test_calls_that_run_together_keep_their_own_output():
 def test_what_is_printed_during_a_call_stands_between_its_lines():
     with Chat() as chat:
         call = chat.tool_call("run")
-        chat.call(call.write, "one\n")
+        chat.call(call.write, "one")
         chat.call(chat.transcript.print, "note")
-        chat.call(call.write, "two\n")
+        chat.call(call.write, "\ntwo\n")
         assert chat.finish(call).filled_rows == [
             *["● run", "  │ one", "note", "● run", "  │ two", "  └ Done"]
         ]
