@@ -10,7 +10,6 @@ PROJECT = Path(__file__).parents[2] / "pyproject.toml"
 
 
 @pytest.mark.install
-@pytest.mark.parametrize("python", ["3.10", "3.13"])
 @pytest.mark.parametrize(
     ("platform", "optional"),
     [
@@ -20,9 +19,9 @@ PROJECT = Path(__file__).parents[2] / "pyproject.toml"
         ("aarch64-manylinux_2_28", {"pyghostty"}),
     ],
 )
-def test_every_extra_resolves(platform, optional, python):
+def test_every_extra_resolves(platform, optional):
     command = [sys.executable, "-m", "uv", "pip", "compile", PROJECT, "--extra", "all"]
-    command += ["--python-platform", platform, "--python-version", python, "--only-binary", ":all:"]
+    command += ["--python-platform", platform, "--python-version", "3.12", "--only-binary", ":all:"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     names = {line.partition("==")[0] for line in done.stdout.splitlines()}

@@ -10,7 +10,7 @@ DOCUMENT = "# Título\n\n- **a** $x^2$ 😀\n"
 
 def test_the_pure_layers_pass_their_own_tests(wine):
     folders = [f"tests/{layer}" for layer in PURE_LAYERS]
-    options = ["-q", "--tb=short", "-p", "without_emulator", "-p", "no:cacheprovider"]
+    options = ["-q", "--tb=short", "-p", "skips_under_wine", "-p", "no:cacheprovider"]
     done = wine.run("-X", "utf8", "-m", "pytest", *options, *folders, cwd=ROOT, timeout=1200)
     assert done.returncode == 0, (done.stdout + done.stderr).decode(errors="replace")
     assert int(re.search(rb"(\d+) passed", done.stdout)[1]) > 500
