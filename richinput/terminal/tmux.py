@@ -34,7 +34,9 @@ def run_tmux(*arguments: str, data: bytes = b"") -> str | None:
 
 def ask_tmux() -> str:
     """Returns the answer that `with_tmux_answer` reads, or "" if there is none."""
-    return run_tmux("display-message", "-p", ";".join(f"#{{{name}}}" for name in _VARIABLES)) or ""
+    question = ";".join(f"#{{{name}}}" for name in _VARIABLES)
+    # An option may be set for one pane. With an empty target, tmux picks the current one.
+    return run_tmux("display-message", "-p", "-t", os.environ.get("TMUX_PANE", ""), question) or ""
 
 
 def with_tmux_answer(capabilities: Capabilities, answer: str) -> Capabilities:

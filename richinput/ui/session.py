@@ -15,6 +15,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import AnyFormattedText
 from prompt_toolkit.input import DummyInput
 from prompt_toolkit.output import create_output
+from prompt_toolkit.output.plain_text import PlainTextOutput
 
 from richinput.config.options import Config
 from richinput.terminal.device import terminal_fd
@@ -70,6 +71,7 @@ class MarkdownSession(PromptSession[str]):
             self._is_piped = is_piped(source)
             if self._is_piped:
                 keywords["input"] = DummyInput()
+                terminal = _output_without_console()
             elif source is None or terminal_fd(source) is not None:
                 keywords.setdefault("enable_suspend", True)
                 keywords.setdefault("enable_open_in_editor", True)
@@ -155,6 +157,14 @@ async def prompt_async(
     """Does what `prompt` does, inside a running event loop."""
     session, call = _split_keywords(keywords)
     return await MarkdownSession(message, **session).prompt_async(**call)
+
+
+def _output_without_console() -> AbstractContextManager[object]:
+    """On Windows, prompt_toolkit raises for a stdout that is a pipe. Elsewhere it writes text."""
+    is_piped_out = sys.stdout is not None and not sys.stdout.isatty()
+    if sys.platform == "win32" and is_piped_out and not existing_output(get_app_session()):
+        return create_app_session(DummyInput(), PlainTextOutput(sys.stdout))
+    return nullcontext()
 
 
 def _terminal_past_stdout() -> AbstractContextManager[object]:

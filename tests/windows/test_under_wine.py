@@ -104,6 +104,11 @@ def test_render_writes_utf8_to_a_pipe(wine):
     assert (lines[0], lines[-1]) == ("Título", "• a x² 😀")
 
 
+def test_a_prompt_between_two_pipes_reads_a_line(wine):
+    done = wine.run("-c", "import richinput; print(richinput.prompt('> '))", input=b"a line\r\n")
+    assert (done.stdout, done.stderr) == (b"a line\r\n", b"")
+
+
 HEAD = """
 import subprocess, sys
 command = [sys.executable, "-m", "richinput", "render", "long.md"]

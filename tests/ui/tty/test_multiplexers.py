@@ -70,6 +70,21 @@ def test_our_widths_are_those_that_this_tmux_reports(tmp_path):
         assert "wrong: []." in terminal.wait_for("].").text
 
 
+OWN_PANE = """
+import subprocess
+from richinput.terminal.probe import probe
+subprocess.run(["tmux", "set", "-p", "allow-passthrough", "on"])
+subprocess.run(["tmux", "split-window", "cat"])
+found = probe(30)
+input(f"{found.passthrough}, {found.name}.")
+"""
+
+
+def test_tmux_answers_for_our_pane_while_another_is_active(tmp_path):
+    with in_tmux(OWN_PANE, tmp_path, terminal={"name": "kitty(0.41.1)"}) as (terminal, _):
+        terminal.wait_for("on, kitty")
+
+
 REPEAT = """
 import richinput
 input("got " + repr(richinput.prompt("> ")))
