@@ -12,8 +12,17 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from assist import grammar
-from assist.delimiters import find_closer, opening_display
+from assist.delimiters import DisplayOpener, display_opener, find_closer
 from assist.grammar import LIST_MARKER, closes_fence, opening_fence
+from assist.lookahead import (
+    LineAhead,
+    could_be_tex,
+    fence_goes_on,
+    holds_markdown,
+    lines_to_closer,
+    opens_inner_fence,
+    outer_fence_closes,
+)
 from assist.values import Context
 
 LineKind = Literal[
@@ -146,8 +155,11 @@ def _match_containers(head: str, containers: tuple[Level, ...]) -> list[int]:
     return edges
 
 
-def _heads_table(text: str, line: SourceLine) -> bool:
-    """Says whether `line` is a table's header, which the line below it decides."""
+def _heads_table(text: str, line: SourceLine, column: int | None = None) -> bool:
+    """Says whether `line` is a table's header, which the line below it decides.
+
+    With `column`, the delimiter row's text must start there.
+    """
     if line.end - line.body > _MAX_LOOKAHEAD or "|" not in (header := text[line.body : line.end]):
         return False
     below = text[line.end : line.end + _MAX_LOOKAHEAD].partition("\n")[2].partition("\n")[0]
@@ -155,16 +167,40 @@ def _heads_table(text: str, line: SourceLine) -> bool:
     edges = _match_containers(below, line.containers)
     delimiter = below[edges[-1] :]
     is_inside = len(edges) > len(line.containers) and not delimiter.startswith("    ")
+    is_inside &= column in (None, len(below) - len(delimiter.lstrip(" ")))
     return is_inside and grammar.starts_table(header, delimiter.lstrip(" "))
 
 
-def _own_display(rest: str) -> tuple[str, str] | None:
-    """Returns the delimiters of the formula that starts the line, unless it starts a sentence."""
-    if display := opening_display(rest):
-        found = find_closer(rest, display[1], len(display[0]), len(rest))
-        if found >= 0 and rest[found + len(display[1]) :].strip():
+def _lines_ahead(
+    text: str, start: int, containers: tuple[Level, ...], *, lazy: bool
+) -> Iterator[LineAhead]:
+    """Yields the lines from `start` on, until a quote ends. With `lazy`, they may lack its `>`."""
+    above = "x"
+    for first, end in _line_spans(text, start) if start <= len(text) else ():
+        head = text[first : min(end, first + _HEAD_LENGTH)].expandtabs(4)
+        edges = _match_containers(head, containers)
+        missing = containers[len(edges) - 1 :]
+        rest = head[edges[-1] :].lstrip(" ")
+        if not (all(level.is_item for level in missing) or (lazy and rest and above)):
+            return
+        yield LineAhead(rest, -1 if missing else len(head) - len(rest) - edges[-1])
+        above = rest
+
+
+def _next_line(text: str, line: SourceLine) -> int:
+    return text.find("\n", line.end) + 1 or len(text) + 1
+
+
+def _opened_formula(
+    text: str, line: SourceLine, rest: str, after_text: bool
+) -> DisplayOpener | None:
+    """Returns the opener of a display formula. After text, it counts only if it closes."""
+    opener = display_opener(rest)
+    if opener and opener.start:
+        ahead = _lines_ahead(text, _next_line(text, line), line.containers, lazy=True)
+        if not (after_text and could_be_tex(rest[opener.end :]) and lines_to_closer("$$", ahead)):
             return None
-    return display
+    return opener
 
 
 class _Reader:
@@ -176,6 +212,11 @@ class _Reader:
         self.leaf_start = 0
         # What ends the open leaf: a pattern for HTML, or else plain text. If empty, a blank line.
         self.closer = ""
+        # The open fence or formula has its closer in sight, so no line before that ends it.
+        self.will_close = False
+        # The open fence holds Markdown, and a fence is open inside that.
+        self.may_nest = self.in_inner = False
+        self.above = ""
 
     def read(self, text: str, start: int, end: int) -> SourceLine:
         head = text[start : min(end, start + _HEAD_LENGTH)].expandtabs(4)
@@ -185,7 +226,16 @@ class _Reader:
         kept = len(edges) - 1
         while blank and kept < len(self.containers) and self.containers[kept].is_item:
             kept += 1
-        if kept < len(self.containers) and self.leaf != "prose":
+        is_outside = kept < len(self.containers)
+        if self.leaf == "math" and (blank or is_outside) and not self.will_close:
+            ahead = _lines_ahead(text, start, self.containers, lazy=True)
+            self.will_close = lines_to_closer(self.closer, ahead) > 0
+        elif self.leaf == "fence" and is_outside and not self.will_close:
+            ahead = _lines_ahead(text, start, self.containers, lazy=False)
+            self.will_close = fence_goes_on(self.closer, ahead)
+        if self.will_close:
+            kept = len(self.containers)
+        elif is_outside and self.leaf != "prose":
             self.leaf = None
         containers = self.containers[:kept]
         if self.leaf in (None, "prose", "table"):
@@ -197,6 +247,8 @@ class _Reader:
         line = line._replace(body=line.offset(text, edges[-1] + indent))
         continued = self.leaf
         leaf, closer = self._read_leaf(text, line, rest, indent)
+        self.will_close &= self.leaf is not None
+        self.above = rest
         if not (rest and continued == self.leaf == "prose"):  # Else it may be a lazy line.
             self.containers = containers
         if rest:
@@ -212,7 +264,7 @@ class _Reader:
         closed = self.containers[depth] if depth < len(self.containers) else None
         while not _RULE.match(head, edge := edges[-1]):
             match = _QUOTE.match(head, edge) or _ITEM.match(head, edge)
-            if not match:
+            if not match or grammar.NOT_A_QUOTE.match(head, match.start(1)):
                 break
             marker = match[1]
             # Only an item numbered 1 interrupts a paragraph, unless it is typed under an item.
@@ -231,10 +283,8 @@ class _Reader:
     ) -> tuple[LineKind, tuple[int, int] | None]:
         """Returns the line's kind and where its closer lies, and gets ready for the next line."""
         if self.leaf == "fence":
-            if indent < 4 and closes_fence(rest, self.closer):
-                self.leaf = None
-                return "fence", (line.body, line.body + len(rest.rstrip()))
-            return "fence", None
+            is_near = indent < 4 or len(line.edges) <= len(line.containers)
+            return "fence", self._read_fenced(text, line, rest) if is_near else None
         if self.leaf == "math" and (
             grammar.HEADING.match(rest) or opening_fence(rest) or _heads_table(text, line)
         ):
@@ -249,31 +299,48 @@ class _Reader:
         elif leaf == "html" and self.closer:
             match = re.compile(self.closer, re.IGNORECASE).search(text, line.body, line.end)
             closer = match.span() if match else None
-        ends_at_blank = not (leaf == "html" and self.closer)
+        ends_at_blank = not (self.will_close or (leaf == "html" and self.closer))
         if closer or leaf in ("heading", "rule", "code") or (not rest and ends_at_blank):
             self.leaf = None
         return leaf, closer
 
+    def _read_fenced(self, text: str, line: SourceLine, rest: str) -> tuple[int, int] | None:
+        """Returns where the open fence's closer lies, if on this line."""
+        if closes_fence(rest, self.closer):
+            ahead = _lines_ahead(text, _next_line(text, line), line.containers, lazy=False)
+            if not (self.in_inner and outer_fence_closes(self.closer, ahead)):
+                self.leaf = None
+                return line.body, line.body + len(rest.rstrip())
+            self.in_inner = self.will_close = False
+        self.in_inner |= self.may_nest and opens_inner_fence(rest, self.closer)
+        return None
+
     def _open_leaf(self, text: str, line: SourceLine, rest: str, indent: int) -> None:
         in_paragraph = self.leaf == "prose"
         is_lazy = in_paragraph and line.containers != self.containers
+        leaves_quote = not all(level.is_item for level in self.containers[len(line.containers) :])
+        # A table that is not indented ends the item above it, if its first two rows line up.
+        column = line.edges[-1] + indent if is_lazy else None
         leaf: LineKind = "table" if self.leaf == "table" and rest else "prose"
         body, self.closer = line.body, ""
         if indent >= 4:
             leaf = "prose" if in_paragraph else "code"
-        elif not is_lazy and _heads_table(text, line):
+        elif not (is_lazy and leaves_quote) and _heads_table(text, line, column):
             leaf = "table"
         elif fence := opening_fence(rest):
             leaf, self.closer = "fence", fence.marker
-        elif display := _own_display(rest):
-            leaf, self.closer = "math", display[1]
-            body += len(display[0])
+            self.may_nest, self.in_inner = holds_markdown(fence.info), False
         elif html := _HTML_START.match(rest):
             leaf, self.closer = "html", _RAW_HTML_END if html[1] else _HTML_ENDS.get(html[2], "")
         elif not self.leaf and _LONE_TAG.match(rest):
             leaf = "html"
-        elif grammar.HEADING.match(rest + " "):
+        elif grammar.HEADING.match(rest + " ") and (
+            is_lazy or not (in_paragraph and grammar.is_comment(self.above, rest))
+        ):
             leaf = "heading"
+        elif opener := _opened_formula(text, line, rest, not is_lazy and leaf != "table"):
+            leaf, self.closer = "math", opener.closer
+            body += opener.end
         elif _RULE.match(rest) or (in_paragraph and not is_lazy and _UNDERLINE.match(rest)):
             leaf = "rule"
         if not (in_paragraph and leaf == "prose"):

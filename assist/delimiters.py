@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import NamedTuple
 
 # How far an inline opener looks for its closer.
@@ -16,11 +17,26 @@ _ENVIRONMENT = re.compile(
 _BACKTICKS = re.compile("`+")
 _DOLLAR_STOPS = re.compile(r"\\(?:text[a-z]*|mbox)\{[^{}]*\}|\\.|[$`]", re.DOTALL)
 _TEX_SIGN = re.compile(r"\\[A-Za-z]|[\^_]")
-_WORD_ENDING = re.compile(r"(?:s|st|nd|rd|th)\b")
+_TEX_COMMAND = re.compile(r"\\[A-Za-z]{2}|[\^_]\{")
 _PLAIN_FORMULA = re.compile(r"[A-Za-z]|(?=.*[A-Za-z])(?=.*[=<>+(])(?!.*[A-Za-z]{3}).*")
-_PROSE_WORD = re.compile(r"\s(?:and|or|to|vs|for|per|the|is|at|of|than|but)\b")
-# What lies between two shell variables that touch, as in $USER@$(hostname) or $@$#.
-_BETWEEN_VARIABLES = re.compile(r"[A-Z][A-Z0-9_]+(?:[@;|_]|\\\w+[;\\])|\([A-Z_]{2,}\)|[@#?]")
+# A word with no operator before it, or one that stands alone between blanks.
+_LOOSE_WORD = re.compile(r"[^-+=/<>(\s]\s+[a-z]{2,}\b(?![(_^])|^\s+[a-z]{2,}\s+$")
+# A formula does not stop at an operator, though it may at a relation or a sign, as in $x =$.
+_UNFINISHED = re.compile(r"""(?:.[/:@;]|[^\s]=|\w\w[_.|-]|[\^_])$""")
+# What lies between two shell variables that touch, as in $(CC)$(X), ${a}$b and $@$#.
+_VARIABLE = re.compile(
+    r"[A-Z][A-Z0-9_]+\\\w+[;\\]|\([A-Za-z_]{2,}(?: [^+=]*)?\)\W?|[@#?]|\{\w\}"
+    r"|\{\w{2,}[}:#%][^\\^]*"
+)
+# What a regular expression or a command has, and TeX does not: \(.*\), \( -name a \), "$a" "$b".
+_NOT_TEX = re.compile(
+    r"""\.\*|\]\*$|\[\^|\[[^]]*(?:0-9|a-z|A-Z)|^\.\.?$|^\s*-[a-z]{3,} |^\[[][\s]*\]$"""
+    r"""|^[,;/'].|^[^{\\]*"|"[^}]*$"""
+)
+# A comment, a callout, a task and a numbered line open no formula after their text.
+_KEEPS_ITS_LINE = re.compile(r"#|\[!|\[[ xX]\]|[0-9]+[.)]\s")
+_BRACKETS = re.compile(r"[][(){}]")
+_DISPLAY_STOPS = re.compile(r"\\.|`+|\$+")
 # Brackets that are only escaped, as in \[1\] or \[see below\].
 _ESCAPED_LABEL = re.compile(r"\\\[(?:[0-9]+(?:[,–] ?[0-9]+)*|[^\W\d_]{3,}(?:[ -][^\W_]+)*)\\\]")
 
@@ -34,10 +50,38 @@ class Delimited(NamedTuple):
     end: int
 
 
-def opening_display(line: str) -> tuple[str, str] | None:
-    """The opener and closer of the display formula that `line`, stripped likewise, starts.
+class DisplayOpener(NamedTuple):
+    """line[start:end] opens a display formula, and `closer` will close it."""
 
-    The formula ends at its closer, or unclosed at a blank line or its container's end.
+    start: int
+    end: int
+    closer: str
+
+
+def display_opener(line: str) -> DisplayOpener | None:
+    """The opener of a formula that has the rest of `line` to itself, or that is left open on it."""
+    if display := opening_display(line):
+        opener, closer = display
+        found = find_closer(line, closer, len(opener), len(line))
+        if found < 0 or not line[found + len(closer) :].strip():
+            return DisplayOpener(0, len(opener), closer)
+    if "$$" not in line or _KEEPS_ITS_LINE.match(line):
+        return None
+    position = 0
+    while stop := _DISPLAY_STOPS.search(line, position):
+        position = stop.end()
+        if stop[0][0] == "`" and (code := match_code(line, stop.start(), len(line))):
+            position = code.end
+        elif stop[0] == "$$":
+            if (found := find_closer(line, "$$", position, len(line))) < 0:
+                return DisplayOpener(stop.start(), position, "$$")
+            position = found + 2
+    return None
+
+
+def opening_display(line: str) -> tuple[str, str] | None:
+    """The opener and closer of the display formula that `line` starts.
+
     A bare environment's opener and closer are part of its TeX.
     """
     if line.startswith("$$"):
@@ -82,6 +126,8 @@ def match_math(text: str, start: int, limit: int) -> Delimited | None:
     body = text[start + 2 : end]
     if end < 0 or not body.strip() or "`" in body or _ESCAPED_LABEL.match(text, start, limit):
         return None
+    if _NOT_TEX.search(body):
+        return None
     if closer == "$$" and (body[0] in ",.;" or _is_prose(body)):  # $$, $$$ or $$$$
         return None
     if body in ("s", "es") and text[max(0, start - 1) : start].islower():  # file\(s\)
@@ -90,44 +136,93 @@ def match_math(text: str, start: int, limit: int) -> Delimited | None:
 
 
 def _match_dollars(text: str, start: int, limit: int) -> Delimited | None:
-    """The next dollar sign decides: prices and shell variables never reach past it."""
-    for stop in _DOLLAR_STOPS.finditer(text, start + 1, limit):
-        if stop[0] == "`":
-            break
-        if stop[0] == "$":
-            end = stop.start()
-            before, after = text[max(0, start - 1) : start], text[end + 1 : end + 4]
-            if _reads_as_math(before, text[start + 1 : end], after):
-                return Delimited(start, start + 1, end, end + 1)
-            break
+    end = _next_dollar(text, start, limit)
+    before, after = text[max(0, start - 1) : start], text[end + 1 : end + 4]
+    if end >= 0 and _reads_as_math(before, text[start + 1 : end], after):
+        return Delimited(start, start + 1, end, end + 1)
     return None
 
 
+def _next_dollar(text: str, start: int, limit: int) -> int:
+    """The next dollar sign decides: prices and shell variables never reach past it."""
+    for stop in _DOLLAR_STOPS.finditer(text, start + 1, limit):
+        if stop[0] in ("`", "$"):
+            return stop.start() if stop[0] == "$" else -1
+    return -1
+
+
+def undrawn_math_end(text: str, start: int, limit: int) -> int:
+    """Where TeX that follows the dollar sign at `start` ends, though it is no formula. Else 0."""
+    end = _next_dollar(text, start, min(limit, start + MAX_INLINE_LENGTH))
+    is_tex = text[start] == "$" and end > 0 and _TEX_COMMAND.search(text, start, end)
+    return end if is_tex and "**" not in text[start:end] else 0
+
+
 def _reads_as_math(before: str, body: str, after: str) -> bool:
-    if not body.strip() or before == "$" or _BETWEEN_VARIABLES.fullmatch(body):
+    if not body.strip() or before == "$" or _VARIABLE.fullmatch(body) or _NOT_TEX.search(body):
         return False
     if body[0].isdigit() and _is_prose(body):  # $5, or 7 US$
         return False
+    if before in ("'", '"') and (before in body[1:] or after[:1].isalnum()):  # "$a$file"
+        return False
+    if "\\" not in body and not is_balanced(body, intervals=True):  # ($) or ($/h)
+        return False
+    is_formula = bool(_TEX_COMMAND.search(body) or _PLAIN_FORMULA.fullmatch(body.strip()))
     if body[0].isspace() or body[-1].isspace():
         # Padding on both sides is a style; on one side it is a price or a variable.
-        is_formula = _TEX_SIGN.search(body) or _PLAIN_FORMULA.fullmatch(body.strip())
-        if not (body[0] == body[-1] == " " and is_formula and not _is_prose(body)):
+        is_padded = body[0].isspace() and body[-1].isspace()
+        if not (is_padded and (is_formula or _TEX_SIGN.search(body)) and not _is_prose(body)):
             return False
-    elif body[-1] in '/:="' and len(body) > 1 and "\\" not in body:
+    elif "\\" not in body and _UNFINISHED.search(body):
         return False
-    if _is_ascii_word(before) and body[0] not in "\\^_":  # US$5, but CO$_2$
-        return False
+    if _is_ascii_word(before) and body[0] not in "\\^_" and (body[0].isdigit() or not is_formula):
+        return False  # US$5, but CO$_2$ and If$k$ is odd
     if after[:1].isdigit() or after[:1] == "{":
         return False
-    if _is_ascii_word(after[:1]):  # $a$b, but $i$th and $\mu$m
-        return "\\" in body or (bool(_WORD_ENDING.match(after)) and body[-1] not in "-.,;(['")
+    if body[0] + after[:1] == ".." or body[-1] + after[:1] == ".$":  # $.50-$.75, and $name.$$
+        return False
+    if _is_ascii_word(after[:1]) and "\\" not in body:  # $a$b, but $i$th and $x$s
+        is_word = after[:2].isalpha() and after[:2].islower() and len(after) > 1
+        is_plural = after[0] == "s" and not after[1:2].isalnum()
+        is_whole = is_formula or body.isdecimal() or _TEX_SIGN.search(body.replace("_", ""))
+        return bool(is_whole and (is_word or is_plural)) and body[-1] not in "-.,;(['"
     return True
 
 
 def _is_prose(body: str) -> bool:
     if "\\" in body or "=" in body:
         return False
-    return bool(_PROSE_WORD.search(body)) or (body[0].isdigit() and any(map(is_wide, body)))
+    return bool(_LOOSE_WORD.search(body)) or (body[0].isdigit() and any(map(is_wide, body)))
+
+
+def is_balanced(text: str, *, intervals: bool = False) -> bool:
+    """Whether brackets close as often as they open, and never first. Their shapes may differ.
+
+    With `intervals`, square brackets may also face outwards, as in ]0, 1[.
+    """
+    depth = 0
+    brackets = _BRACKETS.findall(text)
+    if intervals and "," in text and {*brackets} <= {"[", "]"} and len(brackets) % 2 == 0:
+        return True
+    for bracket in brackets:
+        depth += 1 if bracket in "([{" else -1
+        if depth < 0:
+            return False
+    return depth == 0
+
+
+def literal_ranges(text: str, patterns: Sequence[str]) -> list[tuple[int, int]]:
+    """Where a host's own tokens are, in order. None is empty, overlaps another or spans lines."""
+    ranges: list[tuple[int, int]] = []
+    offset = 0
+    for line in text.split("\n"):
+        found = [match.span() for pattern in patterns for match in re.finditer(pattern, line)]
+        reached = 0
+        for start, end in sorted(found, key=lambda span: (span[0], -span[1])):
+            if reached <= start < end:
+                ranges.append((offset + start, offset + (reached := end)))
+        offset += len(line) + 1
+    return ranges
 
 
 def is_wide(char: str) -> bool:

@@ -21,6 +21,8 @@ HEADING = re.compile(r"#{1,6}[ \t]")
 TASK_BOX = re.compile(r"\[([ xX])\](?:[ \t]|$)")
 # An item, heading, quote or fence. Each of them ends a paragraph.
 BLOCK_START = re.compile(rf"{LIST_MARKER}[ \t]|{HEADING.pattern}|>|{FENCE_MARKER}")
+# A comparison, a redirection or Python's prompt, where a quote could start.
+NOT_A_QUOTE = re.compile(r">+(?:[=&/]|[0-9](?![0-9]*[.)][ \t]))|>>>(?!\S)")
 # These match at the start of a whole text. Without a key near the top, the dashes are a rule.
 FRONT_MATTER_START = re.compile(r"---[ \t\r]*\n(?:#.*\n){0,8}[\w\"'][\w \"'.-]{0,80}:(?:\s|$)")
 FRONT_MATTER_END = re.compile(r"^(?:---|\.\.\.)[ \t\r]*$", re.MULTILINE)
@@ -30,7 +32,7 @@ _HOST_COMMAND = re.compile(r" *(?:(/)(?![^\s/]*/)|!(?!\[))")
 _FENCE = re.compile(r"(`{3,})([^`]*)$|(~{3,})(.*)$")
 _DELIMITER_CELL = re.compile(r"(:?)-+(:?)")
 _BAR = re.compile(r"(?<!\\)\|")
-_ROW_STOPS = re.compile(r"\\[^(]|\\\(|`+|[$|]")
+_ROW_STOPS = re.compile(r"\\[^(]|\\\(|`+|[$|]|\[\[[^][]*\]\]")
 
 
 class Fence(NamedTuple):
@@ -57,12 +59,31 @@ def closes_fence(line: str, marker: str) -> bool:
     return line.startswith(marker) and not line.rstrip().strip(marker[0])
 
 
+def is_comment(above: str, line: str) -> bool:
+    """Says whether `line` is a comment in pasted code, and no heading, under a paragraph's line."""
+    ends_sentence = above.rstrip().endswith(tuple(".!?。！？")) or above.startswith("[!")
+    return line[:2].rstrip() == "#" and not ends_sentence
+
+
 def starts_table(header: str, delimiter: str) -> bool:
     """Says whether two lines are a table's header and its delimiter row."""
     if "|" not in header or delimiter.startswith(("- ", "-\t")) or not delimiter.strip("- \t"):
         return False
     found = [] if BLOCK_START.match(header) else alignments(delimiter)
+    if found and _is_framed(header) and _is_framed(delimiter):  # Then the counts may differ.
+        return True
     return bool(found) and len(split_cells(header, len(found))) == len(found)
+
+
+def _is_framed(row: str) -> bool:
+    return row.startswith("|") and row.rstrip().endswith("|", 1)
+
+
+def columns_of(header: str, delimiter: str) -> list[Alignment]:
+    """Returns each column's alignment. A column that the delimiter row lacks is left-aligned."""
+    found = alignments(delimiter)
+    missing: list[Alignment] = ["left"] * (len(split_cells(header, len(found))) - len(found))
+    return found + missing
 
 
 def alignments(delimiter: str) -> list[Alignment]:

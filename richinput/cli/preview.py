@@ -58,13 +58,14 @@ def run(arguments: Namespace) -> int:
 
 def _page(arguments: Namespace) -> str:
     markdown = source.read(arguments.file, arguments.encoding)
+    config = load_config()
     embeds = Embeds(
-        load_config(),
+        config,
         source.folder_of(arguments.file),
         remote=arguments.remote_images,
         outside=arguments.outside_images,
     )
-    body = to_html(markdown, embeds)
+    body = to_html(markdown, embeds, config.literal)
     for problem in dict.fromkeys(embeds.problems):
         complain(problem)
     return _PAGE.format(

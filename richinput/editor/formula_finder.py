@@ -56,7 +56,7 @@ def formula_at(draft: Draft, caret: int, options: Options) -> Formula | None:
 
 
 def _formulas_near(chunk: Chunk, offset: int, options: Options) -> Iterator[Formula]:
-    from assist.grammar import alignments
+    from assist.grammar import columns_of
     from richinput.rendering.leaves import formula_of
     from richinput.rendering.prose import Prose
     from richinput.rendering.tables import cell_slices
@@ -67,10 +67,10 @@ def _formulas_near(chunk: Chunk, offset: int, options: Options) -> Iterator[Form
         if not start <= offset < end:
             continue
         if (tex := formula_of(leaf)) is not None:
-            yield Formula(start, end - len(leaf.after), tex, True)
+            yield Formula(start + len(leaf.before), end - len(leaf.after), tex, True)
         texts = [leaf.lines] if leaf.kind in ("paragraph", "heading") else []
         if leaf.kind == "table":
-            columns = len(alignments(leaf.lines[1].text))
+            columns = len(columns_of(leaf.lines[0].text, leaf.lines[1].text))
             rows = [line for line in leaf.lines if line.offset <= offset <= line.end]
             texts = [[cell] for row in rows for cell in cell_slices(row, columns)]
         for prose in (Prose(lines, options) for lines in texts):

@@ -67,6 +67,7 @@ class Projection:
             start, end = self.focus.selection or (self.focus.caret, self.focus.caret)
             self._folds = [f for f in self.draft.folds if f.end <= start or end < f.start]
         self.options = self.options._replace(references=self.draft.index.references)
+        self._command_end = _command_end(self.draft.text)
 
     def with_caret(self, caret: int) -> Projection:
         """How the draft would show if the caret were moved."""
@@ -111,6 +112,7 @@ class Projection:
             return Line((Span(text[start : line_end(text, start)], "label", 0, True),))
         found = None if self.draft.is_too_long else self.draft.chunk_at(start)
         is_plain = self.source_from is not None and 0 < self.source_from <= start
+        is_plain |= start < self._command_end
         line = None
         if found and found[1].kind != "gap" and not found[1].oversized and not is_plain:
             line = self.layouts.source_line(found[1], self.options, start - found[0])
@@ -138,8 +140,11 @@ class Projection:
             or (self.comment and f"\n{self.comment}" in f"\n{chunk.source}")
             or any(fold.start <= end and start <= fold.end for fold in self._folds)
             or self.is_masked(start, end)
+            or end <= self._command_end > 0
         ):
             return None
+        if start < self._command_end:
+            revealed = (*revealed, Range(0, self._command_end - 1))
         before, after = self._added(start, end)
         width = self.width - width_of(before, self.metrics)
         if before and width < _NARROWEST_BLOCK:
@@ -232,6 +237,15 @@ class Projection:
             )
             start, end, stop = *segment, stop if segment.end == end else segment.end
         return Piece(start, end, stop, self.layouts.wrapped(line, self.width, self.metrics))
+
+
+def _command_end(text: str) -> int:
+    """How much of the draft is a `!shell` or `/command`, which shows as source."""
+    if not text.startswith(("!", "/", " ")):  # The first frame does without the grammar.
+        return 0
+    from assist.grammar import host_command_end
+
+    return host_command_end(text)
 
 
 def _plain(text: str) -> Line:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
+from assist.grammar import columns_of
 from richinput.config import Config
 from richinput.rendering.containers import task_box
 from richinput.rendering.images import local_path, path_on_line, paths_in_sentence
@@ -14,11 +16,12 @@ from richinput.rendering.leaves import formula_of
 from richinput.rendering.pictures import PictureKind, PictureRequest
 from richinput.rendering.tables import cell_slices
 from richinput.syntax.blocks import leaves_of
-from richinput.syntax.inlines import runs_of
+from richinput.syntax.inlines import Run, runs_of
 from richinput.syntax.model import Chunk, Leaf, Reference, Slice, references_in
-from richinput.syntax.rules.table import alignments
 from richinput.syntax.scanner import chunks
 from richinput.text.controls import unify_line_breaks
+
+_ReadRuns = Callable[[str], Sequence[Run]]
 
 
 class Found(NamedTuple):
@@ -60,31 +63,34 @@ def pictures_of(
     chunk: Chunk, references: Mapping[str, Reference], config: Config
 ) -> Iterator[Found]:
     """Offsets count from the chunk's start. A formula that would stay source is no picture."""
+    read = partial(runs_of, references=references, literal=config.literal)
     for leaf in () if chunk.oversized or chunk.kind == "gap" else leaves_of(chunk):
-        for found in _in_leaf(leaf, references):
+        for found in _in_leaf(leaf, read):
             if found.kind in ("image", "mermaid"):
                 yield found
             elif config.math and (tex := _for_typesetter(found, config.macros)):
                 yield found._replace(source=tex)
 
 
-def _in_leaf(leaf: Leaf, references: Mapping[str, Reference]) -> Iterator[Found]:
+def _in_leaf(leaf: Leaf, read: _ReadRuns) -> Iterator[Found]:
     start, end = leaf.lines[0].offset, leaf.lines[-1].end
     if (tex := formula_of(leaf)) is not None:
         after = leaf.after.strip()
         is_punctuation = after in (".", ",", ";")
+        yield from _in_prose([Slice(start, leaf.before)], read)
+        start += len(leaf.before)
         yield Found(start, end - len(leaf.after), "math", tex + after * is_punctuation)
-        yield from _in_prose([Slice(end - len(leaf.after), leaf.after)], references)
+        yield from _in_prose([Slice(end - len(leaf.after), leaf.after)], read)
     elif leaf.kind == "fence":
         if leaf.language == "mermaid" and leaf.closed and leaf.first_line >= 0:
             yield Found(start, end, "mermaid", "\n".join(line.text for line in leaf.body))
     elif leaf.kind == "table":
-        columns = len(alignments(leaf.lines[1].text))
+        columns = len(columns_of(leaf.lines[0].text, leaf.lines[1].text))
         for cell in (cell for row in leaf.own_lines for cell in cell_slices(row, columns)):
             # A cell has no room for an image's card.
-            yield from (found for found in _in_prose([cell], references) if found.kind != "image")
+            yield from (found for found in _in_prose([cell], read) if found.kind != "image")
     elif leaf.kind in ("paragraph", "heading"):
-        yield from sorted(_in_prose(_words_of(leaf), references))
+        yield from sorted(_in_prose(_words_of(leaf), read))
 
 
 def _words_of(leaf: Leaf) -> list[Slice]:
@@ -97,9 +103,9 @@ def _words_of(leaf: Leaf) -> list[Slice]:
     return [Slice(first.offset + skipped, first.text[skipped:]), *rest]
 
 
-def _in_prose(lines: Sequence[Slice], references: Mapping[str, Reference]) -> Iterator[Found]:
+def _in_prose(lines: Sequence[Slice], read: _ReadRuns) -> Iterator[Found]:
     starts = [*accumulate((len(line.text) + 1 for line in lines), initial=0)]
-    runs = runs_of("\n".join(line.text for line in lines), references)
+    runs = read("\n".join(line.text for line in lines))
     for run in runs:
         number = bisect_right(starts, run.start) - 1
         shift = lines[number].offset - starts[number]
@@ -112,7 +118,10 @@ def _in_prose(lines: Sequence[Slice], references: Mapping[str, Reference]) -> It
             yield Found(line.offset, line.end, "image", path)
             continue
         for start, end, path in paths_in_sentence(line.text):
-            if next(run for run in runs if run.end > line_start + start).kind == "text":
+            if next(run for run in runs if run.end > line_start + start).kind in (
+                "text",
+                "literal",
+            ):
                 yield Found(start, end, "image", path, in_sentence=True).moved(line.offset)
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from assist.delimiters import literal_ranges
 from richinput.faults import contained
 from richinput.lines.model import Item, Line, Row, Span
 from richinput.lines.spans import text_of, width_of
@@ -36,7 +37,8 @@ def chunk_items(chunk: Chunk, options: Options) -> list[Item]:
     items: list[Item] = []
     leaves = leaves_of(chunk)
     for leaf in leaves:
-        if options.revealed == EVERYTHING:
+        literal = options.config.literal
+        if options.revealed == EVERYTHING or (literal and _hides_token(leaf, chunk, literal)):
             items += [as_typed(line, chunk.source) for line in revealed_lines(leaf, options)]
         else:
             items += _leaf_items(leaf, chunk, _for_leaf(leaf, chunk, options))
@@ -49,6 +51,19 @@ def edited_table_widths(
     """Column widths for a table that the caret is in, none below `options.table_widths`."""
     width -= indent_of(leaf, options)
     return editing_widths(Table.of(leaf, _cut(leaf, chunk)), options, width, metrics)
+
+
+def _hides_token(leaf: Leaf, chunk: Chunk, literal: Sequence[str]) -> bool:
+    """Whether a host's own token takes in any of the marks that make this leaf what it is."""
+    for line in leaf.own_lines:
+        start = line_start(chunk.source, line.offset)
+        words = line.offset + (len(leaf.markup) + 1 if leaf.markup.startswith("#") else 0)
+        for first, end in literal_ranges(chunk.source[start : line.end], literal):
+            token = chunk.source[start + first : start + end].lstrip()
+            is_in_marker = start + end - len(token) < words
+            if is_in_marker or leaf.kind == "rule" or (leaf.kind == "table" and "|" in token):
+                return True
+    return False
 
 
 def _cut(leaf: Leaf, chunk: Chunk) -> Chunk | None:

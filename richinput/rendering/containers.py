@@ -10,7 +10,7 @@ from assist.grammar import TASK_BOX
 from richinput.lines.model import NO_SOURCE, Figure, Item, Line, Span, Spans
 from richinput.lines.spans import blank, text_of
 from richinput.rendering.options import Options
-from richinput.syntax.model import Container, Leaf
+from richinput.syntax.model import Container, Leaf, callout_family, footnote_sign
 from richinput.text.line_index import line_end, line_start
 
 # A task's box, by its role.
@@ -25,7 +25,7 @@ def task_box(leaf: Leaf) -> re.Match[str] | None:
     if leaf.kind != "paragraph" or leaf.first_line < 0 or not leaf.containers:
         return None
     item = leaf.containers[-1]
-    starts_item = not item.is_quote and item.first_line == leaf.first_line
+    starts_item = not (item.is_quote or item.footnote) and item.first_line == leaf.first_line
     return TASK_BOX.match(leaf.lines[0].text) if starts_item else None
 
 
@@ -62,17 +62,17 @@ def prefixes(leaf: Leaf, options: Options) -> tuple[list[Spans], list[Spans]]:
     for container in leaf.containers:
         starts_here = container.first_line == max(0, leaf.first_line)
         if container.is_quote:
-            role = f"alert.{container.alert}" if container.alert else "border"
+            role = f"alert.{callout_family(container.alert)}" if container.alert else "border"
             bar = Span("│ ", role, container.offset if starts_here else NO_SOURCE)
             awaits_space = starts_here and _awaits_space(container.offset + 1, options)
             first.append((bar._replace(text="│") if awaits_space else bar,))
             further.append((Span("│ ", role),))
             continue
         marker = _marker(container, depth, leaf, options) if starts_here else ()
-        hanging = blank(len(text_of(marker)) or len(container.marker) + 1)
+        hanging = blank(len(text_of(marker)) or len(_label(container)) + 1)
         first.append(marker or hanging)
         further.append(hanging)
-        depth += 1
+        depth += not container.footnote
     return first, further
 
 
@@ -104,7 +104,7 @@ def _marker_edges(leaf: Leaf, number: int, source: str) -> list[int]:
             continue
         if container.first_line == leaf.first_line + number:
             start = container.offset + len(container.marker)
-            most -= container.lead + len(container.marker)
+            most = max(1, most - container.lead - len(container.marker))
         rest = source[start:content][:most]
         edges.append(start + len(rest) - len(rest.lstrip(" \t")))
     if not number and (task := task_box(leaf)):
@@ -136,8 +136,14 @@ def _prefixed(item: Item, first: Spans, further: Spans) -> Item:
     return Figure(item.draw, fallback, first, further)
 
 
-def bullet(depth: int, offset: int) -> Span:
-    return Span(f"{_BULLETS[depth % len(_BULLETS)]} ", "marker", offset)
+def bullet(marker: str, depth: int, offset: int) -> Span:
+    """A plus sign stays, so that the lines of a pasted diff can be told apart."""
+    sign = marker if marker == "+" else _BULLETS[depth % len(_BULLETS)]
+    return Span(f"{sign} ", "marker", offset)
+
+
+def _label(item: Container) -> str:
+    return footnote_sign(item.footnote) if item.footnote else item.marker
 
 
 def as_typed(line: Line, source: str) -> Line:
@@ -163,10 +169,10 @@ def _awaits_space(marker_end: int, options: Options) -> bool:
 def _marker(item: Container, depth: int, leaf: Leaf, options: Options) -> Spans:
     if _awaits_space(item.offset + len(item.marker), options):
         return (Span(item.marker, "marker", item.offset, True),)
-    number = (Span(f"{item.marker} ", "marker", item.offset),) if len(item.marker) > 1 else ()
+    number = (Span(f"{_label(item)} ", "marker", item.offset),) if len(item.marker) > 1 else ()
     if item is leaf.containers[-1] and (task := task_box(leaf)):
         role = "marker" if task[1] == " " else "task.done"
         box = BOXES[role]
         awaits_space = options.revealed and not options.by_span and task[0].endswith("]")
         return (*number, Span(box if awaits_space else f"{box} ", role, leaf.lines[0].offset + 1))
-    return number or (bullet(depth, item.offset),)
+    return number or (bullet(item.marker, depth, item.offset),)

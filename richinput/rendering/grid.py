@@ -11,7 +11,7 @@ from richinput.lines.model import NO_SOURCE, Line, Span, Spans
 from richinput.lines.spans import blank, width_of
 from richinput.lines.wrap import wrap
 from richinput.rendering.options import EVERYTHING, Options
-from richinput.rendering.tables import Table, cell_slices, fit_columns, rendered_cell
+from richinput.rendering.tables import Table, cell_lines, cell_slices, fit_columns, rendered_cell
 from richinput.syntax.model import Slice
 from richinput.text.metrics import Metrics
 from richinput.text.ranges import Range
@@ -65,7 +65,7 @@ def draw_table(table: Table, options: Options, width: int, metrics: Metrics) -> 
     for index, (line, cells) in enumerate(zip(body, columns.cells[1:], strict=True)):
         if line.offset >= 0:
             # Once cells wrap, rules show where each row starts.
-            drawn += [rule("├┼┤")] * (index > 0 and columns.are_shrunk)
+            drawn += [rule("├┼┤")] * (index > 0 and columns.wraps)
             drawn += row(line, cells)
     return drawn + [rule("└┴┘")] * (has_ends and not table.goes_on)
 
@@ -132,7 +132,7 @@ def _draw_cell(
     cell: _Cell, width: int, align: Alignment, options: Options, metrics: Metrics
 ) -> list[Spans]:
     """The cell's rows, each padded to its column and the blank on either side of that."""
-    rows = wrap(Line(cell.spans), width, metrics)
+    rows = [row for line in cell_lines(cell.spans) for row in wrap(Line(line), width, metrics)]
     drawn = []
     for row in rows:
         spare = width - width_of(row.spans, metrics)

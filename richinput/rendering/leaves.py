@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
@@ -16,7 +17,7 @@ from richinput.rendering.grid import draw_table
 from richinput.rendering.options import Options
 from richinput.rendering.prose import Prose, revealed_spans
 from richinput.rendering.tables import Table, revealed_rows
-from richinput.syntax.model import Chunk, Leaf, Slice
+from richinput.syntax.model import ALERT, Chunk, Leaf, Slice, callout_family
 
 # It is given the chunk too, if the leaf goes on past that chunk's end.
 LeafRenderer = Callable[[Leaf, Options, Chunk | None], Iterable[Item]]
@@ -55,7 +56,7 @@ def revealed_lines(leaf: Leaf, options: Options) -> list[Line]:
         role = heading_role(leaf) if leaf.kind == "heading" else ""
         styled = revealed_spans(leaf.lines, options, role)
     elif leaf.kind == "table":
-        styled = revealed_rows(leaf.lines)
+        styled = revealed_rows(leaf.lines, options)
     else:
         code = dict(colored_lines(leaf)) if leaf.kind in ("fence", "code", "front_matter") else {}
         role = {"math": "math", "source": ""}.get(leaf.kind, "markup")
@@ -121,11 +122,7 @@ def _paragraph(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterato
     lines = leaf.own_lines
     inner = leaf.containers[-1] if leaf.containers else None
     if inner and inner.alert and inner.first_line == leaf.first_line >= 0:
-        role, title = f"alert.{inner.alert} strong", lines[0]
-        if options.by_span and options.reveals_line(leaf, 0):
-            yield Line((Span(title.text, role, title.offset, True),))
-        else:
-            yield Line((Span(inner.alert.title(), role, title.offset),))
+        yield _callout_title(leaf, inner.alert, options)
         lines = lines[1:]
     elif task := task_box(leaf):
         lines[0] = Slice(lines[0].offset + task.end(), lines[0].text[task.end() :])
@@ -135,10 +132,22 @@ def _paragraph(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterato
         yield from _prose(lines, options, indents=_indents(leaf))
     if empty_item:
         depth = sum(not container.is_quote for container in leaf.containers)
-        marker = bullet(depth, empty_item.offset)
+        marker = bullet(empty_item.text[0], depth, empty_item.offset)
         if options.by_span and options.reveals(empty_item.offset, empty_item.end):
             marker = marker._replace(text=empty_item.text, verbatim=True)
         yield Line((marker, Span("", "", empty_item.end, True)))
+
+
+def _callout_title(leaf: Leaf, kind: str, options: Options) -> Line:
+    """The callout's type, and after it any title that its author gave."""
+    line, role = leaf.lines[0], f"alert.{callout_family(kind)} strong"
+    if options.by_span and options.reveals_line(leaf, 0):
+        return Line((Span(line.text, role, line.offset, True),))
+    marker = ALERT.match(line.text)
+    assert marker
+    title = Slice(line.offset + marker.end(), line.text[marker.end() :])
+    (words,) = Prose(_trimmed([title], options), options).render(role)
+    return Line((Span(kind.title() + ": " * bool(title.text), role, line.offset), *words.spans))
 
 
 def _heading(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Item]:
@@ -173,26 +182,25 @@ def _formula(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[
     tex = formula_of(leaf)
     if tex is None:
         return _as_source(leaf)
-    offset, source = leaf.lines[0].offset, _as_source(leaf, fault_role(options))
-    after = leaf.after.strip()
-    if after in (".", ",", ";"):
-        tex, after = tex + after, ""
+    first, last = leaf.lines[0], leaf.lines[-1]
+    before, after, own = leaf.before, leaf.after.lstrip(), leaf.lines.copy()
+    if after.rstrip() in (".", ",", ";"):
+        tex, after = tex + after.rstrip(), ""
     elif after:
-        end = leaf.lines[-1].end
-        words = [*_prose([Slice(end - len(leaf.after.lstrip()), after)], options)]
-        rest_of_line = source[-1].spans[0].text.removesuffix(leaf.after)
-        source = (*source[:-1], Line((source[-1].spans[0]._replace(text=rest_of_line),)))
+        own[-1] = Slice(last.offset, last.text.removesuffix(leaf.after))
+    offset = first.offset + len(before)
+    own[0] = Slice(offset, own[0].text[len(before) :])
+    source = _as_source(replace(leaf, lines=own), fault_role(options))
     if options.line_for_line:
-        spans = None if after else inline_formula(tex, options, offset)
+        spans = None if before or after else inline_formula(tex, options, offset)
         middle = (len(source) - 1) // 2
-        return (
-            [Line(spans if at == middle else ()) for at in range(len(source))]
-            if spans
-            else _as_source(leaf, "" if after else fault_role(options))
-        )
+        if spans:
+            return [Line(spans if at == middle else ()) for at in range(len(source))]
+        return _as_source(leaf) if before or after else source
     return [
+        *(_prose([Slice(first.offset, before)], options) if before else ()),
         Figure(partial(display_formula, tex, options, offset), source),
-        *(words if after else ()),
+        *(_prose([Slice(last.end - len(after), after)], options) if after else ()),
     ]
 
 

@@ -11,9 +11,11 @@ from richinput.lines.model import Span, Spans
 from richinput.rendering.formulas import fault_role, inline_formula
 from richinput.rendering.options import EVERYTHING, Options
 from richinput.syntax.inlines import Run, runs_of
-from richinput.syntax.model import Slice
+from richinput.syntax.model import Slice, footnote_sign
 
 IMAGE_SIGN = "▣"
+# The role of the empty span that stands for a `<br>` in a table's cell.
+BREAK = "break"
 # A reference repeats its definition, which shows whole where it stands, at every use.
 _LONGEST_REPEATED = 300
 _EXCERPT = 60
@@ -26,7 +28,15 @@ _SOURCE_ROLES = {
     "html": "markup",
     "target": "link.target",
     "image": "link.target",
+    "literal": "literal",
+    "wiki": "link",
+    "footnote": "link",
+    "key": "key",
+    "sub": "markup",
+    "sup": "markup",
+    "break": "markup",
 }
+_SHOWN_AS_TYPED = ("text", "code", "html", "literal", "wiki", "key")
 
 
 class Image(NamedTuple):
@@ -50,9 +60,9 @@ def revealed_spans(lines: Sequence[Slice], options: Options, role: str = "") -> 
 class Prose:
     """The lines of a paragraph, heading or cell, whose inline markup is read as one text."""
 
-    def __init__(self, lines: Sequence[Slice], options: Options) -> None:
+    def __init__(self, lines: Sequence[Slice], options: Options, *, in_cell: bool = False) -> None:
         self.text = "\n".join([line.text for line in lines])
-        self.runs = runs_of(self.text, options.references)
+        self.runs = runs_of(self.text, options.references, options.config.literal, in_cell=in_cell)
         self._lines = lines
         self._options = options
         self._starts = [*accumulate([len(line.text) + 1 for line in lines], initial=0)]
@@ -68,9 +78,12 @@ class Prose:
         for run in self.runs:
             is_revealed = run.root in revealed
             if run.kind == "markup" and not is_revealed:
+                if run.value == "/kbd" and self.text.startswith("<kbd>", run.end):  # Two keys.
+                    number, offset = self.locate(run.start)
+                    shown[number].spans.append(Span(" ", "", offset))
                 continue
             look = f"{role} {run.marks}".strip()
-            as_source = is_revealed or run.kind in ("text", "code", "html")
+            as_source = is_revealed or run.kind in _SHOWN_AS_TYPED
             spans = None if as_source else self._render_run(run, look)
             if spans is None:
                 look = f"{look} {_SOURCE_ROLES.get(run.kind, '')}"
@@ -112,6 +125,12 @@ class Prose:
             return [Span(run.value, role, offset + is_escape)]
         if run.kind == "math":
             return inline_formula(run.value, self._options, offset, role)
+        if run.kind == "footnote":
+            return [Span(footnote_sign(run.value), f"{role} link", offset)]
+        if run.kind in ("sub", "sup"):
+            return [Span(_script(run.value, is_raised=run.kind == "sup"), role, offset)]
+        if run.kind == "break":
+            return [Span("", BREAK, offset)]
         if run.kind == "target":
             label = self.text[run.root : run.start].lstrip("*_~[")
             is_hidden = self._options.by_span and label.strip()
@@ -131,3 +150,11 @@ class Prose:
         title = f' "{" ".join(run.title.split())}"' if run.title else ""
         last = self.locate(run.end - 1)[1]
         return [Span(" (", "link.target", offset), target, Span(title + ")", "link.target", last)]
+
+
+def _script(text: str, *, is_raised: bool) -> str:
+    """`text` in small characters, or marked as TeX would mark it if Unicode lacks some of them."""
+    from richinput.tex.alphabets import SUBSCRIPTS, SUPERSCRIPTS, shrunk
+
+    small = shrunk(text.replace("-", "−"), SUPERSCRIPTS if is_raised else SUBSCRIPTS)
+    return small or ("^" if is_raised else "_") + (text if len(text) == 1 else f"({text})")

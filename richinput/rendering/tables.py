@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from assist.grammar import Alignment, alignments, split_cells
+from assist.grammar import Alignment, columns_of, split_cells
+from richinput.config.options import Config
 from richinput.lines.model import Span, Spans
 from richinput.lines.offsets import shifted
 from richinput.lines.spans import cut, printable, text_of, width_of
 from richinput.rendering.options import Options
-from richinput.rendering.prose import Prose, revealed_spans
+from richinput.rendering.prose import BREAK, Prose, revealed_spans
 from richinput.syntax.blocks import parse_block
 from richinput.syntax.model import Chunk, Leaf, Slice
 from richinput.text.metrics import Metrics
@@ -39,7 +40,7 @@ class Table(NamedTuple):
 
     @property
     def alignments(self) -> list[Alignment]:
-        return alignments(self.lines[1].text)
+        return columns_of(self.lines[0].text, self.lines[1].text)
 
 
 class Columns(NamedTuple):
@@ -49,8 +50,8 @@ class Columns(NamedTuple):
     widths: list[int]
     # The width that the columns may share.
     room: int
-    # Whether the cells are wider than that, and so must wrap.
-    are_shrunk: bool
+    # Whether cells take several rows, because they are wider than that or hold a `<br>`.
+    wraps: bool
 
 
 def cell_slices(row: Slice, columns: int) -> list[Slice]:
@@ -63,22 +64,24 @@ def cell_slices(row: Slice, columns: int) -> list[Slice]:
     return [Slice(row.offset + start, text) for start, text in cells]
 
 
-def revealed_rows(lines: Sequence[Slice]) -> list[Spans]:
+def revealed_rows(lines: Sequence[Slice], options: Options) -> list[Spans]:
     """Each line of a table as typed, with its bars and its delimiter row as markup."""
-    columns = len(alignments(lines[1].text))
+    columns = len(columns_of(lines[0].text, lines[1].text))
+    literal = tuple(options.config.literal)
     return [
-        shifted(_revealed_row(line.text, 0 if number == 1 else columns), line.offset)
+        shifted(_revealed_row(line.text, 0 if number == 1 else columns, literal), line.offset)
         for number, line in enumerate(lines)
     ]
 
 
 @lru_cache(maxsize=512)
-def _revealed_row(text: str, columns: int) -> Spans:
+def _revealed_row(text: str, columns: int, literal: tuple[str, ...]) -> Spans:
+    options = Options(Config(literal=literal)) if literal else Options()
     spans: list[Span] = []
     reached = 0
     for cell in cell_slices(Slice(0, text), columns) if columns else ():
         spans.append(Span(text[reached : cell.offset], "markup", reached, True))
-        spans += revealed_spans([cell], Options())[0]
+        spans += revealed_spans([cell], options)[0]
         reached = cell.end
     return (*spans, Span(text[reached:], "markup", reached, True))
 
@@ -101,11 +104,16 @@ def fit_columns(table: Table, options: Options, width: int, metrics: Metrics) ->
         ]
 
     cells = cells_of(table.lines)
-    measured = list(zip(*(cells_of(table.sample) if table.sample else cells), strict=True))
+    measured = [
+        [line for cell in column for line in cell_lines(cell)]
+        for column in zip(*(cells_of(table.sample) if table.sample else cells), strict=True)
+    ]
     slack = _SLACK if table.sample else 0
     wanted = [slack + max(1, *(width_of(cell, metrics) for cell in column)) for column in measured]
     widths = wanted if sum(wanted) <= room else _shrunk(wanted, measured, room, metrics)
-    return None if widths is None else Columns(cells, widths, room, widths is not wanted)
+    has_breaks = sum(map(len, measured)) > count * (len(table.sample or table.lines) - 1)
+    wraps = has_breaks or widths is not wanted
+    return None if widths is None else Columns(cells, widths, room, wraps)
 
 
 def editing_widths(table: Table, options: Options, width: int, metrics: Metrics) -> tuple[int, ...]:
@@ -137,16 +145,27 @@ def _typed_widths(row: str, columns: int, metrics: Metrics) -> tuple[int, ...]:
 
 
 def rendered_cell(cell: Slice, options: Options, is_header: bool, metrics: Metrics) -> Spans:
-    (line,) = Prose([cell], options).render("table.header" if is_header else "")
+    (line,) = Prose([cell], options, in_cell=True).render("table.header" if is_header else "")
     spans = line.spans
     if not options.revealed:
         spans = [piece for span in spans for piece in _with_bars_unescaped(span)]
     return printable(tuple(spans), metrics) or (Span("", "", cell.offset, True),)
 
 
+def cell_lines(cell: Spans) -> Iterator[Spans]:
+    """A rendered cell, divided after each `<br>`."""
+    start = 0
+    for end, span in enumerate(cell, 1):
+        if span.role == BREAK:
+            yield cell[start:end]
+            start = end
+    if start < len(cell):
+        yield cell[start:]
+
+
 def _with_bars_unescaped(span: Span) -> list[Span]:
-    """In a table, a bar needs its backslash even inside code."""
-    if "\\|" not in span.text or not span.role.endswith("code"):
+    """In a table, a bar needs its backslash even inside code or a wiki link."""
+    if "\\|" not in span.text or not span.role.endswith(("code", "link")):
         return [span]
     escapes = [at for at in range(len(span.text)) if span.text.startswith("\\|", at)]
     ranges = zip([0, *(at + 1 for at in escapes)], [*escapes, len(span.text)], strict=True)

@@ -15,12 +15,13 @@ from markdown_it.token import Token
 from assist.grammar import LIST_MARKER
 from richinput.syntax.dialect import make_parser, read_block
 from richinput.syntax.model import ALERT, Chunk, Container, Leaf, LeafKind, Reference, Slice
-from richinput.syntax.rules.lines import content_start
+from richinput.syntax.rules.footnote import NOTE_INDENT, NOTE_MARKER
+from richinput.syntax.rules.lines import content_start, note_read
 from richinput.syntax.tokens import PlacedToken
 
-_MARKER = re.compile(LIST_MARKER)
+_MARKER = re.compile(f"{LIST_MARKER}|{NOTE_MARKER.pattern}")
 # No block starts with a letter, so these lines are a paragraph, and a whole one.
-_PLAIN_PARAGRAPH = re.compile(r"((?:\**[^\W\d_].*\n)+)(?:[ \t]*\n|\Z)")
+_PLAIN_PARAGRAPH = re.compile(r"((?:(?!.*\$\$)\**[^\W\d_].*\n)+)(?:[ \t]*\n|\Z)")
 # By the type of the block's last token.
 _LEAF_KINDS: dict[str, LeafKind] = {
     "paragraph_close": "paragraph",
@@ -95,7 +96,7 @@ class BlockReader(StateBlock):
             self._add_leaf(kind, self.tokens[-1], start, self.line)
 
     def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
-        if tag in ("li", "blockquote"):
+        if tag in ("li", "blockquote", "aside"):
             self._add_blanks(self.line)
             self._open = (*self._open, self._container(tag)) if nesting > 0 else self._open[:-1]
         token = PlacedToken(ttype, tag, nesting, self.level + min(0, nesting), 0)
@@ -105,7 +106,7 @@ class BlockReader(StateBlock):
 
     def isEmpty(self, line: int) -> bool:
         if "in_definition" in self.env:  # Its title may run on for any number of lines.
-            self.env["read_to"] = max(self.env["read_to"], line + 1)
+            note_read(self, line + 1)
         return self.bMarks[line] + self.tShift[line] >= self.eMarks[line]
 
     def _container(self, tag: str) -> Container:
@@ -117,6 +118,8 @@ class BlockReader(StateBlock):
         assert marker
         lead = self.sCount[line] - self.blkIndent
         offset, indent = marker.start() - self._origin, lead + len(marker[0]) + 1
+        if tag == "aside":
+            lead, indent = 0, NOTE_INDENT
         return Container(marker[0], offset, line - self._first, lead, indent)
 
     def _add(self, kind: LeafKind, lines: list[Slice], markup: str = "") -> Leaf:
@@ -138,13 +141,15 @@ class BlockReader(StateBlock):
             body = self._located(start + 1, token.content.split("\n")[:-1])
             closer = self._contents(start + 1 + len(body), end)
             leaf = self._add(kind, self._contents(start, start + 1) + body + closer, token.markup)
-            leaf.info, leaf.closed = token.info.strip(), bool(closer)
+            leaf.info, leaf.closed = token.info, bool(closer)
+            leaf.loose_from = token.meta["loose_from"]
             leaf.indent = self.sCount[start] - self.blkIndent
         else:
             leaf = self._add(kind, self._contents(start, end), token.markup)
             meta = token.meta
             if kind == "math":
-                leaf.info, leaf.closed, leaf.after = token.content, meta["closed"], meta["after"]
+                leaf.info, leaf.closed = token.content, meta["closed"]
+                leaf.before, leaf.after = meta["before"], meta["after"]
             elif kind == "definition":
                 leaf.reference = Reference(meta["id"], meta["url"], meta["title"])
             # One dash under some text is far more often an empty item than an underline.
@@ -174,7 +179,7 @@ class BlockReader(StateBlock):
 
 def _note_alert(paragraph: Leaf, inner: Container) -> None:
     starts_quote = inner.is_quote and inner.first_line == paragraph.first_line
-    if starts_quote and (alert := ALERT.fullmatch(paragraph.lines[0].text)):
+    if starts_quote and (alert := ALERT.match(paragraph.lines[0].text)):
         inner.alert = alert[1].lower()
 
 

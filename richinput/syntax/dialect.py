@@ -1,4 +1,4 @@
-"""Our Markdown: CommonMark with tables, strikethrough, math and front matter.
+"""Our Markdown: CommonMark with tables, math, front matter and the markup of notes.
 
 markdown-it tries every rule at every place. Here, the character at the place picks the few rules
 that can match. docs/markdown.md lists the departures from the specifications.
@@ -7,9 +7,10 @@ that can match. docs/markdown.md lists the departures from the specifications.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from string import digits
+from typing import cast
 
 from markdown_it import MarkdownIt, rules_block, rules_inline
 from markdown_it.parser_block import RuleFuncBlockType as BlockRule
@@ -17,43 +18,52 @@ from markdown_it.parser_inline import ParserInline
 from markdown_it.ruler import Ruler
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
+from markdown_it.rules_inline.balance_pairs import processDelimiters
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
+from assist.grammar import is_comment
 from richinput.syntax.rules.bare_url import bare_url
-from richinput.syntax.rules.emphasis import delimiter_run
+from richinput.syntax.rules.emphasis import delimiter_run, settle_pairs
+from richinput.syntax.rules.escapes import backslash, entity
+from richinput.syntax.rules.fence import fence
+from richinput.syntax.rules.footnote import footnote
 from richinput.syntax.rules.front_matter import front_matter
 from richinput.syntax.rules.inline_state import InlineState
+from richinput.syntax.rules.lines import carries_on, content
+from richinput.syntax.rules.links import autolink, footnote_mark, link, wiki_link
 from richinput.syntax.rules.math import math_block, math_inline
-from richinput.syntax.rules.stray_code import stray_code
+from richinput.syntax.rules.quote import is_in_quoted_formula, quote
 from richinput.syntax.rules.table import table
+from richinput.syntax.rules.tags import drawn_tag
 from richinput.syntax.rules.too_deep import MAX_LEVEL, too_deep
+from richinput.syntax.tokens import PlacedToken
 
 # The blocks that start with each character. Any of them can also end the block before it.
 _BLOCK_RULES: dict[str, tuple[BlockRule, ...]] = {
-    **dict.fromkeys("`~", (rules_block.fence,)),
+    **dict.fromkeys("`~", (fence,)),
     **dict.fromkeys("$\\", (math_block,)),
-    ">": (rules_block.blockquote,),
+    ">": (quote,),
     **dict.fromkeys("-*", (rules_block.hr, rules_block.list_block)),
     "_": (rules_block.hr,),
     **dict.fromkeys("+" + digits, (rules_block.list_block,)),
     "<": (rules_block.html_block,),
+    "[": (footnote,),
     "#": (rules_block.heading,),
 }
 _INLINE_RULES: dict[str, tuple[Callable[[InlineState, bool], bool], ...]] = {
     ":": (bare_url,),
     "$": (math_inline,),
-    "\\": (math_inline, rules_inline.escape),
+    "\\": (math_inline, backslash),
     "`": (rules_inline.backtick,),
-    "~": (delimiter_run,),
-    **dict.fromkeys("*_", (stray_code, delimiter_run)),
-    "[": (rules_inline.link,),
-    "!": (rules_inline.image,),
-    "<": (rules_inline.autolink, rules_inline.html_inline),
-    "&": (rules_inline.entity,),
+    **dict.fromkeys("*_~=", (delimiter_run,)),
+    "[": (wiki_link, footnote_mark, link),
+    "!": (wiki_link, rules_inline.image),
+    "<": (drawn_tag, autolink, rules_inline.html_inline),
+    "&": (entity,),
 }
 # A closing bracket starts nothing, but the search for a link's end must stop at it.
-_INLINE_SIGN = re.compile(r"[*_~`$\\\[\]<&]|!(?=\[)|:(?=//)")
+INLINE_SIGN = re.compile(r"[*_~`$\\\[\]<&]|!(?=\[)|:(?=//)|=(?==)")
 _MAX_LOOKAHEAD_STEPS = 10_000
 
 
@@ -71,6 +81,7 @@ def read_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
             return True
     return (
         (sign == "[" and _definition(state, start, end))
+        or _formula_after_text(state, start, end, False)
         or rules_block.lheading(state, start, end, False)
         or rules_block.paragraph(state, start, end, False)
     )
@@ -91,6 +102,23 @@ def _starts_marked_block(state: StateBlock, line: int, end: int, silent: bool) -
     return False
 
 
+def _formula_after_text(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    has_opener = state.src.find("$$", state.bMarks[line], state.eMarks[line]) >= 0
+    return has_opener and math_block(state, line, end, silent)
+
+
+def _ends_paragraph(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    if not _starts_marked_block(state, line, end, True):
+        return _formula_after_text(state, line, end, True)
+    is_lazy = not carries_on(state, line, end)
+    return is_lazy or not is_comment(content(state, line - 1), content(state, line))
+
+
+def _ends_quote(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    starts_block = _starts_marked_block(state, line, end, True)
+    return starts_block and not is_in_quoted_formula(state, line, end)
+
+
 class _BlockRuler(Ruler[BlockRule]):
     """The rules that read a block (under ""), and those that end each kind of block."""
 
@@ -99,9 +127,10 @@ class _BlockRuler(Ruler[BlockRule]):
         self.push("code", rules_block.code)  # markdown-it looks for it by name.
         self._chains: dict[str, list[BlockRule]] = {
             "": [read],
-            "paragraph": [table, _starts_marked_block],
+            "paragraph": [table, _ends_paragraph],
             "reference": [table, _starts_marked_block],
-            "blockquote": [_starts_marked_block],
+            "blockquote": [_ends_quote],
+            "table": [_starts_marked_block],
             "list": [ends_list],
         }
 
@@ -117,26 +146,26 @@ class _InlineParser(ParserInline):
     """Makes tokens for markup only. Whatever lies between them is text."""
 
     def parse(self, src: str, md: MarkdownIt, env: EnvType, tokens: list[Token]) -> list[Token]:
-        state = InlineState(src, md, env, tokens)
-        try:
-            self.tokenize(state)
-        except (_TooIntricate, RecursionError):
-            return []
-        if state.has_delimiters:
-            rules_inline.link_pairs(state)
-            rules_inline.strikethrough.postProcess(state)
-            rules_inline.emphasis.postProcess(state)
+        """markdown-it calls this for an image's description, which is shown as typed."""
         return tokens
 
     def tokenize(self, state: StateInline) -> None:
         assert isinstance(state, InlineState)
-        while sign := _INLINE_SIGN.search(state.src, state.pos, state.posMax):
+        for start, end in state.literals:
+            self._read_until(state, min(start, state.posMax))
+            # A token that starts in code or in a link's target is part of that.
+            if state.pos == start and end <= state.posMax:
+                state.push("literal", "", 0).end = state.pos = end
+        self._read_until(state, state.posMax)
+
+    def _read_until(self, state: InlineState, end: int) -> None:
+        while sign := INLINE_SIGN.search(state.src, state.pos, end):
             state.pos = sign.start()
             count = len(state.tokens)
             _read_inline(state, False)
             if len(state.tokens) > count:
                 state.last.end = state.pos
-        state.pos = state.posMax
+        state.pos = max(state.pos, end)
 
     def skipToken(self, state: StateInline) -> None:
         assert isinstance(state, InlineState)
@@ -145,7 +174,7 @@ class _InlineParser(ParserInline):
             raise _TooIntricate
         start = state.pos
         if start not in state.cache:
-            sign = _INLINE_SIGN.search(state.src, start, state.posMax)
+            sign = INLINE_SIGN.search(state.src, start, state.posMax)
             if state.level > MAX_LEVEL or not sign:
                 state.pos = state.posMax
             elif sign.start() > start:
@@ -156,6 +185,25 @@ class _InlineParser(ParserInline):
                 state.level -= 1
             state.cache[start] = state.pos
         state.pos = state.cache[start]
+
+
+def inline_tokens(
+    text: str, env: EnvType, literals: Sequence[tuple[int, int]], in_cell: bool
+) -> list[PlacedToken]:
+    """The markup in `text`, in order. There is none if finding it would take too long."""
+    state = InlineState(text, shared_parser(), env, [])
+    state.literals, state.in_cell = literals, in_cell
+    try:
+        state.md.inline.tokenize(state)
+    except (_TooIntricate, RecursionError):
+        return []
+    in_links = [meta["delimiters"] for meta in state.tokens_meta if meta]
+    for delimiters in (state.delimiters, *in_links):
+        if delimiters:
+            processDelimiters(state, delimiters)
+            settle_pairs(state, delimiters)
+    rules_inline.emphasis.postProcess(state)
+    return [token for token in cast("list[PlacedToken]", state.tokens) if token.type != "text"]
 
 
 def _read_inline(state: InlineState, silent: bool) -> None:

@@ -4,16 +4,25 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from typing import Protocol
 
 from markdown_it.token import Token
 
-from assist.grammar import alignments, split_cells
+from assist.grammar import TASK_BOX, columns_of, split_cells
 from richinput.syntax.dialect import shared_parser
 from richinput.syntax.inlines import runs_of
-from richinput.syntax.model import ALERT, TASK, Chunk, Leaf, Reference, references_in
+from richinput.syntax.model import (
+    ALERT,
+    Chunk,
+    Leaf,
+    Reference,
+    callout_family,
+    footnote_sign,
+    references_in,
+    slug,
+)
 from richinput.syntax.scanner import chunks
 from richinput.text.controls import visible
 
@@ -34,9 +43,9 @@ class Parts(Protocol):
     def paragraph(self, source: str) -> str | None: ...
 
 
-def to_html(source: str, parts: Parts) -> str:
+def to_html(source: str, parts: Parts, literal: Sequence[str] = ()) -> str:
     """The body of a page. `source` has LF line ends."""
-    return _Writer(parts).document(source)
+    return _Writer(parts, literal).document(source)
 
 
 def text(source: str) -> str:
@@ -53,7 +62,8 @@ def link(target: str, title: str = "") -> str | None:
 
 
 class _Writer:
-    def __init__(self, parts: Parts) -> None:
+    def __init__(self, parts: Parts, literal: Sequence[str]) -> None:
+        self._literal = literal
         self._parts = parts
         self._references: Mapping[str, Reference] = {}
         self._slugs: Counter[str] = Counter()
@@ -76,12 +86,19 @@ class _Writer:
             case "heading_open":
                 return f'<{token.tag} id="{self._slug(tokens[index + 1].content)}">'
             case "blockquote_open":
-                if alert := _take(ALERT, _first_paragraph(tokens, index), whole_line=True):
+                if alert := _take(ALERT, paragraph := _first_paragraph(tokens, index)):
+                    assert paragraph
+                    title, _, paragraph.content = paragraph.content.partition("\n")
                     kind = alert[1].lower()
-                    return f'<blockquote class="{kind}"><p class="alert">{kind.title()}</p>'
+                    heading = ": ".join(filter(None, (text(kind.title()), self._inline(title))))
+                    family = callout_family(kind)
+                    return f'<blockquote class="{family}"><p class="alert">{heading}</p>'
+            case "footnote_open":
+                label, sign = text(token.info), text(footnote_sign(token.info))
+                return f'<aside id="note:{label}"><span class="label">{sign}</span>'
             case "list_item_open":
                 number = f' value="{int(token.info)}"' if token.info else ""
-                if task := _take(TASK, _first_paragraph(tokens, index)):
+                if task := _take(TASK_BOX, _first_paragraph(tokens, index)):
                     checked = " checked" * (task[1] != " ")
                     return f'<li class="task"{number}><input type="checkbox" disabled{checked}>'
                 return f"<li{number}>"
@@ -91,8 +108,8 @@ class _Writer:
                 return self._parts.fence("", token.content, True)
             case "math_block":
                 if token.meta["closed"] and (formula := self._parts.math(token.content, True)):
-                    after = self._inline(token.meta["after"])
-                    return f'<div class="math">{formula}{after}</div>\n'
+                    before, after = (self._inline(token.meta[side]) for side in ("before", "after"))
+                    return f'{before}<div class="math">{formula}{after}</div>\n'
                 return _as_source("\n".join(token.meta["rows"]))
             case "table":
                 return self._table(*token.meta["rows"])
@@ -103,30 +120,28 @@ class _Writer:
         return "\n" * (token.nesting < 0) if token.hidden else _tag(token) + "\n"
 
     def _fence(self, token: Token) -> str:
-        assert token.map
-        closed = token.content.count("\n") + 2 == token.map[1] - token.map[0]
         language = Leaf("fence", (), 0, [], info=token.info).language
-        return self._parts.fence(language, token.content, closed)
+        return self._parts.fence(language, token.content, token.meta["closed"])
 
     def _table(self, header: str, delimiter: str, *body: str) -> str:
-        sides = alignments(delimiter)
+        sides = columns_of(header, delimiter)
 
         def row(source: str, tag: str) -> str:
             cells = [cell.replace("\\|", "|") for _, cell in split_cells(source, len(sides))]
             cells += [""] * (len(sides) - len(cells))
             return "<tr>{}</tr>\n".format(
                 "".join(
-                    f'<{tag} class="{side}">{self._inline(cell)}</{tag}>'
+                    f'<{tag} class="{side}">{self._inline(cell, in_cell=True)}</{tag}>'
                     for cell, side in zip(cells, sides + ["left"] * len(cells), strict=False)
                 )
             )
 
         return f"<table>\n{row(header, 'th')}{''.join(row(line, 'td') for line in body)}</table>\n"
 
-    def _inline(self, source: str) -> str:
+    def _inline(self, source: str, *, in_cell: bool = False) -> str:
         pieces: list[str] = []
         link_closers: list[str] = []
-        for run in runs_of(source, self._references):
+        for run in runs_of(source, self._references, self._literal, in_cell=in_cell):
             typed = source[run.start : run.end]
             match run.kind, run.value:
                 case "code" | "html", _:
@@ -136,6 +151,15 @@ class _Writer:
                     pieces.append(formula or _as_code(typed))
                 case "image", description:
                     pieces.append(self._parts.image(run.target, description, run.title))
+                case "literal" | "wiki", _:
+                    pieces.append(f'<span class="{run.kind}">{text(typed)}</span>')
+                case "footnote", label:
+                    sign = footnote_sign(label)
+                    pieces.append(f'<sup><a href="#note:{text(label)}">{text(sign)}</a></sup>')
+                case "sub" | "sup", words:
+                    pieces.append(f"<{run.kind}>{text(words)}</{run.kind}>")
+                case "break", _:
+                    pieces.append("<br>")
                 case "markup", "a":
                     opener = link(run.target, run.title)
                     pieces.append(opener or "")
@@ -152,10 +176,9 @@ class _Writer:
 
     def _slug(self, heading: str) -> str:
         """As GitHub makes them, so that a table of contents works."""
-        words = re.sub(r"\]\(.*?\)", "", heading.lower())
-        slug = re.sub(r"[^\w -]", "", words).replace(" ", "-")
-        self._slugs[slug] += 1
-        return slug if self._slugs[slug] == 1 else f"{slug}-{self._slugs[slug] - 1}"
+        name = slug(heading)
+        self._slugs[name] += 1
+        return name if self._slugs[name] == 1 else f"{name}-{self._slugs[name] - 1}"
 
 
 def _sections(found: list[Chunk]) -> Iterator[str]:
@@ -173,16 +196,11 @@ def _first_paragraph(tokens: list[Token], container: int) -> Token | None:
     return tokens[container + 2] if tokens[container + 1].type == "paragraph_open" else None
 
 
-def _take(
-    marker: re.Pattern[str], inline: Token | None, *, whole_line: bool = False
-) -> re.Match[str] | None:
+def _take(marker: re.Pattern[str], inline: Token | None) -> re.Match[str] | None:
     """Remove `marker` from the start of a paragraph."""
-    if inline is None:
-        return None
-    line = inline.content.partition("\n")[0]
-    found = marker.fullmatch(line) if whole_line else marker.match(line)
-    if found:
-        inline.content = inline.content[found.end() :].lstrip()
+    found = marker.match(inline.content.partition("\n")[0]) if inline else None
+    if inline and found:
+        inline.content = inline.content[found.end() :]
     return found
 
 

@@ -3,30 +3,42 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple
 
-from richinput.syntax.dialect import shared_parser
+from assist.delimiters import literal_ranges
+from richinput.syntax.dialect import inline_tokens
 from richinput.syntax.model import MAX_PARAGRAPH_OPENERS, Reference, has_more_openers
 from richinput.syntax.tokens import PlacedToken
 
-_MAY_HOLD_MARKUP = re.compile(r"[*_~`$\\\[<&]")
-_MARKS = {"em": "emphasis", "strong": "strong", "s": "strike", "a": "link"}
+_MAY_HOLD_MARKUP = re.compile(r"[*_~`$\\\[<&]|==")
+_MARKS = {"em": "emphasis", "strong": "strong", "s": "strike", "mark": "highlight", "a": "link"}
 
-RunKind = Literal["text", "markup", "character", "code", "math", "html", "target", "image"]
+RunKind = Literal[
+    "text", "markup", "character", "code", "math", "html", "target", "image",
+    "literal", "wiki", "footnote", "sub", "sup", "key", "break",
+]  # fmt: skip
+# The tokens that are one run each.
 _KINDS: dict[str, RunKind] = {
     "text_special": "character",
     "html_inline": "html",
     "math_inline": "math",
+    "literal": "literal",
+    "footnote_mark": "footnote",
+    "sub": "sub",
+    "sup": "sup",
+    "break": "break",
 }
+_Ranges = tuple[tuple[int, int], ...]
 
 
 class Run(NamedTuple):
     """text[start:end], inside `marks`, in a construct whose outermost opener is at `root`.
 
-    `value` is an entity's or escape's character, a formula's TeX, or an image's description.
-    For markup that opens or closes a span, it is the HTML tag, as in "em" and "/em".
+    `value` is an entity's or escape's character, a formula's TeX, an image's description, a wiki
+    link's words, a footnote's label, or the text of a subscript or superscript. For markup that
+    opens or closes a span, it is the HTML tag, as in "em" and "/em".
     """
 
     kind: RunKind
@@ -39,17 +51,26 @@ class Run(NamedTuple):
     title: str = ""
 
 
-def runs_of(text: str, references: Mapping[str, Reference]) -> tuple[Run, ...]:
-    if not _MAY_HOLD_MARKUP.search(text) or has_more_openers(text, MAX_PARAGRAPH_OPENERS):
+def runs_of(
+    text: str,
+    references: Mapping[str, Reference],
+    literal: Sequence[str] = (),
+    *,
+    in_cell: bool = False,
+) -> tuple[Run, ...]:
+    """`literal` has the patterns of a host's own tokens, and `in_cell` is for a table's text."""
+    literals = tuple(literal_ranges(text, literal)) if literal else ()
+    may_hold_markup = literals or _MAY_HOLD_MARKUP.search(text)
+    if not may_hold_markup or has_more_openers(text, MAX_PARAGRAPH_OPENERS):
         return (Run("text", 0, len(text), "", 0),)
     if references and "]" in text:
-        return _parse(text, references)
-    return _parse_alone(text)
+        return _parse(text, references, literals, in_cell)
+    return _parse_alone(text, literals, in_cell)
 
 
 @lru_cache(maxsize=1024)
-def _parse_alone(text: str) -> tuple[Run, ...]:
-    return _parse(text, {})
+def _parse_alone(text: str, literals: _Ranges, in_cell: bool) -> tuple[Run, ...]:
+    return _parse(text, {}, literals, in_cell)
 
 
 class _Definitions:
@@ -59,17 +80,16 @@ class _Definitions:
         self._references = references
 
     def get(self, label: str, default: None = None) -> dict[str, str] | None:
-        found = None if label.startswith("^") else self._references.get(label)  # A footnote.
+        found = self._references.get(label)
         return {"href": found.target, "title": found.title} if found else None
 
 
-def _parse(text: str, references: Mapping[str, Reference]) -> tuple[Run, ...]:
-    markdown = shared_parser()
+def _parse(
+    text: str, references: Mapping[str, Reference], literals: _Ranges, in_cell: bool
+) -> tuple[Run, ...]:
     reader = _TokenReader(text)
-    env = {"references": _Definitions(references)}
-    for token in cast("list[PlacedToken]", markdown.inline.parse(text, markdown, env, [])):
-        if token.type != "text":
-            reader.read(token)
+    for token in inline_tokens(text, {"references": _Definitions(references)}, literals, in_cell):
+        reader.read(token)
     reader.add_text(len(text))
     return tuple(reader.runs)
 
@@ -99,17 +119,20 @@ class _TokenReader:
             self._read_opener(token)
         elif token.nesting < 0:
             self._read_closer(token)
-        elif token.type != "text_special" or token.content != token.markup:
+        else:
             self.add_text(token.start)
             if token.type == "code_inline":
                 margin = (token.end - token.start - len(token.content)) // 2
                 self._add("markup", token.start + margin)
                 self._add("code", token.end - margin)
                 self._add("markup", token.end)
-            elif token.type == "hardbreak":
-                self._add("markup", token.start + 1)
-            elif token.type == "image":
-                self._add("image", token.end, token.content, *_address(token, "src"))
+            elif token.type == "kbd":
+                self._add("markup", token.start + len("<kbd>"), "kbd")
+                self._add("key", token.end - len("</kbd>"))
+                self._add("markup", token.end, "/kbd")
+            elif token.type in ("image", "wiki_link"):
+                kind: RunKind = "image" if token.type == "image" else "wiki"
+                self._add(kind, token.end, token.content, *_address(token, "src"))
             else:
                 self._add(_KINDS[token.type], token.end, token.content)
 

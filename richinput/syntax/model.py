@@ -7,17 +7,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from assist.grammar import TASK_BOX
-
 # A longer line is shown as source, with its chunk.
 MAX_LINE_LENGTH = 16384
 # So is a chunk, or a paragraph, with more than this many characters that could open a span.
 MAX_CHUNK_OPENERS = 3000
 MAX_PARAGRAPH_OPENERS = 1000
-_OPENER = re.compile(r"[*`$\[<~&]|\\\(|(?<!\w)_")
-# The parser leaves these two as the start of a paragraph's text.
-ALERT = re.compile(r"\[!(note|tip|important|warning|caution)\][ \t]*", re.IGNORECASE)
-TASK = TASK_BOX
+_OPENER = re.compile(r"[*`$\[<~&]|==|\\\(|(?<!\w)_")
+# The parser leaves a callout's type as the start of a paragraph's text.
+ALERT = re.compile(r"\[!([^\W\d_][\w -]{0,40})(?:\|[^][]*)?\](?![(\[:])(?:[-+](?![\w.]))?[ \t]*")
+_FAMILIES = {
+    "tip": "tip hint success check done",
+    "important": "important example",
+    "warning": "warning attention question help faq",
+    "caution": "caution danger error failure fail missing bug",
+}
 
 LeafKind = Literal[
     "paragraph", "heading", "rule", "fence", "code", "math", "table",
@@ -27,6 +30,22 @@ LeafKind = Literal[
 
 def has_more_openers(text: str, limit: int) -> bool:
     return len(text) > limit and len(_OPENER.findall(text)) > limit
+
+
+def callout_family(kind: str) -> str:
+    """The one of GitHub's five alerts whose colour a callout of this type takes."""
+    return next((name for name, kinds in _FAMILIES.items() if kind in kinds.split()), "note")
+
+
+def footnote_sign(label: str) -> str:
+    """How a footnote's mark shows. A name keeps its caret: `[^abc]` may be a regular expression."""
+    return f"[{label}]" if label.isdecimal() else f"[^{label}]"
+
+
+def slug(heading: str) -> str:
+    """A heading's anchor as GitHub makes it, from its source. Repeats are not numbered."""
+    words = re.sub(r"\]\(.*?\)", "", heading.lower())
+    return re.sub(r"[^\w -]", "", words).replace(" ", "-")
 
 
 class Reference(NamedTuple):
@@ -87,7 +106,7 @@ class Slice(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Container:
-    """A quote or list item. Lines count from the chunk's first, so a prologue's are negative."""
+    """A quote, list item or footnote. Its line counts from the chunk's first, as a leaf's does."""
 
     marker: str
     offset: int
@@ -95,11 +114,17 @@ class Container:
     # Columns before the marker, and from the parent's content to ours.
     lead: int = 0
     indent: int = 0
+    # A callout's type, in lower case.
     alert: str = ""
 
     @property
     def is_quote(self) -> bool:
         return self.marker == ">"
+
+    @property
+    def footnote(self) -> str:
+        """The label, if this is a footnote."""
+        return self.marker[2:-2] if self.marker[0] == "[" else ""
 
 
 @dataclass(eq=False, slots=True)
@@ -114,10 +139,13 @@ class Leaf:
     markup: str = ""
     # A fence's info string; a formula's TeX.
     info: str = ""
-    # What follows a formula's closer on its line.
+    # What comes before a formula's opener, and after its closer, on their lines.
+    before: str = ""
     after: str = ""
     indent: int = 0
     closed: bool = True
+    # The first of a fence's lines that is its own only because a closer comes later, or 0.
+    loose_from: int = 0
     reference: Reference | None = None
 
     @property

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 
-from assist.grammar import alignments, split_cells
+from assist.grammar import columns_of, split_cells
+from assist.lookahead import holds_markdown, opens_inner_fence
 from richinput.syntax.code_state import open_after
 from richinput.syntax.model import Leaf
 
 # An empty heading: it opens a container and leaves no block open inside.
-_FILLER = "#"
+_FILLER = "##"
 _HTML_OPENER = re.compile(r"<(?:script|pre|style|textarea)\b|<!--|<\?|<!\[CDATA\[|<![a-z]", re.I)
 
 
@@ -40,6 +41,8 @@ def _leaf_opener(leaf: Leaf, count: int) -> list[str]:
         opener = ""
         for text in texts[1:]:
             opener = open_after(leaf.language, opener, text)
+            if holds_markdown(leaf.info) and text.lstrip().startswith(leaf.markup):
+                opener = f"{leaf.markup}x" * opens_inner_fence(text.lstrip(), leaf.markup)
         return [f"{' ' * leaf.indent}{leaf.markup} {leaf.language[:40]}", *filter(None, [opener])]
     if leaf.kind == "table":
         return texts[:3] if leaf.first_line < 0 else [*texts[:2], _widest_cells(texts)]
@@ -53,7 +56,7 @@ def _leaf_opener(leaf: Leaf, count: int) -> list[str]:
 
 def _widest_cells(rows: list[str]) -> str:
     """One row that carries a long table's column widths to its later pieces."""
-    widest = [""] * len(alignments(rows[1]))
+    widest = [""] * len(columns_of(rows[0], rows[1]))
     for row in rows[2:]:
         for column, (_, text) in enumerate(split_cells(row, len(widest))[: len(widest)]):
             widest[column] = max(widest[column], text[:200], key=len)

@@ -214,8 +214,11 @@ def _may_cut(leaf: Leaf, line: int, *, is_overdue: bool) -> bool:
     if leaf.kind == "math":
         return is_overdue or inside >= _FORMULA_LINES
     if leaf.kind == "fence":
+        # A prologue could not say how far code that lacks its item's indent has moved left.
+        has_moved = leaf.containers and 0 < leaf.loose_from <= inside
+        stays_whole = has_moved or leaf.language in ("math", "mermaid")
         return not (leaf.closed and line == leaf.end_line - 1) and (
-            is_overdue or leaf.language not in ("math", "mermaid") or inside >= _FORMULA_LINES
+            is_overdue or not stays_whole or inside >= _FORMULA_LINES
         )
     return leaf.kind == "html" or (leaf.kind == "code" and bool(leaf.lines[inside].text.strip()))
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections import deque
 
+from assist.lookahead import holds_markdown
 from richinput.syntax.blocks import leaves_of
 from richinput.syntax.model import MAX_LINE_LENGTH, Chunk, Reference, references_in
 from richinput.syntax.prologue import prologue_at
@@ -59,7 +60,8 @@ class Arrivals:
             at_start = self._at_start and not self.open
             chunk, reach = next_chunk(text, start, prologue, at_start=at_start)
             start, prologue = start + len(chunk.source), chunk.next_prologue
-            if chunk.kind == chunk.cut_leaf == "fence":  # One more line shows that it goes on.
+            # One more line shows that a fence goes on, unless that depends on a later closer.
+            if chunk.kind == chunk.cut_leaf == "fence" and not holds_markdown(chunk.leaves[0].info):
                 reach = text.find("\n", start) + 1 or reach
             if self.open or not (self.finished or reach <= len(text)):
                 self.open.append(chunk)

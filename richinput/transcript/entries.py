@@ -6,9 +6,11 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 
+from assist.grammar import host_command_end
 from richinput.config.options import Config
 from richinput.lines.model import Line, Span, Spans
 from richinput.lines.spans import blank
+from richinput.rendering.chunks import plain_lines
 from richinput.text.controls import unify_line_breaks
 from richinput.transcript.context import DrawContext, Drawn
 from richinput.transcript.flow import Flow
@@ -20,16 +22,19 @@ _LINES_A_FRAME = 500
 
 
 class UserMessage(Flow):
-    """A user's message, shown as rendered Markdown beside a bar."""
+    """A user's message, shown as rendered Markdown beside a bar. A command is source."""
 
     def __init__(self, config: Config, text: str) -> None:
         super().__init__(config)
-        self.add(text)
+        end = host_command_end(text)
+        self._command = [*plain_lines(unify_line_breaks(text[:end]))] if end else []
+        self.add(text[end + 1 :] if end else text)
         self.finish()
 
     def draw(self, context: DrawContext) -> Drawn:
         width = max(1, context.width - len(_USER_BAR[0].text))
         settled, tail, done = super().draw(context._replace(width=width))
+        settled, self._command = [*self._command, *settled], []
         return Drawn([*map(_barred, settled)], [*map(_barred, tail)], done)
 
 

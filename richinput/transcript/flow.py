@@ -125,7 +125,7 @@ def _unfinished_fence_items(chunk: Chunk) -> int:
     if chunk.oversized or chunk.kind not in ("fence", "item", "quote"):
         return 0
     fence = leaves_of(chunk)[-1]
-    if fence.kind != "fence" or fence.language in ("math", "mermaid"):
+    if fence.kind != "fence" or fence.language in ("math", "mermaid") or fence.loose_from:
         return 0
     if "|" in fence.info:  # The next line could make its opener a table's header.
         return 0

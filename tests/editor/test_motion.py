@@ -26,7 +26,7 @@ def test_up_enters_a_block_at_its_last_character():
 
 def test_leaving_a_block_goes_by_screen_column():
     assert carets("**名前**\nabcdefghij\n# x", 4, DOWN, 1) == [7 + 6]
-    assert carets("abcdef\n# **b**", 14, UP, 1) == [1]
+    assert carets("abcde.\n# **b**", 14, UP, 1) == [1]
 
 
 def test_a_run_of_moves_keeps_its_column():

@@ -40,8 +40,9 @@ def test_examples_keep_their_visible_text(name):
         wanted = "".join(html.unescape(text).split())
         if not is_in_order(wanted, shown):
             lost.append(example["markdown"])
-    # Footnotes are not in our dialect: they stay as typed, and are not numbered or moved.
-    assert [source for source in lost if "[^" not in source] == []
+    # Footnotes are not numbered or moved, and a short delimiter row still makes a table.
+    departures = ("[^", "| abc | def |\n| --- |\n", "| a | b | c |\n| --- | --- |\n")
+    assert [source for source in lost if not any(part in source for part in departures)] == []
 
 
 @pytest.mark.parametrize("width", [80, 40, 13])
@@ -51,7 +52,8 @@ def test_documents_fit_and_lose_no_letter(name, width):
     rows = [row.text for row in rows_without_a_net(source, width, config=NO_MATH)]
     assert max(map(wcswidth, rows)) <= width
     shown = "".join(rows).lower()
-    wanted = re.sub(r"&#?\w+;|\[[xX]\]|\]\[[^]]*\]|\[(\S+)\]\(\1\)", "", source).lower()
+    wanted = re.sub(r"<br ?/?>|</?kbd>|<(su[bp])>.*?</\1>", "", source)
+    wanted = re.sub(r"&#?\w+;|\[[xX]\]|\]\[[^]]*\]|\[(\S+)\]\(\1\)", "", wanted).lower()
     assert [c for c in set(wanted) if c.isalnum() and shown.count(c) < wanted.count(c)] == []
 
 

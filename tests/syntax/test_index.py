@@ -41,7 +41,7 @@ def test_cutting_changes_no_line(random):
     expected, depth = {}, 0
     parser = make_parser()
     for token in parser.block.parse(text + "\n", parser, {}, []):
-        if token.type.startswith(("blockquote", "list_item")):
+        if token.type.startswith(("blockquote", "list_item", "footnote")):
             depth += token.nesting
         elif token.map and token.type != "inline" and "list" not in token.type:
             kind = token.type.removesuffix("_open").removesuffix("_block")

@@ -64,7 +64,8 @@ def test_the_kept_leaves_follow_from_the_chunk_alone(random):
         ]
 
     for chunk in chunks(markdown_soup.document(random)):
-        if chunk.kind != "gap" and chunk.cut_leaf != "code":  # Alone, code drops its last blanks.
+        # Alone, code drops its last blank lines, and a loose fence has no closer in sight.
+        if chunk.leaves and chunk.cut_leaf != "code" and not chunk.leaves[-1].loose_from:
             alone = parse_block(chunk.source, chunk.prologue, at_start=chunk.kind == "front_matter")
             assert described(leaves_of(chunk)) == described(alone.leaves), chunk
 

@@ -4,11 +4,13 @@ import corpus
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from note_samples import NOTES, WELL_FORMED
 
 import richinput
 from richinput.lines.wrap import lay_out
 from richinput.syntax import scanner
 from richinput.transcript.context import DrawContext
+from richinput.transcript.entries import UserMessage
 from richinput.transcript.flow import Flow
 
 
@@ -54,6 +56,7 @@ PIECES = [
     *["- ", "1. ", "> ", "# ", "---\n", "===\n", "k: v\n", "<div>\n", "<!--", "![a](b.png)"],
     *["```", "```\n", "```py\n", "~~~\n", "```math\n", "```mermaid\n", '"""', "- ```\n", "> ```\n"],
     *["$$", "$$\n", "\\frac{a}{b}", "a | b\n", "-|-\n", "x\n" * 15, "  y\n" * 15, "> z\n" * 15],
+    *["```md\n", "```\n", "So $$\n", "[^1]: ", "> [!tip] ", "==", "|a|b|\n|-|\n", "<br>", "# c\n"],
 ]
 
 
@@ -70,6 +73,21 @@ def test_real_documents_give_the_one_shot_rows(name):
     text = corpus.document(name)[:6000]
     reader = Reader(60).add(*cut(text, random.Random(1), 200))
     assert reader.finish() == richinput.render(text, 60).plain
+
+
+@pytest.mark.parametrize("text", [source for source, _ in NOTES + WELL_FORMED])
+def test_notes_and_loose_blocks_give_the_one_shot_rows_a_character_at_a_time(text):
+    text += "\n```py\nx"  # Its first three characters look like a closer.
+    assert Reader().add(*text).finish() == richinput.render(text, 40).plain
+
+
+def test_a_users_command_is_shown_as_source():
+    def shown(text):
+        lines = UserMessage(richinput.Config(), text).draw(DrawContext(40)).settled
+        return Reader().rows(lines)
+
+    assert shown("!rm *a* b\n*c*") == ["▌ !rm *a* b", "▌ *c*"]
+    assert shown("/add *a* b\n*c*") == ["▌ /add *a* b", "▌ c"]
 
 
 def test_a_fence_settles_line_by_line():

@@ -5,7 +5,7 @@ from terminal_process import TerminalProcess
 
 HEAVY = [
     *["markdown_it", "latex2mathml", "PIL", "grapheme", "pygments.lexers", "tomlkit", "pickle"],
-    *["assist.planner", "assist.values", "richinput.ui.keys.bindings"],
+    *["assist.planner", "assist.values", "assist.grammar", "richinput.ui.keys.bindings"],
     *["richinput.syntax.scanner", "richinput.rendering.chunks", "richinput.tex"],
     *["richinput.media", "richinput.pictures", "richinput.ui.pictures", "richinput.transcript"],
 ]

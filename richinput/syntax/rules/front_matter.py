@@ -5,6 +5,7 @@ from __future__ import annotations
 from markdown_it.rules_block import StateBlock
 
 from assist.grammar import FRONT_MATTER_END, FRONT_MATTER_START
+from richinput.syntax.rules.lines import note_read
 
 
 def front_matter(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -12,7 +13,7 @@ def front_matter(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if start or state.level or state.env.get("mid_document") or not state.src.startswith("---"):
         return False
     if not FRONT_MATTER_START.match(state.src):
-        state.env["read_to"] = min(end, 10) if state.src.count("\n#", 0, 20) else 2
+        note_read(state, min(end, 10) if state.src.count("\n#", 0, 20) else 2)
         return False
     for line in range(1, end):
         if FRONT_MATTER_END.fullmatch(state.src, state.bMarks[line], state.eMarks[line]):
@@ -21,5 +22,5 @@ def front_matter(state: StateBlock, start: int, end: int, silent: bool) -> bool:
             token.map = [start, state.line]
             token.content = state.getLines(1, line, 0, True)
             return True
-    state.env["read_to"] = end
+    note_read(state, end)
     return False

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from markdown_it.rules_block import StateBlock
+
+from assist.lookahead import LineAhead
 
 
 def content_start(state: StateBlock, line: int) -> int:
@@ -17,3 +21,18 @@ def content(state: StateBlock, line: int) -> str:
 def carries_on(state: StateBlock, line: int, end_line: int) -> bool:
     """Whether `line` has text and is still inside the current container."""
     return line < end_line and not state.isEmpty(line) and state.sCount[line] >= state.blkIndent
+
+
+def note_read(state: StateBlock, line: int) -> None:
+    """Records that a change in `line`, or its arrival, could change the block being read."""
+    state.env["read_to"] = max(state.env.get("read_to", 0), line)
+
+
+def lines_ahead(state: StateBlock, start: int, end: int, lazy: bool = True) -> Iterator[LineAhead]:
+    """The lines from `start` on. Without `lazy`, they stop at one that lacks a quote's `>`."""
+    for line in range(start, end):
+        note_read(state, line)
+        if state.sCount[line] < 0 and not lazy:
+            return
+        yield LineAhead(content(state, line), state.sCount[line] - state.blkIndent)
+    note_read(state, end)

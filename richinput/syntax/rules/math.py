@@ -3,45 +3,54 @@
 from __future__ import annotations
 
 from markdown_it.rules_block import StateBlock
-from markdown_it.rules_inline import StateInline
 
-from assist.delimiters import find_closer, match_math, opening_display
+from assist.delimiters import display_opener, find_closer, match_math, undrawn_math_end
 from assist.grammar import HEADING, opening_fence
-from richinput.syntax.rules.lines import carries_on, content
+from assist.lookahead import could_be_tex, lines_to_closer
+from richinput.syntax.rules.inline_state import InlineState
+from richinput.syntax.rules.lines import carries_on, content, lines_ahead
 from richinput.syntax.rules.table import has_table_at
 
 
 def math_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """One `math_block` token, whose content is the TeX.
 
-    `meta` has "closed", "rows" (the source lines) and "after" (what follows the closer).
+    `meta` has "closed", "rows" (the source lines), and the text "before" the opener and "after"
+    the closer on their lines.
     """
-    rows = [content(state, start)]
-    delimiters = opening_display(rows[0])
-    if delimiters is None or state.is_code_block(start):
+    first = content(state, start)
+    opener = display_opener(first)
+    if opener is None or state.is_code_block(start):
         return False
-    opener, closer = delimiters
-    is_environment = opener.startswith("\\begin")
-    found = find_closer(rows[0], closer, len(opener), len(rows[0]))
-    if found >= 0 and rows[0][found + len(closer) :].strip():
-        return False
+    before, closer = first[: opener.start], opener.closer
+    closed = find_closer(first, closer, opener.end, len(first)) >= 0
+    line = start + 1
+    if before:  # After text, only a formula that plainly closes is a block.
+        may_open = state.sCount[start] >= state.blkIndent and could_be_tex(first[opener.end :])
+        line += may_open and lines_to_closer(closer, lines_ahead(state, line, end))
+        if not (closed := line > start + 1):
+            return False
     if silent:
         return True
 
-    line = start + 1
-    while found < 0 and carries_on(state, line, end) and not _interrupts(state, line, end):
-        rows.append(content(state, line))
-        found = find_closer(rows[-1], closer, 0, len(rows[-1]))
+    while not closed and carries_on(state, line, end) and not _interrupts(state, line, end):
+        closed = find_closer(text := content(state, line), closer, 0, len(text)) >= 0
         line += 1
-    after = rows[-1][found + len(closer) :] if found >= 0 else ""
-    source = "\n".join(rows).removesuffix(after)
+    if not (closed or carries_on(state, line, end)):
+        more = lines_to_closer(closer, lines_ahead(state, line, end))
+        line, closed = line + more, more > 0
+    rows = [content(state, row) for row in range(start, line)]
+    source = "\n".join(rows)
+    stop = find_closer(source, closer, opener.end, len(source)) if closed else len(source)
 
     state.line = line
     token = state.push("math_block", "math", 0)
     token.map = [start, line]
-    token.markup = opener
-    token.content = source if is_environment else source[len(opener) :].removesuffix(closer)
-    token.meta = {"closed": found >= 0, "rows": rows, "after": after}
+    token.markup = first[opener.start : opener.end]
+    is_environment = closer.startswith("\\end")
+    token.content = source[: stop + len(closer)] if is_environment else source[opener.end : stop]
+    after = source[stop + len(closer) :]
+    token.meta = {"closed": closed, "rows": rows, "before": before, "after": after}
     return True
 
 
@@ -53,13 +62,14 @@ def _interrupts(state: StateBlock, line: int, end: int) -> bool:
     return carries_on(state, line + 1, end) and has_table_at(state, line)
 
 
-def math_inline(state: StateInline, silent: bool) -> bool:
-    """One `math_inline` token, whose content is the TeX."""
+def math_inline(state: InlineState, silent: bool) -> bool:
+    """One `math_inline` token, whose content is the TeX. What only looks like one is text."""
     span = match_math(state.src, state.pos, state.posMax)
-    if span is None:
-        return False
+    if span is None or any(span.start <= start < span.end for start, _ in state.literals):
+        end = 0 if span else undrawn_math_end(state.src, state.pos, state.posMax)
+        state.pos = max(state.pos, end)
+        return end > 0
     if not silent:
-        token = state.push("math_inline", "math", 0)
-        token.content = state.src[span.body_start : span.body_end]
+        state.push("math_inline", "math", 0).content = state.src[span.body_start : span.body_end]
     state.pos = span.end
     return True

@@ -1,21 +1,22 @@
-"""GitHub's tables, except that `$|x|$` is one formula and cells past the header's are kept."""
+"""GitHub's tables. Their rows are kept as typed, for `assist.grammar` to divide into cells."""
 
 from __future__ import annotations
 
 from markdown_it.rules_block import StateBlock
 
-from assist.grammar import Alignment, alignments, split_cells, starts_table
+from assist.grammar import starts_table
 from richinput.syntax.rules.lines import carries_on, content, content_start
-
-__all__ = ["Alignment", "alignments", "has_table_at", "split_cells", "table"]
 
 
 def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """One `table` token. `meta["rows"]` holds the header, the delimiter row and the body."""
     if start + 1 >= end or state.src[content_start(state, start + 1)] not in "|-:":
         return False
+    # A table straight under a list item ends the item, though it is not indented.
+    ends_item = silent and 0 <= state.sCount[start] == state.sCount[start + 1] < state.blkIndent
+    is_inside = carries_on(state, start, end) and carries_on(state, start + 1, end)
     if (
-        not carries_on(state, start + 1, end)
+        not (ends_item or is_inside)
         or state.is_code_block(start)
         or state.is_code_block(start + 1)
         or not has_table_at(state, start)
@@ -25,7 +26,7 @@ def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         return True
 
     outer, state.parentType = state.parentType, "table"
-    interrupters = state.md.block.ruler.getRules("blockquote")
+    interrupters = state.md.block.ruler.getRules("table")
     line = start + 2
     while carries_on(state, line, end) and not state.is_code_block(line):
         if not content(state, line).startswith("|") and any(

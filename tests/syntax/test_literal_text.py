@@ -1,0 +1,133 @@
+"""A character is hidden only where it is plainly markup."""
+
+import html
+import re
+
+import pytest
+from prompt_toolkit.formatted_text import to_formatted_text
+
+from richinput import Config, render
+from richinput.syntax.html import to_html
+from richinput.testing import Key, drive
+
+AS_TYPED = r"""
+Plot cost ($) against rate ($/h).
+echo $(date) $(whoami)$(pwd) "$a$file" ${x}$y
+from $.50-$.75
+r*cos(2π*t) and r*sin(2π*t)
+(a+b)*h*(1/2)
+width*height*depth and a*b*c
+COUNT(*) or SUM(*)
+(a)**b + (c)**d and x**2 + y**2 and a**b + c**d
+int *a, *b; char **argv, char* s
+int open(const Path *path, Mode* mode);
+void *(*fn)(void *), f(*args, **kwargs)
+return *static_cast<Node*>(p);
+join("*", a, "*") + "**" + b + "**"
+/* one */ x /** two **/
+// -*- mode: c -*-
+line 88, in __enter__ with __FILE__ and __aexit__.
+_fields_ = _a_b_ + '_c_'
+C:\work\_tmp\.cache and C:\_x and \\server\share and .\_build
+^\d+\.\d+\*$ and \[.*\] and a\|b
+sed 's/\(.*\)/\1/; s/\([a-z]\)//' \( -name a \)
+print("a \"b\" \\ \$HOME")
+route '/user/<int:id>' by Ada <ada@example.org>
+handlers[name](event) and [=](x) and [a-z](a|b)
+@pkg/_a_/b.py and src/*a*/x.py and **/*.js or **/lib/**
+ls *test*.py *.c *.h
+case $a in *gz* | *zip*) ;;
+if a==b and c==d or x == y
+[[1, 2], [3, 4]] and a[[0]] and [[ -f x ]]
+[^a-z] and [^0-9]+ and x[^abc]
+replace("&lt;", x)
+see $\sum _{i}a_{i} *b* \_ $ or \frac{a}_{b} _{c}
+""".strip().split("\n")
+AS_TYPED += [
+    "gcc a.c \\\n  -o a",
+    "import os\n# read the port\nport = 1",
+    "Marks:\n>= 50 passes",
+    ">>> 1 + 1",
+]
+
+
+class NoParts:
+    def math(self, tex, display):
+        return "<math>"
+
+    def paragraph(self, source):
+        return None
+
+
+def page_text(source, literal=()):
+    return html.unescape(re.sub(r"<[^<>]*>", "", to_html(source, NoParts(), literal)))
+
+
+@pytest.mark.parametrize("source", AS_TYPED)
+def test_code_and_paths_show_as_typed(source):
+    assert render(source, 200).plain == source
+    assert page_text(source).split() == source.split()
+
+
+def test_they_show_as_typed_in_the_field_too():
+    source = "\n\n".join(AS_TYPED)
+    for reveal in ("block", "span"):
+        shown = drive([], default=source, rows=100, columns=100, config=Config(reveal=reveal))
+        assert "\n".join(shown.rows).endswith(source)
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("*a* _b_ **c** __d e__ __Note__ ***f***", "a b c d e Note f"),
+        ('(*a*), "*b*"; *c*. *d (e)*! *a) f*', '(a), "b"; c. d (e)! a) f'),
+        ("*one*-off—*two*'s *what?*", "one-off—two's what?"),
+        ("un*believ*able, *re*read, the *n*th", "unbelievable, reread, the nth"),
+        ("**a**/**b** **$5**/h **1) x** **.env** **1**st", "a/b $5/h 1) x .env 1st"),
+        ("**a *b* c** **_d_** *`e`* *$x$* *[f](/g)*", "a b c d e x f (/g)"),
+        ("*see COUNT(*) and a*b here* **x**2 y**", "see COUNT(*) and a*b here x**2 y"),
+        ("这是*重点*和**注意：**先", "这是重点和注意：先"),
+        (
+            r"\*a\* snake\_case \$5 \[1\] \`b\` \<c\> \# \==d\==",
+            "*a* snake_case $5 [1] `b` <c> # ==d==",
+        ),
+        ("1\\. a\n\\- b\n\\> c", "1. a\n- b\n> c"),
+        ("a[b](http://c) [d](e) [[1]](f) &lt;", "ab (http://c) d (e) [1] (f) <"),
+    ],
+)
+def test_ordinary_markup_is_still_hidden(source, expected):
+    assert render(source, 200).plain == expected
+
+
+def test_a_hosts_tokens_show_as_typed_in_their_own_role():
+    config = Config(literal=[r"@\S+", r"\[Pasted #\d+\]", "x*"])
+    source = "*see* @*a*&lt; and [Pasted #1](b) `@c` $y @d$"
+    shown = render(source, config=config)
+    assert shown.plain == "see @*a*&lt; and [Pasted #1](b) @c $y @d$"
+    tokens = [text for style, text in to_formatted_text(shown) if "richinput.literal" in style]
+    assert tokens == ["@*a*&lt;", "[Pasted #1]", "@d$"]
+    assert page_text(source, config.literal).strip() == shown.plain
+    assert "│ @*a* │" in render("|h|\n|-|\n|@*a* |", config=config).plain
+
+
+@pytest.mark.parametrize("source", ["# 12 is open", ">b is\n>b too", "- 7 up"])
+def test_a_token_is_not_read_as_a_blocks_marker(source):
+    config = Config(literal=[r"# \d+", r">\w", r"- \d"])
+    assert render(source, config=config).plain == source
+
+
+@pytest.mark.parametrize("reveal", ["block", "span"])
+@pytest.mark.parametrize(
+    ("draft", "expected"),
+    [
+        ("!rm *a* b\n\n**c** `d` e", ["!rm *a* b", "", "**c** `d` e"]),
+        ("/add *a* b\n**c** d\n\n*e* f", ["/add *a* b", "c d", "", "e f"]),
+        ("![a](b) *c* d", ["▣ a", "c d"]),
+    ],
+)
+def test_a_hosts_command_is_source(draft, expected, reveal):
+    shown = drive([Key("left"), Key("right")], default=draft, config=Config(reveal=reveal))
+    if draft.startswith("!["):
+        assert all(part in shown.rows[0] for part in expected)
+    else:
+        assert [row.removeprefix("> ") for row in shown.rows] == expected
