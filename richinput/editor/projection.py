@@ -53,6 +53,8 @@ class Projection:
     source_from: int | None = None
     # A chunk with a line that starts with this is not rendered.
     comment: str = ""
+    # A prompt's draft may be a `!shell` or `/command`, and a file's text may not.
+    may_be_command: bool = True
     styling: Styling = field(default_factory=Styling)
     is_masked: MaskCheck = lambda start, end: False
     # In a field of one row, a chunk that would take more is not rendered.
@@ -67,7 +69,7 @@ class Projection:
             start, end = self.focus.selection or (self.focus.caret, self.focus.caret)
             self._folds = [f for f in self.draft.folds if f.end <= start or end < f.start]
         self.options = self.options._replace(references=self.draft.index.references)
-        self._command_end = _command_end(self.draft.text)
+        self._command_end = _command_end(self.draft.text) if self.may_be_command else 0
 
     def with_caret(self, caret: int) -> Projection:
         """How the draft would show if the caret were moved."""

@@ -206,6 +206,7 @@ class ProjectedControl(BufferControl):
             field.focus(self, document),
             source_from=field.source_from(),
             comment=field.comment,
+            may_be_command=not field.edits_file,
             styling=styling,
             is_masked=styling.is_masked,
             is_one_row=to_dimension(self._window.height).max == 1,
