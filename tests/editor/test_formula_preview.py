@@ -99,3 +99,9 @@ def test_environments_are_listed_too():
 
 def test_a_command_proves_that_a_number_started_a_formula():
     assert drive(r"so $2x+\alpha").rows[1].strip() == "2x + α"
+
+
+@pytest.mark.parametrize("reveal", ["block", "span"])
+@pytest.mark.parametrize("script", ["$$\nx^2\n", "$$\nx^2\n\n", "\\[\nx^2\n", "> $$\nx^2\n"])
+def test_a_display_formula_keeps_its_preview_on_an_empty_line(script, reveal):
+    assert "x²" in drive(script, config=Config(reveal=reveal)).text
