@@ -11,7 +11,7 @@ from richinput.editor.draft import Draft
 from richinput.rendering.options import Options
 from richinput.rendering.prose import Prose
 from richinput.syntax.blocks import leaves_of
-from richinput.syntax.model import Leaf, Slice
+from richinput.syntax.model import Leaf, Slice, slug
 
 # Brackets belong to an address only in pairs, and the punctuation after it is the sentence's.
 _BARE_ADDRESS = re.compile(
@@ -54,9 +54,9 @@ def headings(draft: Draft, comment: str = "") -> list[Heading]:
 
 def anchor_position(draft: Draft, anchor: str) -> int | None:
     """Finds a heading by GitHub's name for it or by its title, or else an HTML anchor."""
-    wanted, seen = _slug(anchor), Counter[str]()
+    wanted, seen = slug(anchor.strip()), Counter[str]()
     for heading in headings(draft):
-        name = _slug(heading.title)
+        name = slug(heading.title)
         if wanted == (f"{name}-{seen[name]}" if seen[name] else name):
             return heading.start
         seen[name] += 1
@@ -84,7 +84,7 @@ def other_end_of_footnote(draft: Draft, link: Link) -> int | None:
     """Returns where a mark's note is, or where a note's first mark is."""
     wanted = "note" if link.kind == "footnote" else "footnote", link.target.casefold()
     for start, leaf in _leaves(draft):
-        if any("[^" in line.text for line in leaf.lines):
+        if leaf.containers or any("[^" in line.text for line in leaf.lines):
             for first, _, other in _links_in(draft, leaf):
                 if (other.kind, other.target.casefold()) == wanted:
                     return start + first
@@ -102,10 +102,13 @@ def _leaves(draft: Draft) -> Iterator[tuple[int, Leaf]]:
 def _links_in(draft: Draft, leaf: Leaf) -> Iterator[tuple[int, int, Link]]:
     """Yields each link after its start and end in the chunk."""
     lines = leaf.own_lines
+    for note in leaf.containers:
+        if note.footnote and note.first_line == leaf.first_line >= 0:
+            yield note.offset, note.offset + len(note.marker), Link("note", note.footnote)
     if leaf.reference:
         yield lines[0].offset, lines[-1].end, Link("address", leaf.reference.target)
         return
-    prose = _prose(draft, lines)
+    prose = _prose(draft, lines, in_cell=leaf.kind == "table")
     found = list(_marked_links(prose)) if leaf.kind in ("paragraph", "heading", "table") else []
     for bare in _BARE_ADDRESS.finditer(prose.text):
         if not any(start <= bare.start() < end for start, end, _ in found):
@@ -119,6 +122,10 @@ def _marked_links(prose: Prose) -> Iterator[tuple[int, int, Link]]:
     for run in prose.runs:
         if run.kind == "target":
             yield opener, run.end, Link("address", run.target)
+        elif run.kind == "wiki":
+            yield run.start, run.end, Link("page", run.target)
+        elif run.kind == "footnote":
+            yield run.start, run.end, Link("footnote", run.value)
         elif "link" not in run.marks.split():
             opener = run.start
             if run.kind == "image":
@@ -127,8 +134,8 @@ def _marked_links(prose: Prose) -> Iterator[tuple[int, int, Link]]:
             yield opener, run.end + 1, Link("address", prose.text[run.start : run.end])
 
 
-def _prose(draft: Draft, lines: list[Slice]) -> Prose:
-    return Prose(lines, Options(references=draft.index.references))
+def _prose(draft: Draft, lines: list[Slice], *, in_cell: bool = False) -> Prose:
+    return Prose(lines, Options(references=draft.index.references), in_cell=in_cell)
 
 
 def _title_lines(leaf: Leaf) -> list[Slice]:
@@ -142,12 +149,8 @@ def _title_lines(leaf: Leaf) -> list[Slice]:
 
 def _plain(prose: Prose) -> str:
     words = (
-        run.value if run.kind in ("character", "image") else prose.text[run.start : run.end]
+        (run.kind != "math" and run.value) or run.target or prose.text[run.start : run.end]
         for run in prose.runs
-        if run.kind not in ("markup", "target", "html")
+        if run.kind not in ("markup", "target", "html", "footnote")
     )
     return " ".join("".join(words).split())
-
-
-def _slug(title: str) -> str:
-    return re.sub(r"[^\w -]", "", title.strip().lower()).replace(" ", "-")

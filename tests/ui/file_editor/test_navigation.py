@@ -81,6 +81,11 @@ def test_comments_make_no_outline(note):
         ("[a](#top)‸[b](note.md#Notes)", "Notes\n\n##"),
         ("- [x] [two\n  li‸nes][r]\n\n[r]: #top", "Top"),
         ("[r]: #‸top", "Top"),
+        ("[[#Café & c‸o|there]]", "Café"),
+        ("| a |\n|-|\n| [[No‸te#^abc\\|b]] |", "^abc"),
+        ("Fact[^‸a].\n\n```\n[^a]: code\n```\n\n[^A]: Source", "[^A]: Source"),
+        ("`[^1]` Fact[^1].\n\n[^‸1]: Source", "[^1].\n"),
+        ("Fact[^1].\n\n[^1]: See [th‸is](#top)", "Top"),
         ("| a |\n|-|\n| [b‸](#spot) |", 'id="spot"'),
     ],
 )
@@ -97,6 +102,9 @@ def test_a_link_leads_to_a_place_in_the_file_and_back(note, marked, there):
         ("plain‸ [a](#top)", "There is no link at the caret"),
         ("`[a‸](#top)`", "There is no link at the caret"),
         ("[‸a](#gone)", "No such heading: gone"),
+        ("Fact[^‸2].", "[^2] has no note"),
+        ("‸[^2]: Source", "[^2] is not used"),
+        ("[[Go‸ne]]", "Gone.md: no such Markdown file"),
         ("[‸a](gone.md)", "gone.md: no such Markdown file"),
         ("[‸a](run.sh)", "run.sh: is not a Markdown file"),
         ("[‸a](data.md)", "data.md: is a binary file"),
@@ -147,3 +155,11 @@ def test_another_file_is_opened_edited_and_left(note, link):
         assert (driver.screen().source, driver.screen().caret) == (f" {link}", 1)
         assert driver.send(FIND, "a", QUIT).screen().submitted == 0
     assert (note.read_text(), other.read_bytes()) == (f" {link}", b"# One\r\n\n# xTwo\n")
+
+
+def test_a_wiki_link_finds_its_page_anywhere_in_the_vault(note):
+    for name in (".obsidian/app", "daily/today.md", "topics/My Page.md", ".trash/my page.md"):
+        (note.parent / name).parent.mkdir()
+        (note.parent / name).write_text(f"[[my page#Part two|words]]\n\n## Part two\n{name}")
+    with editing(note.parent / "daily/today.md") as driver:
+        assert after_caret(driver.send(FOLLOW)) == "Part two\ntopics/My Page.md"
