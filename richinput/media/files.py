@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import os
 import stat
+import sys
 from contextlib import ExitStack
 from pathlib import PurePath
 from typing import NamedTuple
@@ -26,7 +27,7 @@ class Place(NamedTuple):
 
 def locate(place: Place) -> File:
     """Resolve links and note the file's identity. No content is read."""
-    if not (hasattr(os, "O_NOFOLLOW") and hasattr(os, "O_NONBLOCK")):
+    if sys.platform != "win32" and not (hasattr(os, "O_NOFOLLOW") and hasattr(os, "O_NONBLOCK")):
         raise PictureError("not loaded: this system cannot check a file's identity")
     try:
         path = os.path.realpath(os.path.join(place.base, place.path))
@@ -56,6 +57,9 @@ def read(file: File) -> bytes:
 
 
 def _open(file: File, stack: ExitStack) -> int:
+    if sys.platform == "win32":  # It cannot refuse a link, so the check of identity stands alone.
+        return stack.enter_context(open(file.path, "rb", buffering=0)).fileno()
+
     def step(name: str, flags: int, folder: int | None) -> int:
         descriptor = os.open(name, flags | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=folder)
         stack.callback(os.close, descriptor)
@@ -80,9 +84,9 @@ def _holds(folder: str, path: str) -> bool:
 
 
 def _identity(status: os.stat_result) -> Identity:
-    return Identity(
-        status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-    )
+    # On Windows this is the time of creation for a path, but can be another for an open file.
+    changed = 0 if sys.platform == "win32" else status.st_ctime_ns
+    return Identity(status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, changed)
 
 
 def _explain(error: Exception) -> PictureError:
