@@ -215,6 +215,8 @@ class Pictures:
             return self._missing(drawing, "drawing…")
         is_small = drawing.scale < _HARD_TO_READ and surface.viewer_hint
         status = f"{surface.viewer_hint} enlarges it" if is_small else ""
+        if drawing.png and surface.is_forgetful and surface.printing:
+            status = "Mermaid diagram"  # This stays when the terminal has dropped the pixels.
         return Picture(self.cells(job, drawing), status)
 
     def _image(self, request: PictureRequest, rows: int) -> Picture | None:

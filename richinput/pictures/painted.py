@@ -168,6 +168,8 @@ class Painted(Backend):
         if picture is None:
             return run[0]
         count, drawing = len(run[0]) // _MARKER_LENGTH, picture.drawing
+        if run[0][3:_MARKER_LENGTH] == MARKS[0] * 2:  # An earlier copy may have been cut short.
+            self._printed_cells[picture.tag] = 0
         self._printed_cells[picture.tag] += count
         size = drawing.columns * drawing.rows
         if self._printed_cells[picture.tag] < size:

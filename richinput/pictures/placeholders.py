@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections import OrderedDict
 from collections.abc import Callable
@@ -50,9 +51,7 @@ class Placeholders(Backend):
         if not self._needs_visible_pane or (placement and placement.image in self._sent):
             return True
         if time.monotonic() - self._pane[1] >= _PANE_SECONDS:
-            from richinput.terminal.tmux import run_tmux
-
-            self._pane = run_tmux("display-message", "-p", _IS_VISIBLE) != "0", time.monotonic()
+            self._pane = _is_pane_visible(), time.monotonic()
         return self._pane[0]
 
     def cells(self, job: Job, drawing: Drawing) -> tuple[Spans, ...]:
@@ -108,3 +107,11 @@ class Placeholders(Backend):
                 count, area = count + 1, area + drawing.columns * drawing.rows
                 if count > MAX_SPARE or area > MAX_SPARE_CELLS:
                     self._delete(job)
+
+
+def _is_pane_visible() -> bool:
+    from richinput.terminal.tmux import run_tmux
+
+    # Unless the pane is named, tmux answers for the one that the user is looking at.
+    pane = os.environ.get("TMUX_PANE", "")
+    return run_tmux("display-message", "-p", "-t", pane, _IS_VISIBLE) != "0"

@@ -88,7 +88,8 @@ def test_spare_uploads_are_bounded_and_printed_ones_stay(pictures, monkeypatch):
 def test_nothing_is_uploaded_where_tmux_would_drop_it(pictures, monkeypatch, passthrough, is_text):
     surface = KITTY._replace(passthrough=passthrough)
     monkeypatch.setattr(placeholders, "_PANE_SECONDS", 0)
-    monkeypatch.setattr(tmux, "run_tmux", lambda *arguments: "0")
+    monkeypatch.setenv("TMUX_PANE", "%7")
+    monkeypatch.setattr(tmux, "run_tmux", lambda *arguments: "0" if "%7" in arguments else "1")
     assert (not settled(pictures, "math", FRACTION, surface).rows) == is_text
     rows = settled(pictures, "mermaid", FLOWCHART, surface).rows
     assert any("Draft" in span.text for row in rows for span in row) == is_text

@@ -158,6 +158,13 @@ def test_a_terminal_that_drops_pictures_gets_inline_and_printed_math_as_text():
         assert "#" not in text and "─" in text
 
 
+def test_there_a_printed_diagram_has_a_caption_that_outlasts_it():
+    with prompt(f"```mermaid\n{FLOWCHART}\n```\n\n", XTERM) as host:
+        host.wait_until(lambda _: "#" in masked(host)[0])
+        rows = masked(host.send("\r"))
+        assert "#" in rows[0] and rows[-1] == "  Mermaid diagram"
+
+
 def test_such_a_terminal_is_never_made_to_drop_one_that_is_in_sight():
     formulas = "".join(f"$${number}$$\n" for number in range(12))
     with prompt(f"{formulas}\nend", XTERM, rows=60) as host:
