@@ -112,7 +112,7 @@ class FormulaPreview:
         picture = lookup(request)
         if picture and picture.rows:
             self._typeset = request
-        elif picture and self._typeset:
+        elif picture and picture.status and self._typeset:
             return lookup(self._typeset)
         return picture
 

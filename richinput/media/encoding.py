@@ -13,6 +13,8 @@ from richinput.media.jobs import Crop, Drawing, Target
 _MAX_SIXEL_LENGTH = 1_000_000
 # A pixel that is less opaque than this is left clear.
 _FAINT, _HALF = 8, 128
+_FEW_COLORS = 4096
+_SAMPLE = 96, 96
 
 
 def encoded(image: Image.Image, drawing: Drawing, target: Target) -> Drawing:
@@ -40,7 +42,12 @@ def _with_palette(image: Image.Image, colors: int, ground: str | None) -> Image.
     flat = image
     if ground:
         flat = Image.alpha_composite(Image.new("RGBA", image.size, ground), image)
-    indexed = flat.convert("RGB").quantize(colors)
+    flat = flat.convert("RGB")
+    if flat.getcolors(_FEW_COLORS):
+        indexed = flat.quantize(colors)
+    else:  # A sample of a photo gives as good a palette, in a small part of the time.
+        sample = flat.resize(_SAMPLE, Image.Resampling.NEAREST).quantize(colors)
+        indexed = flat.quantize(palette=sample, dither=Image.Dither.NONE)
     palette = indexed.getpalette() or []
     indexed.putpalette(palette + [0] * (768 - len(palette)))  # Or PNG would cut CLEAR's bits off.
     least = _FAINT if ground else _HALF

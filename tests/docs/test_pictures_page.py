@@ -18,7 +18,7 @@ def test_each_listed_path_is_an_image():
     assert paths and all(map(path_on_line, paths))
 
 
-def test_a_host_learns_which_images_were_loaded(tmp_path):
+def test_a_host_learns_which_images_were_submitted(tmp_path):
     path = write_image(tmp_path / "a.png")
     with TerminalProcess.python(example("python"), cwd=tmp_path, columns=200) as terminal:
         terminal.wait_for_prompt().send("a.png").wait_for("40×40")

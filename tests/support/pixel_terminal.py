@@ -61,7 +61,7 @@ class PixelTerminal(Emulator):
 
         super().__init__(columns, rows, with_sixel, **options)
         self.tiles, self.paintings = [], []
-        self._held = b""
+        self._held, self._numbers = b"", {}
 
     def feed(self, data):
         data = self._held + data
@@ -92,9 +92,9 @@ class PixelTerminal(Emulator):
             self.core.feed(f"\x1b[{top + y // height + 1};{left + 1}H{text}")
 
     def _character(self, tile):
-        if tile not in self.tiles:
-            self.tiles.append(tile)
-        return chr(_FIRST_TILE + self.tiles.index(tile))
+        number = self._numbers.setdefault(tile.tobytes(), len(self.tiles))
+        self.tiles[number : number + 1] = [tile]
+        return chr(_FIRST_TILE + number)
 
 
 def write_grid(path, columns=12, rows=6):

@@ -389,3 +389,10 @@ def test_math_that_stays_text_takes_the_colour_of_the_typeset():
         assert screen.rows[0].startswith("2½ or \U0010eeee")
         (upload,) = uploads(field._emulator.written)
         assert tuple(screen.style(0, 0)["fg"][1]) == upload.image.getpixel((0, 0))[:3]
+
+
+def test_the_preview_keeps_no_old_picture_for_a_formula_that_cannot_be_typeset():
+    with Field("$$x$$", caret=3) as field:
+        field.wait_for_pictures()
+        field.send(Paste("+\\text{名}")).wait_until(lambda screen: not ids_on(screen))
+        assert "x + 名" in field.screen().text

@@ -105,10 +105,10 @@ def test_it_survives_whatever_redraws_the_screen_with_no_ghost(name):
     with prompt(f"{GRID}end", name) as host:
         wait_for_grids(host, WHOLE)
         assert wait_for_grids(host.send(Key("c-l")), WHOLE) == [(4, 1)]
-        assert wait_for_grids(host.send(Resize(50, 24)), WHOLE) == [(4, 1)]
+        assert wait_for_grids(host.send(Resize(36, 18)), WHOLE) == [(4, 1)]
         host.call(run_in_terminal, lambda: host.app.print_text("above\n"))
         assert wait_for_grids(host, WHOLE) == [(4, 2)]
-        host.send(Key("c-x v")).wait_until(lambda _: "#" * 50 in masked(host))
+        host.send(Key("c-x v")).wait_until(lambda _: "#" * 36 in masked(host))
         assert wait_for_grids(host.send("q"), WHOLE) == [(4, 2)]
         assert host.send(Key("c-c")).screen().raised
         assert grids(host) == {(4, 2): WHOLE}
