@@ -15,6 +15,7 @@ from richinput.pictures.surface import Surface
 from richinput.rendering.pictures import Picture, PictureLookup, PictureRequest
 from richinput.terminal.graphics.kitty import MAX_CELLS
 from richinput.ui.paint.hints import spoken
+from richinput.ui.pictures.narrowing import Narrowing
 from richinput.ui.tty.link import TerminalLink
 
 if TYPE_CHECKING:
@@ -58,6 +59,7 @@ class LivePictures:
         self._run: asyncio.Task[Any] | None = None
         self._frame = -1
         self._has_uploaded = False
+        self._narrowing = Narrowing()
         self._overlay: Overlay | None = None
         # How often a painted picture has been on a frame's last row, at this size of screen.
         self._cramped_frames = 0
@@ -93,6 +95,7 @@ class LivePictures:
         self._close_overlay()
         app, self._app = self._app, None
         if app:
+            app.before_render -= self._narrowing.before_frame
             app.after_render -= self._after_frame
             app.output.write_raw(escapes)
             app.output.flush()
@@ -112,6 +115,7 @@ class LivePictures:
             if self._app:
                 self.close()
             self._app = self._repaint.app = app
+            app.before_render += self._narrowing.before_frame
             app.after_render += self._after_frame
         if self._run is None and app.is_running:
             # The application cancels its tasks after the last frame, however it ends.
@@ -170,6 +174,7 @@ class LivePictures:
         app.invalidate()
 
     def _after_frame(self, app: Application[Any]) -> None:
+        self._narrowing.after_frame(app)
         was_drawn = app.render_counter == self._frame
         if was_drawn:
             if self._overlay and not self._overlay.paint() and self._cramped_frames < 2:

@@ -48,6 +48,10 @@ def intercepted(
     _renew_resize_handler(app)
 
 
+def is_intercepted(app: Application[Any]) -> bool:
+    return "_on_resize" in vars(app)
+
+
 def redraw_now(app: Application[Any]) -> None:
     """Draws a frame without waiting for the event loop. Call it on that loop."""
     app._redraw()

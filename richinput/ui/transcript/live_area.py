@@ -13,14 +13,13 @@ from prompt_toolkit.layout.screen import Screen
 
 from richinput.lines.spans import width_of
 from richinput.lines.theme import Theme
+from richinput.ui.control.folding import rows_added_above
 from richinput.ui.control.last_frame import erase_from
 from richinput.ui.paint.fragments import fragments_of
 from richinput.ui.toolkit.row_painter import RowPainter
 from richinput.ui.toolkit.scrolling import erase_and_print, used_width
 from richinput.ui.transcript.presenter import Target, Update, trimmed
 from richinput.ui.transcript.printer import BEGIN_UPDATE, END_UPDATE
-from richinput.ui.transcript.resizing import folded_height
-from richinput.ui.tty.link import TerminalLink
 
 _INPUT_SHARE = 0.3
 _LEAST_INPUT_ROWS = 5
@@ -105,11 +104,8 @@ class LiveArea(UIControl):
             return
         screen, cursor, drawn_columns = last
         output = self._app.output
-        if counts_folds and (columns := output.get_size().columns) < drawn_columns:
-            widths = [used_width(self._app, screen, y) for y in range(cursor.y)]
-            widths.append(min(cursor.x + 1, used_width(self._app, screen, cursor.y) + 1))
-            capabilities = TerminalLink.of(self._app).capabilities
-            output.cursor_up(folded_height(widths, columns, capabilities) - cursor.y - 1)
+        if counts_folds and output.get_size().columns < drawn_columns:
+            output.cursor_up(rows_added_above(self._app, screen, cursor))
         erase_from(output, cursor.y)
 
     def after_frame(self) -> None:

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 from richinput.lines.spans import width_of
 from richinput.terminal.ansi import ERASE_FROM_THIS_ROW
+from richinput.ui.control.folding import folded_height
 from richinput.ui.transcript.presenter import Target, Update, encoded, trimmed
-from richinput.ui.transcript.resizing import folded_height
 from richinput.ui.transcript.tty_modes import Mode, TtyModes, is_in_background
 
 if TYPE_CHECKING:

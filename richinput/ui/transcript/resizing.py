@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from math import inf
-
-from richinput.terminal.capabilities import Capabilities
 
 POLL_SECONDS = 0.04
 # tmux folds a pane's rows at once, but reports its new size at most every quarter of a second.
@@ -28,9 +25,3 @@ class SizeWatch:
             self._changed_at = now
         self._size = size
         return now < self._changed_at + _SETTLE_SECONDS
-
-
-def folded_height(widths: Iterable[int], columns: int, capabilities: Capabilities) -> int:
-    """Gives the height of rows of these widths, now that the terminal has this many `columns`."""
-    clips = capabilities.clips_on_resize
-    return sum(1 if clips else max(1, -(-width // columns)) for width in widths)

@@ -16,7 +16,7 @@ from prompt_toolkit.widgets import TextArea
 import richinput
 from richinput.config import Config
 from richinput.pictures.painted import rectangles
-from richinput.testing import Driver, Key, Resize, driver
+from richinput.testing import Driver, Key, Resize, Wait, driver
 
 FRACTION = "$$\\frac{a}{b}$$\n\n"
 GRID = "grid.png\n\n"
@@ -105,14 +105,23 @@ def test_it_survives_whatever_redraws_the_screen_with_no_ghost(name):
     with prompt(f"{GRID}end", name) as host:
         wait_for_grids(host, WHOLE)
         assert wait_for_grids(host.send(Key("c-l")), WHOLE) == [(4, 1)]
-        assert wait_for_grids(host.send(Resize(36, 18)), WHOLE) == [(4, 1)]
+        assert wait_for_grids(host.send(Resize(44, 22)), WHOLE) == [(4, 1)]
         host.call(run_in_terminal, lambda: host.app.print_text("above\n"))
         assert wait_for_grids(host, WHOLE) == [(4, 2)]
-        host.send(Key("c-x v")).wait_until(lambda _: "#" * 36 in masked(host))
+        host.send(Key("c-x v")).wait_until(lambda _: "#" * 30 in masked(host))
         assert wait_for_grids(host.send("q"), WHOLE) == [(4, 2)]
         assert host.send(Key("c-c")).screen().raised
         assert grids(host) == {(4, 2): WHOLE}
         assert "write" not in vars(host.app.output)
+
+
+def test_narrowing_leaves_no_strip_of_it_above_the_prompt():
+    with prompt(f"{GRID}end") as host:
+        host.call(run_in_terminal, lambda: host.app.print_text("above\n" * 4))
+        wait_for_grids(host, WHOLE)
+        host.send(Wait(1), Resize(30, 20))
+        assert wait_for_grids(host, WHOLE) == [(4, 5)]
+        assert masked(host)[:4] == ["above"] * 4
 
 
 @each_protocol
