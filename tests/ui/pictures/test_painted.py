@@ -92,10 +92,12 @@ def test_a_menu_covers_a_part_which_comes_back(name):
     with prompt(f"see z\n\n{GRID}", name, **options) as host:
         corner = wait_for_grids(host, WHOLE)
         host.send(Key("tab")).wait_until(lambda screen: "zd" in screen.text)
-        host.wait_until(lambda _: all((11, 0) in cells for cells in grids(host).values()))
-        host.wait_until(lambda _: any((0, 5) in cells for cells in grids(host).values()))
+
+        def hidden():
+            return WHOLE - grids(host).get(corner[0], set())
+
+        host.wait_until(lambda _: hidden() == {(x, y) for x in range(3, 11) for y in (0, 1)})
         assert list(grids(host)) == corner and "zd" in host.screen().text
-        assert {row for _, row in WHOLE - grids(host)[corner[0]]} == {0, 1}
         host.send("!")
         assert wait_for_grids(host, WHOLE) == corner
 
@@ -108,7 +110,7 @@ def test_it_survives_whatever_redraws_the_screen_with_no_ghost(name):
         assert wait_for_grids(host.send(Resize(44, 22)), WHOLE) == [(4, 1)]
         host.call(run_in_terminal, lambda: host.app.print_text("above\n"))
         assert wait_for_grids(host, WHOLE) == [(4, 2)]
-        host.send(Key("c-x v")).wait_until(lambda _: "#" * 30 in masked(host))
+        host.send(Key("c-x v")).wait_until(lambda _: "#" * 44 in masked(host))
         assert wait_for_grids(host.send("q"), WHOLE) == [(4, 2)]
         assert host.send(Key("c-c")).screen().raised
         assert grids(host) == {(4, 2): WHOLE}
