@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from richinput.lines.model import Span, Spans
 
@@ -18,6 +19,8 @@ _ROLES = {1: "strong", 2: "label", 3: "emphasis", 4: "underline", 9: "strike"}
 _CANCELS = {22: (1, 2), 23: (3,), 24: (4,), 29: (9,), 39: (38,), 49: (48,)}
 _LAYERS = {38: "fg", 48: "bg"}
 
+_Style = tuple[tuple[int, str], ...]  # Each code in force, with the role that it gives.
+
 
 class ProgramOutput:
     """Turns chunks into `lines` of spans. The last line is the one still being written.
@@ -30,7 +33,7 @@ class ProgramOutput:
         self.lines: list[list[Span]] = [[]]
         self._held = ""
         self._has_returned = False
-        self._style: dict[int, str] = {}  # The role that each code in force gives.
+        self._style: _Style = ()
         self._role = ""
 
     @property
@@ -52,7 +55,7 @@ class ProgramOutput:
             elif control[0] == "\r":
                 self._has_returned = True
             elif control[1] is not None:
-                self._restyle(control[1])
+                self._style, self._role = _restyled(self._style, control[1])
         self._add(text[start:])
 
     def finish(self) -> None:
@@ -77,26 +80,6 @@ class ProgramOutput:
             text = line.pop().text + text
         line.append(Span(text, self._role))
 
-    def _restyle(self, parameters: str) -> None:
-        style, groups = self._style, iter(parameters.split(";"))
-        for group in groups:
-            code, *details = (int(number or 0) for number in group.split(":"))
-            if code == 0:
-                style.clear()
-            elif code in (38, 48, 58):  # The last is an underline's colour, which is not shown.
-                color = _color(iter(details) if details else _numbers(groups), len(details) > 4)
-                if color and code in _LAYERS:
-                    style[code] = f"{_LAYERS[code]}:{color}"
-            elif code in _CANCELS or (code, details) == (4, [0]):
-                for cancelled in _CANCELS.get(code, (4,)):
-                    style.pop(cancelled, None)
-            elif code in _ROLES:
-                style[code] = _ROLES[code]
-            elif code // 10 in (3, 4, 9, 10) and code % 10 < 8:
-                layer = 38 if code // 10 in (3, 9) else 48
-                style[layer] = f"{_LAYERS[layer]}:{code % 10 + 8 * (code >= 90)}"
-        self._role = " ".join(style[code] for code in sorted(style))
-
 
 def read_lines(text: str) -> list[Spans]:
     """Reads output that is already whole."""
@@ -109,6 +92,30 @@ def read_lines(text: str) -> list[Spans]:
 def without_other_controls(text: str) -> str:
     """Drops the cursor moves, links and bells of a host's own output, which are not for reading."""
     return _OTHER_CONTROLS.sub("", text)
+
+
+@lru_cache(maxsize=1024)
+def _restyled(before: _Style, parameters: str) -> tuple[_Style, str]:
+    """Gives the style after a colour code, and the role for text in that style."""
+    style, groups = dict(before), iter(parameters.split(";"))
+    for group in groups:
+        code, *details = (int(number or 0) for number in group.split(":"))
+        if code == 0:
+            style.clear()
+        elif code in (38, 48, 58):  # The last is an underline's colour, which is not shown.
+            color = _color(iter(details) if details else _numbers(groups), len(details) > 4)
+            if color and code in _LAYERS:
+                style[code] = f"{_LAYERS[code]}:{color}"
+        elif code in _CANCELS or (code, details) == (4, [0]):
+            for cancelled in _CANCELS.get(code, (4,)):
+                style.pop(cancelled, None)
+        elif code in _ROLES:
+            style[code] = _ROLES[code]
+        elif code // 10 in (3, 4, 9, 10) and code % 10 < 8:
+            layer = 38 if code // 10 in (3, 9) else 48
+            style[layer] = f"{_LAYERS[layer]}:{code % 10 + 8 * (code >= 90)}"
+    after = tuple(sorted(style.items()))
+    return after, " ".join(role for _, role in after)
 
 
 def _numbers(groups: Iterator[str]) -> Iterator[int]:
