@@ -88,19 +88,9 @@ def assert_whole(text):
 
 
 ENDING = "input('THE END')"
-each_way = pytest.mark.parametrize(
-    "code", [STREAM, ABOVE_A_PROMPT], ids=["stream", "above a prompt"]
-)
 
 
-@each_way
-def test_a_resize_storm_loses_no_row(run, say, code):
-    with run(code + ENDING) as terminal:
-        drag(terminal, say)
-        assert_whole(terminal.text)
-
-
-@each_way
+@pytest.mark.parametrize("code", [STREAM, ABOVE_A_PROMPT], ids=["stream", "above a prompt"])
 @pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is not installed")
 def test_a_resize_storm_loses_no_row_in_tmux(tmp_path, say, code):
     tmux = ["tmux", "-u", "-f", "/dev/null", "-S", "socket"]

@@ -9,6 +9,7 @@ import pytest
 from chat_host import Chat
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import run_in_terminal
+from prompt_toolkit.data_structures import Size
 from prompt_toolkit.input import DummyInput, create_pipe_input
 from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.output.plain_text import PlainTextOutput
@@ -19,6 +20,7 @@ from richinput.testing import Key, Paste, Resize, Wait
 from richinput.transcript.flow import Flow
 from richinput.transcript.operations import Block
 from richinput.transcript.turn import Turn
+from richinput.ui.toolkit.input import report_resize
 
 ANSWER = (
     "# Title\n\nSome *words* and $x^2$, 名前.\n\n- one\n- two\n\n$$\\frac{a}{b}$$\n\n```py\n"
@@ -156,6 +158,27 @@ def test_a_round_trip_of_resizes_keeps_one_copy_of_each_row(prompting, open_word
         assert re.findall(r"w\d+", chat.text) == words(0, count + 20).split()
         assert chat.text.count("a draft") == prompting
         assert "Responding" not in chat.text
+
+
+@both_ways
+def test_a_drag_whose_size_is_reported_late_loses_no_row(prompting):
+    widths = [77, 74, 71, 74, 77, 80] * 5 + [77, 74, 74, 74]
+
+    async def drag():
+        for step, width in enumerate(widths):
+            chat._emulator.core.resize(width, 24)
+            reported = Size(24, widths[max(0, step - 2)])
+            chat.app.output.get_size = lambda reported=reported: reported
+            if prompting:
+                report_resize(chat.app)
+            chat.reply.text(words(100 + 3 * step, 103 + 3 * step) + "\n\n" * (step % 10 == 9))
+            await asyncio.sleep(0.03)
+
+    with Chat(prompting=prompting) as chat:
+        chat.begin().say(words(0, 70), "\n\n", words(70, 100)).spawn(drag())
+        chat.send(Wait(2)).end()
+        unfolded = chat.text.replace("\n", "")  # The terminal folds printed rows in mid-word.
+        assert re.findall(r"w\d+", unfolded) == words(0, 100 + 3 * len(widths)).split()
 
 
 def test_a_long_draft_and_a_toolbar_leave_room_for_their_own_folding():
