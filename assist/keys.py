@@ -12,6 +12,7 @@ from assist import (
     fences,
     formulas,
     items,
+    late_formulas,
     lists,
     literals,
     openers,
@@ -43,6 +44,12 @@ class Circumstances(NamedTuple):
     passive: bool
     host_completes: bool
     edits_file: bool
+
+
+def may_add_closer(text: str, cursor: int, char: str) -> bool:
+    """Quickly rules out most typed characters, so that the text need not be read for them."""
+    may_start_command = "\\" in text[max(0, cursor - 2) : cursor] + char
+    return may_start_command or openers.may_open(text, cursor, char)
 
 
 def press(draft: PlannedDraft, key: str, settings: Settings, now: Circumstances) -> bool:
@@ -98,7 +105,9 @@ def _type(draft: PlannedDraft, char: str, settings: Settings, now: Circumstances
             fences.align_closer(draft)
         return
     closers.take_back_disproved(draft, char)
-    openers.type_opening(draft, char, "" if now.passive else settings.pairs)
+    pairs = "" if now.passive else settings.pairs
+    openers.type_opening(draft, char, pairs)
+    late_formulas.follow_command(draft, settings.vocabulary, may_add="$" in pairs)
     literals.take_back_closers(draft, settings.literal)
 
 

@@ -10,14 +10,16 @@ import re
 from assist.commands import FIRST_COMMANDS
 from assist.delimiters import is_wide
 
-# An emoticon's eyes, or an escape such as \e.
-_BEFORE_NO_BRACKET = re.compile(r"(?:[:;=]['^-]?|\^|\\\w+)$")
+# An emoticon's eyes, or an escape such as \e or ^[.
+_BEFORE_NO_BRACKET = re.compile(r"(?:[:;=]['^-]?|\^\[?|\\\w+|ESC)$")
 # A mirrored or upright emoticon, or a bracket named in a tag such as <kbd>.
 _AFTER_NO_BRACKET = re.compile(r"['^-]?[:;=]|</|\^[\^_]|>_|´")
 # A bracket that is being talked about, as in "unexpected { in line 3".
 _WORDS_APART = re.compile(r" [a-z]{2,} [A-Za-z0-9]")
 # The rest of a terminal's control sequence, as in ESC[0m.
 _CONTROL_SEQUENCE = re.compile(r"\??[0-9;]+[A-Za-z]")
+# Only the word before it tells the variable in `cd $d` from the formula in `so $d`.
+_SHELL_COMMAND = re.compile(r"\b(?:echo|printf|cd|ls|rm) $")
 _AMOUNT = re.compile(r"[0-9] $")
 # Numbers, signs and short names, and then a command. A path or a string's \n is not that.
 _LEADS_TO_COMMAND = re.compile(
@@ -27,6 +29,8 @@ _LEADS_TO_COMMAND = re.compile(
 _VARIABLE = re.compile(
     r"""[A-Za-z](?:[A-Za-z0-9"/;)\n]|[_.][A-Za-z]{2}|[,.:?]? +[A-Za-z]{2}|[.?] |->)|[-+][0-9\s]"""
 )
+# What a program or a shell has after a variable: a statement's end, a quote, a pipe or a flag.
+_CODE = re.compile(r"""[^({\[]*[^\\({\[];|[^{]*"|[A-Za-z] (?:(?:[|>]|&&) |--?)[a-z]{2}""")
 # Only its name tells `**kwargs` from the start of bold text.
 _GLOB_OR_PARAMETER = re.compile(r"(?:kw)?arg[sv]\b|[A-Za-z0-9-]+(?:[/_=;\[]|\.[A-Za-z]| [-+]?=)")
 
@@ -36,6 +40,8 @@ def may_precede(before: str, mark: str) -> bool:
     char = before[-1:]
     if mark == "`":  # Not in don`t, nor in (´・ω・`).
         return not (char.isascii() and char.isalnum()) and "´" not in before and char != "\\"
+    if _SHELL_COMMAND.search(before):
+        return False
     if char.isalpha():  # Chinese has no spaces, but 长*宽 is a product and 好的~~ a tone of voice.
         return is_wide(char) and mark in ("**", "$", "$$")
     return not char.strip() or char in "([{\"'“‘«—–|" or is_wide(char)
@@ -62,6 +68,8 @@ def leads_to_command(body: str) -> bool:
 
 def starts_like_math(body: str) -> bool:
     """Says whether `body`, after one dollar sign, can only be the start of a formula."""
+    if _CODE.match(body):
+        return False
     if any(name.startswith(body) for name in FIRST_COMMANDS) or leads_to_command(body):
         return True
     first = body[0]

@@ -17,12 +17,11 @@ _RUN = re.compile(r"(?:\*+|\$+|~+|`+)\Z")
 # In mid-line these are as often a glob or a shell variable, so the next character decides.
 _LATE_OPENERS = ("**", "***", "$$")
 _LEFT = re.compile(r"\\left(\\?)\Z")
-_DOLLAR_BEHIND = re.compile(r"\$([^$\n]+)\Z")
 
 
 def may_open(text: str, cursor: int, char: str) -> bool:
     """Quickly rules out most characters as the last of an opener."""
-    return char in OPENERS or char in "\\|" or text[cursor - 1 : cursor] in ("*", "$")
+    return char in OPENERS or char == "|" or text[cursor - 1 : cursor] in ("*", "$")
 
 
 def type_opening(draft: PlannedDraft, char: str, pairs: str) -> None:
@@ -40,32 +39,12 @@ def type_opening(draft: PlannedDraft, char: str, pairs: str) -> None:
         elif char in "*~$`":
             opener = run + char if run.endswith(char) else char
             is_opener = char in pairs and _opens_at_once(draft, opener)
-            closer = opener if is_opener and _mark_opens(draft, opener, body - len(opener)) else ""
+            closer = opener if is_opener and mark_opens(draft, opener, body - len(opener)) else ""
         elif run in _LATE_OPENERS and run[0] in pairs and _opens_late(draft, run, char):
             opener, closer, body = run, run, cursor
-        elif char == "\\" and "$" in pairs:
-            _close_proved_formula(draft)
     draft.insert(char)
     if closer:
         draft.open_pair(opener, closer, body=body).sealed = opener == "`"
-
-
-def _close_proved_formula(draft: PlannedDraft) -> None:
-    """Closes a formula such as `$2x+`, which could have been a price until its backslash."""
-    cursor = draft.cursor
-    dollar = _DOLLAR_BEHIND.search(draft.text, max(0, cursor - 200), cursor)
-    if not dollar or not lookalikes.leads_to_command(dollar[1] + "\\"):
-        return
-    body = dollar.start(1)
-    inner = [pair for pair in draft.pairs if pair.body >= body]
-    if any(pair.is_math or pair not in draft.closers_ahead() for pair in inner):
-        return
-    region = region_at(draft)
-    if not (region.kind == "math" and region.certain) and _mark_opens(draft, "$", body - 1):
-        # Our brackets inside the formula close before it does.
-        draft.move(inner[0].end if inner else cursor)
-        draft.open_pair("$", "$", body=body)
-        draft.cursor, draft.pairs = cursor, draft.pairs + inner
 
 
 def _open_fence(draft: PlannedDraft) -> bool:
@@ -122,10 +101,10 @@ def _opens_late(draft: PlannedDraft, run: str, char: str) -> bool:
     if draft.pairs and draft.pairs[-1].body == draft.cursor:
         return False
     starts_body = char.isalpha() or (run == "$$" and char == "\\")
-    return starts_body and _mark_opens(draft, run, start)
+    return starts_body and mark_opens(draft, run, start)
 
 
-def _mark_opens(draft: PlannedDraft, mark: str, start: int) -> bool:
+def mark_opens(draft: PlannedDraft, mark: str, start: int) -> bool:
     """Says whether `mark`, whose closer looks the same, opens a span at `start`."""
     after_opener = bool(draft.pairs) and draft.pairs[-1].body == start
     if not (after_opener or lookalikes.may_precede(draft.text[max(0, start - 8) : start], mark)):

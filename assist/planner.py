@@ -9,7 +9,15 @@ from collections.abc import Iterable
 from assist import completion, literals, openers, pasting, prefixes
 from assist.draft import PlannedDraft
 from assist.grammar import host_command_end
-from assist.keys import NAMED_KEYS, NEWLINES, Circumstances, Settings, press, press_over_selection
+from assist.keys import (
+    NAMED_KEYS,
+    NEWLINES,
+    Circumstances,
+    Settings,
+    may_add_closer,
+    press,
+    press_over_selection,
+)
 from assist.table_text import Width, unicode_width
 from assist.values import Candidates, Context, EditPlan
 
@@ -73,7 +81,7 @@ class Planner:
         if not context or (len(key) != 1 and key not in NAMED_KEYS):
             return None
         if start < end or not draft:
-            is_plain = start == end and len(key) == 1 and not openers.may_open(source, cursor, key)
+            is_plain = start == end and len(key) == 1 and not may_add_closer(source, cursor, key)
             if passive or is_plain:
                 return None
             draft = PlannedDraft(source, start)
