@@ -16,6 +16,8 @@ class Focus(NamedTuple):
     selection: Range | None = None
     # The pair being typed, if all that follows the caret in it is closers that we added.
     unfinished: Range | None = None
+    # What the host suggests in place of those closers.
+    suggestion: str = ""
 
 
 class Renderable(NamedTuple):

@@ -17,6 +17,7 @@ from richinput.editor.layouts import Layouts
 from richinput.editor.long_lines import segment_at, spans_between
 from richinput.editor.pieces import Cell, Piece
 from richinput.editor.styling import Styling
+from richinput.editor.suggestion import with_suggestion, wrapped_again
 from richinput.faults import contained
 from richinput.lines.model import Line, Row, Span, Spans
 from richinput.lines.spans import blank, split_at_column, width_of
@@ -165,6 +166,8 @@ class Projection:
         ):
             return None
         rows = self.styling.restyle(start, end, piece.rows)
+        if self.focus and self.focus.suggestion:
+            rows = [new for row in rows for new in self._suggesting_rows(start, row, width)]
         if before or after:
             rows = self._surrounded(rows, before, after)
         return piece if rows is piece.rows else piece._replace(rows=rows)
@@ -219,6 +222,17 @@ class Projection:
             after = tuple(takewhile(_is_added, reversed(spans)))[::-1]
         return before, after
 
+    def _suggesting(self, start: int, spans: Spans) -> Spans:
+        """Adds the host's suggestion if the caret is in `spans`, which count from `start`."""
+        if not (self.focus and self.focus.suggestion):
+            return spans
+        caret, suggestion = self.focus.caret, self.focus.suggestion
+        return with_suggestion(spans, caret - start, self.draft.text[caret:], suggestion)
+
+    def _suggesting_rows(self, start: int, row: Row, width: int) -> list[Row]:
+        spans = self._suggesting(start, row.spans)
+        return [row] if spans is row.spans else wrapped_again(spans, width, self.metrics)
+
     def _surrounded(self, rows: Sequence[Row], before: Spans, after: Spans) -> list[Row]:
         indent = blank(width_of(before, self.metrics))
         shown = [Row((indent if number else before) + row.spans) for number, row in enumerate(rows)]
@@ -231,6 +245,7 @@ class Projection:
         text = self.draft.text
         start, end = line_start(text, position), line_end(text, position)
         line = self.styling.decorate(start, self.styled_line(start))
+        line = line._replace(spans=self._suggesting(start, line.spans))
         stop = end + 1
         if end - start > MAX_LINE_LENGTH:
             segment = segment_at(text, Range(start, end), position)

@@ -193,9 +193,7 @@ class ProjectedControl(BufferControl):
         gutter = Gutter(self._line_prefix, draft.lines, document.cursor_position, width, metrics)
         size = (width, app.output.get_size().rows)
         lookups = [] if field.shows_source else [addon.pictures() for addon in field.addons]
-        styling = HostStyling(
-            self, document, draft, size, theme, gutter.lead, self._lexed, field.suggestion()
-        )
+        styling = HostStyling(self, document, draft, size, theme, gutter.lead, self._lexed)
         field.is_masked = styling.is_masked
         projection = Projection(
             draft,

@@ -144,9 +144,7 @@ class Field:
 
     def options(self) -> Options:
         """What the renderer is told. A submitted draft is only read, so it hides no link target."""
-        # A suggestion inside a pair can only be set into a line of source.
-        reveal: Reveal = "block" if self.suggestion() else self.reveal
-        return Options(self.config, editing=None if get_app().is_done else reveal)
+        return Options(self.config, editing=None if get_app().is_done else self.reveal)
 
     def sync(self) -> Draft:
         """Brings the draft up to date and returns it. A buffer fires no event when it is reset."""
@@ -171,7 +169,7 @@ class Field:
                 start, end = line_start(document.text, start), line_end(document.text, end)
             return Focus(caret, Range(start, end))
         span = self._planner and self._planner.owned_span(document.text, caret)
-        return Focus(caret, unfinished=Range(*span) if span else None)
+        return Focus(caret, unfinished=Range(*span) if span else None, suggestion=self.suggestion())
 
     def source_from(self) -> int | None:
         """The offset past which nothing renders: 0 in source mode, or git's scissors line."""

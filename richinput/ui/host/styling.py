@@ -7,7 +7,6 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 
-from prompt_toolkit.application import get_app
 from prompt_toolkit.cache import SimpleCache
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import StyleAndTextTuples, fragment_list_to_text
@@ -43,10 +42,7 @@ def spans_of(fragments: StyleAndTextTuples) -> Spans:
 
 
 class HostStyling(Styling):
-    """Styles the draft for one frame. It puts `lead` before the draft's first character.
-
-    `suggestion` is the host's, for a caret that only our closers follow.
-    """
+    """Styles the draft for one frame. It puts `lead` before the draft's first character."""
 
     def __init__(
         self,
@@ -57,7 +53,6 @@ class HostStyling(Styling):
         theme: Theme,
         lead: Spans,
         lexed: LexedCache,
-        suggestion: str,
     ) -> None:
         self._control, self._draft, self._size = control, draft, size
         self._theme, self._lead, self._lexed = theme, lead, lexed
@@ -67,33 +62,13 @@ class HostStyling(Styling):
         self._document = LazyDocument(document, draft.lines) if processors else document
         self._custom_lexer = self._lexer if is_custom(self._lexer) else None
         self._has_custom_processor = any(map(is_custom, processors))
-        is_suggesting = suggestion and not get_app().is_done
-        self._suggestion, self._caret = (
-            suggestion if is_suggesting else "",
-            document.cursor_position,
-        )
         self._known_styles: dict[int, RangeStyles] = {}
 
     def decorate(self, start: int, line: Line) -> Line:
         spans = self._styled(start, line.spans, self._lexer)
-        if self._suggestion and start == line_start(self._draft.text, self._caret):
-            spans = self._with_suggestion(spans)
         if self._lead and not start:
             spans = self._lead + spans
         return line if spans is line.spans else line._replace(spans=spans)
-
-    def _with_suggestion(self, spans: Spans) -> Spans:
-        """Shows the suggestion around our closers, so that the line reads as it would if taken."""
-        closers, shown = self._draft.text[self._caret :], text_of(spans)
-        if not shown.endswith(closers):
-            return spans
-        split = len(shown) - len(closers)
-        typed, closing = cut(spans, [(0, split), (split, len(shown))])
-        inside, _, after = self._suggestion.partition(closers)
-        role = HOST_STYLE + "class:auto-suggestion"
-        # With no offset, the closers do not draw the cursor past the suggestion.
-        closing = tuple(Span(span.text, span.role) for span in closing)
-        return (*typed, Span(inside, role), *closing, Span(after, role))
 
     def restyle(self, start: int, end: int, rows: Sequence[Row]) -> Sequence[Row]:
         styles = self._range_styles(start, end)

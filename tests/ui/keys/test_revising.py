@@ -174,6 +174,19 @@ def test_a_suggestion_shows_inside_a_pair(host):
         assert marked(driver.send(Key("right")).screen()) == "run `pytest` now‸"
 
 
+@pytest.mark.parametrize("reveal", ["span", "block"])
+def test_a_suggestion_inside_a_pair_opens_nothing_else(reveal):
+    history = InMemoryHistory(["- **so** run `pytest` on every file that changed"])
+    keywords = {"history": history, "auto_suggest": AutoSuggestFromHistory(), "columns": 30}
+    with Driver(config=Config(reveal=reveal), **keywords) as driver:
+        before = driver.send("- **so** run `z").screen()
+        screen = driver.send(Key("backspace"), "p").screen()
+        assert screen.cursor == before.cursor
+        expected = before.text.replace("`z`", "`pytest` on every file that changed")
+        assert screen.text.split() == expected.split()
+        assert reveal == "block" or "**" not in screen.text
+
+
 def test_keys_that_arrive_together_still_wrap_a_selection():
     code = "import richinput; print('got', ascii(richinput.prompt('> ', default='alpha')))"
     with TerminalProcess.python(code) as terminal:

@@ -1,0 +1,39 @@
+"""Shows a host's suggestion inside a pair, so that the text reads as it would if it were taken."""
+
+from __future__ import annotations
+
+from itertools import takewhile
+
+from richinput.lines.model import Line, Row, Span, Spans
+from richinput.lines.spans import blank, cut, text_of, width_of
+from richinput.lines.styles import HOST_STYLE
+from richinput.lines.wrap import wrap
+from richinput.text.metrics import Metrics
+
+_ROLE = HOST_STYLE + "class:auto-suggestion"
+
+
+def with_suggestion(spans: Spans, caret: int, closers: str, suggestion: str) -> Spans:
+    """Sets `suggestion` around the `closers` at the offset `caret`, if these spans show it."""
+    split = 0
+    for span in spans:
+        if span.verbatim and span.offset <= caret < span.offset + len(span.text):
+            split += caret - span.offset
+            break
+        split += len(span.text)
+    else:
+        return spans
+    length = len(text_of(spans))
+    end = min(length, split + len(closers))
+    typed, closing, rest = cut(spans, [(0, split), (split, end), (end, length)])
+    inside, _, after = suggestion.partition(closers)
+    # The cursor stays at the start of the suggestion, and the closers do not draw it past that.
+    shown = Span(inside, _ROLE), *closing, Span(after, _ROLE), *rest
+    return (*typed, Span("", "", caret, True), *(Span(span.text, span.role) for span in shown))
+
+
+def wrapped_again(spans: Spans, width: int, metrics: Metrics) -> list[Row]:
+    """Wraps a rendered row that has grown, and hangs the new rows under the start of its text."""
+    prefix = tuple(takewhile(lambda span: not span.verbatim, spans))
+    indent = blank(width_of(prefix, metrics))
+    return wrap(Line(spans[len(prefix) :], prefix, indent), width, metrics)
