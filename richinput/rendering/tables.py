@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -21,6 +21,8 @@ _NARROWEST_COLUMN = 4
 _BORDER_AND_PADDING = 3
 # A long table is measured by its first rows, with this much spare for later ones.
 _SLACK = 2
+# The most that is kept free for the marks around a word, as in `**word**`.
+_MARKS = 4
 
 
 class Table(NamedTuple):
@@ -110,7 +112,11 @@ def fit_columns(table: Table, options: Options, width: int, metrics: Metrics) ->
     ]
     slack = _SLACK if table.sample else 0
     wanted = [slack + max(1, *(width_of(cell, metrics) for cell in column)) for column in measured]
-    widths = wanted if sum(wanted) <= room else _shrunk(wanted, measured, room, metrics)
+    widths: list[int] | None = wanted
+    if sum(wanted) > room:
+        words = [_longest_word(map(text_of, column), metrics) for column in measured]
+        typed = _longest_typed_words(table, count, metrics) if options.by_span else words
+        widths = _shrunk(wanted, words, typed, room)
     has_breaks = sum(map(len, measured)) > count * (len(table.sample or table.lines) - 1)
     wraps = has_breaks or widths is not wanted
     return None if widths is None else Columns(cells, widths, room, wraps)
@@ -172,18 +178,28 @@ def _with_bars_unescaped(span: Span) -> list[Span]:
     return [piece for pieces in cut([span], ranges) for piece in pieces]
 
 
-def _shrunk(
-    wanted: list[int], columns: Sequence[Sequence[Spans]], room: int, metrics: Metrics
-) -> list[int] | None:
-    """Widths that fill `room`: first enough for each column's words, then the narrowest first."""
+def _longest_word(texts: Iterable[str], metrics: Metrics) -> int:
+    return max((metrics.width(word) for text in texts for word in text.split()), default=0)
+
+
+def _longest_typed_words(table: Table, count: int, metrics: Metrics) -> list[int]:
+    header, _, *body = table.sample or table.lines
+    columns = zip(*(cell_slices(row, count) for row in (header, *body)), strict=True)
+    return [_longest_word((cell.text for cell in column), metrics) for column in columns]
+
+
+def _shrunk(wanted: list[int], words: list[int], typed: list[int], room: int) -> list[int] | None:
+    """Widths that fill `room`.
+
+    Each column gets enough for its longest word, then for that word's marks, so that opening a
+    cell does not break it. The rest goes to the narrowest first.
+    """
     widths = [min(width, _NARROWEST_COLUMN) for width in wanted]
     if sum(widths) > room:
         return None
-    longest_words = [
-        max((metrics.width(word) for cell in column for word in text_of(cell).split()), default=0)
-        for column in columns
-    ]
-    _widen(widths, [min(word, room // 2) for word in longest_words], room)
+    marked = [min(source, word + _MARKS) for word, source in zip(words, typed, strict=True)]
+    for goals in (words, marked):
+        _widen(widths, [min(goal, room // 2) for goal in goals], room)
     _widen(widths, wanted, room)
     return widths
 

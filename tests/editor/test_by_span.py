@@ -178,6 +178,12 @@ def test_a_column_widens_then_wraps_and_never_narrows_until_the_caret_leaves():
         assert driver.send(DOWN).screen().rows[4] == "│ e │ f │"
 
 
+def test_a_crowded_table_keeps_room_for_the_marks_of_a_word():
+    source = "| a | b |\n|-|-|\n| `app.exit` | " + "word " * 9 + "|\n\n"
+    closed = seen(source + "‸").removesuffix("\n\n‸")
+    assert seen(source.replace(".", "‸.")) == closed.replace("app.exit  ", "`app‸.exit`") != closed
+
+
 def test_up_and_down_stay_in_their_column_beside_a_taller_cell():
     source = "| a | b |\n|---|---|\n| one two three four | x‸ |\n| c | y |\n"
     with started(source, columns=20) as driver:
