@@ -396,3 +396,12 @@ def test_the_preview_keeps_no_old_picture_for_a_formula_that_cannot_be_typeset()
         field.wait_for_pictures()
         field.send(Paste("+\\text{名}")).wait_until(lambda screen: not ids_on(screen))
         assert "x + 名" in field.screen().text
+
+
+def test_a_typeset_preview_stays_up_through_every_key_and_an_empty_line():
+    with Field("$$\nx\n$$", caret=4) as field:
+        first = field.wait_for_pictures()
+        for key in [*"+y^2", Paste("\n"), Paste("\n"), *"+z"]:
+            shown = field.send(key).screen()
+            assert len(ids_on(shown)) == 1 and "x + y" not in shown.text, shown.source
+        field.wait_until(lambda screen: ids_on(screen) - first)
