@@ -31,7 +31,7 @@ _VARIABLE = re.compile(
 # What a regular expression or a command has, and TeX does not: \(.*\), \( -name a \), "$a" "$b".
 _NOT_TEX = re.compile(
     r"""\.\*|\]\*$|\[\^|\[[^]]*(?:0-9|a-z|A-Z)|^\.\.?$|^\s*-[a-z]{3,} |^\[[][\s]*\]$"""
-    r"""|^[,;/'].|^[^{\\]*"|"[^}]*$"""
+    r"""|^[,;/'].|^[^{\\]*"|(?<!\\char)"[^}]*$"""
 )
 # A comment, a callout, a task and a numbered line open no formula after their text.
 _KEEPS_ITS_LINE = re.compile(r"#|\[!|\[[ xX]\]|[0-9]+[.)]\s")
@@ -153,8 +153,9 @@ def _next_dollar(text: str, start: int, limit: int) -> int:
 
 def undrawn_math_end(text: str, start: int, limit: int) -> int:
     """Where TeX that follows the dollar sign at `start` ends, though it is no formula. Else 0."""
-    end = _next_dollar(text, start, min(limit, start + MAX_INLINE_LENGTH))
-    is_tex = text[start] == "$" and end > 0 and _TEX_COMMAND.search(text, start, end)
+    limit = min(limit, start + MAX_INLINE_LENGTH)
+    end = _next_dollar(text, start, limit) if text[start] == "$" else -1
+    is_tex = end > 0 and _TEX_COMMAND.search(text, start, end)
     return end if is_tex and "**" not in text[start:end] else 0
 
 

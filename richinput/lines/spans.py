@@ -35,15 +35,16 @@ def part(span: Span, start: int, end: int) -> Span:
 def cut(spans: Sequence[Span], ranges: Iterable[tuple[int, int]]) -> Iterator[Spans]:
     """The spans in each of some ascending character ranges. Empty ones mark places, and stay."""
     index = base = 0
+    count = len(spans)
     for start, end in ranges:
         taken = []
-        while index < len(spans) and base <= end:
+        while index < count and base <= end:
             span = spans[index]
             stop = base + len(span.text)
             if start <= base and stop <= end:
                 taken.append(span)
-            elif max(start, base) < min(end, stop):
-                taken.append(part(span, max(0, start - base), end - base))
+            elif start < stop and base < end and start < end and base < stop:
+                taken.append(part(span, start - base if start > base else 0, end - base))
             if stop > end:
                 break
             index, base = index + 1, stop

@@ -46,8 +46,13 @@ def _draw(figure: Figure, width: int, metrics: Metrics) -> list[Row]:
 def wrap(line: Line, width: int, metrics: Metrics) -> list[Row]:
     """At least one row. Nothing is dropped but the one space at each break between words."""
     width = max(1, width)
-    spans, prefix = printable(line.spans, metrics), line.prefix and printable(line.prefix, metrics)
-    first_room = width - width_of(prefix, metrics) if prefix else width
+    if line.wrap != "fill":
+        whole = line.prefix + line.spans
+        text = text_of(whole)
+        if len(text) <= width and text.isprintable() and is_narrow(text):  # Most lines just fit.
+            return [Row(whole)]
+    spans, prefix = printable(line.spans, metrics), printable(line.prefix, metrics)
+    first_room = width - width_of(prefix, metrics)
     if line.wrap == "fill" and first_room > 0:
         return [Row((*prefix, spans[0]._replace(text=spans[0].text * first_room)))]
     if line.wrap != "fill" and width_of(spans, metrics) <= first_room:
@@ -128,7 +133,9 @@ def _may_break(units: Sequence[str], widths: Sequence[int], index: int) -> bool:
         return True
     if before == " " or after in _NEVER_FIRST or before in _NEVER_LAST:
         return False
-    return any(widths[at] > 1 and not _is_hangul(units[at]) for at in (index - 1, index))
+    return (widths[index] > 1 and not _is_hangul(after)) or (
+        widths[index - 1] > 1 and not _is_hangul(before)
+    )
 
 
 def _is_hangul(cluster: str) -> bool:

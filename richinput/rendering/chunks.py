@@ -18,11 +18,17 @@ from richinput.syntax.model import Chunk, Leaf
 from richinput.text.line_index import line_start
 from richinput.text.metrics import Metrics
 
+_BLANK_ROW = Row((Span("", "", 0, True),))
+
 
 def chunk_rows(chunk: Chunk, options: Options, width: int, metrics: Metrics) -> list[Row]:
     """The chunk's rows, with offsets from its start. After a fault they are its plain source."""
+    if chunk.source == "\n" and chunk.kind == "gap":  # Nearly half of all chunks are just this.
+        return [_BLANK_ROW]
+    if options.columns != width:
+        options = options._replace(columns=width)
     with contained("rendering a block"):
-        items = chunk_items(chunk, options._replace(columns=width))
+        items = chunk_items(chunk, options)
         rows = lay_out(items, width, metrics, wraps=not options.line_for_line)
         if options.revealed and rows and not options.by_span:
             rows[-1] = _with_typed_blanks(rows[-1], chunk, width, metrics)
@@ -81,7 +87,7 @@ def _for_leaf(leaf: Leaf, chunk: Chunk, options: Options) -> Options:
 
 
 def _leaf_items(leaf: Leaf, chunk: Chunk, options: Options) -> Iterable[Item]:
-    if leaf.containers:
+    if leaf.containers and options.pictures:
         options = options._replace(columns=options.columns - indent_of(leaf, options))
     return in_containers(render_leaf(leaf, options, _cut(leaf, chunk)), leaf, chunk.source, options)
 

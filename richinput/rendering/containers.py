@@ -22,7 +22,7 @@ _QUOTE_BAR = re.compile(r"[ \t]*>[ \t]?")
 
 def task_box(leaf: Leaf) -> re.Match[str] | None:
     """The `[ ]` or `[x]` with which `leaf` starts a list item."""
-    if leaf.kind != "paragraph" or leaf.first_line < 0 or not leaf.containers:
+    if not leaf.containers or leaf.kind != "paragraph" or leaf.first_line < 0:
         return None
     item = leaf.containers[-1]
     starts_item = not (item.is_quote or item.footnote) and item.first_line == leaf.first_line

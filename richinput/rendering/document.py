@@ -15,6 +15,6 @@ from richinput.text.metrics import Metrics
 
 def document_rows(source: str, options: Options, width: int, metrics: Metrics) -> Iterator[Row]:
     found = list(chunks(unify_line_breaks(source)))
-    options = options._replace(references=references_in(found))
+    options = options._replace(references=references_in(found), columns=width)
     for chunk in found:
         yield from chunk_rows(chunk, options, width, metrics)

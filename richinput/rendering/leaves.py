@@ -91,16 +91,17 @@ def _as_source(leaf: Leaf, role: str = "") -> tuple[Line, ...]:
 
 def _trimmed(lines: list[Slice], options: Options) -> list[Slice]:
     """Trailing blanks show only where they are revealed."""
-    trimmed = [Slice(line.offset, line.text.rstrip(" \t")) for line in lines]
-    return [
-        whole if options.reveals(short.end, whole.end + 1) else short
-        for whole, short in zip(lines, trimmed, strict=True)
-    ]
+    trimmed = []
+    for line in lines:
+        text = line.text.rstrip(" \t")
+        is_whole = text == line.text or options.reveals(line.offset + len(text), line.end + 1)
+        trimmed.append(line if is_whole else Slice(line.offset, text))
+    return trimmed
 
 
 def _indents(leaf: Leaf) -> dict[int, int]:
     """The indent of each later line of a top-level paragraph, which may be code with no fence."""
-    pairs = () if leaf.containers else pairwise(leaf.lines)
+    pairs = () if leaf.containers or len(leaf.lines) == 1 else pairwise(leaf.lines)
     return {line.offset: line.offset - above.end - 1 for above, line in pairs}
 
 
@@ -111,7 +112,8 @@ def _prose(
     for line, (spans, images) in zip(lines, Prose(lines, options).render(role), strict=True):
         depth = indents.get(line.offset, 0)
         indent = (Span(" " * depth, "", line.offset - depth, True),) if depth else ()
-        shown = Line(tuple(spans) or (Span("", "", line.end, True),), indent, blank(depth))
+        hanging = blank(depth) if depth else ()
+        shown = Line(tuple(spans) or (Span("", "", line.end, True),), indent, hanging)
         if options.pictures and spans:
             yield from with_cards(line, shown, images, options)
         elif spans or not line.text or options.line_for_line:

@@ -36,7 +36,7 @@ _SOURCE_ROLES = {
     "sup": "markup",
     "break": "markup",
 }
-_SHOWN_AS_TYPED = ("text", "code", "html", "literal", "wiki", "key")
+_SHOWN_AS_TYPED = ("code", "html", "literal", "wiki", "key")
 
 
 class Image(NamedTuple):
@@ -73,6 +73,11 @@ class Prose:
         return number, self._lines[number].offset + position - self._starts[number]
 
     def render(self, role: str = "") -> list[ProseLine]:
+        if len(self.runs) == 1 and self.runs[0].kind == "text":
+            return [
+                ProseLine([Span(text, role, offset, True)] if text else [], [])
+                for offset, text in self._lines
+            ]
         shown = [ProseLine([], []) for _ in self._lines]
         revealed = self._revealed_roots()
         for run in self.runs:
@@ -82,7 +87,10 @@ class Prose:
                     number, offset = self.locate(run.start)
                     shown[number].spans.append(Span(" ", "", offset))
                 continue
-            look = f"{role} {run.marks}".strip()
+            look = f"{role} {run.marks}".strip() if run.marks else role
+            if run.kind == "text":
+                self._add_source(run, look, shown)
+                continue
             as_source = is_revealed or run.kind in _SHOWN_AS_TYPED
             spans = None if as_source else self._render_run(run, look)
             if spans is None:
@@ -112,11 +120,15 @@ class Prose:
 
     def _add_source(self, run: Run, role: str, shown: list[ProseLine]) -> None:
         """Adds the run's own text to each line that it touches."""
-        first, offset = self.locate(run.start)
-        for number, text in enumerate(self.text[run.start : run.end].split("\n"), first):
-            if text:
-                offset = offset if number == first else self._lines[number].offset
-                shown[number].spans.append(Span(text, role, offset, True))
+        number, offset = self.locate(run.start)
+        text = self.text[run.start : run.end]
+        while text:
+            head, line_break, text = text.partition("\n")
+            if head:
+                shown[number].spans.append(Span(head, role, offset, True))
+            if line_break:
+                number += 1
+                offset = self._lines[number].offset
 
     def _render_run(self, run: Run, role: str) -> Sequence[Span] | None:
         offset = self.locate(run.start)[1]

@@ -42,8 +42,8 @@ class Parsed(NamedTuple):
     """Lines count from the first after the prologue, and offsets likewise."""
 
     leaves: list[Leaf]
-    # The last line that a rule which looks ahead without bound has seen.
-    read_to: int
+    # For each line from which a rule looked far ahead, that line and the last one that it saw.
+    reads: list[tuple[int, int]]
 
 
 def leaves_of(chunk: Chunk) -> Sequence[Leaf]:
@@ -77,7 +77,7 @@ class BlockReader(StateBlock):
 
         The lines before `first` are a prologue.
         """
-        self.tokens, self.line, self.lineMax, self.env["read_to"] = [], start, end, start
+        self.tokens, self.line, self.lineMax, self.env["reads"] = [], start, end, {}
         self._leaves: list[Leaf] = []
         self._open: tuple[Container, ...] = ()
         self._first, self._origin, self._next = first, self._starts[first], start
@@ -85,7 +85,8 @@ class BlockReader(StateBlock):
             self._add("paragraph", self._contents(start, start + plain[1].count("\n")))
         else:
             self.read_block(start, end)
-        return Parsed(self._leaves, self.env["read_to"] - first)
+        reads = [(line - first, last - first) for line, last in self.env["reads"].items()]
+        return Parsed(self._leaves, reads)
 
     def read_block(self, start: int, end: int) -> None:
         if self.tokens and self.tokens[-1].type == "list_item_open":
@@ -99,14 +100,14 @@ class BlockReader(StateBlock):
         if tag in ("li", "blockquote", "aside"):
             self._add_blanks(self.line)
             self._open = (*self._open, self._container(tag)) if nesting > 0 else self._open[:-1]
-        token = PlacedToken(ttype, tag, nesting, self.level + min(0, nesting), 0)
+        token = PlacedToken(ttype, tag, nesting, self.level - (nesting < 0), 0)
         self.level += nesting
         self.tokens.append(token)
         return token
 
     def isEmpty(self, line: int) -> bool:
         if "in_definition" in self.env:  # Its title may run on for any number of lines.
-            note_read(self, line + 1)
+            note_read(self, self.line, line + 1)
         return self.bMarks[line] + self.tShift[line] >= self.eMarks[line]
 
     def _container(self, tag: str) -> Container:
@@ -129,8 +130,8 @@ class BlockReader(StateBlock):
         return leaf
 
     def _add_blanks(self, end: int) -> None:
-        for line in range(self._next, min(end, self.lineMax)):
-            self._add("blank", [Slice(self.eMarks[line] - self._origin, "")])
+        while self._next < end and self._next < self.lineMax:
+            self._add("blank", [Slice(self.eMarks[self._next] - self._origin, "")])
 
     def _add_leaf(self, kind: LeafKind, token: Token, start: int, end: int) -> None:
         if kind in ("code", "html"):

@@ -31,7 +31,7 @@ from richinput.syntax.rules.footnote import footnote
 from richinput.syntax.rules.front_matter import front_matter
 from richinput.syntax.rules.inline_state import InlineState
 from richinput.syntax.rules.lines import carries_on, content
-from richinput.syntax.rules.links import autolink, footnote_mark, link, wiki_link
+from richinput.syntax.rules.links import LINK_HELPERS, autolink, footnote_mark, link, wiki_link
 from richinput.syntax.rules.math import math_block, math_inline
 from richinput.syntax.rules.quote import is_in_quoted_formula, quote
 from richinput.syntax.rules.table import table
@@ -202,7 +202,8 @@ def inline_tokens(
         if delimiters:
             processDelimiters(state, delimiters)
             settle_pairs(state, delimiters)
-    rules_inline.emphasis.postProcess(state)
+    if state.delimiters or any(in_links):
+        rules_inline.emphasis.postProcess(state)
     return [token for token in cast("list[PlacedToken]", state.tokens) if token.type != "text"]
 
 
@@ -230,6 +231,7 @@ def make_parser(read: BlockRule = read_block, ends_list: BlockRule = rules_block
     """A new parser. A caller can watch each block being read, and end a list after any item."""
     markdown = _Markdown("commonmark", {"maxNesting": MAX_LEVEL + 4, "inline_definitions": True})
     markdown.block.ruler = _BlockRuler(read, ends_list)
+    markdown.helpers = LINK_HELPERS  # type: ignore[assignment]
     markdown.inline = _InlineParser()
     return markdown
 

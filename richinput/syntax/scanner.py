@@ -44,9 +44,12 @@ def chunks(text: str) -> Iterator[Chunk]:
     start, prologue = 0, ""
     batch = _Lines(text, 0, _BATCH, "", at_start=True)
     while start < len(text):
-        if not (prologue or batch.holds(start, _LIMITS[-1])):
-            batch = _Lines(text, start, _BATCH, "", at_start=False)
-        chunk = _next_chunk(text, start, prologue, not start, None if prologue else batch).chunk
+        if not prologue and (gap := _BLANK_LINES.match(text, start)):
+            chunk = Chunk(gap[0], "", "", "gap")
+        else:
+            if not (prologue or batch.holds(start, _LIMITS[-1])):
+                batch = _Lines(text, start, _BATCH, "", at_start=False)
+            chunk = _next_block(text, start, prologue, not start, None if prologue else batch).chunk
         yield chunk
         start, prologue = start + len(chunk.source), chunk.next_prologue
 
@@ -56,17 +59,16 @@ def next_chunk(text: str, start: int, prologue: str, *, at_start: bool | None = 
 
     `at_start` says whether that is the start of the document, if `text` is only its tail.
     """
-    return _next_chunk(text, start, prologue, not start if at_start is None else at_start, None)
-
-
-def _next_chunk(
-    text: str, start: int, prologue: str, at_start: bool, batch: _Lines | None
-) -> Scanned:
     if not prologue and (gap := _BLANK_LINES.match(text, start)):
         next_break = text.find("\n", gap.end())
         reach = next_break + 1 if next_break >= 0 else len(text) + 1
         return Scanned(Chunk(gap[0], "", "", "gap"), reach)
+    return _next_block(text, start, prologue, not start if at_start is None else at_start, None)
 
+
+def _next_block(
+    text: str, start: int, prologue: str, at_start: bool, batch: _Lines | None
+) -> Scanned:
     with contained("parsing a block"):
         # A table is cut late, and a block that was cut mostly goes on. In a batch, lines are free.
         smallest = 2 if not prologue and _TABLE.match(text, start) else bool(batch or prologue)
@@ -106,21 +108,25 @@ def _scan(lines: _Lines, start: int, limit: int) -> Scanned | None:
     text, prologue = lines.text, lines.prologue
     first, skipped = bisect_left(lines.starts, start), prologue.count("\n")
     texts, starts = lines.texts[first : first + limit], lines.starts[first : first + limit + 1]
-    overlong = next((line - first for line in lines.overlong if line >= first), limit)
-    leaves, read_to = lines.reader.read(first, first + skipped, first + skipped + len(texts))
+    later = bisect_left(lines.overlong, first)
+    overlong = lines.overlong[later] - first if later < len(lines.overlong) else limit
+    leaves, reads = lines.reader.read(first, first + skipped, first + skipped + len(texts))
     end, inside, needed = _find_end(leaves, texts, starts, overlong)
-    needed = max(needed, read_to + 1)
+    if reads:
+        needed = max([needed, *(last + 1 for line, last in reads if line <= needed)])
     if needed > len(texts) and starts[-1] < len(text):
         if limit < _LIMITS[-1]:
             return None
         needed = len(texts)
 
     source = text[start : starts[end]]
-    kept = [leaf for leaf in leaves if leaf.first_line < end and leaf.end_line > 0]
+    kept = [leaf for leaf in leaves if -len(leaf.lines) < leaf.first_line < end]
     last = kept[-1]
-    closed = last.end_line > end or last.kind != "table" or source.endswith("\n")
-    closed &= all(leaf.closed or leaf.end_line > end for leaf in kept)
-    if last.end_line > end:
+    goes_on = last.end_line > end
+    closed = goes_on or (last.closed and (last.kind != "table" or source.endswith("\n")))
+    for leaf in kept[:-1]:
+        closed &= leaf.closed
+    if goes_on:
         kept[-1] = _cut_short(last, end)
     cut_leaf = kept[-1].kind if inside is last else None
     outer = leaves[0].containers

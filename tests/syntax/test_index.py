@@ -85,8 +85,8 @@ def test_the_short_cut_for_plain_prose_finds_what_the_parser_does(random):
     source, prologue = "\n".join(lines) + random.choice(["", "\n"]), random.choice(["", "x\n"])
 
     def parse():
-        leaves, read_to = blocks.parse_block(source, prologue, at_start=True)
-        return [astuple(leaf) for leaf in leaves], read_to
+        leaves, reads = blocks.parse_block(source, prologue, at_start=True)
+        return [astuple(leaf) for leaf in leaves], reads
 
     with patch.object(blocks, "_PLAIN_PARAGRAPH", re.compile("(?!)")):
         expected = parse()

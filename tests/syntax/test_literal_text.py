@@ -4,6 +4,7 @@ import html
 import re
 
 import pytest
+from file_editing import editing
 from prompt_toolkit.formatted_text import to_formatted_text
 
 from richinput import Config, render
@@ -131,3 +132,10 @@ def test_a_hosts_command_is_source(draft, expected, reveal):
         assert all(part in shown.rows[0] for part in expected)
     else:
         assert [row.removeprefix("> ") for row in shown.rows] == expected
+
+
+def test_a_file_holds_no_command(tmp_path):
+    note = tmp_path / "note.md"
+    note.write_text("!not a command\n\n*a* b\n")
+    with editing(note) as driver:
+        assert "a b" in driver.screen().rows

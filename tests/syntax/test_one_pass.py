@@ -41,7 +41,9 @@ def test_rendering_a_document_parses_each_line_once(work):
     assert work == {"prepared": len(lines), "parsed": len([line for line in lines if line])}
 
 
-@pytest.mark.parametrize("opener, line", [("```\n", "code\n"), ("", "> quote\n"), ("", "prose\n")])
+@pytest.mark.parametrize(
+    ("opener", "line"), [("```\n", "code\n"), ("", "> quote\n"), ("", "prose\n"), ("", "pay $$\n")]
+)
 def test_a_long_block_costs_only_a_few_more_lines_at_each_cut(work, opener, line):
     assert render(opener + line * 400).plain.count(line.strip("> \n")) == 400
     assert 400 <= work["parsed"] <= 400 * 1.5

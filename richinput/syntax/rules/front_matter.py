@@ -13,7 +13,7 @@ def front_matter(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if start or state.level or state.env.get("mid_document") or not state.src.startswith("---"):
         return False
     if not FRONT_MATTER_START.match(state.src):
-        note_read(state, min(end, 10) if state.src.count("\n#", 0, 20) else 2)
+        note_read(state, start, min(end, 10) if state.src.count("\n#", 0, 20) else 2)
         return False
     for line in range(1, end):
         if FRONT_MATTER_END.fullmatch(state.src, state.bMarks[line], state.eMarks[line]):
@@ -22,5 +22,5 @@ def front_matter(state: StateBlock, start: int, end: int, silent: bool) -> bool:
             token.map = [start, state.line]
             token.content = state.getLines(1, line, 0, True)
             return True
-    note_read(state, end)
+    note_read(state, start, end)
     return False

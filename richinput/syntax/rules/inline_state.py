@@ -16,7 +16,7 @@ _UNSPACED = (
     "\u0e00\u109f", "\u1780\u17ff", "\u2e80\u9fff", "\uac00\ud7a3", "\uf900\ufaff",
     "\ufe30\ufe4f", "\uff00\uffef", "\U00020000\U0003ffff",
 )  # fmt: skip
-_LONGEST_WORD = 200
+_LONGEST_WORD = 80
 _WORD = re.compile(rf"\S{{0,{_LONGEST_WORD}}}")
 
 

@@ -23,16 +23,17 @@ def carries_on(state: StateBlock, line: int, end_line: int) -> bool:
     return line < end_line and not state.isEmpty(line) and state.sCount[line] >= state.blkIndent
 
 
-def note_read(state: StateBlock, line: int) -> None:
-    """Records that a change in `line`, or its arrival, could change the block being read."""
-    state.env["read_to"] = max(state.env.get("read_to", 0), line)
+def note_read(state: StateBlock, start: int, line: int) -> None:
+    """Records that a change in `line`, or its arrival, could change how the line `start` reads."""
+    reads = state.env.setdefault("reads", {})
+    reads[start] = max(reads.get(start, 0), line)
 
 
 def lines_ahead(state: StateBlock, start: int, end: int, lazy: bool = True) -> Iterator[LineAhead]:
     """The lines from `start` on. Without `lazy`, they stop at one that lacks a quote's `>`."""
     for line in range(start, end):
-        note_read(state, line)
+        note_read(state, start, line)
         if state.sCount[line] < 0 and not lazy:
             return
         yield LineAhead(content(state, line), state.sCount[line] - state.blkIndent)
-    note_read(state, end)
+    note_read(state, start, end)

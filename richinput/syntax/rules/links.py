@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from types import SimpleNamespace
 
-from markdown_it import rules_inline
+from markdown_it import helpers, rules_inline
 
 from richinput.syntax.rules.inline_state import InlineState
 
@@ -23,9 +24,25 @@ _WIKI_LINK = re.compile(
     r"(!?)(?<![A-Za-z0-9)])\[\[(?!\w(?:, ?\w+)+\]|[\d.]+[],])([\w#^./@][^][|\n]{0,300}?)"
     r"(?:\\?\|([^][\n]{0,300}))?\]\](?!\()"
 )
+_PLAIN_TARGET = re.compile(r"[^\x00- \x7f()\\<&]+(?=[ \n)])")
 _SIZE = re.compile(r"\d+(?:x\d+)?")
 # A label with a range in it, or a mark that is repeated, is a regular expression's class.
 _FOOTNOTE_MARK = re.compile(r"\[\^(?!\w-\w)(\w[\w-]{0,80})\](?![+{(]|\*(?!\*))")
+
+
+def _link_target(source: str, start: int, limit: int) -> object:
+    """Most targets have no escape or bracket, and need not be read a character at a time."""
+    if plain := _PLAIN_TARGET.match(source, start, limit):
+        return SimpleNamespace(ok=True, pos=plain.end(), str=plain[0])
+    return helpers.parseLinkDestination(source, start, limit)
+
+
+# What markdown-it's rules for links, images and definitions call.
+LINK_HELPERS = SimpleNamespace(
+    parseLinkDestination=_link_target,
+    parseLinkLabel=helpers.parseLinkLabel,
+    parseLinkTitle=helpers.parseLinkTitle,
+)
 
 
 def link(state: InlineState, silent: bool) -> bool:
