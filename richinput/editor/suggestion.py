@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import takewhile
 
+from richinput.editor.scene import Scene
 from richinput.lines.model import Line, Row, Span, Spans
 from richinput.lines.spans import blank, cut, text_of, width_of
 from richinput.lines.styles import HOST_STYLE
@@ -13,8 +15,21 @@ from richinput.text.metrics import Metrics
 _ROLE = HOST_STYLE + "class:auto-suggestion"
 
 
-def with_suggestion(spans: Spans, caret: int, closers: str, suggestion: str) -> Spans:
-    """Sets `suggestion` around the `closers` at the offset `caret`, if these spans show it."""
+def rows_with_suggestion(rows: Sequence[Row], start: int, scene: Scene, width: int) -> list[Row]:
+    """The rendered rows of the text at `start`, with the suggestion in the caret's row."""
+    shown = []
+    for row in rows:
+        spans = with_suggestion(row.spans, start, scene)
+        shown += [row] if spans is row.spans else _wrapped_again(spans, width, scene.metrics)
+    return shown
+
+
+def with_suggestion(spans: Spans, start: int, scene: Scene) -> Spans:
+    """Sets the suggestion around the closers, if the caret is in `spans`, counted from `start`."""
+    focus = scene.focus
+    if not (focus and focus.suggestion):
+        return spans
+    caret, closers = focus.caret - start, scene.draft.text[focus.caret :]
     split = 0
     for span in spans:
         if span.verbatim and span.offset <= caret < span.offset + len(span.text):
@@ -26,13 +41,13 @@ def with_suggestion(spans: Spans, caret: int, closers: str, suggestion: str) -> 
     length = len(text_of(spans))
     end = min(length, split + len(closers))
     typed, closing, rest = cut(spans, [(0, split), (split, end), (end, length)])
-    inside, _, after = suggestion.partition(closers)
+    inside, _, after = focus.suggestion.partition(closers)
     # The cursor stays at the start of the suggestion, and the closers do not draw it past that.
     shown = Span(inside, _ROLE), *closing, Span(after, _ROLE), *rest
     return (*typed, Span("", "", caret, True), *(Span(span.text, span.role) for span in shown))
 
 
-def wrapped_again(spans: Spans, width: int, metrics: Metrics) -> list[Row]:
+def _wrapped_again(spans: Spans, width: int, metrics: Metrics) -> list[Row]:
     """Wraps a rendered row that has grown, and hangs the new rows under the start of its text."""
     prefix = tuple(takewhile(lambda span: not span.verbatim, spans))
     indent = blank(width_of(prefix, metrics))

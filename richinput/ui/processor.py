@@ -16,6 +16,7 @@ from prompt_toolkit.layout.utils import explode_text_fragments
 from richinput.config.options import Config
 from richinput.editor.pieces import Cell, Piece
 from richinput.editor.projection import Projection
+from richinput.editor.source_pieces import styled_line
 from richinput.lines.model import Row
 from richinput.lines.offsets import restyled, shifted
 from richinput.lines.spans import split_at_column, text_of
@@ -82,7 +83,7 @@ class MarkdownProcessor(Processor):
         hosts = [(Range(at, at + 1), part[0]) for at, part in enumerate(fragments[first:last])]
         join = partial(under_host_style, theme)
         if piece.kind == "source":
-            row = Row(projection.styled_line(start).spans)
+            row = Row(styled_line(projection, start).spans)
         else:
             row = piece.rows[field.draft.text.count("\n", piece.start, start)]
             row = Row(shifted(row.spans, piece.start - start))

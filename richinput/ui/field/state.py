@@ -20,7 +20,7 @@ from richinput.editor.draft import Draft
 from richinput.editor.focus import Focus
 from richinput.editor.held_columns import HeldColumns
 from richinput.editor.layouts import Layouts
-from richinput.editor.projection import MaskCheck
+from richinput.editor.scene import MaskCheck
 from richinput.editor.viewport import Viewport
 from richinput.lines.model import Row
 from richinput.rendering.options import Options, Reveal
