@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from itertools import pairwise
+from functools import partial
+from itertools import pairwise, repeat
 
 from assist.grammar import TASK_BOX
 from richinput.lines.model import NO_SOURCE, Figure, Item, Line, Span, Spans
-from richinput.lines.spans import blank, text_of
+from richinput.lines.spans import blank, text_of, width_of
 from richinput.rendering.options import Options
 from richinput.syntax.model import Container, Leaf, callout_family, footnote_sign
 from richinput.text.line_index import line_end, line_start
+from richinput.text.metrics import Metrics
 
 # A task's box, by its role.
 BOXES = {"marker": "☐", "task.done": "☑"}
@@ -39,14 +41,50 @@ def in_containers(items: Iterable[Item], leaf: Leaf, source: str, options: Optio
     placed: list[Item] = []
     for item in items:
         markers = further if placed else first
-        if opened and isinstance(item, Line) and (typed := opened.pop(_line_of(item, leaf), None)):
-            *typed, indent = typed
-            markers = [own or drawn for own, drawn in zip(typed, markers, strict=True)]
+        if isinstance(item, Figure) and leaf.kind == "table" and any(map(any, opened.values())):
+            draw = partial(_grid_behind_markers, item, leaf, opened, options)
+            return [Figure(draw, _prefixed_lines(item.fallback, _joined(markers), hanging))]
+        if opened and isinstance(item, Line):
+            typed = opened.pop(_line_of(item.spans + item.prefix, leaf), None)
+            markers = _typed_over(markers, typed)
             # A paragraph shows the indent of its later lines anyway.
-            if not any(span.verbatim for span in item.prefix):
-                item = item._replace(spans=indent + item.spans)
+            if typed and not any(span.verbatim for span in item.prefix):
+                item = item._replace(spans=typed[-1] + item.spans)
         placed.append(_prefixed(item, _joined(markers), hanging))
     return placed
+
+
+def _typed_over(markers: list[Spans], typed: list[Spans] | None) -> list[Spans]:
+    """The drawn markers, each replaced by its source if that is revealed."""
+    if typed is None:
+        return markers
+    return [own or drawn for own, drawn in zip(typed[:-1], markers, strict=True)]
+
+
+def _grid_behind_markers(
+    grid: Figure,
+    leaf: Leaf,
+    opened: dict[int, list[Spans]],
+    options: Options,
+    width: int,
+    metrics: Metrics,
+) -> list[Spans] | None:
+    """Draws a table with the revealed markers of each source line before that line's first row."""
+    first, further = prefixes(leaf, options)
+    rows = grid.draw(width - width_of(_joined(further), metrics), metrics)
+    if rows is None:
+        return None
+    waiting, drawn = dict(opened), []
+    # An item's marker stands by the top rule, until it opens by the header that it is typed with.
+    first = [
+        later if own else marker
+        for marker, later, own in zip(first, further, opened.get(0, repeat(())), strict=False)
+    ]
+    for number, row in enumerate(rows):
+        typed = waiting.pop(_line_of(row, leaf), None)
+        markers = _typed_over(further if number else first, typed)
+        drawn.append(_joined(markers) + (typed[-1] if typed else ()) + row)
+    return drawn
 
 
 def indent_of(leaf: Leaf, options: Options) -> int:
@@ -112,9 +150,9 @@ def _marker_edges(leaf: Leaf, number: int, source: str) -> list[int]:
     return [*edges, content]
 
 
-def _line_of(line: Line, leaf: Leaf) -> int:
-    """The number in the leaf of the source line that a rendered line starts in, or -1."""
-    offsets = (span.offset for span in line.spans + line.prefix if span.offset >= 0)
+def _line_of(spans: Spans, leaf: Leaf) -> int:
+    """The number in the leaf of the source line that rendered spans start in, or -1."""
+    offsets = (span.offset for span in spans if span.offset >= 0)
     offset = next(offsets, None)
     return -1 if offset is None else sum(each.end < offset for each in leaf.lines)
 
@@ -126,14 +164,17 @@ def _joined(parts: list[Spans]) -> Spans:
 def _prefixed(item: Item, first: Spans, further: Spans) -> Item:
     if isinstance(item, Line):
         return Line(item.spans, first + item.prefix, further + item.continuation, item.wrap)
-    fallback = tuple(
+    return Figure(item.draw, _prefixed_lines(item.fallback, first, further), first, further)
+
+
+def _prefixed_lines(lines: Iterable[Line], first: Spans, further: Spans) -> tuple[Line, ...]:
+    return tuple(
         line._replace(
             prefix=(further if index else first) + line.prefix,
             continuation=further + line.continuation,
         )
-        for index, line in enumerate(item.fallback)
+        for index, line in enumerate(lines)
     )
-    return Figure(item.draw, fallback, first, further)
 
 
 def bullet(marker: str, depth: int, offset: int) -> Span:

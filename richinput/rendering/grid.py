@@ -58,7 +58,7 @@ def draw_table(table: Table, options: Options, width: int, metrics: Metrics) -> 
     if header.offset >= 0:
         drawn += [rule("┌┬┐", NO_SOURCE if options.by_span else header.offset)] * has_ends
         drawn += row(header, columns.cells[0])
-        if options.by_span and options.reveals(delimiter.offset, delimiter.end + 1):
+        if options.by_span and options.reveals(header.end + 1, delimiter.end + 1):
             drawn.append(_delimiter_row(delimiter, options, width))
         elif body or not has_ends:
             drawn.append(rule("├┼┤", delimiter.offset))

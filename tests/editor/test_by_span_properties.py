@@ -21,6 +21,7 @@ BY_SPAN = Config(reveal="span", assist=False, math_preview=False, images=False, 
 TABLES = [
     "| a | **b** c |\n|:-:|--:|\n|`d`|   $x^2$  | extra |\ne |\n|  |\n",
     "a | b\n--|--\nc|d\n",
+    "> 1. |a|b|\n>    |-|-|\n>     |*c*|d|\n",
 ]
 
 
