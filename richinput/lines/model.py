@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 from richinput.text.metrics import Metrics
 
 NO_SOURCE = -1
+# A word for a span's role. It lets a row end anywhere inside that span.
+BREAKABLE = "breakable"
 
 
 class Span(NamedTuple):

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import sys
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from richinput.lines.model import Figure, Item, Line, Row, Span, Spans
+from richinput.lines.model import BREAKABLE, Figure, Item, Line, Row, Span, Spans
 from richinput.lines.spans import cut, is_picture, part, printable, text_of, width_of
 from richinput.text.metrics import Metrics, character_widths, cluster_width, clusters, is_narrow
 
@@ -62,19 +62,30 @@ def wrap(line: Line, width: int, metrics: Metrics) -> list[Row]:
     room = width - width_of(continuation, metrics)
     if min(first_room, room) < _LEAST_ROOM:
         spans, prefix, continuation, first_room, room = prefix + spans, (), (), width, width
-    text = text_of(spans)
-    if is_narrow(text):
+    text, breaks = text_of(spans), _extra_breaks(spans)
+    if is_narrow(text) and not breaks:
         ranges = _narrow_ranges(text, first_room, room, line.wrap == "word")
     elif (widths := character_widths(text)) and min(first_room, room) > 1:
-        ranges = _measured_ranges(text, widths, first_room, room, line.wrap == "word")
+        ranges = _measured_ranges(text, widths, first_room, room, line.wrap == "word", breaks)
     else:
         spans = _without_oversized(spans, min(first_room, room), metrics)
         units = _units(spans, min(first_room, room), metrics)
-        ranges = _measured_ranges(*units, first_room, room, line.wrap == "word")
+        ranges = _measured_ranges(*units, first_room, room, line.wrap == "word", breaks)
     parts = list(cut(spans, ranges))
     if not parts[-1] and spans[-1].verbatim:  # The break took a trailing space: mark the end.
         parts[-1] = (part(spans[-1], len(spans[-1].text), len(spans[-1].text)),)
     return [Row((continuation if index else prefix) + taken) for index, taken in enumerate(parts)]
+
+
+def _extra_breaks(spans: Spans) -> set[int]:
+    """The places in the text of `spans` that are inside a `BREAKABLE` one."""
+    breaks: set[int] = set()
+    start = 0
+    for span in spans:
+        if BREAKABLE in span.role:
+            breaks.update(range(start + 1, start + len(span.text)))
+        start += len(span.text)
+    return breaks
 
 
 def _narrow_ranges(text: str, room: int, later: int, words: bool) -> Iterator[tuple[int, int]]:
@@ -107,14 +118,23 @@ def _units(spans: Spans, room: int, metrics: Metrics) -> tuple[list[str], list[i
 
 
 def _measured_ranges(
-    units: Sequence[str], widths: Sequence[int], room: int, later: int, words: bool
+    units: Sequence[str],
+    widths: Sequence[int],
+    room: int,
+    later: int,
+    words: bool,
+    breaks: Container[int],
 ) -> Iterator[tuple[int, int]]:
     columns = [0, *accumulate(widths)]
     offsets = [0, *accumulate(map(len, units))]
     start = 0
     while (end := bisect_right(columns, columns[start] + room) - 1) < len(units):
         stop = end
-        while words and stop > start and not _may_break(units, widths, stop):
+        while (
+            words
+            and stop > start
+            and not (offsets[stop] in breaks or _may_break(units, widths, stop))
+        ):
             stop -= 1
         if stop == start or "".join(units[start:stop]).isspace():
             yield offsets[start], offsets[end]

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from richinput.lines.model import Span, Spans
+from richinput.lines.model import BREAKABLE, Span, Spans
 from richinput.rendering.formulas import fault_role, inline_formula
 from richinput.rendering.options import EVERYTHING, Options
 from richinput.syntax.inlines import Run, runs_of
@@ -65,6 +65,7 @@ class Prose:
         self.runs = runs_of(self.text, options.references, options.config.literal, in_cell=in_cell)
         self._lines = lines
         self._options = options
+        self._opens_by_span = options.by_span and options.revealed != EVERYTHING
         self._starts = [*accumulate([len(line.text) + 1 for line in lines], initial=0)]
 
     def locate(self, position: int) -> tuple[int, int]:
@@ -97,6 +98,9 @@ class Prose:
                 look = f"{look} {_SOURCE_ROLES.get(run.kind, '')}"
                 if run.kind == "math" and not is_revealed:
                     look = f"{look} {fault_role(self._options)}"
+                elif run.kind in ("target", "image") and self._opens_by_span:
+                    # The address fills the row, so that the link does not jump to the next one.
+                    look = f"{look} {BREAKABLE}"
                 self._add_source(run, look.strip(), shown)
             elif spans:
                 number, offset = self.locate(run.start)

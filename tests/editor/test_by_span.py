@@ -67,6 +67,13 @@ def test_hanging_indents_stay_while_a_marker_is_open():
     assert seen("‸> - one two three", columns=14) == "‸> • one two\n│   three"
 
 
+@pytest.mark.parametrize("lead", ["see the", "見て下 "])
+def test_a_link_opens_on_its_own_row_and_its_target_fills_that(lead):
+    with started(lead + " [d‸oc](https://example.com/a) x", columns=24) as driver:
+        assert driver.screen().rows == [lead + " [doc](https://e", "xample.com/a) x"]
+        assert driver.screen().cursor == (10, 0)
+
+
 def test_a_fence_stays_framed_and_highlighted():
     top, bottom = "╭─ py " + "─" * 13, "╰" + "─" * 18
     with started("```py\nx‸\n```", columns=20) as driver:
@@ -199,6 +206,19 @@ def test_every_piece_of_a_long_table_keeps_its_columns():
         before = driver.screen().rows
         after = driver.send(Key("backspace", 5)).screen().rows
         assert after[4:] == before[4:] and after[3].startswith("│ w        │")
+
+
+@pytest.mark.parametrize(
+    ("marked", "shown"),
+    [
+        ("> |a|\n> |-|\n‸> |b|", "│ ┌───┐/│ │ a │/│ ├───┤/‸> │ b │/│ └───┘"),
+        ("> |a|\n>‸ |-|\n> |b|", "│ ┌───┐/│ │ a │/>‸ |-|/│ │ b │/│ └───┘"),
+        ("‸- |a|\n  |-|\n  |b|", "  ┌───┐/‸- │ a │/  ├───┤/  │ b │/  └───┘"),
+        ("- |a|\n  |-|\n ‸ |b|", "• ┌───┐/  │ a │/  ├───┤/ ‸ │ b │/  └───┘"),
+    ],
+)
+def test_a_table_stays_a_grid_while_the_caret_is_before_a_row(marked, shown):
+    assert seen(marked + "\n\n") == shown.replace("/", "\n")
 
 
 def test_a_table_being_typed_or_broken_is_source():
