@@ -12,7 +12,7 @@ from prompt_toolkit.keys import Keys
 
 from richinput.ui.field.state import Addon, Field
 from richinput.ui.keys.table import KeyTable, PassedOn
-from richinput.ui.toolkit.key_processor import is_mid_command, take_recorded_keys
+from richinput.ui.toolkit.key_processor import is_mid_command, take_recorded_keys, watch_keys
 from richinput.ui.tty.link import TerminalLink
 
 _UNDO_AND_REDO = {Keys.ControlUnderscore, Keys.ControlR}
@@ -37,25 +37,23 @@ class ViRepeat(Addon):
         if link.app is not self._app:
             self.close()
             self._app = link.app
-            link.app.key_processor.before_key_press += self._before_key
-            link.app.key_processor.after_key_press += self._after_key
+            self._stop_watching = watch_keys(link.app, self._before_key, self._after_key)
 
     def close(self) -> None:
-        app, self._app = self._app, None
-        if app:
-            app.key_processor.before_key_press -= self._before_key
-            app.key_processor.after_key_press -= self._after_key
+        if self._app:
+            self._app = None
+            self._stop_watching()
 
     def _is_between_commands(self) -> bool:
         is_focused = get_app().current_buffer is self._field.buffer
         return vi_navigation_mode() and not is_mid_command() and is_focused
 
-    def _before_key(self, _: object) -> None:
+    def _before_key(self) -> None:
         if vi_mode() and self._is_between_commands():
             self._started_with = self._field.buffer.text, self._field.buffer.working_index
             get_app().emacs_state.start_macro()
 
-    def _after_key(self, _: object) -> None:
+    def _after_key(self) -> None:
         if not self._started_with or (vi_mode() and not self._is_between_commands()):
             return
         buffer = self._field.buffer

@@ -2,8 +2,29 @@
 
 from __future__ import annotations
 
-from prompt_toolkit.application import get_app, get_app_or_none
+from collections.abc import Callable
+from typing import Any
+
+from prompt_toolkit.application import Application, get_app, get_app_or_none
 from prompt_toolkit.key_binding import KeyPress, KeyPressEvent
+
+
+def watch_keys(
+    app: Application[Any],
+    before: Callable[[], None] = lambda: None,
+    after: Callable[[], None] = lambda: None,
+) -> Callable[[], None]:
+    """Calls `before` and `after` around each key press. Returns the function that stops that."""
+    keys = app.key_processor
+    on_before, on_after = (lambda _: before()), (lambda _: after())
+    keys.before_key_press += on_before
+    keys.after_key_press += on_after
+
+    def stop() -> None:
+        keys.before_key_press -= on_before
+        keys.after_key_press -= on_after
+
+    return stop
 
 
 def pending_keys() -> list[KeyPress]:

@@ -14,7 +14,7 @@ from prompt_toolkit.keys import Keys
 from richinput.transcript.conversation import Conversation
 from richinput.transcript.running import Running
 from richinput.ui.toolkit.input import deliver_keys
-from richinput.ui.toolkit.key_processor import pending_keys
+from richinput.ui.toolkit.key_processor import pending_keys, watch_keys
 from richinput.ui.toolkit.queued_keys import queued_keys
 from richinput.ui.transcript.clock import Alarm
 from richinput.ui.transcript.display import Display
@@ -62,7 +62,7 @@ class Listener:
         self._is_ours = False  # The key being handled was for us, and so is not typing.
         self.bindings = self._make_bindings()
         display.listen = self._listen
-        app.key_processor.after_key_press += self._note_key
+        self._stop_watching = watch_keys(app, after=self._note_key)
         app.before_render += self._hasten_escape
 
     @property
@@ -72,7 +72,7 @@ class Listener:
 
     def close(self) -> None:
         self._alarm.stop()
-        self._app.key_processor.after_key_press -= self._note_key
+        self._stop_watching()
         self._app.before_render -= self._hasten_escape
         if self._host_timeout is not None:
             self._app.ttimeoutlen = self._host_timeout
@@ -118,7 +118,7 @@ class Listener:
                 self._answer(press)
             else:
                 others.append(press)
-                self._note_key(self)
+                self._note_key()
         return others
 
     def _closes_question(self, press: KeyPress, following: Sequence[KeyPress]) -> bool:
@@ -170,7 +170,7 @@ class Listener:
             bindings.add(*keys, filter=is_interrupt & when, **options)(interrupt)
         return bindings
 
-    def _note_key(self, sender: object) -> None:
+    def _note_key(self) -> None:
         was_ours, self._is_ours = self._is_ours, False
         if not was_ours:
             self._running.typed_at = self._conversation.clock()

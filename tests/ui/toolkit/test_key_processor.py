@@ -49,6 +49,17 @@ def test_what_has_been_typed_towards_a_command(vi, keys, count, is_mid_command):
         assert driver.call(key_processor.is_mid_command) == is_mid_command
 
 
+def test_keys_are_watched_on_both_sides_until_that_is_stopped():
+    seen = []
+    with stock(lambda event: seen.append("key")) as driver:
+        watchers = (lambda: seen.append("before")), (lambda: seen.append("after"))
+        stop = key_processor.watch_keys(driver.app, *watchers)
+        driver.send(Key("f2"))
+        stop()
+        driver.send(Key("f2"))
+    assert seen == ["before", "key", "after", "key"]
+
+
 def test_a_whole_sequence_is_pending():
     seen, keys = [], KeyBindings()
     keys.add("c-x", "q")(lambda event: seen.extend(key_processor.pending_keys()))
