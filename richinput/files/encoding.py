@@ -11,6 +11,8 @@ from itertools import chain
 # Given a free choice, chardet misreads short Western files as other code pages.
 _CANDIDATES = ["ascii", "cp1252", "utf-8", "utf-8-sig"]
 _CANDIDATES += [f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")]
+# chardet's names for a file that starts with a byte order mark.
+_MARKED = ("UTF-8-SIG", "UTF-16", "UTF-32")
 _PLAIN_BYTES = bytes(range(1, 128))
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _HALF_PAIR = re.compile("[\ud800-\udc7f\udd00-\udfff]")
@@ -26,8 +28,13 @@ class Encoding:
 
     @classmethod
     def of(cls, data: bytes, codec: str | None = None) -> Encoding:
-        """The encoding of `data`, or of its start. Raises UnicodeError if it is binary."""
-        name = codecs.lookup(codec or _detect(data)).name.removesuffix("-sig")
+        """The encoding of `data`, or of its start. Raises UnicodeError if it is binary.
+
+        A byte order mark wins over `codec`, so one `--encoding` can serve a mixed set of files.
+        """
+        found = _detect(data)
+        chosen = codec if codec and found not in _MARKED else found
+        name = codecs.lookup(chosen).name.removesuffix("-sig")
         if name in ("utf-16", "utf-32"):  # These two would write the machine's byte order.
             name += "-be" if data.startswith("\ufeff".encode(f"{name}-be")) else "-le"
         if not codec and "\0" in data[:8192].decode(name, "replace"):

@@ -29,6 +29,19 @@ def test_ascii_and_text_that_starts_like_another_format_are_utf_8(text):
     assert read(text.encode()) == (Encoding(is_guess=True), text)
 
 
+@pytest.mark.parametrize("marked", ["utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("named", ["cp1251", "utf-8", "utf-16-be"])
+def test_a_byte_order_mark_wins_over_a_named_encoding(marked, named):
+    assert read(TEXT.encode(marked), named)[1] == TEXT
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "utf-16"])
+def test_a_damaged_file_is_read_whole_once_its_encoding_is_named(codec):
+    data = f"{TEXT}\udcff{TEXT}".encode(codec, Encoding(codec)._errors)
+    encoding, text = read(data, codec)
+    assert (text, encoding.encode(text)) == (f"{TEXT}\udcff{TEXT}", data)
+
+
 def test_an_accent_far_into_a_file_counts():
     assert read(b"a line\n" * 50_000 + b"caf\xe9\n")[1].endswith("café\n")
 
