@@ -9,9 +9,9 @@ SAVE, QUIT, FIND, ESCAPE = Key("c-s"), Key("c-q"), Key("c-f"), (Key("escape"), W
 UNDO, REDO, REPLACE = Key("c-_"), Key("c-x c-r"), Key("c-x r")
 
 
-def editing(path, columns=80, rows=12, config=None, **options):
+def editing(path, columns=80, rows=12, config=None, codec=None, **options):
     def host(**_):
-        return FileEditor(TextFile(path), config or Config(), **options).app
+        return FileEditor(TextFile(path, codec), config or Config(), **options).app
 
     return Driver(host=host, columns=columns, rows=rows)
 

@@ -37,9 +37,14 @@ from richinput.ui.keys.editing import STOCK_ACCEPT_KEYS
 from richinput.ui.paint.hints import BAR_STYLE, spoken, wrapped
 from richinput.ui.paint.visible_controls import guard_search_rows
 from richinput.ui.toolkit.buffer_documents import replace_documents
+from richinput.ui.toolkit.key_processor import watch_keys
 from richinput.ui.tty.link import TerminalLink
 
 INTERRUPTED = 130
+
+
+def _is_same(path: Path, other: Path) -> bool:
+    return os.path.realpath(path) == os.path.realpath(other)
 
 
 class FileEditor:
@@ -47,7 +52,7 @@ class FileEditor:
 
     def __init__(self, file: TextFile, config: Config, *, line: int = 1, comment: str = "") -> None:
         self._notice = ""
-        self._first_file = file.path, comment
+        self._first_file, self._comment = file, comment
         self._questions, self._input, self._help = QuestionBar(), InputBar(), HelpPanel()
         self._search = Search(lambda: self._area.buffer, self._notify)
         self._area = area = MarkdownArea(
@@ -77,7 +82,7 @@ class FileEditor:
         )
         guard_search_rows(self.app.layout)
         self.app.ttimeoutlen = 0.05
-        self.app.key_processor.before_key_press += lambda _: self._notify("")
+        watch_keys(self.app, before=lambda: self._notify(""))
         link = TerminalLink.of(self.app)
         link.kitty_keyboard = config.kitty_keyboard is not False
         link.input.bursts = "edit"
@@ -96,21 +101,26 @@ class FileEditor:
 
     def _load(self, file: TextFile, line: int = 1) -> None:
         self.saver.file = file
+        is_first = _is_same(file.path, self._first_file.path)
+        if is_first:
+            self._first_file = file  # A save may convert it to another encoding.
         self._area.buffer.reset(Document(file.text, LineIndex(file.text).start_of(line - 1)))
         self._history.follower = file.line_ends.edit
-        first_path, comment = self._first_file
-        self._field.comment = comment if file.path == first_path else ""
+        self._field.comment = self._comment if is_first else ""
         self._field.directory = str(file.path.absolute().parent)
         self._notify(file.encoding.warning(file.text) or "")
         self.saver.offer_recovery()
 
     def _open(self, path: Path, then: Callable[[], None]) -> None:
         """Edits `path` in place of the open file, once that is saved or given up."""
-        if os.path.realpath(path) == os.path.realpath(self.saver.file.path):
+        if _is_same(path, self.saver.file.path):
             then()
             return
+        # An encoding that was named for the first file holds whenever we return to that file.
+        first = self._first_file
+        is_named = _is_same(path, first.path) and not first.encoding.is_guess
         try:
-            file = TextFile(path)
+            file = TextFile(path, first.encoding.codec if is_named else None)
         except FileError as error:
             self._notify(f"{path.name}: {error.reason}")
             return

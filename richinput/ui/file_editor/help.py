@@ -15,7 +15,11 @@ from richinput.ui.file_editor.questions import take_every_key
 from richinput.ui.keys.help import key_list
 from richinput.ui.paint.hints import spoken
 
-_FENCE_KEYS = [("Tab", "In code: indent"), ("Shift+Tab", "In code: unindent")]
+_FENCE_KEYS = [
+    ("Enter", "In code: keep indent"),
+    ("Tab", "In code: indent"),
+    ("Shift+Tab", "In code: unindent"),
+]
 _SCROLLING: dict[str, int] = {Keys.Up: -1, Keys.Down: 1, Keys.PageUp: -10, Keys.PageDown: 10}
 
 

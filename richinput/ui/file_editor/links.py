@@ -58,7 +58,7 @@ def _file(address: str, folder: Path) -> Path:
         raise FileError(name, "no such Markdown file")
     if path.suffix.lower() not in _MARKDOWN_ENDINGS:
         raise FileError(name, "is not a Markdown file")
-    return Path(os.path.normpath(path))
+    return path.parent.resolve() / path.name  # After a linked folder, `..` is its real parent.
 
 
 def _page(name: str, folder: Path) -> Path:

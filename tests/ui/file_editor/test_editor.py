@@ -191,6 +191,7 @@ def test_the_help_has_every_key_on_one_ordinary_screen(note):
     for keys in ("Ctrl+V Paste", "Ctrl+X r Replace", "Ctrl+X g", "Ctrl+X o", "Ctrl+O", "Ctrl+X l"):
         assert keys in shown
     assert "Any key goes back" in shown and "In code: indent" in shown
+    assert "Enter In code: keep indent" in shown
 
 
 def test_code_in_a_fence_is_indented(note):

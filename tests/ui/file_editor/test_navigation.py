@@ -163,3 +163,23 @@ def test_a_wiki_link_finds_its_page_anywhere_in_the_vault(note):
         (note.parent / name).write_text(f"[[my page#Part two|words]]\n\n## Part two\n{name}")
     with editing(note.parent / "daily/today.md") as driver:
         assert after_caret(driver.send(FOLLOW)) == "Part two\ntopics/My Page.md"
+
+
+def test_a_named_encoding_holds_on_coming_back_and_for_that_file_only(note):
+    note.write_bytes("[Привет](other.md)".encode("cp1251"))
+    note.with_name("other.md").write_bytes("Café".encode())
+    with editing(note, codec="cp1251") as driver:
+        assert driver.send(FOLLOW).screen().source == "Café"
+        assert driver.send(BACK).screen().source == "[Привет](other.md)"
+        driver.send(Key("end"), "é", SAVE, "y", Key("home"), FOLLOW)
+        assert driver.send(BACK).screen().source == "[Привет](other.md)é"
+
+
+def test_a_link_out_of_a_linked_folder_opens_the_file_that_is_there(note):
+    real = note.parent / "vault/daily"
+    real.mkdir(parents=True)
+    (real / "today.md").write_text("[up](../index.md)")
+    (real.parent / "index.md").write_text("The index")
+    note.with_name("daily").symlink_to(real)
+    with editing(note.parent / "daily/today.md") as driver:
+        assert driver.send(FOLLOW).screen().source == "The index"
