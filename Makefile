@@ -7,7 +7,7 @@ PIP := -m pip install --quiet
 # Outside the checkout, since wine's folder is large and has a link to the root directory.
 WINDOWS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/richinput-test-windows
 
-.PHONY: demo test lint test-install test-hosts test-lowest test-windows bench fuzz
+.PHONY: demo test lint test-install test-hosts test-lowest test-windows bench fuzz animation
 
 demo: $(READY)
 	$(BIN)/python demo.py
@@ -42,9 +42,13 @@ bench: .venv/.bench
 	$(BIN)/python benchmarks/keystroke.py
 	$(BIN)/python benchmarks/streaming.py
 	$(BIN)/python benchmarks/startup.py
+	$(if $(RICHINPUT_CORPUS),$(BIN)/python benchmarks/rendering.py && $(BIN)/python benchmarks/calm.py)
 
 fuzz: $(READY)
 	$(BIN)/python tests/fuzz/run.py --minutes $(MINUTES)
+
+animation: $(READY)
+	$(BIN)/python docs/animate.py
 
 $(READY): pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
