@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from richinput.lines.model import Line, Span
@@ -34,10 +34,14 @@ class DrawContext(NamedTuple):
 
 
 class Status(NamedTuple):
-    """The row under the entries. A question's choices follow its text closely, and may wrap."""
+    """The row under the entries. A question's choices follow its text closely, and may wrap.
+
+    `reminder` goes above the choices. It repeats a question that other entries have followed.
+    """
 
     line: Line
     is_question: bool = False
+    reminder: Sequence[Line] = ()
 
     @classmethod
     def saying(cls, text: str) -> Status:

@@ -67,6 +67,7 @@ class Conversation:
         self.last_thoughts: list[Thinking] = []  # Of the last reply that had any.
         self.pages: deque[Page] = deque(maxlen=_PAGES)
         self.last_tool: object = None  # The call whose heading more output could go on under.
+        self.last_entry: Entry | None = None
         self.is_blank = True  # Nothing has been drawn yet.
         self._open: list[_Open] = []
         self._numbers = count(1)
@@ -79,7 +80,7 @@ class Conversation:
         """Queues an entry. A blank line parts it from the one before, unless it `joins` that."""
         self.finish_printing()
         self._open.append(_Open(entry, BlockWriter(next(self._numbers)), needs_gap=not joins))
-        self._ends_in_print = False
+        self.last_entry, self._ends_in_print = entry, False
         if not joins:
             self.last_tool = None
 

@@ -82,6 +82,13 @@ class Running:
         for turn in [each for each in self.work if isinstance(each, Turn)][-1:]:
             turn.end_message()
 
+    def call_asking(self, enclosing: list[Work]) -> ToolRun | None:
+        """Gives the call that a question is about: the innermost around it, or the only one."""
+        if around := [each for each in enclosing if isinstance(each, ToolRun)]:
+            return around[-1]
+        calls = [each for each in self.work if isinstance(each, ToolRun)]
+        return calls[0] if len(calls) == 1 and not enclosing else None
+
     def ask(self, question: Question) -> None:
         self._questions.append(question)
         self._pose_next()
@@ -89,6 +96,8 @@ class Running:
     def close_question(self, question: Question, key: str | None) -> None:
         if question in self._questions:
             self._questions.remove(question)
+            if question.is_overtaken:
+                self._pose(question)
             question.close(key)
             self._pose_next()
 
@@ -123,5 +132,8 @@ class Running:
 
     def _pose_next(self) -> None:
         if (question := self.question) and not question.is_posed:
-            self.cut()
-            question.pose()
+            self._pose(question)
+
+    def _pose(self, question: Question) -> None:
+        self.cut()
+        question.pose()

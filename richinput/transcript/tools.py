@@ -82,16 +82,19 @@ class ToolRun:
         start = max(first, count - min(room, self.max_lines))
         return start - first, [tuple(line) for line in lines[start:count]]
 
+    def heading(self) -> Iterator[Line]:
+        return _heading(self.name, self._detail)
+
     def whole(self) -> Iterator[Line]:
         """Gives the heading and every line of the output."""
         lines = [tuple(line) for line in self.output.lines[: self.output.count]]
-        return chain(_heading(self.name, self._detail), _output_lines(lines, self.language))
+        return chain(self.heading(), _output_lines(lines, self.language))
 
     def _open_section(self) -> _Section:
         if not self._section:
             conversation = self._conversation
             goes_on = conversation.last_tool is self
-            heading = [] if goes_on else list(_heading(self.name, self._detail))
+            heading = [] if goes_on else list(self.heading())
             keep = partial(conversation.keep_for_pager, self)
             self._section = _Section(self, heading, keep)
             conversation.add(self._section, joins=goes_on)

@@ -6,11 +6,12 @@ import asyncio
 import sys
 import warnings
 from collections.abc import Callable
+from contextvars import ContextVar
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
 
 from richinput.transcript.conversation import Conversation
-from richinput.transcript.running import Running
+from richinput.transcript.running import Running, Work
 from richinput.transcript.tools import ToolRun
 from richinput.transcript.turn import Turn
 from richinput.ui.transcript.display import Display
@@ -23,6 +24,8 @@ _T = TypeVar("_T")
 _Work = TypeVar("_Work", Turn, ToolRun)
 # A tool's output is drawn by its writer when a frame is this late, as the loop must be blocked.
 _OVERDUE_SECONDS = 0.1
+# The work whose blocks the current code is in, outermost first. Tasks that it starts inherit this.
+_ENCLOSING: ContextVar[tuple[Work, ...]] = ContextVar("enclosing_work", default=())
 
 
 class Parts(NamedTuple):
@@ -32,6 +35,11 @@ class Parts(NamedTuple):
     running: Running
     display: Display
     entered: list[Reply | ToolCall]  # The ones whose blocks are being run.
+
+    def enclosing(self) -> list[Work]:
+        """Gives the replies and tool calls whose blocks the caller is in, outermost first."""
+        entered = [each._work for each in self.entered]
+        return [work for work in _ENCLOSING.get() if work in entered]
 
 
 class _Activity(Generic[_Work]):
@@ -92,11 +100,13 @@ class _Activity(Generic[_Work]):
 
     def _enter(self) -> None:
         self._task = _current_task()
+        _ENCLOSING.set((*_ENCLOSING.get(), self._work))
         self._take(self._entered.append, cast("Reply | ToolCall", self))
 
     def _leave(self, error: BaseException | None) -> bool:
         """Ends the work, and says whether `error` is only the cancellation that we asked for."""
         task, self._task = self._task, None
+        _ENCLOSING.set(tuple(work for work in _ENCLOSING.get() if work is not self._work))
         self._take(self._entered.remove, cast("Reply | ToolCall", self))
         self._take(self._work.end, error)
         is_our_own = self._interrupted and isinstance(error, asyncio.CancelledError)

@@ -125,8 +125,11 @@ class Presenter:
 
 
 def _status_rows(status: Status, target: Target) -> list[Row]:
-    rows = wrap(status.line, target.width, target.capabilities.metrics)
-    return rows[: target.room - 2 if status.is_question else 1]
+    """Where there is too little room, the choices are kept, and then the reminder's end."""
+    width, metrics = target.width, target.capabilities.metrics
+    room = target.room - 2 if status.is_question else 1
+    reminder = [row for line in status.reminder for row in wrap(line, width, metrics)]
+    return (reminder + wrap(status.line, width, metrics)[:room])[-room:]
 
 
 def encoded(rows: Iterable[Row], theme: Theme | None) -> list[str]:

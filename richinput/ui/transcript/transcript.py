@@ -97,7 +97,8 @@ class Transcript:
     def tool(self, name: str, output: object = "") -> None:
         """Show a finished tool's whole output. During a reply, the reply goes on below it."""
         conversation, running, display, _ = self._entered()
-        lines = finished_tool_lines(str(name), str(output))
+        text = output.decode(errors="replace") if isinstance(output, bytes) else str(output)
+        lines = finished_tool_lines(str(name), text)
         with conversation.lock:
             running.end_message()
             running.cut()
@@ -220,12 +221,16 @@ class Transcript:
 
     @contextmanager
     def _asking(self, text: str, choices: Mapping[str, str]) -> Iterator[Question]:
-        conversation, running, display, _ = self._entered()
-        question = Question(conversation, text, choices)
-        if not (display.is_live and self._listener.has_keyboard):
-            raise RuntimeError(f"there is no terminal on which to ask {text!r}")
+        conversation, running, display, _ = parts = self._entered()
         with conversation.lock:
-            running.ask(question)
+            enclosing = parts.enclosing()
+            question = Question(conversation, text, choices, running.call_asking(enclosing))
+            if not (display.is_live and self._listener.has_keyboard):
+                raise RuntimeError(f"there is no terminal on which to ask {text!r}")
+            if any(work.cancelled for work in enclosing):  # Code that blocks has run on.
+                question.close(None)
+            else:
+                running.ask(question)
         try:
             display.show()
             yield question

@@ -87,6 +87,43 @@ def test_a_second_question_waits_and_a_repeated_key_does_not_answer_it():
         assert chat.send(PAUSE, "n").filled_rows == ["? One?", "  └ yes", "? Two?", "  └ no", "> y"]
 
 
+@both_ways
+def test_the_choices_and_the_answer_stand_under_the_call_that_asks(prompting):
+    async def run(command):
+        with chat.transcript.tool_call("shell", command):
+            asking = chat.transcript.ask_async("Run?", {"y": "yes", "n": "no"})
+            await asyncio.create_task(asking)
+            await chat.leave.wait()
+
+    with Chat(prompting=prompting) as chat:
+        for command in ("ls", "rm"):
+            chat.spawn(run(command))
+        assert chat.send(PAUSE).filled_rows[-3:] == ["● shell ls", "? Run?", "› y yes · n no"]
+        assert chat.send("y", PAUSE).filled_rows[-6:] == [
+            *["● shell ls", "? Run?", "  └ yes", "● shell rm", "? Run?", "› y yes · n no"]
+        ]
+
+
+def test_a_question_stays_in_sight_when_output_scrolls_it_away():
+    with Chat(rows=8) as chat:
+        chat.ask()
+        chat.call(chat.transcript.print, "log\n" * 20)
+        assert chat.send(PAUSE).rows[-3:] == ["? Sure?", "› y yes · n no", ">"]
+        assert chat.send("n").filled_rows[-3:] == ["log", "? Sure?", "  └ no"]
+
+
+def test_code_that_runs_on_in_a_cancelled_reply_asks_nothing():
+    async def turn():
+        with chat.transcript.reply() as reply:
+            reply.cancel()
+            return await chat.transcript.ask_async("Late?", {"y": "yes"})
+
+    with Chat() as chat:
+        assert chat.spawn(turn()).result() is None
+        chat.ask()
+        assert chat.send(PAUSE).filled_rows == ["■ Cancelled", "? Sure?", "› y yes · n no"]
+
+
 def test_blocking_the_prompts_own_loop_is_refused():
     with Chat() as chat, pytest.raises(RuntimeError, match="ask_async"):
         chat.call(chat.transcript.ask, "Sure?", {"y": "yes"})

@@ -100,3 +100,9 @@ def test_the_name_is_drawn_before_a_tool_that_blocks_the_loop_starts():
 
     with Chat() as chat:
         assert chat.call(run) == ["● slow", "Running slow…"]
+
+
+def test_a_finished_tools_bytes_are_read_as_utf_8():
+    with Chat() as chat:
+        chat.call(chat.transcript.tool, "cat", "é\nb\n".encode())
+        assert chat.filled_rows == ["● cat", "  │ é", "  │ b"]
