@@ -12,6 +12,7 @@ from richinput.transcript.tools import ToolRun
 from richinput.transcript.turn import Turn
 
 Work = Turn | ToolRun
+_NOTICE_SECONDS = 3
 
 
 class Running:
@@ -26,6 +27,7 @@ class Running:
         self._work: list[Work] = []
         self._questions: list[Question] = []
         self._last_answer: Turn | None = None
+        self._notice, self._notice_ends = "", -inf
 
     @property
     def work(self) -> list[Work]:
@@ -47,6 +49,16 @@ class Running:
     def last_answer(self) -> Turn | None:
         turns = (each for each in self._work[::-1] if isinstance(each, Turn) and each.has_answer)
         return next(turns, self._last_answer)
+
+    @property
+    def notice_seconds(self) -> float | None:
+        """How much longer the status row shows a notice, if it shows one."""
+        left = self._notice_ends - self._conversation.clock()
+        return left if self._notice and left > 0 else None
+
+    def say(self, notice: str) -> None:
+        """Puts `notice` in the status row for a few seconds, in place of any earlier one."""
+        self._notice, self._notice_ends = notice, self._conversation.clock() + _NOTICE_SECONDS
 
     def start(self, work: Work) -> None:
         self._last_answer, self._work = self.last_answer, self.work
@@ -119,6 +131,8 @@ class Running:
     def status(self) -> Status | None:
         if question := self.question:
             return question.status(self.is_listening)
+        if self.notice_seconds:
+            return Status.saying(self._notice)
         if not (running := self.work):
             return None
         names = dict.fromkeys(each.name for each in running if isinstance(each, ToolRun))

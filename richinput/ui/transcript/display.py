@@ -10,21 +10,19 @@ from typing import Any
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.layout import Window
-from prompt_toolkit.output.plain_text import PlainTextOutput
 
 from richinput.lines.model import Row
-from richinput.terminal.blocks import PATIENCE
 from richinput.terminal.blocks_frames import FRAME_START
 from richinput.terminal.device import terminal_fd
 from richinput.transcript.context import Status
 from richinput.transcript.conversation import FRAME_SECONDS, Conversation
 from richinput.transcript.running import Running
 from richinput.ui.toolkit.redrawing import intercepted, is_lent, redraw_now
+from richinput.ui.transcript.app_outlet import AppOutlet
 from richinput.ui.transcript.clock import Alarm
-from richinput.ui.transcript.host_theme import HostTheme
 from richinput.ui.transcript.live_area import LiveArea
 from richinput.ui.transcript.outlet import running_app
-from richinput.ui.transcript.presenter import Presenter, Target, Update
+from richinput.ui.transcript.presenter import Destination, Presenter, Update
 from richinput.ui.transcript.printer import Printer
 from richinput.ui.transcript.resizing import POLL_SECONDS, SizeWatch
 from richinput.ui.transcript.tty_modes import Mode, is_in_background
@@ -51,10 +49,11 @@ class Display:
         self.listen: Callable[[], Mode] = lambda: Mode.USUAL
         self.pauses = 0  # How many blocks of the host's have been lent the terminal.
         self._app, self._conversation, self._running = app, conversation, running
-        self._expand_key, self._context = expand_key, copy_context()
+        self._context = copy_context()
         self._link, self._fd = TerminalLink.of(app), terminal_fd(app.output)
         self._presenter = Presenter(conversation, self._ask_for_frame)
-        self._printer = Printer(self._write, self._fd)
+        self.outlet = AppOutlet(app, self._presenter.client, expand_key)
+        self._printer = Printer(self.outlet.write, self._fd)
         self._area = LiveArea(app, field)
         self._size, self._alarm = SizeWatch(), Alarm(loop, self.draw)
         self._next_frame_at = self._due_at = 0.0
@@ -82,11 +81,6 @@ class Display:
             )
         )
         undo.enter_context(self._printer.handling_ctrl_z(self._ask_for_frame))
-
-    @property
-    def is_live(self) -> bool:
-        """Whether the output is a terminal that rows can be erased from."""
-        return not (isinstance(self._app.output, PlainTextOutput) or self._link.capabilities.dumb)
 
     @property
     def has_terminal(self) -> bool:
@@ -179,7 +173,7 @@ class Display:
             self._is_closed = True
             if not self.prompt():
                 self._printer.erase()
-            self._write(self._presenter.close())
+            self.outlet.write(self._presenter.close())
 
     def _is_behind(self) -> bool:
         if self._printer.has_live_rows and self._is_resizing():
@@ -210,7 +204,7 @@ class Display:
             if self._is_closed or self._is_drawing:
                 self._alarm.set(FRAME_SECONDS)
                 return
-            prompt = self.prompt() if self.is_live else None
+            prompt = self.prompt() if self.outlet.is_live else None
             if self.pauses and prompt and is_lent(prompt):
                 prompt = None
             if prompt and self._app.is_running:
@@ -226,7 +220,7 @@ class Display:
 
     def _draw_outside_prompt(self, other: Application[Any] | None) -> None:
         if other:
-            update = self._update(self._target(room=0))
+            update = self._update(self._destination(room=0))
             self._context.copy().run(self._printer.print_above, other, update)
             if self._printer.has_unsent_rows or self._running.question:
                 self._alarm.set(FRAME_SECONDS)
@@ -234,8 +228,8 @@ class Display:
             self._alarm.set(POLL_SECONDS)
         else:
             room = 0 if is_in_background(self._fd) else self._app.output.get_size().rows - 1
-            target = self._target(room)
-            self._printer.paint(self._update(target), target, self.listen())
+            destination = self._destination(room)
+            self._printer.paint(self._update(destination), destination, self.listen())
 
     def _make_way(self, app: Application[Any]) -> None:
         """Clears our rows and modes before a prompt that is starting looks at the terminal."""
@@ -243,7 +237,7 @@ class Display:
             if self._is_resizing():
                 self._printer.erase()
             else:
-                self._printer.paint(Update([], []), self._target(room=0))
+                self._printer.paint(Update([], []), self._destination(room=0))
 
     def _on_resize(self) -> None:
         self._is_resizing()
@@ -258,22 +252,24 @@ class Display:
         return True
 
     def _before_frame(self, app: Application[Any]) -> None:
-        if not self.is_live:
+        if not self.outlet.is_live:
             return
         with self._conversation.lock:
             self._has_stepped_aside, self._is_drawing = False, True
             if self._conversation.config.block_protocol and not app.is_done:
                 self._presenter.offer_blocks()
+            if app.is_done:  # The host may print where the notice would be.
+                self._running.say("")
             is_busy = bool(self._status())
-            target = self._target(self._area.make_room(is_busy) - 1)
-            update = self._update(target)
+            destination = self._destination(self._area.make_room(is_busy) - 1)
+            update = self._update(destination)
         # A blank row keeps the prompt apart from what is above it.
         gap = [] if is_busy or self._conversation.is_blank else [Row(())]
-        self._area.show(update._replace(live=[] if app.is_done else update.live + gap), target)
+        self._area.show(update._replace(live=[] if app.is_done else update.live + gap), destination)
 
     def _after_frame(self, app: Application[Any]) -> None:
         self._is_drawing = False
-        if self.is_live:
+        if self.outlet.is_live:
             self._area.after_frame()
         if app.is_done and (not self._presenter.is_idle or self._status()):
             self._alarm.set(FRAME_SECONDS)
@@ -281,37 +277,20 @@ class Display:
     def _status(self) -> Status | None:
         return None if self._has_stepped_aside or self.pauses else self._running.status()
 
-    def _update(self, target: Target) -> Update:
+    def _update(self, destination: Destination) -> Update:
         conversation, client = self._conversation, self._presenter.client
         self._is_requested, now = False, conversation.clock()
-        update = self._presenter.update(target, self._status())
+        update = self._presenter.update(destination, self._status())
         self._next_frame_at = now + conversation.frame_seconds
-        delays = [conversation.next_frame()]
+        delays = [conversation.next_frame(), self._running.notice_seconds]
         if client.state == "asking":
             delays.append(client.deadline - now)
-        elif self._running.question and target.room and not self._is_behind():
+        elif self._running.question and destination.room and not self._is_behind():
             delays.append(self._running.note_all_shown())
         for delay in delays:
             if delay is not None:
                 self._alarm.set(delay)
         return update
 
-    def _target(self, room: int) -> Target:
-        capabilities, style = self._link.capabilities, self._app.renderer.style
-        rows, columns = self._app.output.get_size()
-        if not self.is_live:
-            return Target(capabilities, None, columns, rows, columns, room=0)
-        own = capabilities.theme(self._conversation.config)
-        theme = HostTheme(own.background, own.depth, style, style.invalidation_hash())
-        return Target(capabilities, theme, columns, rows, columns, max(0, room), self._expand_key)
-
-    def _write(self, text: str) -> None:
-        client = self._presenter.client
-        text = text.replace("\n", "\r\n") if self.is_live else text
-        if FRAME_START in text and client.awaits_reply and not self._app.is_running:
-            # With no prompt to read it, the reply would be echoed.
-            with self._app.input.raw_mode():
-                self._link.send(text)
-                self._link.wait_for(lambda: not client.awaits_reply, PATIENCE / 4)
-        elif text:
-            self._link.send(text)
+    def _destination(self, room: int) -> Destination:
+        return self.outlet.destination(self._conversation.config, room)

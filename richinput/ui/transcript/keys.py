@@ -46,6 +46,9 @@ def transcript_bindings(
         else:
             open_pager(event.app, pages(), conversation.config)
 
+    def copy_answer(event: KeyPressEvent) -> None:
+        running.say(copy(event.app, last_answer()))
+
     def view(event: KeyPressEvent) -> None:
         from richinput.ui.pictures.viewer import open_viewer
 
@@ -56,7 +59,7 @@ def transcript_bindings(
 
     actions = {
         "full-thinking": (lambda: is_thinking() or bool(pages()), full_thinking),
-        "copy-source": (is_for_answer, lambda event: copy(event.app, last_answer())),
+        "copy-source": (is_for_answer, copy_answer),
         "viewer": (is_for_answer, view),
     }
     for action, (applies, handler) in actions.items():

@@ -18,7 +18,7 @@ from richinput.ui.control.last_frame import erase_from
 from richinput.ui.paint.fragments import fragments_of
 from richinput.ui.toolkit.row_painter import RowPainter
 from richinput.ui.toolkit.scrolling import erase_and_print, used_width
-from richinput.ui.transcript.presenter import Target, Update, trimmed
+from richinput.ui.transcript.presenter import Destination, Update, trimmed
 from richinput.ui.transcript.printer import BEGIN_UPDATE, END_UPDATE
 
 _INPUT_SHARE = 0.3
@@ -81,15 +81,15 @@ class LiveArea(UIControl):
         folding = min(prompt, 1 + 2 * len(self._app.current_buffer.text) // max(1, columns))
         return max(min(4, rows - prompt), rows - prompt - folding, 1)
 
-    def show(self, update: Update, target: Target) -> None:
+    def show(self, update: Update, destination: Destination) -> None:
         """Prints the final rows and takes the live ones. Call it just before a frame."""
-        theme, metrics = target.theme or Theme(), target.capabilities.metrics
+        theme, metrics = destination.theme or Theme(), destination.capabilities.metrics
         rows = [trimmed(row, theme).spans for row in update.live]
         widths = [width_of(row, metrics) for row in rows]
         # tmux folds a row by the longest that it has been, unless it was erased whole.
         has_shrunk = any(map(int.__lt__, [*widths, *[0] * len(self._widths)], self._widths))
         self._rows, self._widths = [fragments_of(row, theme, metrics) for row in rows], widths
-        self.has_long_rows = max(widths, default=0) > target.columns // 2
+        self.has_long_rows = max(widths, default=0) > destination.columns // 2
         has_moved, self.is_stale = self.is_stale or bool(update.messages), False
         if update.printed or has_moved or has_shrunk or self._app.is_done:
             self._app.output.write_raw(BEGIN_UPDATE)

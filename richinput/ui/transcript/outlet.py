@@ -15,7 +15,7 @@ from richinput.terminal.capabilities import Capabilities
 from richinput.terminal.device import escape_codes_on, is_foreground, terminal_fd
 from richinput.terminal.probe import probe
 from richinput.text.metrics import UNICODE_METRICS
-from richinput.ui.transcript.presenter import Target
+from richinput.ui.transcript.presenter import Destination
 from richinput.ui.transcript.tty_modes import is_in_background
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class Outlet:
         app = running_app() if self._is_terminal else None
         return None if app is self._held_up else app
 
-    def target(self, *, is_shared: bool) -> Target:
+    def destination(self, *, is_shared: bool) -> Destination:
         """Describes the file as it is now. A terminal that `is_shared` gets final rows only."""
         columns = rows = 0
         if self._fd is not None:
@@ -84,9 +84,11 @@ class Outlet:
             columns, rows = shutil.get_terminal_size() if self._file.isatty() else (80, 24)
         width = self._width or columns
         if not self._is_live or is_shared or is_in_background(self._fd):
-            return Target(self._capabilities, self._theme, width, rows, width, room=0)
+            return Destination(self._capabilities, self._theme, width, rows, width, room=0)
         room = max(1, rows - 1)
-        return Target(self._capabilities, self._theme, columns, rows, min(width, columns), room)
+        return Destination(
+            self._capabilities, self._theme, columns, rows, min(width, columns), room
+        )
 
     def write(self, text: str) -> None:
         if text:

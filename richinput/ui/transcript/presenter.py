@@ -20,7 +20,7 @@ from richinput.transcript.operations import Operation
 from richinput.transcript.scrollback import Scrollback
 
 
-class Target(NamedTuple):
+class Destination(NamedTuple):
     """The terminal or pipe that a frame is drawn for."""
 
     capabilities: Capabilities
@@ -61,37 +61,41 @@ class Presenter:
     def lacks_pictures(self) -> bool:
         return self._pictures.waiting
 
-    def update(self, target: Target, status: Status | None) -> Update:
+    def update(self, destination: Destination, status: Status | None) -> Update:
         conversation, pictures = self._conversation, self._pictures
         self.client.expire(conversation.clock())
         protocol = self.client.state
-        status_rows = _status_rows(status, target) if status and target.room > 2 else []
+        status_rows = _status_rows(status, destination) if status and destination.room > 2 else []
         context = DrawContext(
-            target.width,
-            max(0, target.room - len(status_rows) - bool(status_rows)),
-            target.theme or Theme(depth=1),
-            target.capabilities.metrics,
+            destination.width,
+            max(0, destination.room - len(status_rows) - bool(status_rows)),
+            destination.theme or Theme(depth=1),
+            destination.capabilities.metrics,
             conversation.clock(),
-            target.expand_key,
+            destination.expand_key,
         )
         pictures.begin(
-            Surface.of(target.capabilities, conversation.config, target.rows, printing=True)
+            Surface.of(
+                destination.capabilities, conversation.config, destination.rows, printing=True
+            )
         )
-        graphics = conversation.config.graphics != "off" and target.capabilities.graphics_allowed
-        if graphics and target.room and protocol in ("new", "off"):
+        graphics = (
+            conversation.config.graphics != "off" and destination.capabilities.graphics_allowed
+        )
+        if graphics and destination.room and protocol in ("new", "off"):
             context = context._replace(pictures=pictures, lacks_pictures=lambda: pictures.waiting)
         self._route(conversation.draw(context), context)
         pictures.end()
 
         # Until the terminal has answered, everything stays live and so can still go either way.
         settled = [] if protocol == "asking" else self._scrollback.take_settled(context)
-        printed = encoded(settled, target.theme)
+        printed = encoded(settled, destination.theme)
         if printed:
             printed = pictures.printable("\n".join(printed)).split("\n")
         if conversation.is_idle:
             pictures.keep_images()
         height = conversation.thinking_height
-        live = self._scrollback.tail(context, target.columns, height)
+        live = self._scrollback.tail(context, destination.columns, height)
         if status and status_rows:
             ends_in_gap = not (live[-1].text or height) if live else conversation.is_blank
             live += status_rows if ends_in_gap or status.is_question else [Row(()), *status_rows]
@@ -124,10 +128,10 @@ class Presenter:
                 scrollback.apply(operation)
 
 
-def _status_rows(status: Status, target: Target) -> list[Row]:
+def _status_rows(status: Status, destination: Destination) -> list[Row]:
     """Where there is too little room, the choices are kept, and then the reminder's end."""
-    width, metrics = target.width, target.capabilities.metrics
-    room = target.room - 2 if status.is_question else 1
+    width, metrics = destination.width, destination.capabilities.metrics
+    room = destination.room - 2 if status.is_question else 1
     reminder = [row for line in status.reminder for row in wrap(line, width, metrics)]
     return (reminder + wrap(status.line, width, metrics)[:room])[-room:]
 

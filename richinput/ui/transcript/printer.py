@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from richinput.lines.spans import width_of
 from richinput.terminal.ansi import ERASE_FROM_THIS_ROW
 from richinput.ui.control.folding import folded_height
-from richinput.ui.transcript.presenter import Target, Update, encoded, trimmed
+from richinput.ui.transcript.presenter import Destination, Update, encoded, trimmed
 from richinput.ui.transcript.tty_modes import Mode, TtyModes, is_in_background
 
 if TYPE_CHECKING:
@@ -47,21 +47,21 @@ class Printer:
     def has_unsent_rows(self) -> bool:
         return bool(self._unsent)
 
-    def paint(self, update: Update, target: Target, mode: Mode = Mode.USUAL) -> None:
+    def paint(self, update: Update, destination: Destination, mode: Mode = Mode.USUAL) -> None:
         """Prints the final rows and replaces the live ones. Those already right are left alone."""
-        theme, metrics = target.theme, target.capabilities.metrics
+        theme, metrics = destination.theme, destination.capabilities.metrics
         rows = [trimmed(row, theme) for row in update.live] if theme else []
         live = encoded(rows, theme)
         wanted = update.printed + live
         with self._busy():
             kept, old = 0, self._live
-            if target.columns == self._columns and not update.messages:
+            if destination.columns == self._columns and not update.messages:
                 while kept < min(len(wanted), len(old)) and wanted[kept] == old[kept][0]:
                     kept += 1
             widths = (width for _, width in old[kept:])
-            stale = folded_height(widths, target.columns, target.capabilities)
+            stale = folded_height(widths, destination.columns, destination.capabilities)
             self._live = [*zip(live, (width_of(row.spans, metrics) for row in rows), strict=True)]
-            self._columns = target.columns
+            self._columns = destination.columns
             self._modes.set(max(mode, Mode.NO_ECHO) if live else mode)
             self._unsent += update.messages + "".join(f"{row}\n" for row in wanted[kept:])
             self._send(stale)

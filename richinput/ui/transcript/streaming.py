@@ -204,8 +204,10 @@ class _Painter(Thread):
         conversation, turn, printer = self._conversation, self._turn, self._printer
         self._wanted.clear()
         prompt = self._outlet.prompt()
-        target = self._outlet.target(is_shared=prompt is not None)
-        is_resizing = self._size.is_moving((target.columns, target.rows), conversation.clock())
+        destination = self._outlet.destination(is_shared=prompt is not None)
+        is_resizing = self._size.is_moving(
+            (destination.columns, destination.rows), conversation.clock()
+        )
         if is_resizing and printer.has_live_rows:
             self.caught_up.set()
             time.sleep(POLL_SECONDS)
@@ -213,14 +215,14 @@ class _Painter(Thread):
         with conversation.lock:
             has_status = turn.thoughts and not turn.ended
             status = Status.saying(turn.status(conversation.clock())) if has_status else None
-            update = self._presenter.update(target, status)
+            update = self._presenter.update(destination, status)
             is_behind, pause = conversation.is_behind, conversation.frame_seconds
-            is_under_way = turn.is_mid_message and target.room
+            is_under_way = turn.is_mid_message and destination.room
             self.caught_up.clear()
         if prompt:
             printer.print_above(prompt, update)
         else:
-            printer.paint(update, target, Mode.NO_ECHO if is_under_way else Mode.USUAL)
+            printer.paint(update, destination, Mode.NO_ECHO if is_under_way else Mode.USUAL)
         if not is_behind:
             self.caught_up.set()
             self._hurry.wait(pause)

@@ -225,7 +225,7 @@ class Transcript:
         with conversation.lock:
             enclosing = parts.enclosing()
             question = Question(conversation, text, choices, running.call_asking(enclosing))
-            if not (display.is_live and self._listener.has_keyboard):
+            if not (display.outlet.is_live and self._listener.has_keyboard):
                 raise RuntimeError(f"there is no terminal on which to ask {text!r}")
             if any(work.cancelled for work in enclosing):  # Code that blocks has run on.
                 question.close(None)

@@ -246,6 +246,14 @@ def test_with_an_empty_draft_the_copy_key_takes_the_last_answers_source():
         assert chat.app.clipboard.get_data().text != "**$x^2$**"
 
 
+@pytest.mark.parametrize("then", [Wait(3.1), "\r"], ids=["waiting", "submitting"])
+def test_the_copy_key_says_for_a_while_how_far_it_got(then):
+    with Chat() as chat:
+        chat.begin().say("Hi").end().send(Key("c-x c"))
+        assert chat.filled_rows == ["Hi", "Copied, if the terminal allows it."]
+        assert "Copied" not in chat.send(then).text
+
+
 def test_an_answers_image_inside_the_folder_is_printed_once(tmp_path, monkeypatch):
     pytest.importorskip("PIL.Image").new("RGB", (40, 40), "red").save(tmp_path / "a.png")
     monkeypatch.chdir(tmp_path)
