@@ -114,11 +114,11 @@ def _backspace_length(buffer: Buffer) -> int:
 def _is_typed_in_parts(cluster: str) -> bool:
     """Says whether a cluster is a syllable whose signs have keys of their own, as in Thai.
 
-    Unicode names such a sign for its script. An accent, which any script may use, goes with its
-    letter, and so do the parts of an emoji or of a Hangul syllable.
+    Unicode names such a sign for its letter's script. An accent, which any script may use, goes
+    with its letter, and so do the parts of an emoji or of a Hangul syllable.
     """
-    is_shared = unicodedata.name(cluster[-1], "").startswith(("COMBINING", "VARIATION", "HANGUL"))
-    return cluster[0].isalpha() and not is_shared
+    script, *others = (unicodedata.name(char, "").partition(" ")[0] for char in cluster)
+    return cluster[0].isalpha() and script != "HANGUL" and script in others
 
 
 def _recount_backspace(buffer: Buffer, event: KeyPressEvent) -> None:

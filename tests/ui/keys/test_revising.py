@@ -118,7 +118,15 @@ def test_vi_moves_an_item_in_insert_mode():
 
 @pytest.mark.parametrize(
     ("text", "left"),
-    [("บ้านนี้", "บ้านนี"), ("น้ำ", "น้"), ("कि", "क"), ("a👩‍🔬", "a"), ("ae\u0301", "a"), ("a1️⃣", "a")],
+    [
+        ("บ้านนี้", "บ้านนี"),
+        ("น้ำ", "น้"),
+        ("कि", "क"),
+        ("a👩‍🔬", "a"),
+        ("ae\u0301", "a"),
+        ("a1️⃣", "a"),
+        ("ab\u200d", "a"),
+    ],
 )
 def test_backspace_takes_one_sign_of_a_syllable(text, left):
     assert after(text + "‸", Key("backspace")) == left + "‸"
