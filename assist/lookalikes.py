@@ -9,6 +9,7 @@ import re
 
 from assist.commands import FIRST_COMMANDS
 from assist.delimiters import is_wide
+from assist.lookahead import holds_markdown
 
 # An emoticon's eyes, or an escape such as \e or ^[.
 _BEFORE_NO_BRACKET = re.compile(r"(?:[:;=]['^-]?|\^\[?|\\\w+|ESC)$")
@@ -31,6 +32,7 @@ _VARIABLE = re.compile(
 )
 # What a program or a shell has after a variable: a statement's end, a quote, a pipe or a flag.
 _CODE = re.compile(r"""[^({\[]*[^\\({\[];|[^{]*"|[A-Za-z] (?:(?:[|>]|&&) |--?)[a-z]{2}""")
+_FENCE_INFO = re.compile(r"^[ \t>]*`{3,}([^`\n]*)$", re.MULTILINE)
 # Only its name tells `**kwargs` from the start of bold text.
 _GLOB_OR_PARAMETER = re.compile(r"(?:kw)?arg[sv]\b|[A-Za-z0-9-]+(?:[/_=;\[]|\.[A-Za-z]| [-+]?=)")
 
@@ -59,6 +61,28 @@ def makes_bracket_literal(before: str) -> bool:
 
 def makes_dollar_literal(before: str) -> bool:
     return bool(_AMOUNT.search(before))
+
+
+def awaits_backticks(above: str) -> bool:
+    """Says whether backticks on the line after `above` were meant to close a loose fence.
+
+    That is one that opened in mid-line, as in "it says: ```", or a fence of Markdown that holds
+    other fences of its own length.
+    """
+    depth = 0
+    for info in map(str.strip, _FENCE_INFO.findall(above)):
+        if depth or holds_markdown(info):
+            depth += 1 if info else -1
+    head, fence, tail = above.rpartition("```")
+    lead, info = head.rpartition("\n")[2].rstrip("`"), tail.partition("\n")[0]
+    is_mid_line = "```" not in lead and any(map(str.isalpha, lead)) and " " not in info
+    return depth > 0 or (bool(fence) and is_mid_line)
+
+
+def awaits_dollars(above: str) -> bool:
+    """Says whether `above` leaves open a display formula that it started after some text."""
+    lead = above.rpartition("$$")[0].rpartition("\n")[2]
+    return above.count("$$") % 2 == 1 and any(map(str.isalpha, lead))
 
 
 def leads_to_command(body: str) -> bool:

@@ -53,18 +53,14 @@ def _open_fence(draft: PlannedDraft) -> bool:
         return False
     padding = "\n" + continuation(draft.text, line)
     draft.insert("`")
-    if draft.line.leaf == "fence" and not _after_mid_line_fence(draft):
+    if draft.line.leaf == "fence" and not lookalikes.awaits_backticks(_above(draft)):
         draft.open_pair("```", "```", padding=padding).sealed = True
     return True
 
 
-def _after_mid_line_fence(draft: PlannedDraft) -> bool:
-    """Says whether the last backticks above were meant to open a fence, as in "it says: ```"."""
+def _above(draft: PlannedDraft) -> str:
     start = draft.line.start
-    above = draft.text[max(0, start - MAX_INLINE_LENGTH) : start]
-    head, fence, tail = above.rpartition("```")
-    lead, info = head.rpartition("\n")[2].rstrip("`"), tail.partition("\n")[0]
-    return bool(fence) and "```" not in lead and any(map(str.isalpha, lead)) and " " not in info
+    return draft.text[max(0, start - MAX_INLINE_LENGTH) : start]
 
 
 def _bracket_pair(draft: PlannedDraft, char: str) -> tuple[str, str]:
@@ -90,7 +86,7 @@ def _bracket_pair(draft: PlannedDraft, char: str) -> tuple[str, str]:
 
 def _opens_at_once(draft: PlannedDraft, opener: str) -> bool:
     if opener == "$$":
-        return draft.line.body == draft.cursor - 1
+        return draft.line.body == draft.cursor - 1 and not lookalikes.awaits_dollars(_above(draft))
     if opener == "$":
         return not lookalikes.makes_dollar_literal(draft.before(2))
     return opener in ("**", "~~", "`")

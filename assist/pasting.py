@@ -42,6 +42,9 @@ def paste_link(draft: PlannedDraft, end: int, text: str) -> bool:
     if not (words and _ADDRESS.fullmatch(address)) or _NO_LINK_TEXT.search(words):
         return False
     start = draft.cursor + selected.index(words)
+    draft.put_caret(start + len(words))
+    if region_at(draft).kind != "prose" or (draft.line.leaf == "table" and "|" in words):
+        return False  # The link would cut a code span, a formula or a row's cells.
     draft.put_caret(start)
     before = draft.before(200).rpartition("\n")[2]
     if region_at(draft).kind != "prose" or start < draft.line.body or _IN_LINK.search(before):

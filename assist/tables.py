@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -118,13 +119,13 @@ def _sort(table: TableText, *, descending: bool = False) -> None:
 
 
 def _sort_key(cell: str) -> tuple[bool, float, list[str]]:
-    """Puts numbers first, by value. In the rest, case is ignored and `a9` comes before `a10`."""
+    """Puts numbers first, by value. In the rest, `é` goes with `E`, and `a9` before `a10`."""
     value, rest = 0.0, cell.lstrip("*_`[")
     if number := _LEADING_NUMBER.match(rest):
         exponent = _EXPONENT.findall(rest[number.end() :])[0]
-        sign = "-" if set(number[1]) & set("-−") else ""
+        sign = "-" if set(number[1]) & set("-−–") else ""
         value, rest = float(sign + number[2].replace(",", "") + exponent), rest[number.end() :]
-    words = re.split(r"(\d+)", rest.casefold())
+    words = re.split(r"(\d+)", unicodedata.normalize("NFD", rest.casefold()))
     return not number, value, [word.zfill(20) if word.isdigit() else word for word in words]
 
 

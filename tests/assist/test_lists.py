@@ -219,6 +219,9 @@ def test_past_an_items_start_tab_is_the_completers():
         ("¦this‸", "", "two http://a.b", "two http://a.b‸"),
         ("¦http://old‸", "", "http://a.b", "http://a.b‸"),
         ("[a](¦old‸)", "", "http://a.b", "[a](http://a.b‸)"),
+        ("¦a `b‸ c`", "", "http://a.b", "http://a.b‸ c`"),
+        ("a|b\n-|-\n¦c|d‸", "", "http://a.b", "a|b\n-|-\nhttp://a.b‸"),
+        ("¦a `b`‸", "", "http://a.b", "[a `b`](http://a.b)‸"),
         ("`get ¦it‸`", "", "http://a.b", "`get http://a.b‸`"),
     ],
 )
