@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -86,8 +85,7 @@ ROLES = {
 }
 
 
-@dataclass(frozen=True)
-class Theme:
+class Theme(NamedTuple):
     """`depth` is in bits: 1 (no colour), 4, 8 or 24."""
 
     background: Background | None = None

@@ -7,14 +7,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from richinput.text.patterns import lazy_pattern
+
 # A longer line is shown as source, with its chunk.
 MAX_LINE_LENGTH = 16384
 # So is a chunk, or a paragraph, with more than this many characters that could open a span.
 MAX_CHUNK_OPENERS = 3000
 MAX_PARAGRAPH_OPENERS = 1000
-_OPENER = re.compile(r"[*`$\[<~&]|==|\\\(|(?<!\w)_")
+_OPENER = lazy_pattern(r"[*`$\[<~&]|==|\\\(|(?<!\w)_")
 # The parser leaves a callout's type as the start of a paragraph's text.
-ALERT = re.compile(r"\[!([^\W\d_][\w -]{0,40})(?:\|[^][]*)?\](?![(\[:])(?:[-+](?![\w.]))?[ \t]*")
+ALERT = lazy_pattern(r"\[!([^\W\d_][\w -]{0,40})(?:\|[^][]*)?\](?![(\[:])(?:[-+](?![\w.]))?[ \t]*")
 _FAMILIES = {
     "tip": "tip hint success check done",
     "important": "important example",

@@ -172,7 +172,7 @@ class Capabilities:
         """Takes a cell's size in pixels, unless it is absurd or a better source has given one."""
         if source < self.cell_size_source or not (0 < width < 1000 and 0 < height < 1000):
             return self
-        metrics = replace(self.metrics, cell_width=width, cell_height=height)
+        metrics = self.metrics._replace(cell_width=width, cell_height=height)
         return replace(self, metrics=metrics, cell_size_source=source)
 
     def with_screen(self, alternate: bool) -> Capabilities:
@@ -196,7 +196,7 @@ class Capabilities:
         return replace(self, name=name)._measuring(_width_rule(name))
 
     def _measuring(self, rule: WidthRule) -> Capabilities:
-        return replace(self, metrics=replace(self.metrics, width_rule=rule))
+        return replace(self, metrics=self.metrics._replace(width_rule=rule))
 
 
 def _width_rule(name: str) -> WidthRule:

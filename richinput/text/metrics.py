@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 from unicodedata import category
 
 from richinput.text.patterns import lazy_pattern
@@ -49,8 +48,7 @@ _TMUX_CELLS = {
 }
 
 
-@dataclass(frozen=True)
-class Metrics:
+class Metrics(NamedTuple):
     """A terminal's rule for the widths of clusters, and the size of its cells in pixels.
 
     These can be learned after the first frame, so they are part of every layout cache key.

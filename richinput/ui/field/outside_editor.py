@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 from prompt_toolkit.application import get_app, run_in_terminal
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
@@ -18,6 +16,7 @@ def use_outside_editor(buffer: Buffer) -> None:
 
     def edit(text: str) -> str | None:
         # Loading these would delay every prompt's first frame.
+        from pathlib import Path
         from tempfile import TemporaryDirectory
 
         from richinput.files.encoding import utf_8_bytes
