@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -85,7 +86,8 @@ ROLES = {
 }
 
 
-class Theme(NamedTuple):
+@dataclass(frozen=True)
+class Theme:
     """`depth` is in bits: 1 (no colour), 4, 8 or 24."""
 
     background: Background | None = None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from richinput.config.options import Config
 from richinput.lines.model import Span, Spans
@@ -58,7 +59,7 @@ class ThinkingBox:
         """The text has to suit the box's colour, whatever the terminal's own is."""
         usual = "#eeeeee" if self._theme.background == "light" else "#262626"
         color = self._config.thinking_background or usual
-        self._theme = self._theme._replace(background="light" if is_light(color) else "dark")
+        self._theme = replace(self._theme, background="light" if is_light(color) else "dark")
         self._ground, self._ink = color, "#1c1c1c" if is_light(color) else "#dadada"
 
     def _on_background(self, span: Span) -> Span:
