@@ -40,10 +40,15 @@ def with_suggestion(spans: Spans, start: int, scene: Scene) -> Spans:
         return spans
     length = len(text_of(spans))
     end = min(length, split + len(closers))
-    typed, closing, rest = cut(spans, [(0, split), (split, end), (end, length)])
-    inside, _, after = focus.suggestion.partition(closers)
+    places = [(index, index + 1) for index in range(split, end)]
+    typed, *closing, rest = cut(spans, [(0, split), *places, (end, length)])
+    shown: list[Span] = []
+    suggestion = focus.suggestion
+    for closer in closing:  # Each stands for the next of its kind, or else goes last.
+        inside, _, suggestion = suggestion.partition(text_of(closer))
+        shown += Span(inside, _ROLE), *closer
+    shown += Span(suggestion, _ROLE), *rest
     # The cursor stays at the start of the suggestion, and the closers do not draw it past that.
-    shown = Span(inside, _ROLE), *closing, Span(after, _ROLE), *rest
     return (*typed, Span("", "", caret, True), *(Span(span.text, span.role) for span in shown))
 
 

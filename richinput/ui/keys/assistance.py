@@ -11,7 +11,7 @@ from prompt_toolkit.completion import (
     DynamicCompleter,
 )
 from prompt_toolkit.document import Document
-from prompt_toolkit.filters import vi_insert_mode, vi_mode
+from prompt_toolkit.filters import shift_selection_mode, vi_insert_mode, vi_mode
 
 from assist import Context, EditPlan
 from richinput.editor.folds import fold_paste
@@ -182,8 +182,10 @@ def paste(field: Field, data: str) -> None:
         apply(field, plan)
         start, end = plan.start, plan.cursor
     else:
-        if buffer.selection_state:
+        # As in Emacs, a region that was started with the mark is not replaced.
+        if shift_selection_mode():
             buffer.cut_selection()
+        start = buffer.cursor_position
         buffer.insert_text(text)
         end = start + len(text) if buffer.text.startswith(text, start) else start
     fold_paste(field.sync(), start, end, Options(field.config))

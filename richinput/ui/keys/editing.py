@@ -30,7 +30,7 @@ from richinput.ui.toolkit.key_processor import pending_keys
 # These accept the text. In a buffer with no accept handler, that would erase it for good.
 STOCK_ACCEPT_KEYS = ("c-o", "escape #")
 _EDITING = INSERTING | (emacs_mode & has_selection & ~is_read_only)
-# Where Enter and a paste go in at the caret, or in place of the selection.
+# Where Enter goes in at the caret, or in place of the selection.
 _REPLACING = INSERTING | (_EDITING & shift_selection_mode)
 
 
@@ -83,7 +83,7 @@ def add_editing_keys(table: KeyTable, field: Field) -> None:
     # In a host's prompt, Ctrl+R still searches when there is nothing to redo.
     redoes = Condition(lambda: field.host_kind in HostKind.OWN or can_redo(buffer))
     table.add("c-r", lambda _: buffer.redo(), redoes, mode=commanding)
-    table.add(Keys.BracketedPaste, lambda event: paste(field, event.data), _REPLACING, saves=True)
+    table.add(Keys.BracketedPaste, lambda event: paste(field, event.data), _EDITING, saves=True)
 
 
 class _Planned:

@@ -64,6 +64,12 @@ def test_a_key_acts_and_one_undo_takes_it_back(host, before, lead_in, keys, expe
         assert marked(driver.send(UNDO).screen()) == was
 
 
+def test_a_region_that_was_marked_is_linked_but_never_replaced():
+    marking = Key("c-space"), Key("left", 2)
+    assert after("a bc‸", *marking, Paste("http://d.e")) == "a [bc](http://d.e)‸"
+    assert after("a bc‸", *marking, Paste("d")) == "a d‸bc"
+
+
 def test_a_selection_outlasts_nesting():
     steps = [Key("s-up"), "\t", Key("s-tab"), "\t", "x"]
     assert after("- a\n- b\n- c‸", *steps) == "- a\n  - bx‸"
@@ -180,6 +186,12 @@ def test_a_suggestion_shows_inside_a_pair(host):
         assert (screen.source, screen.text.strip()) == ("run `py`", "run `pytest` now")
         assert screen.cursor[0] == len("run `py")
         assert marked(driver.send(Key("right")).screen()) == "run `pytest` now‸"
+
+
+def test_each_closer_takes_its_own_place_in_a_suggestion():
+    history = InMemoryHistory(["[f(x) + 1] ok"])
+    screen = drive(["[f("], history=history, auto_suggest=AutoSuggestFromHistory())
+    assert (screen.source, screen.text.strip()) == ("[f()]", "[f(x) + 1] ok")
 
 
 @pytest.mark.parametrize("reveal", ["span", "block"])
