@@ -24,6 +24,8 @@ class _Cell(NamedTuple):
     # The source of its text, and of that with its padding if the cell is open.
     text: Range | None = None
     padded: Range | None = None
+    # Whether the caret is at the end of its padding, and no bar follows for the cursor to stand on.
+    ends_at_caret: bool = False
 
 
 class _GridRow(NamedTuple):
@@ -104,7 +106,8 @@ def _reveal_in(
             )
             typed = Slice(text.start, line.text[cell.offset : text.end - line.offset])
             spans = rendered_cell(typed, options._replace(revealed=EVERYTHING), is_header, metrics)
-            row.cells[index] = _Cell(spans, text, padded)
+            ends_at_caret = right < 0 and options.reveals(line.end, line.end + 1)
+            row.cells[index] = _Cell(spans, text, padded, ends_at_caret)
         else:
             row.cells[index] = row.cells[index]._replace(text=text)
     for index, bar in enumerate(bars):
@@ -143,7 +146,8 @@ def _draw_cell(
         if cell.text and cell.padded and row is rows[0]:
             before = _padding(Range(cell.padded.start, cell.text.start), left, options, at_end=True)
         if cell.text and cell.padded and row is rows[-1]:
-            after = _padding(Range(cell.text.end, cell.padded.end), right, options, at_end=False)
+            blanks = Range(cell.text.end, cell.padded.end)
+            after = _padding(blanks, right, options, at_end=cell.ends_at_caret)
         left, right = left - width_of(before, metrics), right - width_of(after, metrics)
         rest = _filler(cell, right) if row is rows[-1] else blank(right)
         drawn.append((*blank(left), *before, *row.spans, *after, *rest))
@@ -151,8 +155,9 @@ def _draw_cell(
 
 
 def _filler(cell: _Cell, width: int) -> Spans:
-    """Blanks that lead back to the end of the cell's text."""
-    return (Span(" " * width, "", cell.text.end if cell.text else NO_SOURCE),)
+    """Blanks that lead back to the end of the cell's text, or to a caret that is past that."""
+    source = cell.padded if cell.ends_at_caret else cell.text
+    return (Span(" " * width, "", source.end if source else NO_SOURCE),)
 
 
 def _padding(blanks: Range, room: int, options: Options, *, at_end: bool) -> Spans:

@@ -54,6 +54,16 @@ def test_the_cursor_is_on_the_carets_character_and_its_cell_leads_back(random):
             check_cursor(projection.with_caret(caret), caret)
 
 
+@pytest.mark.parametrize("blanks", range(5))
+@pytest.mark.parametrize("row", ["c", "c|d", "|c|wider"])
+def test_blanks_after_a_row_with_no_last_bar_keep_the_grid_and_the_cursor(row, blanks):
+    typed = f"a|bbb\n-|-\n{row}{' ' * blanks}"
+    projection = projected(typed + "\n\n", 40).with_caret(len(typed))
+    assert projection.piece_at(len(typed)).kind == "rendered"
+    place, column = projection.place_of(len(typed))
+    assert position_in(projection, place, column) == len(typed)
+
+
 @given(markdown_soup.randoms)
 def test_down_and_up_cross_any_draft(random):
     text = document(random)
