@@ -14,7 +14,7 @@ from richinput.text.changes import Change
 from richinput.text.metrics import Metrics
 from richinput.ui.field.state import Addon, Field
 from richinput.ui.paint.hints import spoken
-from richinput.ui.toolkit.key_processor import has_queued_keys
+from richinput.ui.toolkit.key_processor import queued_keys
 from richinput.ui.tty.link import TerminalLink
 
 # Each entry is an action of `Config.keys`, or a key that cannot be rebound.
@@ -72,7 +72,7 @@ class KeyHelp(Addon):
         self._is_open = False
         self.key_bindings = KeyBindings()
         closes = Condition(lambda: self._is_open and not vi_mode())
-        is_alone = Condition(lambda: not has_queued_keys())  # Otherwise it may stand for Alt.
+        is_alone = Condition(lambda: not queued_keys())  # Otherwise it may stand for Alt.
         self.key_bindings.add("escape", filter=closes, eager=is_alone)(lambda _: self.close())
 
     def offers(self, action: str) -> bool:

@@ -14,7 +14,7 @@ from richinput.text.changes import Change
 from richinput.text.metrics import Metrics
 from richinput.ui.field.state import Addon, Field
 from richinput.ui.keys.assistance import plan_for, press
-from richinput.ui.toolkit.key_processor import has_queued_keys, pending_keys
+from richinput.ui.toolkit.key_processor import pending_keys, queued_keys
 from richinput.ui.tty.link import TerminalLink
 
 # These leave the menu open, so that they can be repeated.
@@ -87,6 +87,6 @@ class TableMenu(Addon):
         if action := _MOVES.get(name) or _CHOICES.get(name):
             press(self._field, action)
         # Alt with a key arrives as Escape and then the key, which must not reach the host alone.
-        self._is_open = name in _MOVES or (name == "escape" and has_queued_keys())
+        self._is_open = name in _MOVES or (name == "escape" and bool(queued_keys()))
         if pressed.key in _PASSED_ON:
             event.key_processor.feed(pressed, first=True)

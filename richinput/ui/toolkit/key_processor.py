@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import islice
 from typing import Any
 
 from prompt_toolkit.application import Application, get_app, get_app_or_none
 from prompt_toolkit.key_binding import KeyPress, KeyPressEvent
+from prompt_toolkit.keys import Keys
 
 
 def watch_keys(
@@ -33,9 +35,12 @@ def pending_keys() -> list[KeyPress]:
     return app.key_processor.key_buffer if app else []
 
 
-def has_queued_keys() -> bool:
-    """Says whether more keys were read with the one being handled, as after Alt's Escape."""
-    return bool(get_app().key_processor.input_queue)
+def queued_keys() -> list[KeyPress]:
+    """Gives the first few keys that were read with the one being handled, as after Alt's Escape."""
+    queue = islice(get_app().key_processor.input_queue, 4)
+    return [
+        press for press in queue if isinstance(press, KeyPress) and press.key != Keys.CPRResponse
+    ]
 
 
 def pending_count() -> int:

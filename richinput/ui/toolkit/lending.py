@@ -3,16 +3,44 @@
 from __future__ import annotations
 
 from asyncio import Task
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.buffer import Buffer, EditReadOnlyBuffer
 
 
+def is_lent(app: Application[Any]) -> bool:
+    """Whether the application has stepped aside, as it does for `run_in_terminal`."""
+    return app._running_in_terminal
+
+
+@contextmanager
+def lent(app: Application[Any]) -> Iterator[None]:
+    """Does what `in_terminal` does, for code on the application's loop that cannot await.
+
+    The caller first has to read any cursor report that is on its way, or it would be echoed.
+    """
+    assert app.loop is not None
+    app._running_in_terminal_f = returned = app.loop.create_future()
+    app.renderer.erase()
+    app._running_in_terminal = True
+    try:
+        with app.input.detach(), app.input.cooked_mode():
+            yield
+    finally:
+        app._running_in_terminal = False
+        returned.set_result(None)
+        if app.is_running:
+            app.renderer.reset()
+            app._request_absolute_cursor_position()
+            app.invalidate()
+
+
 def holds_terminal(app: Application[Any]) -> bool:
     """Says whether `app` is running, and has not lent the terminal out with `in_terminal`."""
-    return app.is_running and not app.is_done and not app._running_in_terminal
+    return app.is_running and not app.is_done and not is_lent(app)
 
 
 def call_from_signal(app: Application[Any], action: Callable[[], object]) -> None:

@@ -1,4 +1,4 @@
-"""Reaches the private steps by which an application erases, redraws and lends out its terminal."""
+"""Reaches the private steps by which an application erases and redraws itself."""
 
 from __future__ import annotations
 
@@ -49,39 +49,13 @@ def intercepted(
 
 
 def is_intercepted(app: Application[Any]) -> bool:
+    """Says whether `app` is inside `intercepted`, whose caller then deals with its resizes."""
     return "_on_resize" in vars(app)
 
 
 def redraw_now(app: Application[Any]) -> None:
     """Draws a frame without waiting for the event loop. Call it on that loop."""
     app._redraw()
-
-
-def is_lent(app: Application[Any]) -> bool:
-    """Whether the application has stepped aside, as it does for `run_in_terminal`."""
-    return app._running_in_terminal
-
-
-@contextmanager
-def lent(app: Application[Any]) -> Iterator[None]:
-    """Does what `in_terminal` does, for code on the application's loop that cannot await.
-
-    The caller first has to read any cursor report that is on its way, or it would be echoed.
-    """
-    assert app.loop is not None
-    app._running_in_terminal_f = returned = app.loop.create_future()
-    app.renderer.erase()
-    app._running_in_terminal = True
-    try:
-        with app.input.detach(), app.input.cooked_mode():
-            yield
-    finally:
-        app._running_in_terminal = False
-        returned.set_result(None)
-        if app.is_running:
-            app.renderer.reset()
-            app._request_absolute_cursor_position()
-            app.invalidate()
 
 
 @contextmanager

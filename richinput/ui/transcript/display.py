@@ -17,7 +17,8 @@ from richinput.terminal.device import terminal_fd
 from richinput.transcript.context import Status
 from richinput.transcript.conversation import FRAME_SECONDS, Conversation
 from richinput.transcript.running import Running
-from richinput.ui.toolkit.redrawing import intercepted, is_lent, redraw_now
+from richinput.ui.toolkit.lending import is_lent
+from richinput.ui.toolkit.redrawing import intercepted, redraw_now
 from richinput.ui.transcript.app_outlet import AppOutlet
 from richinput.ui.transcript.clock import Alarm
 from richinput.ui.transcript.live_area import LiveArea

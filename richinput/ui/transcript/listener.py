@@ -14,8 +14,7 @@ from prompt_toolkit.keys import Keys
 from richinput.transcript.conversation import Conversation
 from richinput.transcript.running import Running
 from richinput.ui.toolkit.input import deliver_keys
-from richinput.ui.toolkit.key_processor import pending_keys, watch_keys
-from richinput.ui.toolkit.queued_keys import queued_keys
+from richinput.ui.toolkit.key_processor import pending_keys, queued_keys, watch_keys
 from richinput.ui.transcript.clock import Alarm
 from richinput.ui.transcript.display import Display
 from richinput.ui.transcript.tty_modes import Mode

@@ -102,7 +102,7 @@ def _blocked_app() -> Application[Any] | None:
     """Gives an application that would wait for the caller, who has its loop or its terminal."""
     if not (app := running_app()):
         return None
-    from richinput.ui.toolkit.redrawing import is_lent
+    from richinput.ui.toolkit.lending import is_lent
     from richinput.ui.transcript.waiting import is_on
 
     return app if is_on(app.loop) or is_lent(app) else None

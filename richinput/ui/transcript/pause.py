@@ -10,7 +10,7 @@ from typing import Any
 from prompt_toolkit.application import Application
 
 from richinput.transcript.conversation import Conversation
-from richinput.ui.toolkit.redrawing import is_lent, lent
+from richinput.ui.toolkit.lending import is_lent, lent
 from richinput.ui.transcript.display import Display
 from richinput.ui.transcript.waiting import Waits, is_on, wait, wait_async
 from richinput.ui.tty.link import TerminalLink

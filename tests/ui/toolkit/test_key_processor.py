@@ -88,9 +88,9 @@ def test_the_macro_recorder_gathers_vi_keys_and_keeps_the_last_macro():
         assert state.macro is macro and not state.is_recording
 
 
-def test_the_rest_of_a_read_waits_in_the_queue():
+def test_the_rest_of_a_read_waits_in_the_queue_and_a_cursor_report_is_no_key():
     seen, keys = [], KeyBindings()
-    keys.add("escape", eager=True)(lambda _: seen.append(key_processor.has_queued_keys()))
+    keys.add("escape", eager=True)(lambda _: seen.append(key_processor.queued_keys()))
     with Driver(host=PromptSession, key_bindings=keys) as driver:
-        driver.send(Raw("\x1bb"), Raw("\x1b"), Wait(2))
-    assert seen == [True, False]
+        driver.send(Raw("\x1bb"), Raw("\x1b"), Wait(2), Raw("\x1b\x1b[1;1Rb"))
+    assert [[press.key for press in queue] for queue in seen] == [["b"], [], ["b"]]

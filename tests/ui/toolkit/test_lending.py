@@ -1,11 +1,19 @@
 import asyncio
 
+from prompt_toolkit import PromptSession
 from prompt_toolkit.application import Application, get_app, in_terminal
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
-from richinput.ui.toolkit.lending import call_from_signal, holds_terminal, run_text_editor
+from richinput.testing import Driver
+from richinput.ui.toolkit.lending import (
+    call_from_signal,
+    holds_terminal,
+    is_lent,
+    lent,
+    run_text_editor,
+)
 
 
 def test_an_application_holds_the_terminal_until_it_lends_it():
@@ -28,3 +36,13 @@ def test_the_users_editor_is_run_on_the_file(tmp_path, monkeypatch):
     assert run_text_editor(Buffer(), str(tmp_path / "a")) and (tmp_path / "a").exists()
     monkeypatch.setenv("VISUAL", "false")
     assert not run_text_editor(Buffer(), str(tmp_path / "a"))
+
+
+def test_a_lent_prompt_is_erased_reads_nothing_and_comes_back():
+    with Driver(host=PromptSession, message="> ", default="a") as driver:
+        loan = lent(driver.app)
+        driver.call(loan.__enter__)
+        screen = driver.send("b").screen()
+        assert (is_lent(driver.app), screen.text, screen.source) == (True, "", "a")
+        driver.call(loan.__exit__, None, None, None)
+        assert (is_lent(driver.app), driver.screen().rows) == (False, ["> ab"])
