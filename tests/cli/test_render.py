@@ -84,6 +84,13 @@ def test_a_closed_pipe_is_quiet(spawn):
     assert (process.communicate()[1], process.returncode) == (b"", 0)
 
 
+def test_a_document_that_is_typed_is_echoed_and_then_rendered(on_pty):
+    with on_pty("render", "-") as terminal:
+        terminal.send("**one**\r\r").wait_for("**one**")
+        terminal.send("$x^2$\r").wait_for("$x^2$").send("\x04")
+        assert (terminal.wait(), terminal.rows) == (0, ["**one**", "", "$x^2$", "one", "", "x²"])
+
+
 def test_on_a_terminal_it_has_colour_unless_refused(on_pty):
     Path("a.md").write_text("# Title\n")
     with on_pty("render", "a.md") as terminal:
