@@ -20,36 +20,35 @@ from prompt_toolkit.document import Document
 
 import richinput
 
-COMMANDS = {"/clear": "forget the conversation", "/quit": "leave"}
+COMMANDS = WordCompleter(["/quit"], meta_dict={"/quit": "leave"}, WORD=True)
 ARGUMENTS = {"type": "object", "properties": {"command": {"type": "string"}}}
-SHELL = {"name": "shell", "description": "Run a shell command.", "parameters": ARGUMENTS}
-TOOLS = [{"type": "function", "function": SHELL}]
+TOOLS = [{"type": "function", "function": {"name": "shell", "parameters": ARGUMENTS}}]
 
 
 class Completions(Completer):
     def get_completions(self, document, event):
-        word = document.get_word_before_cursor(WORD=True)
-        if word.startswith("@"):
-            yield from PathCompleter().get_completions(Document(word[1:]), event)
-        elif word.startswith("/") and word == document.text:
-            commands = WordCompleter(list(COMMANDS), meta_dict=COMMANDS, WORD=True)
-            yield from commands.get_completions(document, event)
+        if (word := document.get_word_before_cursor(WORD=True)).startswith("@"):
+            return PathCompleter().get_completions(Document(word[1:]), event)
+        is_command = word.startswith("/") and word == document.text
+        return COMMANDS.get_completions(document, event) if is_command else ()
 
 
 def fetch(url, body, reply):
-    """Streams one message into `reply`, and returns the tool calls that it makes."""
-    key, calls = os.environ.get("OPENAI_API_KEY", "none"), {}
+    """Streams one message into `reply`, and returns it with the tool calls that it makes."""
+    key, calls, start = os.environ.get("OPENAI_API_KEY", "none"), {}, len(reply.source)
     headers = {"Content-Type": "application/json", "Authorization": f"Bearer {key}"}
     with urlopen(Request(url, json.dumps(body).encode(), headers), timeout=120) as response:
         while not reply.ended and (line := response.readline()):
-            if line.startswith((b"data: {", b"data:{")):
-                reply.feed(event := json.loads(line[5:]))
-                for choice in event.get("choices", []):
-                    for part in choice["delta"].get("tool_calls") or []:
-                        call = calls.setdefault(part.get("index"), {"id": part.get("id")})
-                        function = call.setdefault("function", {"name": "shell", "arguments": ""})
-                        function["arguments"] += part["function"].get("arguments") or ""
-    return [call | {"type": "function"} for call in calls.values()]
+            if not line.startswith((b"data: {", b"data:{")):
+                continue
+            reply.feed(event := json.loads(line[5:]))
+            for choice in event.get("choices", []):
+                for part in choice["delta"].get("tool_calls") or []:
+                    new = {"type": "function", "function": {"name": "shell", "arguments": ""}}
+                    call = calls.setdefault(part.get("index"), new | {"id": part.get("id")})
+                    call["function"]["arguments"] += part["function"].get("arguments") or ""
+    message = {"role": "assistant", "content": reply.source[start:].strip()}
+    return message | {"tool_calls": list(calls.values())} if calls else message
 
 
 async def run_shell(transcript, command):
@@ -71,47 +70,22 @@ async def run_shell(transcript, command):
         return output.decode(errors="replace")
 
 
-async def respond(transcript, url, body):
+async def work(transcript, inbox, url, body, history):
     """One reply spans all the messages and tools of a turn, so that Escape ends them all."""
-    with suppress(Exception):  # The transcript has shown it.
-        async with transcript.reply() as reply:
-            while not reply.ended:
-                start, results = len(reply.source), []
-                calls = await asyncio.to_thread(fetch, url, body, reply)
-                message = {"role": "assistant", "content": reply.source[start:].strip()}
-                for call in calls:
+    while text := await inbox.get():
+        transcript.user(text)
+        with suppress(Exception), transcript.reply() as reply:  # The reply shows any error.
+            for path in filter(os.path.isfile, re.findall(r"(?<!\S)@(\S+)", text)):
+                text += f"\n\n<file>{path}\n{Path(path).read_text('utf-8', 'replace')}</file>"
+            body["messages"].append({"role": "user", "content": text})
+            while not reply.ended and body["messages"][-1]["role"] != "assistant":
+                message, results = await asyncio.to_thread(fetch, url, body, reply), []
+                for call in message.get("tool_calls", []):
                     command = json.loads(call["function"]["arguments"])["command"]
                     output = await run_shell(transcript, command)
                     results.append({"role": "tool", "tool_call_id": call["id"], "content": output})
-                message |= {"tool_calls": calls} if calls else {}
                 body["messages"] += [message, *results]
-                if not calls:
-                    break
-
-
-def with_files(text):
-    files = [path for path in map(Path, re.findall(r"(?<!\S)@(\S+)", text)) if path.is_file()]
-    return text + "".join(f"\n\n<file>{p}\n{p.read_text('utf-8', 'replace')}</file>" for p in files)
-
-
-async def work(transcript, inbox, url, body, history):
-    messages = body["messages"]
-    for message in messages:
-        if message["role"] == "user":
-            transcript.user(message["content"].partition("\n\n<file>")[0])
-        elif message["role"] == "tool":
-            transcript.tool("shell", message["content"])
-        else:
-            transcript.answer(message["content"])
-    while text := await inbox.get():
-        if text == "/clear":
-            messages.clear()
-            transcript.print("The conversation is forgotten.")
-        else:
-            transcript.user(text)
-            messages.append({"role": "user", "content": with_files(text)})
-            await respond(transcript, url, body)
-        history.write_text(json.dumps(messages), "utf-8")
+                history.write_text(json.dumps(body["messages"]), "utf-8")
 
 
 async def main(base_url, model, history=os.devnull):
@@ -120,6 +94,13 @@ async def main(base_url, model, history=os.devnull):
     body = {"model": model, "messages": messages, "tools": TOOLS, "stream": True}
     session = richinput.MarkdownSession("> ", completer=Completions(), reserve_space_for_menu=4)
     async with richinput.Transcript(session, interrupt="escape") as transcript:
+        for message in messages:
+            if message["role"] == "user":
+                transcript.user(message["content"].partition("\n\n<file>")[0])
+            elif message["role"] == "tool":
+                transcript.tool("shell", message["content"])
+            else:
+                transcript.answer(message["content"])
         working = asyncio.create_task(work(transcript, inbox, url, body, history))
         with suppress(EOFError, KeyboardInterrupt):  # The input stays live while the agent works.
             while (text := (await session.prompt_async()).strip()) != "/quit":

@@ -88,7 +88,10 @@ def test_the_agent_completes_asks_runs_is_interrupted_and_resumes(server, tmp_pa
         assert "? Run this command?\n  └ yes\n  │ 42\n  └ Failed: exit code 3" in terminal.text
         submit("run echo $((2 + 3)); sleep 60").wait_for("› y yes").send("y").wait_for("│ 5")
         terminal.send("draft", Key("escape")).wait_for("■ Cancelled").wait_for("> draft")
-        terminal.send(Key("c-u"), "/q").wait_for("leave").send("\t").wait_for("> /quit")
+        terminal.send(Key("c-u"))
+        submit("@" + "n" * 300)  # No file can have so long a name.
+        terminal.wait_for(lambda: terminal.text.count("It is x².") == 3)
+        terminal.send("/q").wait_for("leave").send("\t").wait_for("> /quit")
         assert terminal.send("\r").wait() == 0
     messages = server.requests[2][2]["messages"]
     assert "a secret" in messages[0]["content"]
