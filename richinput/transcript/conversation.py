@@ -48,6 +48,7 @@ Page = list[Thinking] | LongOutput
 @dataclass
 class _Open:
     entry: Entry
+    number: int
     writer: BlockWriter
     needs_gap: bool
 
@@ -71,7 +72,8 @@ class Conversation:
         self.is_blank = True  # Nothing has been drawn yet.
         self._open: list[_Open] = []
         self._numbers = count(1)
-        self._ends_in_gap = False
+        self._last_shown = 0  # The number of the lowest entry that has shown a line.
+        self._ends_in_gap = False  # Whether that entry's last line is blank.
         self._ends_in_print = False
         self._stdout = ProgramOutput()
         self._printing: PrintedText | None = None
@@ -79,7 +81,8 @@ class Conversation:
     def add(self, entry: Entry, *, joins: bool = False) -> None:
         """Queues an entry. A blank line parts it from the one before, unless it `joins` that."""
         self.finish_printing()
-        self._open.append(_Open(entry, BlockWriter(next(self._numbers)), needs_gap=not joins))
+        number = next(self._numbers)
+        self._open.append(_Open(entry, number, BlockWriter(number), needs_gap=not joins))
         self.last_entry, self._ends_in_print = entry, False
         if not joins:
             self.last_tool = None
@@ -148,9 +151,11 @@ class Conversation:
             settled, tail, done = item.entry.draw(
                 context.without_pictures() if still_open else context
             )
-            if item.needs_gap and not (self.is_blank or self._ends_in_gap):
+            # An entry that is still open may not end as it does now.
+            if item.needs_gap and (still_open or not (self.is_blank or self._ends_in_gap)):
                 settled = [Line(()), *settled]
-            if lines := tail or settled:
+            if (lines := tail or settled) and item.number >= self._last_shown:
+                self._last_shown = item.number
                 self._ends_in_gap = length(lines[-1]) == 0
             item.needs_gap = self.is_blank = False
             operations += item.writer.show(settled, tail, done)

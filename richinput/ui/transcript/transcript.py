@@ -65,7 +65,7 @@ class Transcript:
         self._undo = ExitStack()
 
     def user(self, text: str) -> None:
-        """Show a user's message. During a reply it waits below that reply."""
+        """Show a user's message. It waits below whatever a reply is still writing."""
         conversation, _, display, _ = self._entered()
         with conversation.lock:
             conversation.add(UserMessage(conversation.config, _checked(text, "a message")))

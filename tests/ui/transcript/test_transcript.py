@@ -231,6 +231,19 @@ def test_chunks_that_come_together_share_a_frame_and_idling_draws_none():
         assert chat.send(Wait(60)).app.render_counter == before + 1
 
 
+@pytest.mark.parametrize("thinks", [True, False])
+def test_a_message_sent_during_a_reply_has_a_gap_on_both_sides(thinks):
+    with Chat() as chat:
+        chat.begin()
+        add = chat.think if thinks else chat.say
+        add("One.\n\n").send("hi\r")
+        add("Two.\n\n" if thinks else "Two.").send(Wait(1))
+        chat.call(chat.transcript.print, "After")
+        place = chat.end().rows.index("▌ hi")
+        assert chat.rows[place - 1 : place + 3] == ["", "▌ hi", "", "After"]
+        assert chat.rows[place - 2]
+
+
 def test_a_thread_can_feed_a_reply():
     with Chat() as chat:
         threading.Thread(target=chat.begin().reply.text, args=["From afar"]).start()
