@@ -2,6 +2,7 @@ import os
 import re
 import subprocess
 from pathlib import Path
+from select import select
 
 import pytest
 
@@ -86,8 +87,9 @@ def test_a_closed_pipe_is_quiet(spawn):
 
 def test_a_document_that_is_typed_is_echoed_and_then_rendered(on_pty):
     with on_pty("render", "-") as terminal:
-        terminal.send("**one**\r\r").wait_for("**one**")
-        terminal.send("$x^2$\r").wait_for("$x^2$").send("\x04")
+        for line in ("**one**", "", "$x^2$"):  # Each is typed once the one before has been read.
+            terminal.send(line + "\r").wait_for(lambda: not select([terminal.slave], [], [], 0)[0])
+        terminal.send("\x04")
         assert (terminal.wait(), terminal.rows) == (0, ["**one**", "", "$x^2$", "one", "", "x²"])
 
 
