@@ -85,12 +85,17 @@ def test_a_closed_pipe_is_quiet(spawn):
     assert (process.communicate()[1], process.returncode) == (b"", 0)
 
 
-def test_a_document_that_is_typed_is_echoed_and_then_rendered(on_pty):
-    with on_pty("render", "-") as terminal:
-        for line in ("**one**", "", "$x^2$"):  # Each is typed once the one before has been read.
-            terminal.send(line + "\r").wait_for(lambda: not select([terminal.slave], [], [], 0)[0])
-        terminal.send("\x04")
-        assert (terminal.wait(), terminal.rows) == (0, ["**one**", "", "$x^2$", "one", "", "x²"])
+def test_a_typed_document_is_read_to_its_end_before_streaming_turns_the_echo_off(run, monkeypatch):
+    def stream(chunks, **options):
+        unread.extend(select([slave], [], [], 0)[0])
+        return richinput.stream(chunks, **options)
+
+    (master, slave), unread = os.openpty(), []
+    with open(master, "wb", buffering=0) as keyboard, open(slave, encoding="utf-8") as terminal:
+        keyboard.write(b"**one**\r\r$x^2$\r\x04")
+        monkeypatch.setattr("sys.stdin", terminal)
+        monkeypatch.setattr("richinput.cli.render.stream", stream)
+        assert (run("render", "-"), unread) == ((0, "one\n\nx²\n", ""), [])
 
 
 def test_on_a_terminal_it_has_colour_unless_refused(on_pty):
