@@ -21,17 +21,19 @@ _TEX_COMMAND = re.compile(r"\\[A-Za-z]{2}|[\^_]\{")
 _PLAIN_FORMULA = re.compile(r"[A-Za-z]|(?=.*[A-Za-z])(?=.*[=<>+(])(?!.*[A-Za-z]{3}).*")
 # A word with no operator before it, or one that stands alone between blanks.
 _LOOSE_WORD = re.compile(r"[^-+=/<>(\s]\s+[a-z]{2,}\b(?![(_^])|^\s+[a-z]{2,}\s+$")
-# A formula does not stop at an operator, though it may at a relation or a sign, as in $x =$.
-_UNFINISHED = re.compile(r"""(?:.[/:@;]|[^\s]=|\w\w[_.|-]|[\^_])$""")
+# A formula does not stop at an operator.
+_UNFINISHED = re.compile(r"(?:.[/@;]|[\^_])$")
+# It may stop at a relation or a sign, as in $x=$ and $|AB|$, unless a variable follows: $a=$b.
+_JOINS_VARIABLES = re.compile(r"(?:.:|\S=|\w\w[.|-]|^\{\w\})$")
+_ENDS_WORD = re.compile(r"[*.,;:)]*(?:[^!-~]|$)")
 # What lies between two shell variables that touch, as in $(CC)$(X), ${a}$b and $@$#.
 _VARIABLE = re.compile(
-    r"[A-Z][A-Z0-9_]+\\\w+[;\\]|\([A-Za-z_]{2,}(?: [^+=]*)?\)\W?|[@#?]|\{\w\}"
-    r"|\{\w{2,}[}:#%][^\\^]*"
+    r"[A-Z][A-Z0-9_]+\\\w+[;\\]|\([A-Za-z_]{2,}(?: [^+=]*)?\)\W?|[@#?]\W?|\{\w{2,}[}:#%][^\\^]*"
 )
 # What a regular expression or a command has, and TeX does not: \(.*\), \( -name a \), "$a" "$b".
 _NOT_TEX = re.compile(
     r"""\.\*|\]\*$|\[\^|\[[^]]*(?:0-9|a-z|A-Z)|^\.\.?$|^\s*-[a-z]{3,} |^\[[][\s]*\]$"""
-    r"""|^[,;/'].|^[^{\\]*"|(?<!\\char)"[^}]*$"""
+    r"""|^[,;/'].|^[^{\\]*"|(?<!\\char)"[^}]*$|^\w{2,}(?:\\\|\w+)+$"""
 )
 # A comment, a callout, a task and a numbered line open no formula after their text.
 _KEEPS_ITS_LINE = re.compile(r"#|\[!|\[[ xX]\]|[0-9]+[.)]\s")
@@ -174,7 +176,7 @@ def _reads_as_math(before: str, body: str, after: str) -> bool:
         is_padded = body[0].isspace() and body[-1].isspace()
         if not (is_padded and (is_formula or _TEX_SIGN.search(body)) and not _is_prose(body)):
             return False
-    elif "\\" not in body and _UNFINISHED.search(body):
+    elif "\\" not in body and _is_unfinished(body, after):
         return False
     if _is_ascii_word(before) and body[0] not in "\\^_" and (body[0].isdigit() or not is_formula):
         return False  # US$5, but CO$_2$ and If$k$ is odd
@@ -188,6 +190,11 @@ def _reads_as_math(before: str, body: str, after: str) -> bool:
         is_whole = is_formula or body.isdecimal() or _TEX_SIGN.search(body.replace("_", ""))
         return bool(is_whole and (is_word or is_plural)) and body[-1] not in "-.,;(['"
     return True
+
+
+def _is_unfinished(body: str, after: str) -> bool:
+    joins_variables = _JOINS_VARIABLES.search(body) and not _ENDS_WORD.match(after)
+    return bool(joins_variables or _UNFINISHED.search(body))
 
 
 def _is_prose(body: str) -> bool:

@@ -23,6 +23,13 @@ TASK_BOX = re.compile(r"\[([ xX])\](?:[ \t]|$)")
 BLOCK_START = re.compile(rf"{LIST_MARKER}[ \t]|{HEADING.pattern}|>|{FENCE_MARKER}")
 # A comparison, a redirection or Python's prompt, where a quote could start.
 NOT_A_QUOTE = re.compile(r">+(?:[=&/]|[0-9](?![0-9]*[.)][ \t]))|>>>(?!\S)")
+# A line that code seldom has: it ends a sentence (`git add .` does not), ends in Chinese, Japanese
+# or Korean, or is a callout's first line, or is bold, a link, an image or a tag from end to end.
+_PROSE_LINE = re.compile(
+    r"""[^\s./][.!?]{1,3}[*_”’]{0,3}$ | ^[^=(]*\w[.!?]"$ | [\u3001-\u9fff\uac00-\ud7a3！？）]$
+    | ^(?: \[! | \*\*.+\*\*:?$ | !?\[.*\]\(\S+\)$ | <.*</\w+>$ )""",
+    re.VERBOSE,
+)
 # These match at the start of a whole text. Without a key near the top, the dashes are a rule.
 FRONT_MATTER_START = re.compile(r"---[ \t\r]*\n(?:#.*\n){0,8}[\w\"'][\w \"'.-]{0,80}:(?:\s|$)")
 FRONT_MATTER_END = re.compile(r"^(?:---|\.\.\.)[ \t\r]*$", re.MULTILINE)
@@ -61,8 +68,8 @@ def closes_fence(line: str, marker: str) -> bool:
 
 def is_comment(above: str, line: str) -> bool:
     """Says whether `line` is a comment in pasted code, and no heading, under a paragraph's line."""
-    ends_sentence = above.rstrip().endswith(tuple(".!?。！？")) or above.startswith("[!")
-    return line[:2].rstrip() == "#" and not ends_sentence
+    is_under_prose = not above.startswith("# ") and _PROSE_LINE.search(above.strip())
+    return line[:2].rstrip() == "#" and not is_under_prose
 
 
 def starts_table(header: str, delimiter: str) -> bool:

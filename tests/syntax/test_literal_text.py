@@ -42,11 +42,18 @@ if a==b and c==d or x == y
 [[1, 2], [3, 4]] and a[[0]] and [[ -f x ]]
 [^a-z] and [^0-9]+ and x[^abc]
 replace("&lt;", x)
+dx*dy*dz
+C:\Program Files (x86)\_cache or then it is %APPDATA%\_x
+test $?-$! and sed s/\(foo\|bar\)/x/
+$a=$b $dir:$HOME $name.$ext $one|$two
 see $\sum _{i}a_{i} *b* \_ $ or \frac{a}_{b} _{c}
 """.strip().split("\n")
 AS_TYPED += [
     "gcc a.c \\\n  -o a",
     "import os\n# read the port\nport = 1",
+    "git add .\n# commit\ngit commit",
+    "import os\n# Read the port.\n# It may be unset.\nport = 1",
+    'name = "Done."\n# comment',
     "Marks:\n>= 50 passes",
     ">>> 1 + 1",
 ]
@@ -87,6 +94,16 @@ def test_they_show_as_typed_in_the_field_too():
         ("**a**/**b** **$5**/h **1) x** **.env** **1**st", "a/b $5/h 1) x .env 1st"),
         ("**a *b* c** **_d_** *`e`* *$x$* *[f](/g)*", "a b c d e x f (/g)"),
         ("*see COUNT(*) and a*b here* **x**2 y**", "see COUNT(*) and a*b here x**2 y"),
+        ("*this*/*that*, so...*no*", "this/that, so...no"),
+        ("*t*(12) = 3 (*p*=0.03) in *Nature*[1]", "t(12) = 3 (p=0.03) in Nature[1]"),
+        ("*Guns, Germs* (1997); ___both___", "Guns, Germs (1997); both"),
+        ("**Total:**100, ~~5~~6", "Total:100, 56"),
+        (r"\*\*Note.\*\* the price.\*", "**Note.** the price.*"),
+        ("$x = 10.$ $|AB| = |CD|$, $Y=$ 5, ${x}$", "x = 10. |AB| = |CD|, Y = 5, x"),
+        ("**Part one**\n# A", "Part one\nA"),
+        ('He said "yes."\n# A', 'He said "yes."\nA'),
+        ("[a](b)\n# A", "a (b)\nA"),
+        ("这是文字\n# 标题", "这是文字\n标题"),
         ("这是*重点*和**注意：**先", "这是重点和注意：先"),
         (
             r"\*a\* snake\_case \$5 \[1\] \`b\` \<c\> \# \==d\==",

@@ -19,18 +19,25 @@ from richinput.syntax.rules.inline_state import InlineState, is_unspaced, word_a
 _DOUBLED = {"~": "s", "=": "mark"}
 # Stars around part of a word, as in *re*read, the *n*th and un*believ*able, but not a*b*c.
 _PART_OF_WORD = re.compile(
-    r"\W*(?:\*L+\*L{2,}|\*L{2,}\*L|L{2,}\*L+\*|L{2,3}\*L{2,}\*L{2,})\W*".replace("L", r"[^\W\d_]")
+    r"\W*(?:\*L+\*L{2,}|\*L{2,}\*L|L{2,}\*L+\*|L{2,3}\*L{3,}\*L{2,})\W*".replace("L", r"[^\W\d_]")
 )
 # Beside a light mark, these show that it is part of a path, a pattern or an expression.
 _NEVER_BEFORE_OPENER = frozenset("/\\.)]}$@%&^+<!?#")
 _NEVER_AFTER_OPENER = re.compile(r"[)\]},;:/|>%?^+]|=(?!=)|\.(?!\.)|!(?!\[)|\\\s")
 _NEVER_BEFORE_CLOSER = frozenset("([{/\\|<")
 _NEVER_AFTER_CLOSER = re.compile(r"[({/+$@^%>]|\[(?!\^)|=(?!=)|[.?,]\w|\.\*(?!\*)|->")
+# Whole words in stars are prose whatever touches them: *t*(12), *p*=0.03, *a*/*b* and so...*no*.
+_STARRED_WORDS = re.compile(
+    r"(?:L+\.\.\.)? \*L+\* (?: (?:/|\.\.\.) \*L+\* )* (?: [(\[=>].* | [.,;:!?]* )".replace(
+        "L", r"[^\W\d_]"
+    ),
+    re.VERBOSE,
+)
 _NAME = re.compile(r"(?![A-Z][a-z]+$)\w+", re.ASCII)
 _SNAKE_CASE = re.compile(r"[A-Za-z0-9]+_[A-Za-z0-9]")
 _AFTER_NAME = re.compile(r"""['"](?![a-z])| ?=""")
 _SEPARATOR = re.compile(r"[,;=] ")
-_ENDS_STATEMENT = re.compile(r".{0,200}(?:\);|\) ?\{)| \w+;$", re.MULTILINE)
+_ENDS_STATEMENT = re.compile(r"(?= ?\w* ?[,)=]).{0,200}(?:\);|\) ?\{)| \w+;$", re.MULTILINE)
 # A shell's `*.gz | *zip*)` closes a bracket that nothing opened.
 _ENDS_PATTERN = re.compile(r"(?: ?\| ?[^\s()]+)* ?\)")
 # So do a list's label, as in *a) first*, and a smiley, but they are prose.
@@ -74,15 +81,18 @@ def _roles(source: str, start: int, end: int, limit: int) -> tuple[bool, bool]:
     if before == after and before in "\"'/-":
         return False, False
     if _is_light(mark, end - start):
+        word = word_around(source, start) if mark == "*" and left and right else ""
         if left == right == 2:
-            splits = mark == "*" and bool(_PART_OF_WORD.fullmatch(word_around(source, start)))
+            splits = bool(_PART_OF_WORD.fullmatch(word))
             return splits, splits
+        if left != right and _STARRED_WORDS.fullmatch(word.lstrip("(")):
+            return opens, closes
         opens &= before not in _NEVER_BEFORE_OPENER and not _NEVER_AFTER_OPENER.match(source, end)
         closes &= before not in _NEVER_BEFORE_CLOSER and not _NEVER_AFTER_CLOSER.match(source, end)
         return opens, closes
-    if after.isdigit() and (left == 2 or before in ")]"):  # A power, as in x**2.
+    if mark == "*" and after.isdigit() and (left == 2 or before in ")]"):  # A power, as in x**2.
         return False, False
-    ends_label = before in ":.!?)" and after.isalpha()  # **Note:**save first
+    ends_label = before in ":.!?)" and after.isalnum()  # **Note:**save first
     return opens and after not in ")],;", (closes or ends_label) and before not in "([{"
 
 
@@ -133,7 +143,7 @@ def _is_span(source: str, first: tuple[int, int], last: tuple[int, int]) -> bool
         if _SNAKE_CASE.match(inside):
             return False
         if _NAME.fullmatch(inside):
-            return first[1] - first[0] == 1 and not _AFTER_NAME.match(source, last[1])
+            return first[1] - first[0] != 2 and not _AFTER_NAME.match(source, last[1])
     if _ENDS_PATTERN.match(source, last[1]) and source.find("(", 0, first[0]) < 0:
         return False
     if _SEPARATOR.search(inside) and _ENDS_STATEMENT.match(source, last[1]):  # f(A *a, B* b);

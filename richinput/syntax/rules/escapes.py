@@ -20,10 +20,12 @@ _ESCAPED_MARKER = re.compile(r"[ \t]*(?:\\[-+=|]|[0-9]{1,9}\\[.)])")
 # A word is a path or a regular expression if it has a drive, a backslash that escapes no markup,
 # or a pattern's own signs.
 _PATH_OR_PATTERN = re.compile(
-    rf"""\b[A-Za-z]:\\ | \.\\ | \\[^{re.escape(_MARKUP)}|=!()-] | \\\*\.\w
+    rf"""\b[A-Za-z]:\\ | %\w+%\\ | (?<!\w)\.\\ | \\[^{re.escape(_MARKUP)}|=!()-] | \\\*\.\w
     | (?<!\[)\^ | \[\^\D | [.\])][*+?](?!\*|\W*$) | \.\* | \(\? | \w-\w\] | \br["'] | \bs/""",
     re.VERBOSE,
 )
+# A folder's name may hold blanks, as in `C:\Program Files\_cache`.
+_PATH_WITH_BLANKS = re.compile(r"\b[A-Za-z]:\\(?:\S*\w ){1,3}\S*[\w)]\Z")
 _QUOTED_ENTITY = re.compile(r"""(?<=(["']))&#?\w+;\1""")
 
 
@@ -45,6 +47,8 @@ def _is_escape(source: str, start: int, in_cell: bool) -> bool:
     if marker and marker.end() == start + 2:
         return True
     if not _ESCAPE.match(source, start):
+        return False
+    if _PATH_WITH_BLANKS.search(source, max(0, start - 200), start):
         return False
     return not _PATH_OR_PATTERN.search(word_around(source, start))
 
