@@ -25,7 +25,8 @@ _LOOSE_WORD = re.compile(r"[^-+=/<>(\s]\s+[a-z]{2,}\b(?![(_^])|^\s+[a-z]{2,}\s+$
 _UNFINISHED = re.compile(r"(?:.[/@;]|[\^_])$")
 # It may stop at a relation or a sign, as in $x=$ and $|AB|$, unless a variable follows: $a=$b.
 _JOINS_VARIABLES = re.compile(r"(?:.:|\S=|\w\w[.|-]|^\{\w\})$")
-_ENDS_WORD = re.compile(r"[*.,;:)]*(?:[^!-~]|$)")
+_ENDS_WORD = re.compile(r"[.,;:)]*(?:[^!-~]|\*\*|$)")
+_VARIABLE_NAME = re.compile(r"[a-z]{3}|[A-Z_]{4}")
 # What lies between two shell variables that touch, as in $(CC)$(X), ${a}$b and $@$#.
 _VARIABLE = re.compile(
     r"[A-Z][A-Z0-9_]+\\\w+[;\\]|\([A-Za-z_]{2,}(?: [^+=]*)?\)\W?|[@#?]\W?|\{\w{2,}[}:#%][^\\^]*"
@@ -193,8 +194,8 @@ def _reads_as_math(before: str, body: str, after: str) -> bool:
 
 
 def _is_unfinished(body: str, after: str) -> bool:
-    joins_variables = _JOINS_VARIABLES.search(body) and not _ENDS_WORD.match(after)
-    return bool(joins_variables or _UNFINISHED.search(body))
+    may_be_variable = _VARIABLE_NAME.match(body) or not _ENDS_WORD.match(after)
+    return bool(_UNFINISHED.search(body) or (may_be_variable and _JOINS_VARIABLES.search(body)))
 
 
 def _is_prose(body: str) -> bool:

@@ -43,6 +43,11 @@ if a==b and c==d or x == y
 [^a-z] and [^0-9]+ and x[^abc]
 replace("&lt;", x)
 dx*dy*dz
+__get__/__set__
+__class__.__name__
+*a*/x.py or y/*b*
+f(**kw) or (a+b)**n
+PS1=$USER:$ and $d:$* and ^$foo|$
 C:\Program Files (x86)\_cache or then it is %APPDATA%\_x
 test $?-$! and sed s/\(foo\|bar\)/x/
 $a=$b $dir:$HOME $name.$ext $one|$two
@@ -80,7 +85,7 @@ def test_code_and_paths_show_as_typed(source):
 def test_they_show_as_typed_in_the_field_too():
     source = "\n\n".join(AS_TYPED)
     for reveal in ("block", "span"):
-        shown = drive([], default=source, rows=100, columns=100, config=Config(reveal=reveal))
+        shown = drive([], default=source, rows=150, columns=100, config=Config(reveal=reveal))
         assert "\n".join(shown.rows).endswith(source)
 
 
@@ -97,6 +102,7 @@ def test_they_show_as_typed_in_the_field_too():
         ("*this*/*that*, so...*no*", "this/that, so...no"),
         ("*t*(12) = 3 (*p*=0.03) in *Nature*[1]", "t(12) = 3 (p=0.03) in Nature[1]"),
         ("*Guns, Germs* (1997); ___both___", "Guns, Germs (1997); both"),
+        ("***a**, b* **1) c:**d **$Y=$**", "a, b 1) c:d Y ="),
         ("**Total:**100, ~~5~~6", "Total:100, 56"),
         (r"\*\*Note.\*\* the price.\*", "**Note.** the price.*"),
         ("$x = 10.$ $|AB| = |CD|$, $Y=$ 5, ${x}$", "x = 10. |AB| = |CD|, Y = 5, x"),

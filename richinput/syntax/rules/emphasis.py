@@ -35,6 +35,7 @@ _STARRED_WORDS = re.compile(
 )
 _NAME = re.compile(r"(?![A-Z][a-z]+$)\w+", re.ASCII)
 _SNAKE_CASE = re.compile(r"[A-Za-z0-9]+_[A-Za-z0-9]")
+_WORD_THEN_MARKS = re.compile(r"[A-Za-z0-9]+(\*+|_+)[^\w*]")
 _AFTER_NAME = re.compile(r"""['"](?![a-z])| ?=""")
 _SEPARATOR = re.compile(r"[,;=] ")
 _ENDS_STATEMENT = re.compile(r"(?= ?\w* ?[,)=]).{0,200}(?:\);|\) ?\{)| \w+;$", re.MULTILINE)
@@ -138,7 +139,13 @@ def _is_span(source: str, first: tuple[int, int], last: tuple[int, int]) -> bool
         starts_in_word = before.isalnum() or before in ")]"
         if starts_in_word and (after.isalnum() or after == "(") and not is_unspaced(before):
             return inside.isalpha() or is_unspaced(after)
+        if after.isalnum() and inside[-1] in ":)":  # A label is whole: not f(**kw) or (a)**b.
+            return is_balanced(inside if before == "(" else _LONE_BRACKET.sub("", inside))
         return not (inside[0] == inside[-1] == "/")
+    # The first word has a closer of its own, which was refused, as in __get__/__set__.
+    own_closer = _WORD_THEN_MARKS.match(inside)
+    if own_closer and own_closer[1] == source[first[0] : first[1]]:
+        return False
     if source[first[0]] == "_":
         if _SNAKE_CASE.match(inside):
             return False
