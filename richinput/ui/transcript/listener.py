@@ -58,7 +58,6 @@ class Listener:
         self._input = TerminalLink.of(app).input
         self._alarm = Alarm(loop, self.poll)
         self._host_timeout: float | None = None
-        self._is_ours = False  # The key being handled was for us, and so is not typing.
         self.bindings = self._make_bindings()
         display.listen = self._listen
         self._stop_watching = watch_keys(app, after=self._note_key)
@@ -117,7 +116,7 @@ class Listener:
                 self._answer(press)
             else:
                 others.append(press)
-                self._note_key()
+            self._note_key()
         return others
 
     def _closes_question(self, press: KeyPress, following: Sequence[KeyPress]) -> bool:
@@ -154,27 +153,23 @@ class Listener:
             return _is_whole(keys[-1], queued_keys()) and not leaves_insert_mode()
 
         def answer(event: KeyPressEvent) -> None:
-            self._is_ours = True
             self._answer(event.key_sequence[0])
-
-        def interrupt(event: KeyPressEvent) -> None:
-            self._is_ours = True
-            self._on_interrupt()
 
         bindings = KeyBindings()
         options: dict[str, Any] = {"eager": True, "save_before": lambda event: False}
         bindings.add(Keys.Any, filter=is_for_question, **options)(answer)
         if self._interrupt:
             keys, when = self._interrupt
-            bindings.add(*keys, filter=is_interrupt & when, **options)(interrupt)
+            bindings.add(*keys, filter=is_interrupt & when, **options)(
+                lambda _: self._on_interrupt()
+            )
         return bindings
 
     def _note_key(self) -> None:
-        was_ours, self._is_ours = self._is_ours, False
-        if not was_ours:
-            self._running.typed_at = self._conversation.clock()
-            if self._running.question:
-                self._display.changed()
+        """An answer counts as typing too, or a key that is held would answer the next question."""
+        self._running.typed_at = self._conversation.clock()
+        if self._running.question:
+            self._display.changed()
 
     def _hasten_escape(self, app: Application[Any]) -> None:
         """Shortens the wait after Escape for as long as Escape would act."""

@@ -88,6 +88,15 @@ def test_a_second_question_waits_and_a_repeated_key_does_not_answer_it():
 
 
 @both_ways
+def test_a_key_that_is_held_down_answers_only_one_question(prompting):
+    with Chat(prompting=prompting) as chat:
+        first, second = chat.ask("One?"), chat.ask("Two?")
+        # While the keyboard is polled, each step lets 0.4 seconds pass by itself.
+        chat.send(PAUSE, "y", Wait(0.6 if prompting else 0.05), "y")
+        assert (first.result(), second.done()) == ("y", False)
+
+
+@both_ways
 def test_the_choices_and_the_answer_stand_under_the_call_that_asks(prompting):
     async def run(command):
         with chat.transcript.tool_call("shell", command):
