@@ -52,8 +52,9 @@ def test_plans_stay_on_grapheme_boundaries(before, after, script):
             assert plan.cursor in boundaries(plan.apply(source))
 
 
+# `format` renumbers the whole list, so its context must start at the first item or before.
 @settings(max_examples=300)
-@given(sources, sources, st.sampled_from([*KEYS.values(), *"(`$"]))
+@given(sources, sources, st.sampled_from(sorted({*KEYS.values(), *"(`$"} - {"format"})))
 def test_a_context_changes_no_plan_in_a_list(above, after, key):
     above = f"- {above}\n\n"
     source = f"{above}1. a\n   - b\n   - {after}"
