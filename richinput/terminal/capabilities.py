@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Literal
@@ -138,6 +138,10 @@ class Capabilities:
         if "4" in self.attributes[1:]:
             questions.append("\x1b[?1;1;0S")
         return "".join(questions) + "\x1b[c"
+
+    def folded_height(self, widths: Iterable[int], columns: int) -> int:
+        """The height of drawn rows of these widths, once the terminal has this many `columns`."""
+        return sum(1 if self.clips_on_resize else max(1, -(-width // columns)) for width in widths)
 
     def theme(self, config: Config) -> Theme:
         return Theme(self.background if config.theme == "auto" else config.theme, self.depth)

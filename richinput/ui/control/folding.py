@@ -2,22 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Any
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.data_structures import Point
 from prompt_toolkit.layout.screen import Screen
 
-from richinput.terminal.capabilities import Capabilities
 from richinput.ui.toolkit.scrolling import used_width
 from richinput.ui.tty.link import TerminalLink
-
-
-def folded_height(widths: Iterable[int], columns: int, capabilities: Capabilities) -> int:
-    """Gives the height of rows of these widths, now that the terminal has this many `columns`."""
-    clips = capabilities.clips_on_resize
-    return sum(1 if clips else max(1, -(-width // columns)) for width in widths)
 
 
 def rows_added_above(app: Application[Any], screen: Screen, cursor: Point) -> int:
@@ -25,4 +17,4 @@ def rows_added_above(app: Application[Any], screen: Screen, cursor: Point) -> in
     widths = [used_width(app, screen, y) for y in range(cursor.y)]
     widths.append(min(cursor.x + 1, used_width(app, screen, cursor.y) + 1))
     columns = app.output.get_size().columns
-    return folded_height(widths, columns, TerminalLink.of(app).capabilities) - cursor.y - 1
+    return TerminalLink.of(app).capabilities.folded_height(widths, columns) - cursor.y - 1

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 
 from richinput.lines.spans import width_of
 from richinput.terminal.ansi import ERASE_FROM_THIS_ROW
-from richinput.ui.control.folding import folded_height
 from richinput.ui.transcript.presenter import Destination, Update, encoded, trimmed
 from richinput.ui.transcript.tty_modes import Mode, TtyModes, is_in_background
 
@@ -59,7 +58,7 @@ class Printer:
                 while kept < min(len(wanted), len(old)) and wanted[kept] == old[kept][0]:
                     kept += 1
             widths = (width for _, width in old[kept:])
-            stale = folded_height(widths, destination.columns, destination.capabilities)
+            stale = destination.capabilities.folded_height(widths, destination.columns)
             self._live = [*zip(live, (width_of(row.spans, metrics) for row in rows), strict=True)]
             self._columns = destination.columns
             self._modes.set(max(mode, Mode.NO_ECHO) if live else mode)
