@@ -19,7 +19,8 @@ def source_piece(scene: Scene, position: int) -> Piece:
     text = scene.draft.text
     start, end = line_start(text, position), line_end(text, position)
     line = scene.styling.decorate(start, styled_line(scene, start))
-    line = line._replace(spans=with_suggestion(line.spans, start, scene))
+    if scene.focus and scene.focus.suggestion:
+        line = line._replace(spans=with_suggestion(line.spans, start, scene))
     stop = end + 1
     if end - start > MAX_LINE_LENGTH:
         segment = segment_at(text, Range(start, end), position)

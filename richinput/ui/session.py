@@ -24,7 +24,7 @@ from richinput.ui.field.host_kind import HostKind
 from richinput.ui.field.outside_editor import use_outside_editor
 from richinput.ui.paint.visible_controls import guard_search_rows
 from richinput.ui.toolkit.app_session import existing_input, existing_output
-from richinput.ui.toolkit.drawing import skip_empty_padding
+from richinput.ui.toolkit.drawing import speed_up_splits
 from richinput.ui.tty.input import is_readable
 from richinput.ui.tty.keyboard_mode import modes_off_if_killed
 from richinput.ui.tty.link import TerminalLink
@@ -81,7 +81,7 @@ class MarkdownSession(PromptSession[str]):
             keywords["output"] = get_app_session().output
         with terminal:
             super().__init__(message, **keywords)
-        skip_empty_padding(self.layout)
+        speed_up_splits(self.layout)
         guard_search_rows(self.layout)
         use_outside_editor(self.default_buffer)
         self._attachment = Attachment(self, HostKind.OWN_PROMPT, config, True)
