@@ -6,6 +6,8 @@ from hypothesis import HealthCheck, settings
 
 # Commands that the tests start inherit this too.
 os.environ["RICHINPUT_RAISE_FAULTS"] = "1"
+# Without cached bytecode, each of those hundreds of commands would compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile(
     "seeded",
