@@ -68,13 +68,15 @@ def test_blanks_after_a_row_with_no_last_bar_keep_the_grid_and_the_cursor(row, b
 def test_down_and_up_cross_any_draft(random):
     text = document(random)
     projection, caret = projected(text, random.choice([14, 30, 80])), 0
-    for step, last_line in ((1, text.count("\n")), (-1, 0)):
+    for step, edge in ((1, len(text)), (-1, 0)):
         goal, visited = random.randrange(20), {caret}
         while landing := move_by_rows(projection.with_caret(caret), caret, step, goal):
             caret = landing.position
             assert caret not in visited
             visited.add(caret)
-        assert text.count("\n", 0, caret) == last_line
+        # A closed formula draws its several lines on one row.
+        rows = [projection.with_caret(caret).place_of(at)[0] for at in (caret, edge)]
+        assert "\n" not in text[slice(*sorted((caret, edge)))] or rows[0] == rows[1]
 
 
 @pytest.mark.parametrize("name", corpus.document_names())
