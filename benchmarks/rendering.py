@@ -1,16 +1,18 @@
 """CPU time of `render(...).ansi` on the corpus documents, beside Rich's `Markdown`.
 
 Both write 80 columns in 256 colours to a string, taking turns, and each document's best round
-counts. Before every run, all of richinput's caches of results are emptied, so that each document
-is as new to it as it is to Rich. Imports, the parser's rule tables and Pygments' lexers stay
-loaded for both. RICHINPUT_CORPUS names the folder that holds documents/.
+counts. Before every run, both libraries' caches of results are emptied, so that the document is
+new to them. Imports, the parser's rule tables and Pygments' lexers stay loaded for both. The last
+column is for a document that each has just rendered, with nothing emptied. RICHINPUT_CORPUS names
+the folder that holds documents/.
 """
 
 import argparse
+import gc
 import io
 import os
-import sys
 import time
+from functools import lru_cache
 from pathlib import Path
 
 from rich.console import Console
@@ -33,20 +35,36 @@ def with_rich(source):
     return output.getvalue()
 
 
-def forget_results():
-    """Empties every bounded cache in richinput and assist. An unbounded one holds set-up."""
-    for name, module in list(sys.modules.items()):
-        if name.partition(".")[0] in ("richinput", "assist"):
-            for value in vars(module).values():
-                if hasattr(value, "cache_info") and value.cache_info().maxsize is not None:
-                    value.cache_clear()
+def result_caches():
+    """Every bounded cache in both libraries. An unbounded one holds set-up."""
+    return [
+        found
+        for found in gc.get_objects()
+        if isinstance(found, type(lru_cache(len)))
+        and found.__module__.partition(".")[0] in ("richinput", "assist", "rich")
+        and found.cache_info().maxsize is not None
+    ]
 
 
 def milliseconds(renderer, source):
-    forget_results()
     start = time.process_time()
     renderer(source)
     return (time.process_time() - start) * 1000
+
+
+def one_round(source, caches):
+    """Our first time and our second, and then Rich's."""
+    times = []
+    for renderer in (with_richinput, with_rich):
+        for cache in caches:
+            cache.cache_clear()
+        times += [milliseconds(renderer, source), milliseconds(renderer, source)]
+    return times
+
+
+def report(name, ours, ours_again, theirs, theirs_again):
+    ratios = f"{ours / theirs:8.2f}{ours_again / theirs_again:8.2f}"
+    print(f"{name:32}{ours:9.1f} ms{theirs:9.1f} ms{ratios}")
 
 
 def main():
@@ -58,19 +76,16 @@ def main():
         parser.error("set RICHINPUT_CORPUS to a folder that holds documents/*.md")
     os.environ.update(TERM="xterm-256color", COLORTERM="", NO_COLOR="")
 
-    print(f"{'Document':32}{'richinput':>12}{'Rich':>12}{'Ratio':>8}")
-    totals = [0.0, 0.0]
+    print(f"{'Document':32}{'richinput':>12}{'Rich':>12}{'Ratio':>8}{'Again':>8}")
+    bests = []
     for path in paths:
         source = path.read_text(encoding="utf-8")
-        runs = [
-            (milliseconds(with_richinput, source), milliseconds(with_rich, source))
-            for _ in range(rounds + 1)
-        ][1:]  # The first round loads modules and lexers.
-        ours, theirs = map(min, zip(*runs, strict=True))
-        totals = [totals[0] + ours, totals[1] + theirs]
-        print(f"{path.name:32}{ours:9.1f} ms{theirs:9.1f} ms{ours / theirs:8.2f}")
-    ours, theirs = totals
-    print(f"{'All':32}{ours:9.1f} ms{theirs:9.1f} ms{ours / theirs:8.2f}  (target {TARGET})")
+        one_round(source, [])  # This loads modules and lexers.
+        caches = result_caches()
+        runs = [one_round(source, caches) for _ in range(rounds)]
+        bests.append([min(times) for times in zip(*runs, strict=True)])
+        report(path.name, *bests[-1])
+    report(f"All (target {TARGET})", *map(sum, zip(*bests, strict=True)))
 
 
 if __name__ == "__main__":

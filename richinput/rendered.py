@@ -46,7 +46,7 @@ class Rendered:
     @property
     def ansi(self) -> str:
         """The same, with colour codes."""
-        return "\n".join(encode(spans, self._theme) for spans in self._trimmed_rows())
+        return "\n".join(encode(self._trimmed_rows(), self._theme))
 
     def __str__(self) -> str:
         return self.plain

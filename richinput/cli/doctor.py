@@ -16,6 +16,7 @@ from richinput.config import Config
 from richinput.config.settings_file import Settings, SettingsFile
 from richinput.installation import version
 from richinput.lines.model import Line, Span
+from richinput.lines.spans import text_of
 from richinput.lines.wrap import lay_out
 from richinput.pictures.protocols import choose
 from richinput.pictures.surface import Surface
@@ -65,8 +66,9 @@ def run(arguments: Namespace) -> int:
     lines = [line for finding in findings for line in _lines(finding)]
     is_terminal = sys.stdout.isatty()
     width = _size().columns if is_terminal else 10_000
-    for row in lay_out(lines, width, terminal.metrics):
-        print(encode(row.spans, terminal.theme(settings.config)) if is_terminal else row.text)
+    rows = [row.spans for row in lay_out(lines, width, terminal.metrics)]
+    theme = terminal.theme(settings.config)
+    print(*(encode(rows, theme) if is_terminal else map(text_of, rows)), sep="\n")
     print("\nA sample formula:\n", flush=True)
     stream([_SAMPLE], config=settings.config)
     return 0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from richinput.lines.model import NO_SOURCE, Span, Spans
 from richinput.text.controls import visible
@@ -12,7 +13,10 @@ TAB_STOP = 4
 
 
 def text_of(spans: Iterable[Span]) -> str:
-    return "".join([span.text for span in spans])
+    text = ""
+    for span in spans:
+        text += span.text
+    return text
 
 
 def width_of(spans: Iterable[Span], metrics: Metrics) -> int:
@@ -23,6 +27,7 @@ def width_of(spans: Iterable[Span], metrics: Metrics) -> int:
     return width
 
 
+@lru_cache(maxsize=256)
 def blank(width: int) -> Spans:
     return (Span(" " * width),) if width > 0 else ()
 

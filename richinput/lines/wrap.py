@@ -54,7 +54,8 @@ def wrap(line: Line, width: int, metrics: Metrics) -> list[Row]:
     spans, prefix = printable(line.spans, metrics), printable(line.prefix, metrics)
     first_room = width - width_of(prefix, metrics)
     if line.wrap == "fill" and first_room > 0:
-        return [Row((*prefix, spans[0]._replace(text=spans[0].text * first_room)))]
+        stroke = spans[0]
+        return [Row((*prefix, Span(stroke.text * first_room, stroke.role, stroke.offset)))]
     if line.wrap != "fill" and width_of(spans, metrics) <= first_room:
         return [Row(prefix + spans)]
 
@@ -126,7 +127,8 @@ def _measured_ranges(
     breaks: Container[int],
 ) -> Iterator[tuple[int, int]]:
     columns = [0, *accumulate(widths)]
-    offsets = [0, *accumulate(map(len, units))]
+    is_text = isinstance(units, str)
+    offsets = range(len(units) + 1) if is_text else [0, *accumulate(map(len, units))]
     start = 0
     while (end := bisect_right(columns, columns[start] + room) - 1) < len(units):
         stop = end

@@ -125,14 +125,13 @@ class Prose:
     def _add_source(self, run: Run, role: str, shown: list[ProseLine]) -> None:
         """Adds the run's own text to each line that it touches."""
         number, offset = self.locate(run.start)
-        text = self.text[run.start : run.end]
-        while text:
-            head, line_break, text = text.partition("\n")
-            if head:
-                shown[number].spans.append(Span(head, role, offset, True))
-            if line_break:
-                number += 1
-                offset = self._lines[number].offset
+        first, *later = self.text[run.start : run.end].split("\n")
+        if first:
+            shown[number].spans.append(Span(first, role, offset, True))
+        for text in later:
+            number += 1
+            if text:
+                shown[number].spans.append(Span(text, role, self._lines[number].offset, True))
 
     def _render_run(self, run: Run, role: str) -> Sequence[Span] | None:
         offset = self.locate(run.start)[1]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from math import dist
 
-from richinput.lines.model import Span
+from richinput.lines.model import Spans
 from richinput.lines.palette import rgb
 from richinput.lines.theme import Color, Look, Theme
 
@@ -15,14 +15,20 @@ ERASE_FROM_THIS_ROW = "\x1b[2K\x1b[B\x1b[J"
 _RESET = "\x1b[0m"
 
 
-def encode(spans: Iterable[Span], theme: Theme) -> str:
-    """The spans of a row, whose text is already safe to print. No style is left switched on."""
+def encode(rows: Iterable[Spans], theme: Theme) -> list[str]:
+    """Rows whose text is already safe to print. None of them leaves a style switched on."""
     codes_of = _codes_by_role(theme)
-    row = current = ""
+    return [_encode_row(spans, codes_of) if spans else "" for spans in rows]
+
+
+def _encode_row(spans: Spans, codes_of: Callable[[str], str]) -> str:
+    row = current = last_role = ""
     for span in spans:
-        if span.text and (codes := codes_of(span.role)) != current:
-            row += _RESET + codes if current else codes
-            current = codes
+        if span.role != last_role and span.text:
+            last_role = span.role
+            if (codes := codes_of(last_role)) != current:
+                row += _RESET + codes if current else codes
+                current = codes
         row += span.text
     return row + _RESET if current else row
 

@@ -137,7 +137,7 @@ def test_a_chosen_theme_beats_the_background():
 def test_encoded_spans_show_at_the_terminals_depth_and_leave_no_style_on(depth, color):
     spans = [Span("a", "fg:#fa0102 strong"), Span("b", "emphasis")]
     screen = Emulator(9, 1, print)
-    screen.feed((encode(spans, Theme(depth=depth)) + "c").encode())
+    screen.feed((encode([spans], Theme(depth=depth))[0] + "c").encode())
     cells = [screen.style(column, 0) for column in range(3)]
     assert [(cell["fg"], cell["bold"], cell["italic"]) for cell in cells] == [
         (color, True, False),

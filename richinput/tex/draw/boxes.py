@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 
@@ -27,6 +29,7 @@ class Box(NamedTuple):
         return len(self.rows) - self.baseline - 1
 
 
+@lru_cache(maxsize=256)
 def blank(width: int, height: int = 1) -> Box:
     return Box((" " * width,) * height, width)
 
@@ -41,11 +44,12 @@ def beside(boxes: Sequence[Box]) -> Box:
     if len(boxes) <= 1:
         return boxes[0] if boxes else blank(0)
     columns, widths, baselines, tall = zip(*boxes, strict=True)
-    above = max(baselines)
-    if max(map(len, columns)) > 1:
-        below = max([box.depth for box in boxes])
-        columns = tuple([_extended(box, above, below) for box in boxes])
-    return Box(tuple(map("".join, zip(*columns, strict=True))), sum(widths), above, any(tall))
+    rows = [*chain(*columns)]
+    if len(rows) == len(boxes):
+        return Box(("".join(rows),), sum(widths), 0, any(tall))
+    above, below = max(baselines), max([box.depth for box in boxes])
+    extended = [_extended(box, above, below) for box in boxes]
+    return Box(tuple(map("".join, zip(*extended, strict=True))), sum(widths), above, any(tall))
 
 
 def _extended(box: Box, above: int, below: int) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from html import unescape
-from itertools import groupby
+from itertools import chain, groupby
 from typing import TYPE_CHECKING
 
 from richinput.tex.errors import TexError
@@ -73,7 +73,7 @@ class Converter:
         return "{" + " ".join(parts) + "}"
 
     def _all(self, stand_ins: list[str]) -> list[Node]:
-        return [node for char in stand_ins for node in self._nodes[char]]
+        return [*chain.from_iterable(map(self._nodes.__getitem__, stand_ins))]
 
     def tree(self, tex: str) -> Node:
         if _is_stand_in(tex):

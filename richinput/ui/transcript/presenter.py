@@ -139,7 +139,7 @@ def _status_rows(status: Status, destination: Destination) -> list[Row]:
 def encoded(rows: Iterable[Row], theme: Theme | None) -> list[str]:
     if theme is None:
         return [row.text.rstrip(" ") for row in rows]
-    return [encode(trimmed(row, theme).spans, theme) for row in rows]
+    return encode([trimmed(row, theme).spans for row in rows], theme)
 
 
 def trimmed(row: Row, theme: Theme) -> Row:
