@@ -48,8 +48,8 @@ class Circumstances(NamedTuple):
 
 def may_add_closer(text: str, cursor: int, char: str) -> bool:
     """Quickly rules out most typed characters, so that the text need not be read for them."""
-    may_start_command = "\\" in text[max(0, cursor - 2) : cursor] + char
-    return may_start_command or openers.may_open(text, cursor, char)
+    may_be_command = char == "\\" or completion.may_be_half_typed(text, cursor)
+    return may_be_command or openers.may_open(text, cursor, char)
 
 
 def press(draft: PlannedDraft, key: str, settings: Settings, now: Circumstances) -> bool:

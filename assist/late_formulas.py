@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from assist import lookalikes
+from assist.commands import first_command
 from assist.completion import Vocabulary
 from assist.draft import MAX_PAIRS, PlannedDraft
 from assist.openers import mark_opens
@@ -28,7 +29,8 @@ def follow_command(draft: PlannedDraft, vocabulary: Vocabulary, *, may_add: bool
     if algebra.rstrip().endswith(_OPERATORS):
         is_proof = not name
     elif len(name) < 2 or any(command.startswith(name) for command in vocabulary.commands):
-        is_proof = len(name) == 2
+        # The mere start of a name, such as `\bin` or `\var`, is more often a folder.
+        is_proof = len(name) >= 2 and (name in vocabulary.commands or bool(first_command(name)))
     else:
         draft.take_back(pair for pair in draft.closers_ahead() if pair.body == body)
         return
