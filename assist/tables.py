@@ -13,7 +13,12 @@ from assist.prefixes import continuation
 from assist.table_text import TableText, Width, read_table, write_table
 
 # What may stand before a number: emphasis, or a sign such as ~ or a currency's.
-_LEADING_NUMBER = re.compile(r"([^\w.]*)((?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?=\.\d))(?:\.\d+)?)")
+_LEADING_NUMBER = re.compile(
+    r"""([^\w.]*)
+    ( [1-9]\d{0,2} (?:[,'\s]\d{3})+ (?!\d) | \d+ | (?=\.\d) )  # Perhaps in thousands.
+    (?: [.,] (\d+) )?""",
+    re.VERBOSE,
+)
 _EXPONENT = re.compile(r"(?:[eE][-+]?\d+)?")
 
 
@@ -124,7 +129,8 @@ def _sort_key(cell: str) -> tuple[bool, float, list[str]]:
     if number := _LEADING_NUMBER.match(rest):
         exponent = _EXPONENT.findall(rest[number.end() :])[0]
         sign = "-" if set(number[1]) & set("-−–") else ""
-        value, rest = float(sign + number[2].replace(",", "") + exponent), rest[number.end() :]
+        whole = re.sub(r"\D", "", number[2])
+        value, rest = float(f"{sign}{whole}.{number[3] or 0}{exponent}"), rest[number.end() :]
     words = re.split(r"(\d+)", unicodedata.normalize("NFD", rest.casefold()))
     return not number, value, [word.zfill(20) if word.isdigit() else word for word in words]
 

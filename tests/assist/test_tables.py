@@ -72,7 +72,8 @@ def test_the_header_and_the_last_column_stay(key):
 
 
 def test_numbers_sort_as_numbers():
-    order = ["−7", "–4", "-2.5", ".5", "$3", "9ms", "**10**", "1e2", "1,200"]
+    order = ["−7", "–4", "-2.5", "0,125", ".5", "2,25", "2,5", "$3", "9ms", "**10**", "1e2"]
+    order += ["1,200", "1'300,5", "1'400"]
     order += ["a9", "A10", "b", "é", "z", ""]
     marked = "|n‸|\n|-|\n" + "\n".join(f"|{cell}|" for cell in sorted(order))
     assert cells_after("sort", marked).split()[2:] == [f"|{cell}|" for cell in order]
