@@ -17,7 +17,7 @@ echo $(date) $(whoami)$(pwd) "$a$file" ${x}$y
 from $.50-$.75
 r*cos(2π*t) and r*sin(2π*t)
 (a+b)*h*(1/2)
-width*height*depth and a*b*c
+width*height*depth, len*width*height and a*b*c
 COUNT(*) or SUM(*)
 (a)**b + (c)**d and x**2 + y**2 and a**b + c**d
 int *a, *b; char **argv, char* s

@@ -19,7 +19,7 @@ from richinput.syntax.rules.inline_state import InlineState, is_unspaced, word_a
 _DOUBLED = {"~": "s", "=": "mark"}
 # Stars around part of a word, as in *re*read, the *n*th and un*believ*able, but not a*b*c.
 _PART_OF_WORD = re.compile(
-    r"\W*(?:\*L+\*L{2,}|\*L{2,}\*L|L{2,}\*L+\*|L{2,3}\*L{3,}\*L{2,})\W*".replace("L", r"[^\W\d_]")
+    r"\W*(?:\*L+\*L{2,}|\*L{2,}\*L|L{2,}\*L+\*|L{2}\*L{3,}\*L{2,})\W*".replace("L", r"[^\W\d_]")
 )
 # Beside a light mark, these show that it is part of a path, a pattern or an expression.
 _NEVER_BEFORE_OPENER = frozenset("/\\.)]}$@%&^+<!?#")
