@@ -21,8 +21,9 @@ _MAY_BEGIN = lazy_pattern(
 )
 _STRING_BEGUN = lazy_pattern(r"\x1b(?:\]\d+;|P[>!]\||P[01][$+]r|_G[a-zA-Z]=|_G;)")
 _CSI_BEGUN = lazy_pattern(r"\x1b\[[0-?]+[ -/]*")
-# A CSI with parameters; an arrow, Home, End, Shift+Tab or F1 to F4; an old-style mouse report.
-_KEY_OR_CSI = lazy_pattern(r"\x1b(?:\[[0-?]+[ -/]*[@-~]|[\[O][A-DFHP-S]|\[[EZ]|\[M[^\0-\x1f]{3})")
+# A CSI with parameters; an arrow, Home, End or F1 to F4; Shift+Tab or a change of focus; an
+# old-style mouse report.
+_KEY_OR_CSI = lazy_pattern(r"\x1b(?:\[[0-?]+[ -/]*[@-~]|[\[O][A-DFHP-S]|\[[EZIO]|\[M[^\0-\x1f]{3})")
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ GAP = Wait(0.15)
 SEQUENCES = [
     *("\x1b[A", "\x1bOP", "\x1b[Z", "\x1b[3~", "\x1b[1;3D", "\x1b[97;5u", "\x1b[27;2;13~"),
     *("\x1b[<0;12;3M", "\x1b[M !!", "\x1b[?62;22c", "\x1b]11;rgb:ffff/ffff/ffff\x1b\\"),
-    *("\x1bP>|kitty(0.41.1)\x1b\\", "\x1b_Gi=1;OK\x1b\\"),
+    *("\x1bP>|kitty(0.41.1)\x1b\\", "\x1b_Gi=1;OK\x1b\\", "\x1b[I", "\x1b[O"),
 ]
 
 
