@@ -5,8 +5,8 @@ from __future__ import annotations
 import sys
 
 import assist
+from richinput.syntax.chunk import Chunk
 from richinput.syntax.index import BlockIndex
-from richinput.syntax.model import Chunk
 from richinput.text.changes import Change, find_change
 from richinput.text.line_index import LineIndex
 from richinput.text.ranges import Range

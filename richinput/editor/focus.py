@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from richinput.editor.draft import FRAME_BUDGET, NEARBY, Draft
-from richinput.syntax.model import Chunk
+from richinput.syntax.chunk import Chunk
 from richinput.text.ranges import Range
 
 

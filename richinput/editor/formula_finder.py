@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from richinput.editor.draft import Draft
 from richinput.rendering.options import Options
-from richinput.syntax.model import Chunk
+from richinput.syntax.chunk import Chunk
 from richinput.text.line_index import line_end
 
 _CLOSERS = {"$$": "$$", "$": "$", "\\(": "\\)", "\\[": "\\]"}

@@ -35,6 +35,28 @@ class Preview(NamedTuple):
     first_row: int
     last_row: int
 
+    def placed(self, view: View, width: int, height: int) -> tuple[list[int | Row], dict[int, Row]]:
+        """The rows to show, as indices into the view's or rows of their own, and what covers any.
+
+        No row of the source above the caret moves, and an inline preview moves none at all.
+        """
+        rows: list[int | Row] = list(range(len(view.rows)))
+        below, metrics = self.last_row + 1, view.metrics
+        if not self.is_display:
+            # A formula on the only rows that there are gets a new row, if there is room for one.
+            beside = [row for row in (below, self.first_row - 1) if 0 <= row < len(rows)]
+            if not beside:
+                return [*rows, _floated(self, Row(()), width, metrics)][:height], {}
+            piece, number = view.rows[beside[0]]
+            return rows, {beside[0]: _floated(self, piece.rows[number], width, metrics)}
+
+        widest = max(width_of(spans, metrics) for spans in self.rows)
+        indent = blank(min(self.column, width - widest))
+        own = [row for spans in self.rows for row in wrap(Line(indent + spans), width, metrics)]
+        if below + len(own) > height and len(own) <= self.first_row:
+            return [*rows[: self.first_row - len(own)], *own, *rows[self.first_row :]], {}
+        return [*rows[:below], *own, *rows[below:]][:height], {}
+
 
 class FormulaPreview:
     """Remembers the formula's last good versions, to show one while it is briefly invalid."""
@@ -132,31 +154,6 @@ def _with_candidates(
 
 def _dimmed(span: Span) -> Span:
     return span if is_picture(span) else Span(span.text, "math.stale")
-
-
-def placed(
-    preview: Preview, view: View, width: int, height: int
-) -> tuple[list[int | Row], dict[int, Row]]:
-    """The rows to show, as indices into the view's or rows of their own, and what covers any.
-
-    No row of the source above the caret moves, and an inline preview moves none at all.
-    """
-    rows: list[int | Row] = list(range(len(view.rows)))
-    below, metrics = preview.last_row + 1, view.metrics
-    if not preview.is_display:
-        # A formula on the only rows that there are gets a new row, if there is room for one.
-        beside = [row for row in (below, preview.first_row - 1) if 0 <= row < len(rows)]
-        if not beside:
-            return [*rows, _floated(preview, Row(()), width, metrics)][:height], {}
-        piece, number = view.rows[beside[0]]
-        return rows, {beside[0]: _floated(preview, piece.rows[number], width, metrics)}
-
-    widest = max(width_of(spans, metrics) for spans in preview.rows)
-    indent = blank(min(preview.column, width - widest))
-    own = [row for spans in preview.rows for row in wrap(Line(indent + spans), width, metrics)]
-    if below + len(own) > height and len(own) <= preview.first_row:
-        return [*rows[: preview.first_row - len(own)], *own, *rows[preview.first_row :]], {}
-    return [*rows[:below], *own, *rows[below:]][:height], {}
 
 
 def _floated(preview: Preview, under: Row, width: int, metrics: Metrics) -> Row:

@@ -12,7 +12,7 @@ from richinput.lines.offsets import shifted
 from richinput.lines.wrap import wrap
 from richinput.rendering.options import EVERYTHING, Options
 from richinput.rendering.pictures import Picture, PictureRequest
-from richinput.syntax.model import Chunk, Reference
+from richinput.syntax.chunk import Chunk, Reference
 from richinput.text.metrics import Metrics
 
 Value = TypeVar("Value")

@@ -9,7 +9,7 @@ from richinput.editor.pieces import Piece
 from richinput.editor.scene import Scene
 from richinput.editor.suggestion import with_suggestion
 from richinput.lines.model import Line, Span
-from richinput.syntax.model import MAX_LINE_LENGTH
+from richinput.syntax.chunk import MAX_LINE_LENGTH
 from richinput.text.line_index import line_end, line_start
 from richinput.text.ranges import Range
 

@@ -16,8 +16,9 @@ from richinput.rendering.leaves import formula_of
 from richinput.rendering.pictures import PictureKind, PictureRequest
 from richinput.rendering.tables import cell_slices
 from richinput.syntax.blocks import leaves_of
+from richinput.syntax.chunk import Chunk, Reference, references_in
 from richinput.syntax.inlines import Run, runs_of
-from richinput.syntax.model import Chunk, Leaf, Reference, Slice, references_in
+from richinput.syntax.leaf import Leaf, Slice
 from richinput.syntax.scanner import chunks
 from richinput.text.controls import unify_line_breaks
 

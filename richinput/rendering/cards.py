@@ -12,7 +12,7 @@ from richinput.rendering.images import image_name, local_path, path_on_line, pat
 from richinput.rendering.options import Options
 from richinput.rendering.pictures import PictureRequest
 from richinput.rendering.prose import IMAGE_SIGN, Image
-from richinput.syntax.model import Slice
+from richinput.syntax.leaf import Slice
 from richinput.text.metrics import Metrics
 
 # A path inside any of these is not one that was dropped into a sentence.

@@ -14,7 +14,8 @@ from richinput.rendering.leaves import render_leaf, revealed_lines
 from richinput.rendering.options import EVERYTHING, Options
 from richinput.rendering.tables import Table, editing_widths
 from richinput.syntax.blocks import leaves_of
-from richinput.syntax.model import Chunk, Leaf
+from richinput.syntax.chunk import Chunk
+from richinput.syntax.leaf import Leaf
 from richinput.text.line_index import line_start
 from richinput.text.metrics import Metrics
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from richinput.lines.model import NO_SOURCE, Line, Span, Spans
 from richinput.rendering.highlight import highlight
 from richinput.rendering.options import Options
-from richinput.syntax.model import Leaf, Slice
+from richinput.syntax.leaf import Leaf, Slice
 
 BAR = (Span("│ ", "border"),)
 

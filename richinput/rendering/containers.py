@@ -11,7 +11,7 @@ from assist.grammar import TASK_BOX
 from richinput.lines.model import NO_SOURCE, Figure, Item, Line, Span, Spans
 from richinput.lines.spans import blank, text_of, width_of
 from richinput.rendering.options import Options
-from richinput.syntax.model import Container, Leaf, callout_family, footnote_sign
+from richinput.syntax.leaf import Container, Leaf, callout_family, footnote_sign
 from richinput.text.line_index import line_end, line_start
 from richinput.text.metrics import Metrics
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from richinput.lines.model import Row
 from richinput.rendering.chunks import chunk_rows
 from richinput.rendering.options import Options
-from richinput.syntax.model import references_in
+from richinput.syntax.chunk import references_in
 from richinput.syntax.scanner import chunks
 from richinput.text.controls import unify_line_breaks
 from richinput.text.metrics import Metrics

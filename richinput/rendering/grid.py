@@ -12,7 +12,7 @@ from richinput.lines.spans import blank, width_of
 from richinput.lines.wrap import wrap
 from richinput.rendering.options import EVERYTHING, Options
 from richinput.rendering.tables import Table, cell_lines, cell_slices, fit_columns, rendered_cell
-from richinput.syntax.model import Slice
+from richinput.syntax.leaf import Slice
 from richinput.text.metrics import Metrics
 from richinput.text.ranges import Range
 

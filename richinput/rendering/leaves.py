@@ -17,7 +17,8 @@ from richinput.rendering.grid import draw_table
 from richinput.rendering.options import Options
 from richinput.rendering.prose import Prose, revealed_spans
 from richinput.rendering.tables import Table, revealed_rows
-from richinput.syntax.model import ALERT, Chunk, Leaf, Slice, callout_family
+from richinput.syntax.chunk import Chunk
+from richinput.syntax.leaf import ALERT, Leaf, Slice, callout_family
 
 # It is given the chunk too, if the leaf goes on past that chunk's end.
 LeafRenderer = Callable[[Leaf, Options, Chunk | None], Iterable[Item]]

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from richinput.config.options import Config
 from richinput.rendering.pictures import Picture, PictureKind, PictureLookup, PictureRequest
-from richinput.syntax.model import Leaf, Reference
+from richinput.syntax.chunk import Reference
 from richinput.text.ranges import Range
+
+if TYPE_CHECKING:
+    from richinput.syntax.leaf import Leaf
 
 # Whether the caret opens its whole block to source, or only the span that it touches.
 Reveal = Literal["block", "span"]

@@ -11,7 +11,7 @@ from richinput.lines.model import BREAKABLE, Span, Spans
 from richinput.rendering.formulas import fault_role, inline_formula
 from richinput.rendering.options import EVERYTHING, Options
 from richinput.syntax.inlines import Run, runs_of
-from richinput.syntax.model import Slice, footnote_sign
+from richinput.syntax.leaf import Slice, footnote_sign
 
 IMAGE_SIGN = "▣"
 # The role of the empty span that stands for a `<br>` in a table's cell.

@@ -14,7 +14,8 @@ from richinput.lines.spans import cut, printable, text_of, width_of
 from richinput.rendering.options import Options
 from richinput.rendering.prose import BREAK, Prose, revealed_spans
 from richinput.syntax.blocks import parse_block
-from richinput.syntax.model import Chunk, Leaf, Slice
+from richinput.syntax.chunk import Chunk
+from richinput.syntax.leaf import Leaf, Slice
 from richinput.text.metrics import Metrics
 
 _NARROWEST_COLUMN = 4

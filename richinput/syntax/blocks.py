@@ -13,8 +13,9 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from assist.grammar import LIST_MARKER
+from richinput.syntax.chunk import Chunk, Reference
 from richinput.syntax.dialect import make_parser, read_block
-from richinput.syntax.model import ALERT, Chunk, Container, Leaf, LeafKind, Reference, Slice
+from richinput.syntax.leaf import ALERT, Container, Leaf, LeafKind, Slice
 from richinput.syntax.rules.footnote import NOTE_INDENT, NOTE_MARKER
 from richinput.syntax.rules.lines import content_start, note_read
 from richinput.syntax.tokens import PlacedToken

@@ -11,18 +11,10 @@ from typing import Protocol
 from markdown_it.token import Token
 
 from assist.grammar import TASK_BOX, columns_of, split_cells
+from richinput.syntax.chunk import Chunk, Reference, references_in
 from richinput.syntax.dialect import shared_parser
 from richinput.syntax.inlines import runs_of
-from richinput.syntax.model import (
-    ALERT,
-    Chunk,
-    Leaf,
-    Reference,
-    callout_family,
-    footnote_sign,
-    references_in,
-    slug,
-)
+from richinput.syntax.leaf import ALERT, Leaf, callout_family, footnote_sign, slug
 from richinput.syntax.scanner import chunks
 from richinput.text.controls import visible
 

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from richinput.syntax.model import Chunk, Reference, references_in
+from richinput.syntax.chunk import Chunk, Reference, references_in
 from richinput.text.changes import Change
 
 

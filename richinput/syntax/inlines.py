@@ -8,8 +8,8 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from assist.delimiters import literal_ranges
+from richinput.syntax.chunk import MAX_PARAGRAPH_OPENERS, Reference, has_more_openers
 from richinput.syntax.dialect import inline_tokens
-from richinput.syntax.model import MAX_PARAGRAPH_OPENERS, Reference, has_more_openers
 from richinput.syntax.tokens import PlacedToken
 
 _MAY_HOLD_MARKUP = re.compile(r"[*_~`$\\\[<&]|==")

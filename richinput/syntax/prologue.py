@@ -7,7 +7,7 @@ import re
 from assist.grammar import columns_of, split_cells
 from assist.lookahead import holds_markdown, opens_inner_fence
 from richinput.syntax.code_state import open_after
-from richinput.syntax.model import Leaf
+from richinput.syntax.leaf import Leaf
 
 # An empty heading: it opens a container and leaves no block open inside.
 _FILLER = "##"

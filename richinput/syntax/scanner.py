@@ -10,15 +10,14 @@ from typing import Literal
 
 from richinput.faults import contained
 from richinput.syntax.blocks import BlockReader
-from richinput.syntax.model import (
+from richinput.syntax.chunk import (
     MAX_CHUNK_OPENERS,
     MAX_LINE_LENGTH,
     Chunk,
-    Container,
-    Leaf,
     Scanned,
     has_more_openers,
 )
+from richinput.syntax.leaf import Container, Leaf
 from richinput.syntax.prologue import prologue_at
 
 # A long block is cut at the first good place after this many lines or characters.

@@ -7,7 +7,7 @@ from collections import deque
 
 from assist.lookahead import holds_markdown
 from richinput.syntax.blocks import leaves_of
-from richinput.syntax.model import MAX_LINE_LENGTH, Chunk, Reference, references_in
+from richinput.syntax.chunk import MAX_LINE_LENGTH, Chunk, Reference, references_in
 from richinput.syntax.prologue import prologue_at
 from richinput.syntax.scanner import next_chunk
 from richinput.text.controls import unify_line_breaks

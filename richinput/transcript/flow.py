@@ -12,7 +12,7 @@ from richinput.lines.wrap import lay_out
 from richinput.rendering.chunks import chunk_items, plain_lines
 from richinput.rendering.options import Options
 from richinput.syntax.blocks import leaves_of
-from richinput.syntax.model import Chunk, references_in
+from richinput.syntax.chunk import Chunk, references_in
 from richinput.transcript.arrivals import Arrivals
 from richinput.transcript.context import DrawContext, Drawn
 

@@ -21,7 +21,7 @@ from richinput.lines.model import Row
 from richinput.lines.offsets import restyled, shifted
 from richinput.lines.spans import split_at_column, text_of
 from richinput.lines.styles import style_of, under_host_style
-from richinput.syntax.model import MAX_LINE_LENGTH
+from richinput.syntax.chunk import MAX_LINE_LENGTH
 from richinput.terminal.capabilities import Capabilities
 from richinput.text.line_index import line_end
 from richinput.text.ranges import Range

@@ -8,9 +8,9 @@ from hypothesis import given
 
 from richinput.syntax import blocks
 from richinput.syntax.blocks import leaves_of
+from richinput.syntax.chunk import references_in
 from richinput.syntax.dialect import make_parser
 from richinput.syntax.index import BlockIndex
-from richinput.syntax.model import references_in
 from richinput.syntax.scanner import chunks, next_chunk
 from richinput.text.changes import find_change
 

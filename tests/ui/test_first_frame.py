@@ -6,8 +6,9 @@ from terminal_process import TerminalProcess
 HEAVY = [
     *["markdown_it", "latex2mathml", "PIL", "grapheme", "pygments.lexers", "tomlkit", "pickle"],
     *["assist.planner", "assist.values", "assist.grammar", "richinput.ui.keys.bindings"],
-    *["richinput.syntax.scanner", "richinput.rendering.chunks", "richinput.tex"],
-    *["richinput.media", "richinput.pictures", "richinput.ui.pictures", "richinput.transcript"],
+    *["richinput.syntax.scanner", "richinput.syntax.leaf", "richinput.rendering.chunks"],
+    *["richinput.tex", "richinput.media", "richinput.pictures", "richinput.ui.pictures"],
+    *["richinput.transcript", "richinput.editor.formula_preview", "richinput.ui.control.mouse"],
 ]
 HOST = """
 import sys, richinput

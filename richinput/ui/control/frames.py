@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 
-from richinput.editor.formula_preview import FormulaPreview, placed
 from richinput.editor.pieces import Cell
 from richinput.editor.projection import Projection, RowPlace
 from richinput.editor.viewport import View
@@ -19,6 +18,9 @@ from richinput.lines.wrap import wrap
 from richinput.ui.control.gutter import Gutter
 from richinput.ui.field.state import Field
 from richinput.ui.paint.fragments import fragments_of
+
+if TYPE_CHECKING:
+    from richinput.editor.formula_preview import FormulaPreview
 
 _PAUSED = Line((Span("Preview paused: the draft is over 4 Mi characters.", "label"),))
 # The cursor needs a cell to stand in at the end of a row.
@@ -97,7 +99,7 @@ class FieldFrame:
 
 
 def live_frame(
-    field: Field, inputs: FrameInputs, height: int, formula: FormulaPreview
+    field: Field, inputs: FrameInputs, height: int, formula: FormulaPreview | None
 ) -> FieldFrame:
     """Takes the draft's rows around the caret, and the add-ons' rows if there is room."""
     projection, config = inputs.projection, field.config
@@ -114,8 +116,8 @@ def live_frame(
     rows: list[int | Row] = list(range(len(view.rows)))
     covered: dict[int, Row] = {}
     is_typing = projection.focus is not None and not projection.focus.selection
-    if is_typing and not field.shows_source and config.math and config.math_preview:
+    if formula and is_typing and not field.shows_source and config.math and config.math_preview:
         with contained("previewing a formula"):
             if preview := formula.of(projection, view, field.candidates()):
-                rows, covered = placed(preview, view, projection.width, room)
+                rows, covered = preview.placed(view, projection.width, room)
     return FieldFrame(inputs, view, [*above, *rows, *below], covered)

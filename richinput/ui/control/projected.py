@@ -17,13 +17,11 @@ from prompt_toolkit.layout.dimension import to_dimension
 from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
 from prompt_toolkit.search import SearchState
 
-from richinput.editor.formula_preview import FormulaPreview
 from richinput.editor.pieces import Cell
 from richinput.editor.projection import Projection
 from richinput.ui.control.frames import FieldFrame, FrameInputs, live_frame
 from richinput.ui.control.gutter import Gutter
 from richinput.ui.control.last_frame import erase_live_frame, first_rows, print_rest_after
-from richinput.ui.control.mouse import WHEEL_ROWS, Clicks, position_under
 from richinput.ui.field.host_kind import HostKind
 from richinput.ui.field.state import Field
 from richinput.ui.field.warm_up import warm_up
@@ -35,6 +33,8 @@ from richinput.ui.toolkit.row_painter import RowPainter
 from richinput.ui.tty.link import TerminalLink
 
 if TYPE_CHECKING:
+    from richinput.editor.formula_preview import FormulaPreview
+    from richinput.ui.control.mouse import Clicks
     from richinput.ui.keys.motion import RowMotion
 
 
@@ -56,8 +56,6 @@ class ProjectedControl(BufferControl):
         self.painter = RowPainter(window)
         field.enabled &= ~is_password(self)
         self._window, self._line_prefix = window, window.get_line_prefix
-        self._formula = FormulaPreview()
-        self._clicks = Clicks(field)
         self._lexed: LexedCache = SimpleCache(maxsize=128)
         self._frame_inputs: OncePerFrame[FrameInputs] = OncePerFrame()
         self._is_enabled: OncePerFrame[bool] = OncePerFrame()
@@ -92,6 +90,18 @@ class ProjectedControl(BufferControl):
         from richinput.ui.keys.motion import RowMotion
 
         return RowMotion(self.field, lambda: self._inputs(self._width).projection)
+
+    @cached_property
+    def _clicks(self) -> Clicks:
+        from richinput.ui.control.mouse import Clicks
+
+        return Clicks(self.field)
+
+    @cached_property
+    def _formula(self) -> FormulaPreview:
+        from richinput.editor.formula_preview import FormulaPreview
+
+        return FormulaPreview()
 
     def preferred_height(
         self,
@@ -146,6 +156,8 @@ class ProjectedControl(BufferControl):
         return _Rows(get_line, len(rows), cursor, menu)
 
     def mouse_handler(self, mouse_event: MouseEvent) -> Any:
+        from richinput.ui.control.mouse import WHEEL_ROWS, position_under
+
         frame, layout = self.frame, get_app().layout
         if frame is None or not self.field.enabled():
             return super().mouse_handler(mouse_event)
@@ -173,7 +185,9 @@ class ProjectedControl(BufferControl):
             if self._is_last_frame():
                 frame = first_rows(inputs, height)
             else:
-                frame = live_frame(self.field, inputs, height, self._formula)
+                # The first frame of an empty field need not load the formula's preview.
+                formula = self._formula if self.frame or self.buffer.text else None
+                frame = live_frame(self.field, inputs, height, formula)
             self._composed = height, frame
         return frame
 

@@ -11,7 +11,7 @@ from richinput.editor.draft import Draft
 from richinput.rendering.options import Options
 from richinput.rendering.prose import Prose
 from richinput.syntax.blocks import leaves_of
-from richinput.syntax.model import Leaf, Slice, slug
+from richinput.syntax.leaf import Leaf, Slice, slug
 
 # Brackets belong to an address only in pairs, and the punctuation after it is the sentence's.
 _BARE_ADDRESS = re.compile(

@@ -1,20 +1,14 @@
-"""What the parser finds. Importing this does not load it."""
+"""The blocks that the parser finds in a chunk, and the containers that they stand in."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from richinput.syntax.chunk import Reference
 from richinput.text.patterns import lazy_pattern
 
-# A longer line is shown as source, with its chunk.
-MAX_LINE_LENGTH = 16384
-# So is a chunk, or a paragraph, with more than this many characters that could open a span.
-MAX_CHUNK_OPENERS = 3000
-MAX_PARAGRAPH_OPENERS = 1000
-_OPENER = lazy_pattern(r"[*`$\[<~&]|==|\\\(|(?<!\w)_")
 # The parser leaves a callout's type as the start of a paragraph's text.
 ALERT = lazy_pattern(r"\[!([^\W\d_][\w -]{0,40})(?:\|[^][]*)?\](?![(\[:])(?:[-+](?![\w.]))?[ \t]*")
 _FAMILIES = {
@@ -28,10 +22,6 @@ LeafKind = Literal[
     "paragraph", "heading", "rule", "fence", "code", "math", "table",
     "html", "definition", "front_matter", "source", "blank",
 ]  # fmt: skip
-
-
-def has_more_openers(text: str, limit: int) -> bool:
-    return len(text) > limit and len(_OPENER.findall(text)) > limit
 
 
 def callout_family(kind: str) -> str:
@@ -48,51 +38,6 @@ def slug(heading: str) -> str:
     """A heading's anchor as GitHub makes it, from its source. Repeats are not numbered."""
     words = re.sub(r"\]\(.*?\)", "", heading.lower())
     return re.sub(r"[^\w -]", "", words).replace(" ", "-")
-
-
-class Reference(NamedTuple):
-    label: str
-    target: str
-    title: str
-
-
-@dataclass(slots=True, unsafe_hash=True)
-class Chunk:
-    """Whole lines: a top-level block or list item, a blank gap, or a piece of a long one.
-
-    A prologue is a few made-up lines of Markdown that put the parser in the state that it has
-    where a piece starts. It is empty at the start of a block. A chunk is never changed, so it
-    can be a cache key.
-    """
-
-    source: str
-    prologue: str
-    next_prologue: str
-    kind: LeafKind | Literal["quote", "item", "gap"]
-    # False if a fence, formula or table ends here with no closer or line break.
-    closed: bool = True
-    # The kind of leaf that goes on into the next piece, if one does.
-    cut_leaf: LeafKind | None = None
-    oversized: bool = False
-    references: tuple[Reference, ...] = ()
-    # They follow from the source and the prologue, so equal chunks have like leaves.
-    leaves: Sequence[Leaf] = field(default=(), compare=False, repr=False)
-
-
-def references_in(chunks: Iterable[Chunk]) -> dict[str, Reference]:
-    """Each label's first definition."""
-    found: dict[str, Reference] = {}
-    for chunk in chunks:
-        for reference in chunk.references:
-            found.setdefault(reference.label, reference)
-    return found
-
-
-class Scanned(NamedTuple):
-    """Only a change before `reach` can alter `chunk`. Past the text's end, any addition can."""
-
-    chunk: Chunk
-    reach: int
 
 
 class Slice(NamedTuple):
