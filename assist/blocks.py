@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from assist import grammar
@@ -31,7 +32,7 @@ LineKind = Literal[
 
 # Only this much of a line is read for its markers.
 _HEAD_LENGTH = 1024
-# A longer line is no table's header, and longer front matter is not looked through for its end.
+# How much text is read ahead for a table's header, front matter's end or a prologue's closer.
 _MAX_LOOKAHEAD = 16384
 
 _QUOTE = re.compile(r" {0,3}(>) ?")
@@ -113,9 +114,11 @@ def read_lines(text: str, context: Context) -> Iterator[SourceLine]:
     """Reads the lines of `text` from `context.start` on."""
     reader = _Reader()
     if context.prologue:
-        prologue = context.prologue.removesuffix("\n")
-        for start, end in _line_spans(prologue, 0):
-            reader.read(prologue, start, end)
+        prologue = context.prologue.removesuffix("\n") + "\n"
+        # A block that opens in the prologue may have its closer in sight in the text.
+        joined = prologue + text[context.start : context.start + _MAX_LOOKAHEAD]
+        for start, end in islice(_line_spans(joined, 0), prologue.count("\n")):
+            reader.read(joined, start, end)
         for container in reader.containers:
             container.line_start = -1
     reader.leaf_start = context.start

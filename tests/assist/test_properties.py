@@ -4,7 +4,7 @@ from itertools import accumulate
 import corpus
 import grapheme
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from retyped_blocks import KINDS, retype_all
 from typist import KEYS, Typist
@@ -55,6 +55,7 @@ def test_plans_stay_on_grapheme_boundaries(before, after, script):
 # `format` renumbers the whole list, so its context must start at the first item or before.
 @settings(max_examples=300)
 @given(sources, sources, st.sampled_from(sorted({*KEYS.values(), *"(`$"} - {"format"})))
+@example("```", "\n    ```", "$")
 def test_a_context_changes_no_plan_in_a_list(above, after, key):
     above = f"- {above}\n\n"
     source = f"{above}1. a\n   - b\n   - {after}"
