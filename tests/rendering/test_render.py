@@ -129,6 +129,7 @@ def test_table_that_cannot_fit_stays_source():
         ("\\[\nk+1\n\\]", ["  k + 1"]),
         ("```math\nk+1\n```", ["  k + 1"]),
         ("> $$\n> p+q\n> $$", ["│   p + q"]),
+        ("> It costs $$\n> or more\n- 1\n$$", ["│ It costs $$", "│ or more", "• 1", "$$"]),
         ("- $$\n  p+q\n  $$", ["•   p + q"]),
         ("a\n$$\np\n$$ so", ["a", "  p", "so"]),
         ("\\begin{align}\na&=b\n\\end{align}", ["  a = b"]),
