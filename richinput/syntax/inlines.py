@@ -121,7 +121,9 @@ class _TokenReader:
             self._read_closer(token)
         else:
             self.add_text(token.start)
-            if token.type == "code_inline":
+            if token.type == "code_inline" and self._holds_only_a_break(token):
+                self.add_text(token.end)
+            elif token.type == "code_inline":
                 margin = (token.end - token.start - len(token.content)) // 2
                 self._add("markup", token.start + margin)
                 self._add("code", token.end - margin)
@@ -135,6 +137,10 @@ class _TokenReader:
                 self._add(kind, token.end, token.content, *_address(token, "src"))
             else:
                 self._add(_KINDS[token.type], token.end, token.content)
+
+    def _holds_only_a_break(self, code: PlacedToken) -> bool:
+        """Such a span has nothing to show, so hiding its backticks would hide whole lines."""
+        return code.content.isspace() and "\n" in self._text[code.start : code.end]
 
     def _read_opener(self, token: PlacedToken) -> None:
         is_link = token.tag == "a"

@@ -61,6 +61,7 @@ AS_TYPED += [
     'name = "Done."\n# comment',
     "Marks:\n>= 50 passes",
     ">>> 1 + 1",
+    "empty: ``\n``",
 ]
 
 
