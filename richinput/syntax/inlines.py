@@ -121,13 +121,8 @@ class _TokenReader:
             self._read_closer(token)
         else:
             self.add_text(token.start)
-            if token.type == "code_inline" and self._holds_only_a_break(token):
-                self.add_text(token.end)
-            elif token.type == "code_inline":
-                margin = (token.end - token.start - len(token.content)) // 2
-                self._add("markup", token.start + margin)
-                self._add("code", token.end - margin)
-                self._add("markup", token.end)
+            if token.type == "code_inline":
+                self._read_code(token)
             elif token.type == "kbd":
                 self._add("markup", token.start + len("<kbd>"), "kbd")
                 self._add("key", token.end - len("</kbd>"))
@@ -138,9 +133,15 @@ class _TokenReader:
             else:
                 self._add(_KINDS[token.type], token.end, token.content)
 
-    def _holds_only_a_break(self, code: PlacedToken) -> bool:
-        """Such a span has nothing to show, so hiding its backticks would hide whole lines."""
-        return code.content.isspace() and "\n" in self._text[code.start : code.end]
+    def _read_code(self, token: PlacedToken) -> None:
+        if token.content.isspace() and "\n" in self._text[token.start : token.end]:
+            # The span has nothing to show, so hiding its backticks would hide whole lines.
+            self.add_text(token.end)
+            return
+        margin = (token.end - token.start - len(token.content)) // 2
+        self._add("markup", token.start + margin)
+        self._add("code", token.end - margin)
+        self._add("markup", token.end)
 
     def _read_opener(self, token: PlacedToken) -> None:
         is_link = token.tag == "a"
