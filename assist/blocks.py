@@ -17,9 +17,9 @@ from assist.delimiters import DisplayOpener, display_opener, find_closer
 from assist.grammar import LIST_MARKER, closes_fence, opening_fence
 from assist.lookahead import (
     LineAhead,
-    could_be_tex,
     fence_goes_on,
     holds_markdown,
+    lines_after_text,
     lines_to_closer,
     opens_inner_fence,
     outer_fence_closes,
@@ -201,7 +201,7 @@ def _opened_formula(
     opener = display_opener(rest)
     if opener and opener.start:
         ahead = _lines_ahead(text, _next_line(text, line), line.containers, lazy=True)
-        if not (after_text and could_be_tex(rest[opener.end :]) and lines_to_closer("$$", ahead)):
+        if not (after_text and lines_after_text(rest[opener.end :], ahead)):
             return None
     return opener
 

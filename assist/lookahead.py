@@ -59,6 +59,14 @@ def lines_to_closer(closer: str, lines: Iterable[LineAhead]) -> int:
     return 0
 
 
+def lines_after_text(rest: str, lines: Iterable[LineAhead]) -> int:
+    """Counts the further lines of a formula whose `$$` stands between text and `rest`.
+
+    Such a `$$` opens a formula only if plain TeX follows it up to a closer. If not, this is 0.
+    """
+    return lines_to_closer("$$", lines) if could_be_tex(rest) else 0
+
+
 def _opens_another(rest: str, ahead: Iterator[LineAhead]) -> bool:
     """Says whether the `$$` before `rest` has TeX and a closer of its own straight after it."""
     if rest.strip(" \t.,;"):

@@ -6,7 +6,7 @@ from markdown_it.rules_block import StateBlock
 
 from assist.delimiters import display_opener, find_closer, match_math, undrawn_math_end
 from assist.grammar import HEADING, opening_fence
-from assist.lookahead import could_be_tex, lines_to_closer
+from assist.lookahead import lines_after_text, lines_to_closer
 from richinput.syntax.rules.inline_state import InlineState
 from richinput.syntax.rules.lines import carries_on, content, lines_ahead
 from richinput.syntax.rules.table import has_table_at
@@ -26,8 +26,8 @@ def math_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     closed = find_closer(first, closer, opener.end, len(first)) >= 0
     line = start + 1
     if before:  # After text, only a formula that plainly closes is a block.
-        may_open = state.sCount[start] >= state.blkIndent and could_be_tex(first[opener.end :])
-        line += may_open and lines_to_closer(closer, lines_ahead(state, line, end))
+        if state.sCount[start] >= state.blkIndent:
+            line += lines_after_text(first[opener.end :], lines_ahead(state, line, end))
         if not (closed := line > start + 1):
             return False
     if silent:
