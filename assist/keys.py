@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from assist import (
-    closers,
     completion,
     fences,
     formulas,
@@ -15,14 +14,13 @@ from assist import (
     late_formulas,
     lists,
     literals,
-    openers,
+    pairing,
     prefixes,
-    reordering,
     tables,
 )
 from assist.draft import Completion, PlannedDraft
 from assist.regions import region_at
-from assist.table_text import Width
+from assist.tables import Width
 
 NEWLINES = ("newline", "soft-newline")
 NAMED_KEYS = frozenset({*NEWLINES, "backspace", "home", "toggle-task", *tables.ACTIONS})
@@ -49,7 +47,7 @@ class Circumstances(NamedTuple):
 def may_add_closer(text: str, cursor: int, char: str) -> bool:
     """Quickly rules out most typed characters, so that the text need not be read for them."""
     may_be_command = char == "\\" or completion.may_be_half_typed(text, cursor)
-    return may_be_command or openers.may_open(text, cursor, char)
+    return may_be_command or pairing.may_open(text, cursor, char)
 
 
 def press(draft: PlannedDraft, key: str, settings: Settings, now: Circumstances) -> bool:
@@ -61,10 +59,10 @@ def press(draft: PlannedDraft, key: str, settings: Settings, now: Circumstances)
         _type(draft, key, settings, now)
         return True
     draft.wrapped = None
-    closers.continue_closer(draft, key)
+    pairing.continue_closer(draft, key)
     if key in NEWLINES:
         prefixes.before_newline(draft)
-        closers.before_newline(draft)
+        pairing.before_newline(draft)
         if now.passive or not _break_line(draft, key, settings, now):
             draft.insert("\n")
         return True
@@ -91,22 +89,22 @@ def press_over_selection(
     if len(key) == 1:
         tokens = literals.tokens_near(settings.literal, draft.text, start)
         is_in_token = any(start in token[1:] or end in token[1:] for token in tokens)
-        return not is_in_token and openers.wrap_selection(draft, start, end, key)
+        return not is_in_token and pairing.wrap_selection(draft, start, end, key)
     return key not in ("backspace", "home") and _revise(draft, key, settings, now)
 
 
 def _type(draft: PlannedDraft, char: str, settings: Settings, now: Circumstances) -> None:
-    if openers.wrap_again(draft, char) or closers.continue_closer(draft, char):
+    if pairing.wrap_again(draft, char) or pairing.continue_closer(draft, char):
         return
     prefixes.yield_to_typed(draft, char)
     fence = draft.pairs[-1] if draft.pairs and draft.pairs[-1].is_fence else None
-    if closers.type_closing(draft, char):
+    if pairing.type_closing(draft, char):
         if now.edits_file and fence and fence.body < draft.line.start:
             fences.align_closer(draft)
         return
-    closers.take_back_disproved(draft, char)
+    pairing.take_back_disproved(draft, char)
     pairs = "" if now.passive else settings.pairs
-    openers.type_opening(draft, char, pairs)
+    pairing.type_opening(draft, char, pairs)
     late_formulas.follow_command(draft, settings.vocabulary, may_add="$" in pairs)
     literals.take_back_closers(draft, settings.literal)
 
@@ -120,7 +118,7 @@ def _break_line(draft: PlannedDraft, key: str, settings: Settings, now: Circumst
 
 
 def _backspace(draft: PlannedDraft, now: Circumstances) -> bool:
-    if closers.delete_empty_pair(draft) or (not now.passive and lists.delete_marker(draft)):
+    if pairing.delete_empty_pair(draft) or (not now.passive and lists.delete_marker(draft)):
         return True
     if not draft.cursor:
         return False
@@ -131,7 +129,8 @@ def _backspace(draft: PlannedDraft, now: Circumstances) -> bool:
 def _is_in_token(draft: PlannedDraft, settings: Settings, now: Circumstances) -> bool:
     """A token's end counts too, if the host may want to complete it."""
     tokens = literals.tokens_near(settings.literal, draft.text, draft.cursor)
-    return any(token.start < draft.cursor < token.stop + now.host_completes for token in tokens)
+    reach = 1 if now.host_completes else 0
+    return any(token.start < draft.cursor < token.stop + reach for token in tokens)
 
 
 def _tab_in_math(
@@ -168,9 +167,9 @@ def _revise(draft: PlannedDraft, key: str, settings: Settings, now: Circumstance
     elif draft.line.leaf == "table":
         acted = False
     elif key in ("move-up", "move-down"):
-        acted = reordering.move_items(draft, up=key == "move-up")
+        acted = items.move_items(draft, up=key == "move-up")
     else:
-        acted = key == "format" and reordering.renumber_list(draft)
+        acted = key == "format" and items.renumber_list(draft)
     if acted:
         draft.anchor, draft.cursor = draft.marks[:2]
     else:

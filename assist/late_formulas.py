@@ -8,7 +8,7 @@ from assist import lookalikes
 from assist.commands import first_command
 from assist.completion import Vocabulary
 from assist.draft import MAX_PAIRS, PlannedDraft
-from assist.openers import mark_opens
+from assist.pairing import mark_opens
 from assist.regions import region_at
 
 _REACH = 200

@@ -99,7 +99,8 @@ def _leave(draft: PlannedDraft, line: SourceLine) -> None:
         start = line.start
     else:
         outer = _outer_prefix(text, line)
-        outer += " " * outer.endswith(">")  # From ">> ", so that the next newline leaves too.
+        if outer.endswith(">"):  # From ">> ", so that the next newline leaves too.
+            outer += " "
         above = _line_above(text, line)
         # Without a blank line, the next text would join the paragraph above.
         ends_block = line.prefixed[-1].is_item or not outer

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from assist import completion, literals, openers, pasting, prefixes
+from assist import completion, literals, pairing, pasting, prefixes
 from assist.draft import PlannedDraft
 from assist.grammar import host_command_end
 from assist.keys import (
@@ -18,7 +18,7 @@ from assist.keys import (
     press,
     press_over_selection,
 )
-from assist.table_text import Width, unicode_width
+from assist.tables import Width, unicode_width
 from assist.values import Candidates, Context, EditPlan
 
 
@@ -39,7 +39,7 @@ class Planner:
         commands: completion.Commands | None = None,
         *,
         environments: completion.Environments | None = None,
-        pairs: str = openers.OPENERS,
+        pairs: str = pairing.OPENERS,
         literal: Iterable[str | re.Pattern[str]] = (),
         width: Width = unicode_width,
     ) -> None:
@@ -159,9 +159,10 @@ class Planner:
     def _context(self, source: str, position: int, given: Context | None) -> Context | None:
         """Returns where to start reading, or None if there is no assistance at `position`."""
         command_end = 0 if self.edits_file else host_command_end(source)
-        if 0 < command_end >= position or source[max(0, position - 1) : position + 1] == "\r\n":
+        is_in_command = command_end > 0 and position <= command_end
+        if is_in_command or source[max(0, position - 1) : position + 1] == "\r\n":
             return None
-        first = command_end + bool(command_end)
+        first = command_end + 1 if command_end else 0
         return given if given and first <= given.start <= position else Context(first)
 
     def _resume(self, source: str, cursor: int) -> PlannedDraft | None:

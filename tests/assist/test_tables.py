@@ -1,7 +1,7 @@
 import pytest
 from typist import Typist, typed
 
-from assist.table_text import MAX_TABLE_LINES
+from assist.tables import MAX_TABLE_LINES
 
 
 def table(*rows):
