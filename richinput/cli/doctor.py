@@ -12,14 +12,14 @@ from contextlib import suppress
 from importlib.util import find_spec
 from typing import NamedTuple
 
+from richinput import stream
 from richinput.config import Config
 from richinput.config.settings_file import Settings, SettingsFile
 from richinput.installation import version
 from richinput.lines.model import Line, Span
 from richinput.lines.spans import text_of
 from richinput.lines.wrap import lay_out
-from richinput.pictures.protocols import choose
-from richinput.pictures.surface import Surface
+from richinput.pictures.surface import Surface, choose
 from richinput.terminal.ansi import encode
 from richinput.terminal.capabilities import Capabilities
 from richinput.terminal.probe import probe
@@ -52,8 +52,6 @@ class Finding(NamedTuple):
 
 
 def run(arguments: Namespace) -> int:
-    from richinput.ui.transcript import stream
-
     file = SettingsFile()
     settings = file.read()
     terminal = probe()

@@ -6,8 +6,7 @@ import math
 
 from PIL import Image, ImageColor, ImageDraw
 
-from richinput.media.artwork import Fit, fit
-from richinput.media.jobs import PictureError, Target
+from richinput.media.jobs import Fit, PictureError, Target, fit
 from richinput.media.outlines import EM, Contour, Outline, area
 
 # In cell heights.

@@ -1,7 +1,10 @@
-"""The values that travel to the worker and back."""
+"""The values that travel to the worker and back, and how an original is fitted to cells."""
 
 from __future__ import annotations
 
+import math
+from importlib import import_module
+from types import ModuleType
 from typing import Literal, NamedTuple
 
 from richinput.lines.model import Spans
@@ -14,6 +17,17 @@ class PictureError(Exception):
 
 class NotFound(PictureError):
     """The reference names no file."""
+
+
+class MissingExtra(PictureError):
+    """A library that draws this kind of picture is not installed."""
+
+
+def optional_library(name: str, extra: str) -> ModuleType:
+    try:
+        return import_module(name)
+    except (ImportError, OSError):
+        raise MissingExtra(f"needs the {extra} extra") from None
 
 
 class Identity(NamedTuple):
@@ -99,3 +113,44 @@ class Crop(NamedTuple):
     source: str | File
     whole: Drawing
     part: Rectangle
+
+
+class Fit(NamedTuple):
+    """How an artwork lies in a block of cells.
+
+    It is drawn at `scale` times its own size, with its corner at (`left`, `top`) in screen pixels.
+    """
+
+    columns: int
+    rows: int
+    scale: float
+    left: float
+    top: float
+
+
+def fit(size: tuple[float, float], scale: float, target: Target, margin: float = 0) -> Fit:
+    """The fewest whole cells that hold an artwork at `scale`, or at what the target allows.
+
+    It starts at the left edge, and is centred between top and bottom with `margin` pixels spare.
+    """
+    width, height = size
+    scale = min(
+        scale,
+        target.columns * target.cell_width / width,
+        (target.rows * target.cell_height - margin) / height,
+    )
+    rows = _cells(height * scale + margin, target.cell_height)
+    top = (rows * target.cell_height - height * scale) / 2
+    return Fit(_cells(width * scale, target.cell_width), rows, scale, 0, top)
+
+
+def fit_view(size: tuple[float, float], view: View, target: Target) -> Fit:
+    """The whole target, showing `view`."""
+    width, height = target.columns * target.cell_width, target.rows * target.cell_height
+    scale = view.zoom * min(width / size[0], height / size[1])
+    left, top = width / 2 - view.x * size[0] * scale, height / 2 - view.y * size[1] * scale
+    return Fit(target.columns, target.rows, scale, left, top)
+
+
+def _cells(pixels: float, cell: int) -> int:
+    return max(1, math.ceil(pixels / cell - 1e-6))

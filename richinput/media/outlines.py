@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from richinput.media.jobs import PictureError
+from richinput.media.jobs import PictureError, optional_library
 
 EM = 1000  # Outlines are in thousandths of an em, with y upwards from the baseline.
 _CURVE_STEPS = 10
@@ -59,10 +59,7 @@ class Outline(NamedTuple):
 @lru_cache(maxsize=128)
 def typeset(tex: str, display: bool) -> Outline:
     """Raises PictureError on anything that would not be drawn faithfully."""
-    try:
-        import mathra
-    except ImportError:
-        raise PictureError("needs the typeset extra") from None
+    mathra = optional_library("mathra", "typeset")
     try:
         result = mathra.render(_BOLD.sub(_keep_bold, tex), display=display, strict=True)
     except ValueError as error:

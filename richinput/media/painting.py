@@ -4,21 +4,33 @@ from __future__ import annotations
 
 import math
 from functools import lru_cache
+from typing import Protocol
+
+from PIL.Image import Image
 
 from richinput.lines.theme import Background
-from richinput.media.artwork import Artwork, Fit, fit, fit_view
-from richinput.media.diagrams import FONT_SIZE, Diagram
-from richinput.media.encoding import encoded
+from richinput.media.diagrams import FONT_SIZE, Diagram, text_diagram
+from richinput.media.encoding import encoded, half_blocks
 from richinput.media.formulas import Formula
-from richinput.media.halfblocks import half_blocks
-from richinput.media.jobs import Drawing, File, Job, PictureError, Target
+from richinput.media.jobs import Drawing, File, Fit, Job, PictureError, Target, fit, fit_view
 from richinput.media.outlines import EM, typeset
 from richinput.media.photos import Photo
-from richinput.media.text_diagrams import text_diagram
+from richinput.tex.draw.one_row_tex import one_row_tex
+from richinput.tex.formula import TexError, parse
 from richinput.text.metrics import Metrics
 
 _LABEL_HEIGHT = 0.75  # Of a cell.
 _MAX_PIXELS = 6_000_000
+
+
+class Artwork(Protocol):
+    """An original, which can be painted at any size."""
+
+    @property
+    def size(self) -> tuple[float, float]: ...
+
+    def paint(self, box: tuple[float, float, float, float], size: tuple[int, int]) -> Image:
+        """The part within `box`, which may reach outside it, as an RGBA image of `size`."""
 
 
 def paint(job: Job) -> Drawing:
@@ -48,6 +60,10 @@ def viewed(kind: str, source: str | File, ink: str, background: Background | Non
     return Formula(typeset(source, True), ink, margin=EM)
 
 
+def close_view(_: None) -> None:
+    viewed.cache_clear()
+
+
 def _paint_view(job: Job) -> Drawing:
     assert job.view
     target = job.target
@@ -66,9 +82,6 @@ def _paint_inline(tex: str, target: Target) -> Drawing:
     try:
         fitted = formula.fit_inline(target)
     except PictureError as too_large:
-        from richinput.tex.draw.one_row_tex import one_row_tex
-        from richinput.tex.formula import TexError, parse
-
         try:
             formula = Formula(typeset(one_row_tex(parse(tex)), False), target.ink)
         except TexError:

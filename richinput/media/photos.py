@@ -38,11 +38,19 @@ class Photo:
         return image
 
 
-def media_type(data: bytes) -> str:
-    """Raises PictureError for what a card would not show."""
+def check_image(file: File) -> bool:
+    """Raises PictureError unless a card could show the file."""
+    return bool(Photo(file))
+
+
+def page_image(file: File) -> tuple[str, bytes]:
+    """The file's media type and its own bytes, if they are SVG or a card could show them."""
+    data = files.read(file)
+    if file.path.lower().endswith(".svg") and b"<svg" in data:
+        return "image/svg+xml", data
     _decode(data)
     kind = Image.open(io.BytesIO(data), formats=_FORMATS).format or ""
-    return "image/" + kind.lower().replace("mpo", "jpeg")
+    return "image/" + kind.lower().replace("mpo", "jpeg"), data
 
 
 def _decode(data: bytes) -> Image.Image:

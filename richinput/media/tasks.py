@@ -1,42 +1,32 @@
-"""The worker's entry points. They import the drawing libraries only once they run there."""
+"""The worker's entry points, by name, so that only the worker loads the drawing libraries."""
 
 from __future__ import annotations
 
-from richinput.media.jobs import Crop, Drawing, File, Job
+from dataclasses import dataclass
+from importlib import import_module
+
+from richinput.media.jobs import Job
 from richinput.media.worker import Task
 
 _DEADLINES = {"mermaid": 10.0}
 
 
+@dataclass(frozen=True)
+class _Entry:
+    module: str
+    function: str
+
+    def __call__(self, argument: object) -> object:
+        return getattr(import_module(f"richinput.media.{self.module}"), self.function)(argument)
+
+
+draw = _Entry("painting", "paint")
+close_view = _Entry("painting", "close_view")
+cut = _Entry("encoding", "cropped")
+check_image = _Entry("photos", "check_image")
+page_image = _Entry("photos", "page_image")
+page_svg = _Entry("diagrams", "page_svg")
+
+
 def drawing_task(job: Job) -> Task:
     return Task(draw, job, _DEADLINES.get(job.kind, 5.0))
-
-
-def draw(job: Job) -> Drawing:
-    from richinput.media.painting import paint
-
-    return paint(job)
-
-
-def cropping_task(crop: Crop) -> Task:
-    return Task(cut, crop)
-
-
-def cut(crop: Crop) -> Drawing:
-    from richinput.media.encoding import cropped
-
-    return cropped(crop)
-
-
-def check_image(file: File) -> bool:
-    """Raises PictureError unless a card could show the file."""
-    from richinput.media.photos import Photo
-
-    return bool(Photo(file))
-
-
-def close_view(_: None) -> None:
-    """Let go of the original that the viewer had open."""
-    from richinput.media.painting import viewed
-
-    viewed.cache_clear()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import contextlib
+import faulthandler
 import os
 import pickle
 import subprocess
@@ -15,11 +16,14 @@ from typing import Any, NamedTuple
 
 from richinput.media.jobs import PictureError
 
+if sys.platform != "win32":
+    import resource
+
 MAX_MISSES = 3
 _START_DEADLINE = 30.0
 _SLICES = 5
 # Not multiprocessing, which would run a host's unguarded script again.
-_BOOT = "import sys; sys.path[:] = sys.argv[1:]; from richinput.media.serve import main; main()"
+_BOOT = "import sys; sys.path[:] = sys.argv[1:]; from richinput.media.worker import serve; serve()"
 
 
 class Task(NamedTuple):
@@ -124,3 +128,42 @@ class Worker:
             raise TimeoutError if expired.is_set() else _Died from None
         finally:
             answered.set()
+
+
+MEMORY_CAP = 1536 * 1024 * 1024
+_GRACE = 2.0
+
+
+def serve() -> None:
+    """The worker process's main loop. It answers calls from stdin until it closes."""
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # What a library prints must not reach the answers.
+    _lower_limits()
+    answer: object = "ready"
+    while True:
+        pickle.dump(answer, answers)
+        answers.flush()
+        del answer
+        function, argument, deadline = pickle.load(sys.stdin.buffer)
+        # Ends a stuck call whose parent is gone, even one that holds the interpreter's lock.
+        faulthandler.dump_traceback_later(deadline + _GRACE, exit=True)
+        try:
+            answer = function(argument)
+        except PictureError as error:
+            answer = error
+        except MemoryError:
+            answer = PictureError("needs too much memory")
+        except BaseException as error:  # A panic in a Rust library is no Exception.
+            answer = PictureError(f"cannot be drawn ({type(error).__name__})")
+        faulthandler.cancel_dump_traceback_later()
+
+
+def _lower_limits() -> None:
+    if sys.platform == "win32":
+        return
+    os.nice(5)
+    for kind, cap in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_AS, MEMORY_CAP)):
+        soft, hard = resource.getrlimit(kind)
+        if soft == resource.RLIM_INFINITY or soft > cap:
+            with contextlib.suppress(ValueError, OSError):
+                resource.setrlimit(kind, (cap, hard))

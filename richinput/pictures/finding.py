@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from heapq import merge
 from itertools import accumulate
 from typing import NamedTuple
 
 from assist.grammar import columns_of
 from richinput.config import Config
+from richinput.editor.draft import NEARBY, Draft
 from richinput.rendering.containers import task_box
 from richinput.rendering.images import local_path, path_on_line, paths_in_sentence
 from richinput.rendering.leaves import formula_of
@@ -20,7 +23,9 @@ from richinput.syntax.chunk import Chunk, Reference, references_in
 from richinput.syntax.inlines import Run, runs_of
 from richinput.syntax.leaf import Leaf, Slice
 from richinput.syntax.scanner import chunks
+from richinput.text.changes import Change
 from richinput.text.controls import unify_line_breaks
+from richinput.text.line_index import line_end, line_start
 
 _ReadRuns = Callable[[str], Sequence[Run]]
 
@@ -80,7 +85,7 @@ def _in_leaf(leaf: Leaf, read: _ReadRuns) -> Iterator[Found]:
         is_punctuation = after in (".", ",", ";")
         yield from _in_prose([Slice(start, leaf.before)], read)
         start += len(leaf.before)
-        yield Found(start, end - len(leaf.after), "math", tex + after * is_punctuation)
+        yield Found(start, end - len(leaf.after), "math", tex + after if is_punctuation else tex)
         yield from _in_prose([Slice(end - len(leaf.after), leaf.after)], read)
     elif leaf.kind == "fence":
         if leaf.language == "mermaid" and leaf.closed and leaf.first_line >= 0:
@@ -114,15 +119,13 @@ def _in_prose(lines: Sequence[Slice], read: _ReadRuns) -> Iterator[Found]:
             yield Found(run.start, run.end, "inline-math", run.value).moved(shift)
         elif run.kind == "image" and local_path(run.target):
             yield Found(run.start, run.end, "image", run.target).moved(shift)
-    for line, line_start in zip(lines, starts, strict=False):
+    for line, begins in zip(lines, starts, strict=False):
         if path := path_on_line(line.text):
             yield Found(line.offset, line.end, "image", path)
             continue
         for start, end, path in paths_in_sentence(line.text):
-            if next(run for run in runs if run.end > line_start + start).kind in (
-                "text",
-                "literal",
-            ):
+            holder = next(run for run in runs if run.end > begins + start)
+            if holder.kind in ("text", "literal"):
                 yield Found(start, end, "image", path, in_sentence=True).moved(line.offset)
 
 
@@ -136,3 +139,83 @@ def _for_typesetter(formula: Found, macros: Mapping[str, str]) -> str | None:
         return expand_macros(formula.source, macros)
     except TexError:
         return None
+
+
+_MAY_HOLD_IMAGE = re.compile(r"!\[|\.(?:png|jpe?g|gif|webp)", re.I)
+_MAY_HOLD_ANY = re.compile(rf"[$]|\\[(\[]|\\begin|mermaid|math|{_MAY_HOLD_IMAGE.pattern}", re.I)
+# How many of the draft's first images are put in order. Some may be missing files.
+_ORDERED = 16
+
+
+class DraftFinder:
+    """Finds a draft's pictures, looking no further than it must. Offsets count from its start."""
+
+    def __init__(self, draft: Draft, config: Callable[[], Config]) -> None:
+        self._draft, self._config = draft, config
+        self._sites: dict[str, Found] = {}
+        self._first_images: list[str] = []
+
+    def around(self, position: int, *, images_only: bool = False) -> Iterator[Found]:
+        """Yields the pictures in the parsed part of the draft, the nearest chunk's first."""
+        if self._draft.is_too_long:
+            return
+        self._draft.parse_towards(position + NEARBY)
+        index = self._draft.index
+        here = index.find(position)
+        here = len(index.chunks) if here is None else here
+        before = ((position - index.starts[n + 1], n) for n in reversed(range(here)))
+        after = ((index.starts[n] - position, n) for n in range(here, len(index.chunks)))
+        may_hold = _MAY_HOLD_IMAGE if images_only else _MAY_HOLD_ANY
+        for _, number in merge(after, before):
+            if may_hold.search(index.chunks[number].source):
+                found = self._in_chunk(number)
+                yield from (each for each in found if each.kind == "image" or not images_only)
+
+    def leading_to(self, reference: str) -> list[str]:
+        """Lists the draft's first images in order, as far as `reference`."""
+        first = self._first_images
+        if reference not in first and len(first) < _ORDERED:
+            first.clear()
+            for found in self.around(0, images_only=True):
+                if found.source not in first:
+                    first.append(found.source)
+                if len(first) == _ORDERED or found.source == reference:
+                    break
+        return first[: first.index(reference) + 1] if reference in first else first
+
+    def remaining(self, references: set[str], change: Change) -> set[str]:
+        """Returns those of these images that the draft still refers to after `change`."""
+        sites = {}
+        for reference in references:
+            site = self._sites.get(reference)
+            if site := self._follow(site, change) or self._search(reference, change.start):
+                sites[reference] = site
+        self._sites = sites
+        text = self._draft.text
+        edited = line_start(text, change.start), line_end(text, change.old_end + change.growth)
+        if len(sites) < len(references) or (
+            self._first_images and _MAY_HOLD_IMAGE.search(text, *edited)
+        ):
+            self._first_images = []
+        return set(sites)
+
+    def _follow(self, site: Found | None, change: Change) -> Found | None:
+        if site is None:
+            return None
+        is_touched = change.start <= site.end and site.start <= change.old_end
+        site = site.moved(change.growth if change.old_end <= site.start else 0)
+        if is_touched:
+            self._draft.parse_towards(site.start)
+        number = self._draft.index.find(site.start)
+        if number is None:  # Far from the edit, and not parsed again yet.
+            return None if is_touched else site
+        return next((f for f in self._in_chunk(number) if f.request == site.request), None)
+
+    def _search(self, reference: str, position: int) -> Found | None:
+        images = self.around(position, images_only=True)
+        return next((found for found in images if found.source == reference), None)
+
+    def _in_chunk(self, number: int) -> Iterator[Found]:
+        index = self._draft.index
+        for found in pictures_of(index.chunks[number], index.references, self._config()):
+            yield found.moved(index.starts[number])

@@ -12,12 +12,12 @@ from richinput.media.jobs import Drawing, File, Job, NotFound, PictureError
 from richinput.media.scheduler import SETTLE_SECONDS, Client
 from richinput.media.tasks import close_view, drawing_task
 from richinput.media.worker import Task
-from richinput.pictures.backend import Backend
+from richinput.pictures.backend import Backend, Placeholders
 from richinput.pictures.consent import ImageAccess, NeedsConsent
-from richinput.pictures.placeholders import Placeholders
+from richinput.pictures.painted import Painted
 from richinput.pictures.surface import Surface
 from richinput.rendering.pictures import Picture, PictureRequest
-from richinput.terminal.graphics.kitty import MAX_CELLS
+from richinput.terminal.graphics import MAX_CELLS
 
 FIELD_BUDGET = 8
 TRANSCRIPT_BUDGET = 64
@@ -154,8 +154,6 @@ class Pictures:
         if surface.graphics == "kitty":
             return Placeholders(surface.depth, surface.passthrough)
         if surface.graphics:
-            from richinput.pictures.painted import Painted
-
             return Painted(self.client, surface.is_forgetful)
         return Backend()
 

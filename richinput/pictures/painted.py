@@ -16,10 +16,10 @@ from typing import NamedTuple
 from richinput.lines.model import Span, Spans
 from richinput.media.jobs import Crop, Drawing, Job, Rectangle
 from richinput.media.scheduler import Client
-from richinput.media.tasks import cropping_task
+from richinput.media.tasks import cut
+from richinput.media.worker import Task
 from richinput.pictures.backend import Backend
-from richinput.terminal.graphics.iterm import inline_image
-from richinput.terminal.graphics.kitty import MARKS, PLACEHOLDER
+from richinput.terminal.graphics import MARKS, PLACEHOLDER, inline_image
 
 Position = tuple[int, int]  # A column and a row of the screen.
 
@@ -195,9 +195,7 @@ class Painted(Backend):
         _, job, whole, _ = patch.picture
         if patch.part == (0, 0, whole.columns, whole.rows):
             return whole
-        part = self._client.ask(
-            cropping_task(Crop(job.source, whole._replace(sixel=""), patch.part))
-        )
+        part = self._client.ask(Task(cut, Crop(job.source, whole._replace(sixel=""), patch.part)))
         return part if isinstance(part, Drawing) else None
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 MAX_PATH_LENGTH = 4096
 
@@ -65,8 +66,6 @@ def path_on_line(line: str) -> str | None:
 def local_path(reference: str) -> str | None:
     """The path that `reference` names, `~` unexpanded, or None if it is not on this machine."""
     if url := _LOCAL_URL.fullmatch(reference):
-        from urllib.parse import unquote
-
         path = unquote(url[1], errors="surrogateescape")
         if re.match("/[A-Za-z]:/", path):
             return path[1:]

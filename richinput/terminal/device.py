@@ -91,6 +91,9 @@ if sys.platform == "win32":
                 _kernel32.SetConsoleMode(handle, before)
 
 else:
+    import fcntl
+    import termios
+    import tty
     from select import select
 
     INPUT_PATH = OUTPUT_PATH = "/dev/tty"
@@ -114,9 +117,6 @@ else:
 
     def cell_size(fd: int) -> tuple[int, int]:
         """Returns a cell's width and height in pixels as the driver has them, or zeros."""
-        import fcntl
-        import termios
-
         try:
             window = fcntl.ioctl(fd, termios.TIOCGWINSZ, bytes(8))
         except OSError:
@@ -127,9 +127,6 @@ else:
     @contextmanager
     def unbuffered(fd: int) -> Iterator[None]:
         """Meanwhile, input is not echoed or held until Enter. Raises OSError if that fails."""
-        import termios
-        import tty
-
         try:
             before = termios.tcgetattr(fd)
             tty.setcbreak(fd, termios.TCSANOW)

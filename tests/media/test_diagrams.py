@@ -7,7 +7,7 @@ import pytest
 from picture_files import FLOWCHART, write_image
 from PIL import Image
 
-from richinput.media import mermaid
+from richinput.media import diagrams
 from richinput.media.jobs import Job, PictureError, Target
 from richinput.media.painting import paint
 from richinput.pictures.embedding import Embedder
@@ -26,7 +26,7 @@ def text_of(source, target=TEXT):
 
 
 def without(monkeypatch, *modules):
-    mermaid._render.cache_clear()
+    diagrams._render.cache_clear()
     for module in modules:
         monkeypatch.setitem(sys.modules, module, None)
 
@@ -75,9 +75,9 @@ def test_a_diagram_loads_no_file(tmp_path, node):
 
 def test_an_svg_that_names_a_file_is_refused(monkeypatch):
     svg = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><image href="a.png"/></svg>'
-    monkeypatch.setattr(mermaid, "_render", lambda source, dark: svg)
+    monkeypatch.setattr(diagrams, "_render", lambda source, dark: svg)
     with pytest.raises(PictureError, match="cannot load"):
-        mermaid.to_svg("", False)
+        diagrams.to_svg("", False)
 
 
 def test_a_diagram_with_no_size_has_a_reason():

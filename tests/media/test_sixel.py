@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageChops, ImageStat
 from pixel_terminal import decode_sixel
 
-from richinput.media import encoding, sixel
+from richinput.media import encoding
 from richinput.media.jobs import Crop, Drawing, Job, Rectangle, Target
 from richinput.media.painting import paint
 
@@ -26,15 +26,17 @@ def test_every_pixel_comes_back(size):
     palette = [51 * chance.randrange(6) for _ in range(3 * 200)]
     pixels = b""
     while len(pixels) < size[0] * size[1]:
-        pixels += bytes([chance.choice([0, 3, 199, sixel.CLEAR])]) * chance.choice([1, 2, 4, 70])
+        pixels += bytes([chance.choice([0, 3, 199, encoding.CLEAR])]) * chance.choice([1, 2, 4, 70])
     pixels = pixels[: size[0] * size[1]]
-    colors = (bytes(4) if p == sixel.CLEAR else bytes([*palette[3 * p :][:3], 255]) for p in pixels)
-    image = decode_sixel(sixel.encode(pixels, size[0], palette))
+    colors = (
+        bytes(4) if p == encoding.CLEAR else bytes([*palette[3 * p :][:3], 255]) for p in pixels
+    )
+    image = decode_sixel(encoding.to_sixel(pixels, size[0], palette))
     assert (image.size, image.tobytes()) == (size, b"".join(colors))
 
 
 def test_no_colour_below_the_highest_is_left_undefined():
-    assert sixel.encode(b"\2", 1, [0] * 9).count(";2;") == 3
+    assert encoding.to_sixel(b"\2", 1, [0] * 9).count(";2;") == 3
 
 
 @pytest.mark.parametrize(("colors", "error"), [(128, 8), (16, 20)])

@@ -4,11 +4,10 @@ import re
 import pytest
 from picture_files import FLOWCHART, KITTY, deletions, settled, uploads
 
-from richinput.pictures import placeholders
+from richinput.pictures import backend
 from richinput.pictures.lookup import Pictures
 from richinput.rendering.pictures import Picture, PictureRequest
-from richinput.terminal import tmux
-from richinput.terminal.graphics import kitty
+from richinput.terminal import graphics
 from richinput.text.metrics import Metrics
 
 FRACTION = r"\frac{a}{b}"
@@ -48,14 +47,14 @@ def test_a_formula_is_drawn_again_only_when_it_no_longer_fits(pictures):
 
 @pytest.mark.parametrize("depth", [8, 24])
 def test_ids_do_not_repeat(depth):
-    ids = [kitty.new_id(depth).number for _ in range(20_000)]
+    ids = [graphics.new_id(depth).number for _ in range(20_000)]
     assert len(set(ids)) == len(ids)
     assert all(0 < number >> 24 < 256 for number in ids)
 
 
 def test_uploads_go_in_chunks_and_through_tmux():
-    image, png = kitty.new_id(8), bytes(range(256)) * 40
-    plain, wrapped = (kitty.upload(image, png, 2, 1, tmux) for tmux in (False, True))
+    image, png = graphics.new_id(8), bytes(range(256)) * 40
+    plain, wrapped = (graphics.upload(image, png, 2, 1, tmux) for tmux in (False, True))
     chunks = re.findall(";([^\x1b]*)\x1b", plain)
     assert max(map(len, chunks)) == 4096 and base64.b64decode("".join(chunks)) == png
     passed = re.findall("\x1bPtmux;((?:[^\x1b]|\x1b\x1b)*)\x1b\\\\", wrapped)
@@ -71,7 +70,7 @@ def test_a_switch_removes_what_we_placed(pictures, change):
 
 
 def test_spare_uploads_are_bounded_and_printed_ones_stay(pictures, monkeypatch):
-    monkeypatch.setattr(placeholders, "MAX_SPARE", 2)
+    monkeypatch.setattr(backend, "MAX_SPARE", 2)
     settled(pictures, "math", "p")
     (printed,) = uploads(pictures.printable(""))
     written = ""
@@ -87,12 +86,12 @@ def test_spare_uploads_are_bounded_and_printed_ones_stay(pictures, monkeypatch):
 @pytest.mark.parametrize(("passthrough", "is_text"), [("on", True), ("all", False)])
 def test_nothing_is_uploaded_where_tmux_would_drop_it(pictures, monkeypatch, passthrough, is_text):
     surface = KITTY._replace(passthrough=passthrough)
-    monkeypatch.setattr(placeholders, "_PANE_SECONDS", 0)
+    monkeypatch.setattr(backend, "_PANE_SECONDS", 0)
     monkeypatch.setenv("TMUX_PANE", "%7")
-    monkeypatch.setattr(tmux, "run_tmux", lambda *arguments: "0" if "%7" in arguments else "1")
+    monkeypatch.setattr(backend, "run_tmux", lambda *arguments: "0" if "%7" in arguments else "1")
     assert (not settled(pictures, "math", FRACTION, surface).rows) == is_text
     rows = settled(pictures, "mermaid", FLOWCHART, surface).rows
     assert any("Draft" in span.text for row in rows for span in row) == is_text
     assert (not pictures.escapes()) == is_text
-    monkeypatch.setattr(tmux, "run_tmux", lambda *arguments: "1")
+    monkeypatch.setattr(backend, "run_tmux", lambda *arguments: "1")
     assert settled(pictures, "math", FRACTION, surface).rows and pictures.escapes()

@@ -1,8 +1,7 @@
 import pytest
 
 from richinput.config import Config
-from richinput.pictures.protocols import choose
-from richinput.pictures.surface import Surface
+from richinput.pictures.surface import Surface, choose
 from richinput.terminal.capabilities import Capabilities
 from richinput.terminal.tmux import with_tmux_answer
 

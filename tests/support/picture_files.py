@@ -9,7 +9,7 @@ from PIL import Image
 
 from richinput.pictures.surface import Surface
 from richinput.rendering.pictures import PictureRequest
-from richinput.terminal.graphics.kitty import MARKS, PLACEHOLDER
+from richinput.terminal.graphics import MARKS, PLACEHOLDER
 
 KITTY = Surface("kitty", ink="#dddddd", background="dark")
 FLOWCHART = "flowchart LR\n  A[Draft] --> B[Review]"

@@ -5,30 +5,27 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from prompt_toolkit.application import get_app
 from prompt_toolkit.key_binding import KeyPressEvent
 
 from richinput.editor.layouts import Layouts
-from richinput.editor.projection import Projection
+from richinput.editor.projection import Projection, RowPlace
 from richinput.lines.model import Line, Row, Span
-from richinput.lines.wrap import lay_out
+from richinput.lines.spans import split_at_column
+from richinput.lines.wrap import lay_out, wrap
 from richinput.pictures.consent import MAX_FILES
-from richinput.pictures.draft_finder import DraftFinder
+from richinput.pictures.finding import DraftFinder, Found
 from richinput.rendering.options import Options
 from richinput.rendering.pictures import PictureLookup
 from richinput.text.changes import Change
 from richinput.text.metrics import Metrics
 from richinput.ui.field.state import Addon, Field
-from richinput.ui.pictures.dock import dock_room, dock_rows
 from richinput.ui.pictures.live import LivePictures
 from richinput.ui.pictures.question import ConsentQuestion
+from richinput.ui.pictures.viewer import open_viewer
 from richinput.ui.tty.clipboard import copy
 from richinput.ui.tty.link import TerminalLink
-
-if TYPE_CHECKING:
-    from richinput.pictures.finding import Found
 
 # How many pictures around the caret a key considers.
 _NEAREST = 24
@@ -96,8 +93,9 @@ class FieldPictures(Addon):
         notice, caret = self._notice
         if caret != self._field.buffer.cursor_position:
             notice, _ = self._notice = "", 0
-        has_row = bool(notice) or self._live.needs_spare_row
-        lines = self._question.lines() or [Line((Span(notice, "label"),))] * has_row
+        lines = self._question.lines()
+        if not lines and (notice or self._live.needs_spare_row):
+            lines = [Line((Span(notice, "label"),))]
         return lay_out(lines, width, metrics)
 
     def offers(self, action: str) -> bool:
@@ -131,8 +129,6 @@ class FieldPictures(Addon):
                 yield found
 
     def _open_viewer(self, event: KeyPressEvent) -> None:
-        from richinput.ui.pictures.viewer import open_viewer
-
         caret = self._field.buffer.cursor_position
         found = sorted(islice(self._unmasked_around(caret), _NEAREST))
         if not found:
@@ -161,7 +157,7 @@ class FieldPictures(Addon):
             self._say("A block with hidden text is not copied.")
             return
         lines = source.count("\n") + 1
-        self._say(copy(event.app, source, f"{lines:,} line{'s' * (lines > 1)}"))
+        self._say(copy(event.app, source, _counted_lines(lines)))
 
     def _ask_consent(self, event: KeyPressEvent) -> None:
         if not self._field.config.images:
@@ -169,3 +165,41 @@ class FieldPictures(Addon):
             return
         images = self._unmasked_around(self._field.buffer.cursor_position, images_only=True)
         self._to_ask = [found.source for found in islice(images, 2 * MAX_FILES)]
+
+
+MAX_ROWS = 18
+MAX_SHARE = 0.35
+_RULES = 2
+
+
+def dock_room(screen_rows: int) -> int:
+    """How many of the draft's rows it can show."""
+    return min(MAX_ROWS, int(screen_rows * MAX_SHARE)) - _RULES
+
+
+def dock_rows(projection: Projection, room: int) -> list[Row]:
+    """Between two rules. The upper one says how much is left out. Masked text gets no dock."""
+    draft = projection.draft
+    if room < 1 or not draft.text:
+        return []
+    last = projection.piece_at(len(draft.text))
+    upwards = list(islice(projection.rows_before(RowPlace(last, len(last.rows))), room))
+    top = upwards[-1]
+    if projection.is_masked(top.piece.start, len(draft.text)):
+        return []
+    lines = draft.lines.number_at(top.piece.start)
+    left_out = [_counted_lines(lines)] if lines else []
+    if top.number:
+        left_out.append("part of a block")
+    title = f"Preview · {' and '.join(left_out)} above" if left_out else "Preview"
+    width, metrics = projection.width, projection.metrics
+    heading = (Span("─ ", "border"), Span(title, "label"), Span(" " + "─" * width, "border"))
+    return [
+        Row(split_at_column(heading, width, metrics)[0]),
+        *(piece.rows[number] for piece, number in reversed(upwards)),
+        *wrap(Line((Span("─", "border"),), wrap="fill"), width, metrics),
+    ]
+
+
+def _counted_lines(count: int) -> str:
+    return "1 line" if count == 1 else f"{count:,} lines"

@@ -4,22 +4,30 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-from typing import TYPE_CHECKING, Any
+from math import inf
+from typing import Any, NamedTuple
 
 from prompt_toolkit.application import Application, get_app
+from prompt_toolkit.data_structures import Point
+from prompt_toolkit.layout.screen import Screen
 from prompt_toolkit.styles import DEFAULT_ATTRS
 
 from richinput.config import Config
 from richinput.pictures.lookup import FIELD_BUDGET, Pictures
+from richinput.pictures.painted import Painted, Position, move
 from richinput.pictures.surface import Surface
 from richinput.rendering.pictures import Picture, PictureLookup, PictureRequest
-from richinput.terminal.graphics.kitty import MAX_CELLS
+from richinput.terminal.graphics import MAX_CELLS, PLACEHOLDER
+from richinput.ui.control.folding import rows_added_above
 from richinput.ui.paint.hints import spoken
-from richinput.ui.pictures.narrowing import Narrowing
+from richinput.ui.toolkit.redrawing import is_intercepted
+from richinput.ui.toolkit.written import (
+    blank_runs,
+    cells_starting_with,
+    rewrite_writes,
+    row_differs,
+)
 from richinput.ui.tty.link import TerminalLink
-
-if TYPE_CHECKING:
-    from richinput.ui.pictures.overlay import Overlay
 
 REPAINT_SECONDS = 0.032
 _QUIET_SECONDS = 1.0
@@ -29,9 +37,7 @@ _PROBE_COLOR = "0087d7"
 class Repaint:
     """Asks `app` for a frame, from any thread. Calls within REPAINT_SECONDS share one frame."""
 
-    def __init__(
-        self,
-    ) -> None:
+    def __init__(self) -> None:
         self.app: Application[Any] | None = None
         self._due_on: asyncio.AbstractEventLoop | None = None
 
@@ -128,9 +134,6 @@ class LivePictures:
         if self._overlay and self._overlay.backend is not backend:
             self._close_overlay()
         if self._overlay is None and self.pictures.surface.graphics in ("sixel", "iterm2"):
-            from richinput.pictures.painted import Painted
-            from richinput.ui.pictures.overlay import Overlay
-
             assert isinstance(backend, Painted)
             self._overlay = Overlay(app, backend)
 
@@ -208,3 +211,112 @@ def _hint(config: Config, action: str) -> str:
 
 async def _for_ever() -> None:
     await asyncio.Event().wait()
+
+
+class Overlay:
+    """Paints sixel and iTerm2 pictures over the frames that prompt_toolkit draws.
+
+    Make it before the first frame with such pictures, and `close` it after the last.
+    """
+
+    def __init__(self, app: Application[Any], backend: Painted) -> None:
+        self._app, self.backend = app, backend
+        self._screen: Screen | None = None
+        self.close = rewrite_writes(app.output, PLACEHOLDER, self._rewrite)
+
+    def paint(self) -> bool:
+        """Mends what the frame has erased. False if a picture is on its last row, and so left out.
+
+        That row may be the terminal's last, where a picture would scroll the screen.
+        """
+        app, backend = self._app, self.backend
+        before, screen = self._screen, app.renderer.last_rendered_screen
+        self._screen = screen
+        if screen is None:
+            return True
+        if before is not None:
+            backend.note_changed_rows(lambda row: row_differs(before, screen, row))
+        if not backend.is_damaged:
+            return True
+        rows, columns = app.output.get_size()
+        last_row = min(screen.height, rows) - 1
+        found = cells_starting_with(screen, PLACEHOLDER)
+        markers = {(x, y): text for (x, y), text in found.items() if x < columns and y < last_row}
+        cursor = screen.get_cursor_position(app.layout.current_window)
+        repair = backend.repaint(markers, cursor)
+        app.output.hide_cursor()
+        self._write_blanks(
+            screen, [(x, y) for x, y in repair.stale if x < columns and y < last_row]
+        )
+        app.output.write_raw(repair.escapes)
+        if screen.show_cursor:
+            app.output.show_cursor()
+        app.output.flush()
+        left_out = "".join(text for (_, y), text in found.items() if y == last_row)
+        # They stay damaged, since a row added below would not get them written again.
+        return backend.blanked(left_out) == left_out
+
+    def _write_blanks(self, screen: Screen, cells: list[Position]) -> None:
+        """Writes the blank ones among these cells again, in their own colours, with wrapping on."""
+        app, output = self._app, self._app.output
+        runs = blank_runs(screen, cells, PLACEHOLDER)
+        if not runs:
+            return
+        cursor = screen.get_cursor_position(app.layout.current_window)
+        output.enable_autowrap()
+        for x, y, length, style in runs:
+            output.write_raw("\x1b7\r" + move(x, y - cursor.y))
+            attrs = app.renderer.style.get_attrs_for_style_str(style)
+            output.set_attributes(app.style_transformation.transform_attrs(attrs), app.color_depth)
+            output.write_raw(" " * length + "\x1b8")
+        if app.full_screen:
+            output.disable_autowrap()
+
+    def _rewrite(self, text: str) -> str:
+        """The last frame is written once, from top to bottom, as printed text is."""
+        return self.backend.printable(text) if self._app.is_done else self.backend.blanked(text)
+
+
+# During a drag the reported width lags behind, and a count that is too high would erase the host's
+# rows. So a frame counts only if it had stood for this long.
+_STILL_SECONDS = 0.5
+
+
+class _Drawn(NamedTuple):
+    screen: Screen
+    cursor: Point
+    columns: int
+
+
+class Narrowing:
+    """Keeps a narrowed terminal from leaving a strip of an old picture above the prompt.
+
+    prompt_toolkit erases a resized frame as if none of its rows had folded.
+    """
+
+    def __init__(self) -> None:
+        self._drawn: _Drawn | None = None
+        self._drawn_at = -inf
+
+    def after_frame(self, app: Application[Any]) -> None:
+        screen, self._drawn = app.renderer.last_rendered_screen, None
+        if screen and app.loop and not app.full_screen:
+            cursor = screen.get_cursor_position(app.layout.current_window)
+            self._drawn = _Drawn(screen, cursor, app.output.get_size().columns)
+            self._drawn_at = app.loop.time()
+
+    def before_frame(self, app: Application[Any]) -> None:
+        """Erases the rest of a frame with pictures. A transcript does this by itself."""
+        drawn = self._drawn
+        if drawn is None or app.renderer.last_rendered_screen or is_intercepted(app):
+            return
+        if (
+            app.output.get_size().columns < drawn.columns
+            and app.loop
+            and app.loop.time() - self._drawn_at >= _STILL_SECONDS
+            and TerminalLink.of(app).has_terminal  # After a loan, the frame is elsewhere.
+            and cells_starting_with(drawn.screen, PLACEHOLDER)
+        ):
+            app.output.cursor_up(rows_added_above(app, drawn.screen, drawn.cursor))
+            app.output.erase_down()
+            app.renderer.request_absolute_cursor_position()

@@ -1,42 +1,51 @@
-"""The menu's screen and keys."""
+"""The menu's screen and keys: the list of options, and a sample beside it."""
 
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from itertools import count
 
-from prompt_toolkit.application import Application
+from prompt_toolkit.application import Application, get_app, in_terminal
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.input import Input
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout import (
     BufferControl,
     ConditionalContainer,
+    Container,
     Dimension,
     DynamicContainer,
     FormattedTextControl,
     HSplit,
     Layout,
     ScrollOffsets,
+    UIContent,
+    UIControl,
     VSplit,
     Window,
 )
 from prompt_toolkit.layout.margins import ScrollbarMargin
 from prompt_toolkit.layout.processors import BeforeInput
+from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
+from prompt_toolkit.output import Output
 
 from richinput.config import Config
 from richinput.config.settings_file import SettingsFile
+from richinput.lines.model import Row, Span
+from richinput.lines.styles import style_of
+from richinput.text.controls import visible
+from richinput.transcript.sample import thinking_sample
+from richinput.ui.area import MarkdownArea
+from richinput.ui.control.mouse import WHEEL_ROWS
 from richinput.ui.paint.hints import BAR_STYLE, columns, hints, wrapped
-from richinput.ui.settings.listing import listing
-from richinput.ui.settings.preview import Preview
-from richinput.ui.settings.state import MenuState
-
-if TYPE_CHECKING:
-    from prompt_toolkit.input import Input
-    from prompt_toolkit.output import Output
+from richinput.ui.settings.catalog import ColorEntry, sections
+from richinput.ui.settings.state import CUSTOM, MenuState
+from richinput.ui.tty.link import TerminalLink
 
 _SIDE_BY_SIDE_FROM = 78
 _LIST_WIDTH = 38
@@ -69,8 +78,6 @@ async def edit_settings_async(
     output: Output | None = None,
 ) -> Config:
     """`edit_settings` for a running event loop. An application that is running steps aside."""
-    from prompt_toolkit.application import in_terminal
-
     async with in_terminal():
         return await _Menu(SettingsFile(path), input, output).app.run_async()
 
@@ -182,3 +189,117 @@ class _Menu:
 
     def _focus(self) -> None:
         self.app.layout.focus(self._buffer if self._state.mode == "type" else self._list)
+
+
+_LABEL_WIDTH = 18
+
+
+def listing(state: MenuState, click: Callable[[int], None]) -> StyleAndTextTuples:
+    """Draws the rows. A click or the wheel calls `click` with a distance from the selection."""
+
+    def on_mouse(steps: int, event: MouseEvent) -> None:
+        if event.event_type == MouseEventType.MOUSE_UP:
+            click(steps)
+        elif event.event_type in WHEEL_ROWS:
+            click(WHEEL_ROWS[event.event_type])
+
+    def row(steps: int, label: str, value: str, color: object, style: str) -> StyleAndTextTuples:
+        handler = partial(on_mouse, steps)
+        label = f" {' ' if steps else '›'} {visible(label):<{_LABEL_WIDTH - 1}} "
+        return [
+            ("" if steps else "[SetCursorPosition]", ""),
+            ("" if steps else "reverse", label, handler),
+            ("", " ", handler),
+            *([(f"bg:{color}", "  ", handler), ("", " ", handler)] if color else []),
+            (style, visible(value), handler),
+            ("", "\n"),
+        ]
+
+    fragments: StyleAndTextTuples = []
+    if state.mode == "pick":
+        fragments.append(("bold", f" {state.entry.label}\n"))
+        for steps, (name, value) in enumerate(state.choices.items(), -state.picked):
+            color = isinstance(state.entry, ColorEntry) and name != CUSTOM and value
+            fragments += row(steps, name, str(color or ""), color, "")
+        return fragments[:-1]
+    distance = count(-state.position)
+    for title, entries in sections(state.config).items():
+        fragments.append(("bold", f" {title}\n"))
+        for entry in entries:
+            value = getattr(state.trial, entry.option)
+            style = "" if value == entry.default(state.trial) else "bold"
+            color = isinstance(entry, ColorEntry) and value
+            fragments += row(next(distance), entry.label, entry.shown(state.trial), color, style)
+    return fragments[:-1]
+
+
+_DRAFT = r"""# A sample
+
+- **Bold**, `code` and $e^{i\pi} = -1$
+- [x] A finished task
+
+$$
+x = \frac{-b \pm \sqrt{b^2 - 4ac}}{2a}
+$$
+
+```python
+def area(r): return 3.14 * r**2
+```
+"""
+_DIAGRAM = "```mermaid\ngraph TD\n  Write --> Preview\n```\n"
+
+
+class Preview:
+    """A sample under the settings being tried: the real field, or thinking."""
+
+    def __init__(self, state: MenuState) -> None:
+        self._state = state
+        self._area = MarkdownArea(focusable=False, config=state.trial)
+        self._thinking = Window(_Thinking(state))
+
+    def __pt_container__(self) -> Container:
+        return DynamicContainer(self._current)
+
+    def _current(self) -> Container:
+        state, area = self._state, self._area
+        theme = TerminalLink.of(get_app()).capabilities.theme(state.trial)
+        state.light = theme.background == "light"
+        if state.entry.option.startswith("thinking"):
+            return self._thinking
+        if area.config != state.trial:
+            area.config = state.trial
+        if area.text != (sample := _sample(state.entry.option, state.trial)):
+            area.document = Document(sample, 0)
+        return area.window
+
+
+def _sample(option: str, config: Config) -> str:
+    if option == "macros" and config.macros:
+        names = ("\\" + name.removeprefix("\\") for name in config.macros)
+        uses = (
+            name + "".join(f"{{{x}}}" for n, x in enumerate("xyzuvwabc", 1) if f"#{n}" in body)
+            for name, body in zip(names, config.macros.values(), strict=True)
+        )
+        return "".join(f"- `{use}` is ${use}$\n" for use in uses)
+    return _DIAGRAM if option == "mermaid" else _DRAFT
+
+
+class _Thinking(UIControl):
+    def __init__(self, state: MenuState) -> None:
+        self._state = state
+
+    def create_content(self, width: int, height: int) -> UIContent:
+        config = self._state.trial
+        theme = TerminalLink.of(get_app()).capabilities.theme(config)
+        stages = {"While thinking": False, "Afterwards": True}
+        if self._state.entry.option == "thinking_after":  # It must show on a short screen too.
+            del stages["While thinking"]
+        rows = []
+        for title, done in stages.items():
+            sample = thinking_sample(config, max(1, width - 1), theme, done=done)
+            rows += [Row((Span(title, "strong"),)), *sample, Row(())]
+        return UIContent(
+            lambda row: [(style_of(span.role, theme), span.text) for span in rows[row].spans],
+            line_count=len(rows),
+            show_cursor=False,
+        )

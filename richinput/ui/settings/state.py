@@ -7,8 +7,7 @@ from typing import Any, Literal
 
 from richinput.config.settings_file import SettingsFile
 from richinput.files.errors import FileError
-from richinput.ui.settings.catalog import sections
-from richinput.ui.settings.entries import ColorEntry, Entry
+from richinput.ui.settings.catalog import ColorEntry, Entry, sections
 
 CUSTOM = "hex…"
 

@@ -9,8 +9,7 @@ from richinput.config import Config
 from richinput.media.jobs import Target, View
 from richinput.rendering.pictures import PictureRequest
 from richinput.testing import Driver, Key, Raw
-from richinput.ui.pictures.camera import Camera
-from richinput.ui.pictures.viewer import open_viewer
+from richinput.ui.pictures.viewer import Camera, open_viewer
 from richinput.ui.tty.link import TerminalLink
 
 KITTY = {"name": "kitty(0.41.1)"}

@@ -1,4 +1,4 @@
-"""Kitty's graphics protocol, with Unicode placeholders: a picture's cells are ordinary text."""
+"""The escape sequences of kitty's picture protocol, with its Unicode placeholders, and iTerm2's."""
 
 from __future__ import annotations
 
@@ -77,3 +77,9 @@ def delete(image: ImageId, tmux: bool) -> str:
 
 def _command(body: str, tmux: bool) -> str:
     return f"\x1bPtmux;\x1b\x1b_G{body}\x1b\x1b\\\x1b\\" if tmux else f"\x1b_G{body}\x1b\\"
+
+
+def inline_image(png: bytes, columns: int, rows: int) -> str:
+    """Stretches `png` over these cells, from the cursor. Terminals differ on where that ends up."""
+    size = f"size={len(png)};width={columns};height={rows};preserveAspectRatio=0"
+    return f"\x1b]1337;File=inline=1;{size};doNotMoveCursor=1:{base64.b64encode(png).decode()}\x07"

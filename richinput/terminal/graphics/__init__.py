@@ -1,1 +1,0 @@
-"""The escape sequences of the picture protocols."""
