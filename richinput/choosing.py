@@ -1,0 +1,110 @@
+"""How a question that the user did not call up is answered, so that typing never answers it."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Mapping
+from math import inf
+
+# Nobody reads a question in less, so an earlier Enter was meant for something else.
+READING_SECONDS = 0.4
+ENTER = "\r"
+_STEPS = {"up": -1, "left": -1, "down": 1, "right": 1}
+
+
+class Choosing:
+    """A choice's key selects it, and Enter confirms. Anything else is typing, and is given back.
+
+    `choices` maps each key to its meaning. `on_answer` gets the confirmed key, or None for Escape.
+    The question has the keys while `has_draft` is false, and after Tab or a click. Without
+    `has_draft`, as in an editor, it has them at first, and loses them when something is typed.
+    """
+
+    def __init__(
+        self,
+        choices: Mapping[str, str],
+        on_answer: Callable[[str | None], object],
+        has_draft: Callable[[], bool] | None = None,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.choices = dict(choices)
+        self.selected: str | None = None
+        self._on_answer, self._has_draft, self._clock = on_answer, has_draft, clock
+        self._is_called = has_draft is None  # The user has moved to the question.
+        self._shown_at = inf
+        self._held = ""  # What has been typed since the question had the keys.
+
+    @property
+    def has_keys(self) -> bool:
+        """Whether a choice's key would select it."""
+        if self._shown_at == inf:
+            return False
+        return self._is_called or (self._has_draft is not None and not self._has_draft())
+
+    @property
+    def hint(self) -> str:
+        """Says where the keys go, and what to press."""
+        if not self.has_keys:
+            return f"Keys go to your {'draft' if self._has_draft else 'text'} · Tab to answer"
+        return f"{'Enter confirms' if self.selected else 'Choose, then Enter'} · Esc cancels"
+
+    def show(self) -> None:
+        """Notes that the question is on the screen. Until then, every key is typing."""
+        self._shown_at = min(self._shown_at, self._clock())
+
+    def press(self, key: str) -> str | None:
+        """Takes a character, `ENTER`, or a name such as "tab", "escape", "backspace" or "up".
+
+        Returns None if the question used the key. Otherwise the caller must type the text that is
+        returned, in which `ENTER` is that key, and then let the key do its usual work.
+        """
+        if key == "escape":
+            self._answer(None)
+        elif key == "tab" and not self.has_keys:
+            self._is_called = True
+        elif not self.has_keys:
+            return self.release()
+        elif key == "tab":
+            self._is_called, self._held, self.selected = False, "", None
+        elif key == ENTER:
+            self._confirm()
+        elif key in _STEPS:
+            self._step(_STEPS[key])
+        elif key == "backspace" and self.selected:
+            self._held, self.selected = "", None
+        # A second letter makes a word, even if it is a choice's key too.
+        elif key in self.choices and self._held[-1:] in ("", ENTER):
+            self._held, self.selected = self._held + key, key
+        else:
+            return self.release()
+        return None
+
+    def click(self, choice: str | None = None) -> None:
+        """Moves to the question, and selects the choice that was clicked, if one was."""
+        self._is_called = True
+        if choice:
+            self._held, self.selected = "", choice
+
+    def release(self) -> str:
+        """Gives up the keys, as a withdrawn question must, and returns the text held back."""
+        held, self._held = self._held, ""
+        self._is_called, self.selected = False, None
+        return held
+
+    def _confirm(self) -> None:
+        if self.selected and self._clock() >= self._shown_at + READING_SECONDS:
+            self._answer(self.selected)
+        elif self._held or self._has_draft is None:  # Alone, it would submit an empty draft.
+            self._held += ENTER
+
+    def _step(self, step: int) -> None:
+        keys = [*self.choices]
+        if self.selected:
+            index = (keys.index(self.selected) + step) % len(keys)
+        else:
+            index = 0 if step > 0 else -1
+        self._held, self.selected = "", keys[index]
+
+    def _answer(self, key: str | None) -> None:
+        self.release()
+        self._on_answer(key)
