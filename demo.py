@@ -4,8 +4,9 @@ import argparse
 import runpy
 from pathlib import Path
 
+from prompt_toolkit.application import get_app
+
 import richinput
-from richinput.ui.paint.hints import hints
 
 SAMPLE = r"""# Why is the sky blue?
 
@@ -28,14 +29,25 @@ ratio = (700 / 450) ** 4  # about 5.9
 - [ ] Add an item, or type `$\fr` and Tab"""
 
 
+KEYS = {
+    "Enter": "submit",
+    "Shift+Enter or Ctrl+J": "newline",
+    "Ctrl+X l": "by span/block",
+    "Ctrl+X m": "source",
+    "Ctrl+X v": "view",
+}
+
+
 def toolbar():
-    return hints(
-        ("Enter", "submit"),
-        ("Shift+Enter or Ctrl+J", "newline"),
-        ("Ctrl+X l", "by span/block"),
-        ("Ctrl+X m", "source"),
-        ("Ctrl+X v", "view"),
-    )
+    """Each key with what it does, on as many rows as that takes."""
+    columns, used, fragments = get_app().output.get_size().columns, 0, []
+    for key, action in KEYS.items():
+        width = len(f" {key} {action}")
+        if used and used + width > columns:
+            fragments[-1], used = ("", "\n"), 0
+        fragments += [("bold", f" {key}"), ("", f" {action}"), ("", " ")]
+        used += width + 1
+    return fragments
 
 
 def main():

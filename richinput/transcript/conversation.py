@@ -87,6 +87,14 @@ class Conversation:
         if not joins:
             self.last_tool = None
 
+    def replace(self, old: Entry, new: Entry) -> None:
+        """Puts `new` in the place of an open entry that has settled no line."""
+        for item in self._open:
+            if item.entry is old:
+                item.entry = new
+        if self.last_entry is old:
+            self.last_entry = new
+
     def add_printed(self, entry: Entry) -> None:
         """Queues something that the host printed. Such entries follow each other with no gap."""
         self.add(entry, joins=self._ends_in_print)

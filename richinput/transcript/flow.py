@@ -30,6 +30,7 @@ class Flow:
     def __init__(self, config: Config, arrivals: Arrivals | None = None) -> None:
         self.behind = False  # Another frame is due, though no more text has come.
         self.open_size = 0  # Characters that each frame has to parse again.
+        self.has_settled = False  # Some lines are final, and may have been printed.
         self._config = config
         self._arrivals = arrivals or Arrivals()
         self._early = 0  # Items settled ahead of the chunk that they are in.
@@ -81,6 +82,7 @@ class Flow:
             arrivals.final.popleft()
         ready = max(ready, self._early)
         settled = _lines(items[self._early : ready])
+        self.has_settled |= bool(settled)
         self._early, self._tail = ready - used, _lines(items[ready:])
         if arrivals.long_line:
             self._tail.append(Line((Span(arrivals.long_line),)))

@@ -7,7 +7,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from richinput.transcript.events import ANTHROPIC_MESSAGES, GOOGLE_GENAI, OPENAI_RESPONSES
+from richinput.transcript.events import (
+    anthropic,
+    google_genai,
+    google_interactions,
+    langchain,
+    openai_responses,
+    pydantic_ai,
+)
 
 ThinkingKind = Literal["trace", "summary"]
 
@@ -59,15 +66,18 @@ class ThinkingRule:
 
 BUILT_IN_RULES = (
     ThinkingRule("trace"),
-    ThinkingRule("summary", api=OPENAI_RESPONSES),
-    ThinkingRule("summary", api=GOOGLE_GENAI),
-    ThinkingRule("summary", api=ANTHROPIC_MESSAGES, provider="^anthropic$"),
+    ThinkingRule("summary", api=openai_responses.API),
+    ThinkingRule("summary", api=f"{google_genai.API}|{google_interactions.API}"),
+    ThinkingRule("summary", api=anthropic.API, provider="^anthropic$"),
+    ThinkingRule(
+        "summary", api=f"{pydantic_ai.API}|{langchain.API}", provider="^(anthropic|google)"
+    ),
 )
 
 
 def thinking_kind(origin: Origin, rules: Iterable[ThinkingRule] = ()) -> ThinkingKind:
     """More selectors win, then model over provider over api, then the later rule."""
-    # No event names its provider, and others serve their own models through Anthropic's API.
+    # Few events name their provider, and others serve their own models through Anthropic's API.
     if not origin.provider and origin.model.lower().startswith("claude"):
         origin = origin._replace(provider="anthropic")
     matching = [rule for rule in (*BUILT_IN_RULES, *rules) if rule._matches(origin)]

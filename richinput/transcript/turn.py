@@ -4,16 +4,38 @@ from __future__ import annotations
 
 import re
 from codecs import getincrementaldecoder
+from typing import NamedTuple
 
 from richinput.transcript.conversation import Conversation
 from richinput.transcript.entries import FinishedLines, label_lines, reason_for
 from richinput.transcript.events import Signal, read_event
 from richinput.transcript.flow import Flow
 from richinput.transcript.rules import Origin, thinking_kind
-from richinput.transcript.think_tags import ThinkTags
+from richinput.transcript.think_tags import Sorted, ThinkTags
 from richinput.transcript.thinking import Thinking
 
 _LEADING_BLANK_LINES = re.compile(r"\A\s*\n")
+
+
+class _MessageStart(NamedTuple):
+    """How the reply stood when its current message began."""
+
+    pieces: int
+    has_answer: bool
+    time: float
+
+
+class _CodeUnits:
+    """Joins surrogate pairs, which a server that counts in UTF-16 may cut between two deltas."""
+
+    def __init__(self) -> None:
+        self._decoder = getincrementaldecoder("utf-16-le")("surrogatepass")
+
+    def join(self, text: str) -> str:
+        return self._decoder.decode(text.encode("utf-16-le", "surrogatepass"))
+
+    def finish(self) -> str:
+        return self._decoder.decode(b"", final=True)
 
 
 class Turn:
@@ -30,11 +52,16 @@ class Turn:
         self._pieces: list[str] = []
         self._open: Flow | Thinking | None = None
         self._rest: Flow | None = None  # Goes on with a block that `cut` divided.
+        self._first_flow: Flow | None = None  # The one that the current message began in.
         self._blanks = ""  # They are no answer yet, and must not stop the timer.
         self._starts_message = False
         self._unfinished = ""  # The label that the current message will end with.
+        self._last_label = ""
         self._tags = ThinkTags()
         self._decoder = getincrementaldecoder("utf-8")("replace")
+        self._answer_units, self._thinking_units = _CodeUnits(), _CodeUnits()
+        self._message = _MessageStart(0, False, conversation.clock())
+        self._streamed: set[str] = set()  # The ids of messages that came in pieces.
         self._was_understood = False
         self._unknown_type: type | None = None
 
@@ -72,22 +99,18 @@ class Turn:
         elif chunk is not None:
             self._unknown_type = self._unknown_type or type(chunk)
             for signal in read_event(chunk):
+                if signal.kind == "whole" and signal.text in self._streamed:
+                    break
                 self._follow(signal)
 
     def text(self, text: str) -> None:
         if self.ended or not text:
             return
         self._was_understood = True
-        if self._tags.place != "answer":
-            thought, text = self._tags.split(text)
-            self.thinking(thought)
-        self._answer(text)
+        self._add(self._tags.split(self._answer_units.join(text)))
 
     def thinking(self, text: str) -> None:
-        if text.strip():
-            self._start_thinking()
-        if isinstance(self._open, Thinking):
-            self._open.add(text)
+        self._think(self._thinking_units.join(text))
 
     def cut(self) -> None:
         """Finishes what is on screen so that something can follow it. The message goes on later."""
@@ -97,14 +120,17 @@ class Turn:
 
     def end_message(self) -> None:
         """Finishes the current message. Later text is a new one, after a blank line."""
-        thought, text = self._tags.finish()
-        self.thinking(thought)
-        self._answer(text)
+        self._think(self._thinking_units.finish())
+        self._add(self._tags.split(self._answer_units.finish()))
+        self._add(self._tags.finish())
         self._finish_rest()
         self._finish_open()
-        if self._unfinished:
-            self._label(self._unfinished, "alert.warning")
-            self._unfinished = ""
+        self._message = _MessageStart(
+            len(self._pieces), self.has_answer, self._conversation.clock()
+        )
+        label, self._unfinished = self._unfinished, ""
+        if label and label != self._last_label:  # Some streams say twice how a message ended.
+            self._label(label, "alert.warning")
 
     def end(self, error: BaseException | None = None) -> None:
         """`error` is what cut the reply short, if anything did."""
@@ -124,7 +150,8 @@ class Turn:
 
     def _follow(self, signal: Signal) -> None:
         kind, text = signal
-        self._was_understood = True
+        if kind in ("api", "error"):
+            self._was_understood = True
         if self.ended:
             return
         if kind == "text":
@@ -147,8 +174,41 @@ class Turn:
             self._unfinished = text
         elif kind == "error":
             self.end(RuntimeError(text))
-        elif text and not getattr(self._origin, kind):
+        elif kind == "streamed":
+            self._streamed |= {text, ""}  # A whole message with no id may repeat any.
+        elif kind != "whole" and text and not getattr(self._origin, kind):
             self._origin = self._origin._replace(**{str(kind): text})
+
+    def _add(self, text: Sorted) -> None:
+        if text.takes_back:
+            self._take_back(text.thinking)
+        elif text.thinking:
+            self._think(text.thinking)
+        self._answer(text.answer)
+
+    def _take_back(self, thought: str) -> None:
+        """What passed for this message's answer was thinking. If it is printed, it stays there."""
+        shown, start = self._open, self._message
+        was_shown = len(self._pieces) > start.pieces
+        if not was_shown:
+            self._think(thought)
+        elif isinstance(shown, Flow) and shown is self._first_flow and not shown.has_settled:
+            self._open = thinking = self._new_thinking(start.time)
+            thinking.add(thought)
+            self._conversation.replace(shown, thinking)
+        else:
+            seen = len("".join(self._pieces[start.pieces :]).lstrip())
+            self._answer(thought.lstrip()[seen:])
+            self._finish_rest()
+            self._finish_open()
+        del self._pieces[start.pieces :]
+        self._blanks, self._starts_message, self.has_answer = "", True, start.has_answer
+
+    def _think(self, text: str) -> None:
+        if text.strip():
+            self._start_thinking()
+        if isinstance(self._open, Thinking):
+            self._open.add(text)
 
     def _answer(self, text: str) -> None:
         if text and self._rest:
@@ -168,9 +228,11 @@ class Turn:
             before = self.source
             between = before[len(before.rstrip()) :] + text[: len(text) - len(text.lstrip())]
             text = "\n" * (2 - between.count("\n")) + text
+        answer = Flow(self._conversation.config)
+        if len(self._pieces) == self._message.pieces:
+            self._first_flow = answer
         self._pieces.append(text)
         self._starts_message, self.has_answer = False, True
-        answer = Flow(self._conversation.config)
         # A gap already separates a later stretch from what came before.
         answer.add(_LEADING_BLANK_LINES.sub("", text) if self.has_begun else text)
         self._begin(answer)
@@ -180,13 +242,15 @@ class Turn:
             self._open.timer.resume()
         elif not self.ended:
             self._finish_rest()
-            talk, origin = self._conversation, self._origin
-            kind = thinking_kind(origin, talk.rules)
-            thinking = Thinking(talk.config, kind, origin.level, talk.clock(), timed=self._timed)
-            self.thoughts.append(thinking)
-            talk.keep_thoughts(self.thoughts)
             self._was_understood = True
-            self._begin(thinking)
+            self._begin(self._new_thinking(self._conversation.clock()))
+
+    def _new_thinking(self, since: float) -> Thinking:
+        talk, origin = self._conversation, self._origin
+        kind = thinking_kind(origin, talk.rules)
+        self.thoughts.append(Thinking(talk.config, kind, origin.level, since, timed=self._timed))
+        talk.keep_thoughts(self.thoughts)
+        return self.thoughts[-1]
 
     def _finish_rest(self) -> None:
         """Closes the answer's stretch for good, showing any of it that `cut` held back."""
@@ -203,9 +267,9 @@ class Turn:
 
     def _begin(self, entry: Flow | Thinking) -> None:
         self._finish_open()
-        self._open, self.has_begun = entry, True
+        self._open, self.has_begun, self._last_label = entry, True, ""
         self._conversation.add(entry)
 
     def _label(self, text: str, role: str) -> None:
-        self.has_begun = True
+        self.has_begun, self._last_label = True, text
         self._conversation.add(FinishedLines(label_lines(text, role)))

@@ -12,13 +12,17 @@ from hypothesis import strategies as st
 from provider_events import MESSAGE, REASONING, RESPONSE, anthropic, chat, google, ollama, responses
 
 import richinput
+from richinput.lines.theme import Theme
+from richinput.transcript.context import DrawContext
 from richinput.transcript.conversation import Conversation
 from richinput.transcript.events import read_event
 from richinput.transcript.rules import Origin
+from richinput.transcript.scrollback import Scrollback
 from richinput.transcript.turn import Turn
 
 CHUNK = "openai.types.chat", "ChatCompletionChunk"
 COMPLETION = "openai.types.chat", "ChatCompletion"
+TEXT_COMPLETION = "openai.types", "Completion"
 RESPONSE_EVENT = "openai.types.responses", "ResponseStreamEvent"
 WHOLE_RESPONSE = "openai.types.responses", "Response"
 MESSAGE_EVENT = "anthropic.types", "RawMessageStreamEvent"
@@ -44,6 +48,11 @@ def completion(reason="stop", **message):
     choice = {"index": 0, "message": {"role": "assistant", **message}, "finish_reason": reason}
     usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
     return chat() | {"object": "chat.completion", "choices": [choice], "usage": usage}
+
+
+def text_completion(text, reason):
+    choice = {"index": 0, "text": text, "finish_reason": reason}
+    return chat() | {"object": "text_completion", "choices": [choice]}
 
 
 def mistral(reason=None, **delta):
@@ -116,6 +125,7 @@ CASES = [
         completion("model_length", content=[THINKING_PART, YES]),
         [THOUGHT, "Yes.", CUT_OFF],
     ),
+    (TEXT_COMPLETION, [text_completion("Half", "length")], ["Half", CUT_OFF]),
     (OLLAMA, [ollama(content="Half"), ollama("length")], ["Half", CUT_OFF]),
     (OLLAMA, ollama("stop", content="<think>Hm.</think>Yes."), [THOUGHT, "Yes."]),
     (GENERATED, [{"response": "", "thinking": "Hm."}, {"response": "Yes."}], [THOUGHT, "Yes."]),
@@ -191,15 +201,73 @@ def test_one_blank_line_parts_the_messages_in_the_source(between, end, start):
             ("<thing>", "", "<thing>"),
             ("<thi", "", "<thi"),
             ("`<think>` is a tag", "", "`<think>` is a tag"),
+            ("Hm, `a` < b.\n</think>\n\nYes </think>", "Hm, `a` < b.\n", "Yes </think>"),
+            ("Is `</think>` it?</think>Yes", "Is `</think>` it?", "Yes"),
+            ("</think>\n\nYes", "", "Yes"),
+            ("```\n</think>\n```", "", "```\n</think>\n```"),
+            ("Use <think> and </think>.", "", "Use <think> and </think>."),
+            ("a \\</think> </thi", "", "a \\</think> </thi"),
+            ("\ufeff<think>a</think># Yes", "a", "# Yes"),
+            ("\ufeff# Yes", "", "# Yes"),
+            ("<think>\ud83d\ude00</think>\ud83d\ude00", "😀", "😀"),
         ]
     ),
     st.sets(st.integers(1, 42)),
 )
-def test_a_leading_think_tag_is_thinking_however_it_is_cut(case, cuts):
+def test_text_is_sorted_alike_however_it_is_cut(case, cuts):
     text, thinking, answer = case
     edges = [0, *sorted(cuts), 99]
     turn = turn_of(*(text[start:end] for start, end in pairwise(edges)))
     assert ("".join(part.source for part in turn.thoughts), turn.source) == (thinking, answer)
+
+
+def drawn(*chunks):
+    """Draws a frame after each chunk, and gives the rows that end up printed, and the source."""
+    conversation, scrollback = Conversation(richinput.Config(), lambda: 0), Scrollback()
+    turn, context = Turn(conversation, Origin()), DrawContext(40, 20, Theme())
+    for chunk in (*chunks, None):
+        turn.feed(chunk) if chunk else turn.end()
+        for operation in conversation.draw(context):
+            scrollback.apply(operation)
+    return [row.text for row in scrollback.take_settled(context)], turn.source
+
+
+def test_text_before_a_lone_closer_folds_away_if_it_is_not_printed():
+    rows = ["▸ Thought for 0.0s · 1 line", "", "Yes."]
+    assert drawn("Let me ", "see.</th", "ink>", "\n\nYes.") == (rows, "Yes.")
+
+
+def test_printed_text_before_a_lone_closer_stays_whole_but_is_not_the_answer():
+    rows, source = drawn("One.\n\nTwo", " more.\n", "End.</think>Yes.")
+    assert ([*filter(None, rows)], source) == (["One.", "Two more.", "End.", "Yes."], "Yes.")
+
+
+def test_a_lone_closer_leaves_earlier_messages_alone():
+    turn = turn_of("First.", finished(chat(), "stop"), "Hm", ".</think>Second.")
+    assert (turn.source, turn.thoughts[0].source) == ("First.\n\nSecond.", "Hm.")
+
+
+def test_surrogates_are_joined_across_thinking_deltas_and_a_last_half_is_kept():
+    turn = turn_of(chat(reasoning="a\ud83d"), chat(reasoning="\ude00"), "b\ud83d")
+    assert (turn.thoughts[0].source, turn.source) == ("a😀", "b\ud83d")
+
+
+def test_a_byte_order_mark_that_is_cut_between_bytes_is_dropped():
+    assert turn_of(b"\xef\xbb", b"\xbf# Title").source == "# Title"
+
+
+def test_geminis_code_and_its_result_get_a_fence_each():
+    code = {"executableCode": {"language": "PYTHON", "code": "print('```')\n"}}
+    result = {"codeExecutionResult": {"outcome": "OUTCOME_OK", "output": "```\n"}}
+    events = [google({"text": "See:"}, code), google(result, {"text": "Done."})]
+    source = "See:\n\n````python\nprint('```')\n````\n\n````\n```\n````\n\nDone."
+    assert turn_of(*events).source == source
+    parse = pytest.importorskip(GOOGLE[0]).GenerateContentResponse.model_validate
+    assert turn_of(*map(parse, events)).source == source
+
+
+def test_choices_of_an_unknown_shape_warn():
+    assert turn_of({"choices": [{"words": "Hi", "finish_reason": "stop"}]}).warning
 
 
 class Unheard:
