@@ -18,6 +18,14 @@ class Edit(NamedTuple):
     insert: str = ""
 
 
+class Move(NamedTuple):
+    """Records that a block moved, with the edit and the selection that take it back."""
+
+    up: bool
+    way_back: Edit
+    marks: list[int]
+
+
 @dataclass(eq=False)
 class Pair:
     """Records a closer that we wrote. The opener ends at `body`; our text begins at `start`."""
@@ -93,14 +101,22 @@ class PlannedDraft:
         self.types_prefixes = False
         # The selection that the last key wrapped, with its delimiters.
         self.wrapped: tuple[int, int] | None = None
+        # The selection that the last key, an `=`, replaced. Another `=` highlights it instead.
+        self.replaced = ""
+        # The moves of a block that the last keys made.
+        self.moves: list[Move] = []
         # The name that the last key completed.
         self.completion: Completion | None = None
         self.begin(Context())
 
     @property
     def is_worth_keeping(self) -> bool:
-        last_key = self.wrapped or self.completion
+        last_key = self.wrapped or self.replaced or self.moves or self.completion
         return any((self.pairs, self.offer, last_key, self.displaced, self.types_prefixes))
+
+    def forget_last_key(self) -> None:
+        self.wrapped = self.completion = None
+        self.replaced, self.moves = "", []
 
     def begin(self, context: Context, selection_end: int | None = None) -> None:
         """Gets ready for a key. A selection runs from the caret to `selection_end`."""

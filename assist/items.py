@@ -19,6 +19,7 @@ from assist.nearby_list import (
     spaced,
 )
 
+HEADING_MARKS = re.compile(r"(#{1,6})(?:[ \t]+|$)")
 _BOX = re.compile(TASK_BOX.pattern + r"[ \t]{0,200}")
 
 
@@ -38,6 +39,19 @@ def marker_start(text: str, line: SourceLine) -> int:
 
 def is_at_item_start(draft: PlannedDraft) -> bool:
     return bool(draft.line.item) and draft.cursor <= text_start(draft.text, draft.line)
+
+
+def own_text_start(text: str, line: SourceLine) -> int:
+    """Is like `text_start`, but also passes a heading's marks."""
+    marks = HEADING_MARKS.match(text, line.body, line.end) if line.leaf == "heading" else None
+    return marks.end() if marks else text_start(text, line)
+
+
+def is_at_text_start(draft: PlannedDraft) -> bool:
+    """Says whether the caret is before the text of an item or a heading."""
+    line = draft.line
+    is_marked = bool(line.item) or line.leaf == "heading"
+    return is_marked and draft.cursor <= own_text_start(draft.text, line)
 
 
 def go_home(draft: PlannedDraft) -> bool:
@@ -93,6 +107,8 @@ def _nesting(nearby: NearbyList, depth: int, run: list[tuple[int, Level]]) -> li
     above = nearby.above.containers[depth:] if nearby.above else ()
     sibling = above[1] if len(above) > 1 and above[1].is_item else None
     indent = first.previous.width + (sibling.indent if sibling else 0)
+    if not sibling and nearby.own_indent in ("\t", "    "):
+        indent = max(indent, first.previous.indent + 4)
     edits, marker = [], _marker_after(sibling, first)
     for index, _ in run:
         edits += nearby.rewriting(index, depth, depth, indent, marker)

@@ -16,14 +16,28 @@ from assist import (
     literals,
     pairing,
     prefixes,
+    structure,
     tables,
+    toggles,
 )
 from assist.draft import Completion, PlannedDraft
 from assist.regions import region_at
 from assist.tables import Width
 
 NEWLINES = ("newline", "soft-newline")
-NAMED_KEYS = frozenset({*NEWLINES, "backspace", "home", "toggle-task", *tables.ACTIONS})
+MOVES = ("move-up", "move-down")
+BLOCK_MOTIONS = ("previous-block", "next-block")
+NAMED_KEYS = frozenset(
+    {
+        *NEWLINES,
+        "backspace",
+        "home",
+        "toggle-task",
+        *BLOCK_MOTIONS,
+        *tables.ACTIONS,
+        *toggles.ACTIONS,
+    }
+)
 _TABS = ("tab", "shift-tab")
 
 
@@ -58,7 +72,7 @@ def press(draft: PlannedDraft, key: str, settings: Settings, now: Circumstances)
             draft.insert(" ")  # The letter would join the name that Tab completed.
         _type(draft, key, settings, now)
         return True
-    draft.wrapped = None
+    draft.wrapped, draft.replaced = None, ""
     pairing.continue_closer(draft, key)
     if key in NEWLINES:
         prefixes.before_newline(draft)
@@ -155,8 +169,15 @@ def _tab_in_math(
 
 
 def _revise(draft: PlannedDraft, key: str, settings: Settings, now: Circumstances) -> bool:
-    """Handles the keys that restructure a table, a list or code, and that keep a selection."""
+    """Handles the keys that restructure the text, and that keep a selection."""
     cursor = draft.cursor
+    if key in BLOCK_MOTIONS:
+        structure.go_to_block(draft, up=key == "previous-block")
+        return True
+    if key in MOVES and structure.move(draft, up=key == "move-up"):
+        draft.anchor, draft.cursor = draft.marks[:2]
+        return True
+    moves, draft.moves = draft.moves, []
     nests = key in _TABS and items.is_at_item_start(draft)
     if key in tables.ACTIONS and not nests and tables.press(draft, key, settings.width):
         return True
@@ -164,23 +185,26 @@ def _revise(draft: PlannedDraft, key: str, settings: Settings, now: Circumstance
         acted = _shift(draft, key == "tab", now)
     elif key == "toggle-task":
         acted = items.toggle_tasks(draft)
+    elif key in toggles.ACTIONS:
+        acted = toggles.ACTIONS[key](draft)
     elif draft.line.leaf == "table":
         acted = False
-    elif key in ("move-up", "move-down"):
+    elif key in MOVES:
         acted = items.move_items(draft, up=key == "move-up")
     else:
         acted = key == "format" and items.renumber_list(draft)
     if acted:
         draft.anchor, draft.cursor = draft.marks[:2]
     else:
-        draft.cursor = cursor
+        draft.cursor, draft.moves = cursor, moves
     return acted
 
 
 def _shift(draft: PlannedDraft, inward: bool, now: Circumstances) -> bool:
     if now.edits_file and fences.shift_lines(draft, inward=inward):
         return True
-    if draft.marks[0] == draft.marks[1] and not items.is_at_item_start(draft):
+    is_in_item = any(level.is_item for level in draft.line.containers)
+    if draft.marks[0] == draft.marks[1] and not items.is_at_text_start(draft):
         region = region_at(draft)
         is_math = region.kind == "math" and region.certain
         if (
@@ -189,4 +213,6 @@ def _shift(draft: PlannedDraft, inward: bool, now: Circumstances) -> bool:
             or (inward and now.host_completes)
         ):
             return False
+    if not is_in_item and structure.shift_headings(draft, inward=inward):
+        return True
     return items.shift_items(draft, inward=inward)

@@ -6,12 +6,14 @@ import re
 
 from assist.blocks import Level, SourceLine
 from assist.draft import Edit, Offer, PlannedDraft
+from assist.grammar import LIST_MARKER
 from assist.items import marker_start, task_box, text_start, unnesting
 from assist.nearby_list import NearbyList, next_marker, number_of, spaced
 from assist.prefixes import continuation, offer_line
 from assist.regions import region_at
 
 _SPACES = re.compile(r"[ \t]{0,200}")
+_OWN_MARKER = re.compile(rf"{LIST_MARKER}[ \t](?:\[[ xX]\] )?")
 # Far likelier than a quote three deep.
 _PYTHON_PROMPT = ">>> "
 
@@ -36,6 +38,8 @@ def break_line(draft: PlannedDraft, *, soft: bool) -> bool:
     else:
         prefix = continuation(text, line, min(line.body, draft.cursor))
         _drop_spaces_ahead(draft)
+        if prefix.endswith("> ") and draft.after(2) == "> ":
+            draft.delete(draft.cursor, draft.cursor + 2)
         offer_line(draft, prefix)
     return True
 
@@ -71,6 +75,9 @@ def _add_item(draft: PlannedDraft, item: Level) -> bool:
             edits.append(Edit(*box.span(1), " "))
     draft.apply(edits)
     _drop_spaces_ahead(draft)
+    if own := _OWN_MARKER.match(draft.text, draft.cursor):  # The text that moves down has one.
+        draft.delete(*own.span())
+        prefix = lead + own[0]
     offer_line(draft, prefix, start)
     return True
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice, takewhile
 
 from assist.blocks import Level, SourceLine, read_lines
@@ -15,6 +16,12 @@ from assist.values import Context
 MAX_LINES = 500
 
 _OUTERMOST_BLOCK = re.compile(rf"(?:> ?)*{LIST_MARKER}[ \t]|(?<=\n\n)\S")
+_NESTED_ITEM = re.compile(
+    rf"^(?:> ?)*{LIST_MARKER}[ \t].*\n+(?:> ?)*([ \t]+){LIST_MARKER}[ \t]", re.MULTILINE
+)
+_LEADING_TAB_STOPS = re.compile("^(?:    )+")
+# This much text on either side of the caret is read for the way that lists are indented.
+_STYLE_REACH = 4096
 
 
 def number_of(marker: str) -> int | None:
@@ -43,6 +50,7 @@ class NearbyList:
 
     def __init__(self, draft: PlannedDraft) -> None:
         self._text = draft.text
+        self._cursor = draft.cursor
         shape = _shape(draft.line)
         # A prologue's markers are made up, so read the real ones where they are in reach.
         for self.context in (_earlier_context(draft), draft.context):
@@ -62,6 +70,14 @@ class NearbyList:
         self.line = line
         self._read = [line]
         self._unread = islice(lines, MAX_LINES)
+
+    @cached_property
+    def own_indent(self) -> str:
+        """What the nearest list that nests puts before its inner markers, if one is near."""
+        start, end = max(0, self._cursor - _STYLE_REACH), self._cursor + _STYLE_REACH
+        found = _NESTED_ITEM.finditer(self._text, start, end)
+        nearest = min(found, key=lambda match: abs(match.end() - self._cursor), default=None)
+        return nearest[1] if nearest else ""
 
     def at(self, draft: PlannedDraft, position: int) -> NearbyList:
         """Moves the caret back to a line that this has read, and reads around that one."""
@@ -155,6 +171,8 @@ class NearbyList:
         end = line.offset(self._text, line.edges[depth + 1])
         old = self._text[line.start : end].expandtabs(4)
         new = old[: line.edges[level]] + prefix + old[line.edges[depth + 1] :]
+        if self.own_indent == "\t" or self._text.startswith("\t", line.start):
+            new = _LEADING_TAB_STOPS.sub(lambda stops: "\t" * (len(stops[0]) // 4), new)
         return Edit(line.start, end, new)
 
 

@@ -8,11 +8,15 @@ from assist import lookalikes
 from assist.delimiters import MAX_INLINE_LENGTH, is_escaped
 from assist.draft import MAX_PAIRS, Edit, Pair, PlannedDraft
 from assist.lookalikes import disproves
+from assist.pasting import enclose, fence_for
 from assist.prefixes import continuation, only_prefix_before
 from assist.regions import Region, region_at
 
 OPENERS = "([{`$*~"
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
+# An input method types these. They wrap a selection, but get no closer otherwise.
+_WIDE_PAIRS = dict(zip("（［｛【〔〈《「『“‘«", "）］｝】〕〉》」』”’»", strict=True))
+_WRAPPERS = BRACKETS | _WIDE_PAIRS
 _DOUBLING = "*_~$`"
 _RUN = re.compile(r"(?:\*+|\$+|~+|`+)\Z")
 # In mid-line these are as often a glob or a shell variable, so the next character decides.
@@ -124,14 +128,19 @@ def _has_room(draft: PlannedDraft, region: Region) -> bool:
 
 def wrap_selection(draft: PlannedDraft, start: int, end: int, char: str) -> bool:
     """Puts the pair that `char` opens around text[start:end], and the caret after it."""
-    if char not in BRACKETS and char not in _DOUBLING:
+    if char not in _WRAPPERS and char not in _DOUBLING and char != "=":
         return False
     draft.move(start)
-    kind = region_at(draft).kind
-    if kind != "prose" and not (kind == "math" and char in BRACKETS):
+    kind, selected = region_at(draft).kind, draft.text[start:end]
+    may_be_fenced = char == "`" and "\n" in selected.strip() and draft.line.leaf != "fence"
+    if not (kind == "prose" or may_be_fenced or (kind == "math" and char in BRACKETS)):
         return False
-    if char not in BRACKETS:  # These do not work with a space on their inner side.
-        selected = draft.text[start:end]
+    if char == "=":  # One alone is no mark, so it replaces the selection as any character does.
+        draft.delete(start, end)
+        draft.insert(char)
+        draft.replaced = selected if any(map(str.isalnum, selected)) else ""
+        return True
+    if char in _DOUBLING:  # These do not work with a space on their inner side.
         if not selected.strip():
             return False
         start, end = end - len(selected.lstrip()), start + len(selected.rstrip())
@@ -140,18 +149,46 @@ def wrap_selection(draft: PlannedDraft, start: int, end: int, char: str) -> bool
 
 
 def wrap_again(draft: PlannedDraft, char: str) -> bool:
-    """Doubles the delimiters that the last key put around a selection, if `char` is that key."""
+    """Doubles the delimiters that the last key put around a selection, if `char` is that key.
+
+    If the selection already had that pair around it, both pairs go. Three backticks around
+    several lines make a fence.
+    """
     span, draft.wrapped = draft.wrapped, None
-    if not span or char not in _DOUBLING or draft.text[span[0]] != char:
+    replaced, draft.replaced = draft.replaced, ""
+    if replaced and char == "=":
+        words, start = replaced.strip(), draft.cursor - 1
+        draft.apply([Edit(start, draft.cursor, replaced.replace(words, f"={words}=", 1))])
+        start += replaced.index(words)
+        span = start, start + len(words) + 2
+    elif not span or char not in _DOUBLING or draft.text[span[0]] != char:
         return False
-    _wrap(draft, *span, char)
+    (start, end), text, pair = span, draft.text, char * 2
+    is_double = text.startswith(pair, start)
+    if char == "`" and is_double and "\n" in text[start:end]:
+        _fence_lines(draft, start, end)
+    elif not is_double and text.endswith(pair, 0, start) and text.startswith(pair, end):
+        draft.apply([Edit(start - 2, start + 1), Edit(end - 1, end + 2)])
+        draft.put_caret(end - 4)
+    else:
+        _wrap(draft, start, end, char)
     return True
 
 
 def _wrap(draft: PlannedDraft, start: int, end: int, char: str) -> None:
-    draft.apply([Edit(start, start, char), Edit(end, end, BRACKETS.get(char, char))])
+    draft.apply([Edit(start, start, char), Edit(end, end, _WRAPPERS.get(char, char))])
     draft.move(end + 2)
     draft.wrapped = start, end + 2
+
+
+def _fence_lines(draft: PlannedDraft, start: int, end: int) -> None:
+    """Turns the two backticks at each end into a fence. The caret waits for its language."""
+    draft.apply([Edit(start, start + 2), Edit(end - 2, end)])
+    line_start = draft.text.rfind("\n", 0, start) + 1
+    if not draft.text[line_start:start].strip():  # The first line keeps its indent.
+        start = line_start
+    first, _ = enclose(draft, start, end - 4, fence_for(draft.text[start : end - 4]))
+    draft.put_caret(draft.text.rindex("\n", 0, first))
 
 
 def continue_closer(draft: PlannedDraft, key: str) -> bool:

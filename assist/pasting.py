@@ -1,15 +1,24 @@
-"""Fits a paste to where it lands: an item after our marker, or an address over a selection."""
+"""Fits a paste to where it lands, and makes a fence, a quote or a table of it."""
 
 from __future__ import annotations
 
+import csv
+import io
 import re
+from typing import Literal
 
+from assist import tables
 from assist.draft import Edit, PlannedDraft
 from assist.grammar import LIST_MARKER
 from assist.nearby_list import NearbyList
 from assist.prefixes import continuation
 from assist.regions import region_at
 
+Shape = Literal["fence", "quote", "table"]
+
+# This much of what follows a new block is read, to see whether they would run together.
+_LOOKAHEAD = 400
+_BAR = re.compile(r"(?<!\\)\|")
 _ITEM = re.compile(rf"([ \t>]*)({LIST_MARKER})[ \t]")
 _ADDRESS = re.compile(r"(?:[A-Za-z][A-Za-z0-9+.-]*://|mailto:)[^\s<>]+")
 # Text that follows one of these is already part of a link, or of an address.
@@ -56,3 +65,142 @@ def paste_link(draft: PlannedDraft, end: int, text: str) -> bool:
     draft.apply([*escape, Edit(start, start + len(words), f"[{words}]({address})")])
     draft.put_caret(start + len(escape) + len(f"[{words}]({address})"))
     return True
+
+
+def keep_inside(draft: PlannedDraft, start: int, end: int, text: str) -> bool:
+    """Pastes over text[start:end] with what keeps `text` in the cell, quote or item there.
+
+    Says whether it needed anything.
+    """
+    if "\n" not in text and "|" not in text:
+        return False
+    draft.cursor = start
+    line = draft.line
+    before, after = draft.text[line.body : start], draft.text[end : line.end]
+    is_past_row = before.rstrip().endswith("|") and not after.strip()
+    if line.leaf == "table" and before and not is_past_row:
+        fitted = _as_cell(text)
+    else:
+        fitted = _prefixed(text, _prefix_at(draft, start))
+        if fitted.endswith("\n") and after:
+            fitted += _prefix_at(draft, start)
+    if fitted == text:
+        return False
+    draft.delete(start, end)
+    draft.insert(fitted)
+    return True
+
+
+def _as_cell(text: str) -> str:
+    return _BAR.sub(r"\\|", text).strip("\n").replace("\n", "<br>")
+
+
+def _prefix_at(draft: PlannedDraft, position: int) -> str:
+    """Returns the prefix that a later line needs to be in the quotes and items at `position`.
+
+    What follows `position` is not read: a paste that starts with `- ` is in no item of its own.
+    """
+    head = PlannedDraft(draft.text[:position], position)
+    head.begin(draft.context)
+    line = head.line
+    prefix = continuation(head.text, line, line.offset(head.text, line.edges[-1]))
+    is_bare_marker = line.item and not head.text[-1].isspace() and line.body == position
+    return "" if is_bare_marker else prefix
+
+
+def _prefixed(text: str, prefix: str) -> str:
+    """Puts `prefix` before each line after the first. An empty line gets no spaces at its end."""
+    if not prefix:
+        return text
+    first, *rest = text.removesuffix("\n").split("\n")
+    lines = [first, *(prefix + line if line else prefix.rstrip() for line in rest)]
+    return "\n".join(lines) + ("\n" if text.endswith("\n") else "")
+
+
+def _unprefixed(text: str, prefix: str) -> str:
+    return re.sub(f"\n(?:{re.escape(prefix)}|{re.escape(prefix.rstrip())})", "\n", text)
+
+
+def fence_for(text: str) -> str:
+    """Returns a fence that no run of backticks in `text` can close."""
+    return "`" * max([3, *(len(run) + 1 for run in re.findall("```+", text))])
+
+
+def enclose(draft: PlannedDraft, start: int, end: int, marker: str) -> tuple[int, int]:
+    """Puts text[start:end] between two lines that hold `marker`. Returns where it then lies."""
+    prefix = _prefix_at(draft, start)
+    body = _unprefixed(draft.text[start:end], prefix).removesuffix("\n")
+    start, end = _put_block(draft, start, end, f"{marker}\n{body}\n{marker}", "\n")
+    return start + len(marker) + 1 + len(prefix), end - len(marker) - 1 - len(prefix)
+
+
+def reshape(draft: PlannedDraft, end: int, shape: Shape, width: tables.Width) -> bool:
+    """Gives the paste from the caret to `end` a shape, and leaves the caret after that.
+
+    Says whether it could: only rows of values make a table.
+    """
+    start = draft.cursor
+    text = _unprefixed(draft.text[start:end], _prefix_at(draft, start)).removesuffix("\n")
+    if shape == "fence":
+        block = f"{fence_for(text)}\n{text}\n{fence_for(text)}"
+    elif shape == "quote":
+        block = _prefixed("\n" + text.strip("\n"), "> ")[1:]
+    elif rows := _rows_of_values(text):
+        block = "\n".join(tables.aligned_rows(rows, ["-"] * len(rows[0]), width))
+    else:
+        return False
+    _put_block(draft, start, end, block, "\n" if shape == "fence" else "\n\n", goes_on=True)
+    return True
+
+
+def _put_block(
+    draft: PlannedDraft, start: int, end: int, block: str, gap: str, *, goes_on: bool = False
+) -> tuple[int, int]:
+    """Replaces text[start:end] with a block that `gap` parts from any text before and after it.
+
+    With `goes_on`, the caret ends where more can be typed. Returns where the block lies.
+    """
+    text, prefix = draft.text, _prefix_at(draft, start)
+    line_start = text.rfind("\n", 0, start) + 1
+    above = text[text.rfind("\n", 0, max(0, line_start - 1)) + 1 : line_start]
+    lead = ""
+    if text[line_start + len(prefix) : start].strip():
+        lead = gap
+    elif above.strip(" \t\r\n>") and text[line_start:start] == prefix:
+        lead = gap[1:]
+
+    if text.endswith(("\n", "\n" + prefix), start, end):
+        end = text.rindex("\n", start, end)
+    ahead = text[end : end + _LOOKAHEAD]
+    rest, *below = ahead.split("\n", 2)
+    if rest.strip():
+        trail = _prefixed(gap, prefix) + prefix
+    elif goes_on and not ahead.strip(" \t\r\n>"):
+        trail, end = _prefixed(gap, prefix) + prefix, end + len(ahead)
+    elif gap == "\n\n" and below and below[0].strip(" \t\r>"):
+        trail = "\n" + prefix.rstrip()
+    else:
+        trail = ""
+    whole = _prefixed(lead + block, prefix) + trail
+    draft.apply([Edit(start, end, whole)])
+    draft.put_caret(start + len(whole))
+    first = start + len(_prefixed(lead + "x", prefix)) - 1
+    return first, first + len(_prefixed(block, prefix))
+
+
+def _rows_of_values(text: str) -> list[list[str]]:
+    """Reads tab- or comma-separated values as a table's cells. One column gives no rows."""
+    lines = [line for line in text.split("\n") if line.strip()]
+    delimiter = "\t" if lines and "\t" in lines[0] else ","
+    rows = [line.split(delimiter) for line in lines]
+    # A spreadsheet quotes a copied cell only if it holds a tab or a line break.
+    if delimiter == "," or len({len(row) for row in rows}) > 1:
+        try:
+            values = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+            rows = [row for row in values if row]
+        except csv.Error:
+            return []
+    if not rows or len(rows[0]) < 2:
+        return []
+    columns = max(map(len, rows))
+    return [[_as_cell(cell.strip()) for cell in row] + [""] * (columns - len(row)) for row in rows]

@@ -10,6 +10,7 @@ from assist import completion, literals, pairing, pasting, prefixes
 from assist.draft import PlannedDraft
 from assist.grammar import host_command_end
 from assist.keys import (
+    MOVES,
     NAMED_KEYS,
     NEWLINES,
     Circumstances,
@@ -80,12 +81,14 @@ class Planner:
         context = self._context(source, start, context)
         if not context or (len(key) != 1 and key not in NAMED_KEYS):
             return None
+        moves = draft.moves if draft and key in MOVES else []
         if start < end or not draft:
             is_plain = start == end and len(key) == 1 and not may_add_closer(source, cursor, key)
             if passive or is_plain:
                 return None
             draft = PlannedDraft(source, start)
         draft.begin(context, end)
+        draft.moves = moves
         now = Circumstances(passive, host_completes, self.edits_file)
         if start < end:
             acted = press_over_selection(draft, key, self._settings, now)
@@ -113,10 +116,11 @@ class Planner:
     ) -> EditPlan | None:
         """Returns the edit for pasting `text`, or None for an ordinary paste."""
         start, end = _range(source, cursor, selection)
-        draft = PlannedDraft(source, start) if start < end else self._resume(source, cursor)
-        context = self._context(source, start, context)
-        if draft and context:
+        resumed = self._resume(source, cursor) if start == end else None
+        if context := self._context(source, start, context):
+            draft = resumed or PlannedDraft(source, start)
             draft.begin(context)
+            draft.forget_last_key()
             tokens = literals.tokens_near(self._settings.literal, source, start)
             if start == end:
                 acted = pasting.paste_item(draft, text)
@@ -130,12 +134,33 @@ class Planner:
             self.expect_insertion(source, cursor, text)
         return None
 
+    def plan_shape(
+        self,
+        source: str,
+        start: int,
+        end: int,
+        shape: pasting.Shape,
+        *,
+        context: Context | None = None,
+    ) -> EditPlan | None:
+        """Returns the edit that makes a fence, quote or table of the paste at source[start:end].
+
+        Returns None if the paste cannot take that shape.
+        """
+        self.reset()
+        draft = PlannedDraft(source, start)
+        draft.begin(self._context(source, start, context) or Context())
+        return (
+            draft.plan(source) if pasting.reshape(draft, end, shape, self._settings.width) else None
+        )
+
     def expect_insertion(self, source: str, cursor: int, text: str) -> None:
         """Says that `text` is about to be pasted at the caret, so that our closers stay ours."""
         draft = self._resume(source, cursor)
         self.reset()
         if draft:
-            draft.offer = draft.wrapped = draft.completion = None
+            draft.offer = None
+            draft.forget_last_key()
             draft.insert(text)
             self._keep(draft, source)
 

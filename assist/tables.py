@@ -97,11 +97,10 @@ def _cells(row: str, columns: int) -> list[tuple[int, str]]:
     return split_cells(row, 0 if is_unfinished or _TIGHT_BAR.search(row) else columns)
 
 
-def _write_table(draft: PlannedDraft, table: TableText, width: Width) -> bool:
-    """Replaces the table's source, unless its cells would then be read differently."""
-    rules, text = table.rules, draft.text
+def aligned_rows(cells: list[list[str]], rules: list[str], width: Width) -> list[str]:
+    """Returns a table's lines, with its delimiter row, padded into columns."""
     widths = [
-        min(_MAX_COLUMN_WIDTH, max(3, *(width(row[column]) for row in table.rows)))
+        min(_MAX_COLUMN_WIDTH, max(3, *(width(row[column]) for row in cells)))
         for column in range(len(rules))
     ]
 
@@ -112,10 +111,16 @@ def _write_table(draft: PlannedDraft, table: TableText, width: Width) -> bool:
         left = {"-:": spare, ":-:": spare // 2}.get(rules[column], 0)
         return " " * left + cell + " " * (spare - left)
 
-    rows = [[padded(*cell) for cell in enumerate(row)] for row in table.rows]
+    rows = [[padded(*cell) for cell in enumerate(row)] for row in cells]
     dashes = zip(rules, widths, strict=True)
     rows.insert(1, [rule.replace("-", "-" * (size - len(rule) + 1)) for rule, size in dashes])
-    texts = ["| " + " | ".join(row) + " |" for row in rows]
+    return ["| " + " | ".join(row) + " |" for row in rows]
+
+
+def _write_table(draft: PlannedDraft, table: TableText, width: Width) -> bool:
+    """Replaces the table's source, unless its cells would then be read differently."""
+    rules, text = table.rules, draft.text
+    texts = aligned_rows(table.rows, rules, width)
     read_back = [split_cells(row, len(rules)) for row in (texts[0], *texts[2:])]
     if [[cell for _, cell in row] for row in read_back] != table.rows:
         return False
@@ -137,9 +142,22 @@ def press(draft: PlannedDraft, key: str, width: Width) -> bool:
     if key == "tab":
         _complete_lone_header(draft)
     table = _read_table(draft)
-    if table:
-        ACTIONS[key](table)
-    return table is not None and _write_table(draft, table, width)
+    if not table:
+        return False
+    if key == "newline" and 0 < table.row == len(table.rows) - 1 and not any(table.rows[-1]):
+        _leave(draft, table)
+        return True
+    ACTIONS[key](table)
+    return _write_table(draft, table, width)
+
+
+def _leave(draft: PlannedDraft, table: TableText) -> None:
+    """Replaces the empty last row with a blank line, and a line for the text after the table."""
+    row = table.lines[-1]
+    prefix, line_break = continuation(draft.text, row), draft.text[table.lines[-2].end : row.start]
+    lines = prefix.rstrip() + line_break + prefix
+    draft.apply([Edit(row.start, row.end, lines)])
+    draft.put_caret(row.start + len(lines))
 
 
 def _is_inside_cell(draft: PlannedDraft) -> bool:

@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from markdown_soup import document, randoms
 from typist import Typist
 
+from assist import toggles
 from assist.grammar import split_cells
 from assist.keys import NAMED_KEYS
 from richinput.syntax.dialect import shared_parser
@@ -38,6 +39,8 @@ def test_a_table_keeps_every_cell(random):
     keys = ["tab", "shift-tab", "newline", "move-up", "move-down", "move-left", "sort"]
     for key in random.choices(keys, k=6):
         assert typist.press(key)
+        if key == "newline" and typist.source.endswith(f"\n{prefix}"):
+            break  # It left the table from an empty last row.
     kept = [sorted(row) for row in parsed_rows(typist.source, columns) if any(row)]
     assert sorted(kept) == sorted(sorted(row) for row in rows if any(row))
 
@@ -86,10 +89,12 @@ def test_no_key_loses_a_letter_of_any_text(random):
     typist = Typist("‸" + document(random, 8)[:400])
     typist.planner.edits_file = random.random() < 0.5
     deleting = {"backspace", "delete-row", "delete-column", "newline", "soft-newline"}
+    marks = dict.fromkeys(toggles.ACTIONS, "_`$~=>#[]\\(X")
     for key in random.choices(sorted(NAMED_KEYS - deleting) + ["tab", "shift-tab"] * 4, k=10):
         typist.cursor, typist.anchor = (random.randint(0, len(typist.source)) for _ in "ab")
         typist.anchor = random.choice([None, typist.anchor])
         letters = set(typist.source) - set("x") - set("0123456789 \t\r\n-+*.)|:")
+        letters -= set(marks.get(key, ""))
         typist.press(key)
         assert letters <= set(typist.source)
         assert 0 <= typist.cursor <= len(typist.source)
