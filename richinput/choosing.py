@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable, Mapping
 from math import inf
 
+from richinput.text.graphemes import next_boundary, previous_boundary
+
 # Nobody reads a question in less, so an earlier Enter was meant for something else.
 READING_SECONDS = 0.4
 ENTER = "\r"
@@ -65,19 +67,14 @@ class Choosing:
         elif not self.has_keys:
             return self.release()
         elif key == "tab":
-            self._is_called, self._held, self.selected = False, "", None
-        elif key == ENTER:
-            self._confirm()
-        elif key in _STEPS:
-            self._step(_STEPS[key])
-        elif key == "backspace" and self.selected:
-            self._held, self.selected = "", None
-        # A second letter makes a word, even if it is a choice's key too.
-        elif key in self.choices and self._held[-1:] in ("", ENTER):
-            self._held, self.selected = self._held + key, key
-        else:
+            self.release()
+        elif not self._take(key):
             return self.release()
         return None
+
+    def paste(self, text: str) -> str | None:
+        """Is to pasted text what `press` is to a key."""
+        return self.release()
 
     def click(self, choice: str | None = None) -> None:
         """Moves to the question, and selects the choice that was clicked, if one was."""
@@ -91,8 +88,27 @@ class Choosing:
         self._is_called, self.selected = False, None
         return held
 
+    @property
+    def _has_been_read(self) -> bool:
+        return self._clock() >= self._shown_at + READING_SECONDS
+
+    def _take(self, key: str) -> bool:
+        """Acts on a key while the question has the keys, and says whether it had a use for it."""
+        if key == ENTER:
+            self._confirm()
+        elif key in _STEPS:
+            self._step(_STEPS[key])
+        elif key == "backspace" and self.selected:
+            self._held, self.selected = "", None
+        # A second letter makes a word, even if it is a choice's key too.
+        elif key in self.choices and self._held[-1:] in ("", ENTER):
+            self._held, self.selected = self._held + key, key
+        else:
+            return False
+        return True
+
     def _confirm(self) -> None:
-        if self.selected and self._clock() >= self._shown_at + READING_SECONDS:
+        if self.selected and self._has_been_read:
             self._answer(self.selected)
         elif self._held or self._has_draft is None:  # Alone, it would submit an empty draft.
             self._held += ENTER
@@ -108,3 +124,56 @@ class Choosing:
     def _answer(self, key: str | None) -> None:
         self.release()
         self._on_answer(key)
+
+
+class Writing(Choosing):
+    """A question whose answer is a line of text. It gets and loses the keys as any other does.
+
+    While it has them no key is passed on, so the rest of a password cannot stray into the draft.
+    """
+
+    def __init__(
+        self,
+        on_answer: Callable[[str | None], object],
+        has_draft: Callable[[], bool] | None = None,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        super().__init__({}, on_answer, has_draft, clock)
+        self.before = self.after = ""  # The text on each side of the caret.
+        self._follows_alt = False
+
+    @property
+    def hint(self) -> str:
+        return "Type, then Enter · Esc cancels" if self.has_keys else super().hint
+
+    def paste(self, text: str) -> str | None:
+        if not self.has_keys:
+            return self.release()
+        self.before += " ".join(text.strip("\r\n").splitlines())
+        return None
+
+    def _take(self, key: str) -> bool:
+        before, after = self.before, self.after
+        follows_alt, self._follows_alt = self._follows_alt, key == "alt"
+        self._is_called = True
+        if follows_alt:
+            pass
+        elif key == ENTER:
+            if self._has_been_read:
+                self._answer(before + after)
+        elif len(key) == 1:
+            self.before += key
+        else:
+            last, first = previous_boundary(before, len(before)), next_boundary(after, 0)
+            self.before, self.after = {
+                "backspace": (before[:last], after),
+                "delete": (before, after[first:]),
+                "left": (before[:last], before[last:] + after),
+                "right": (before + after[:first], after[first:]),
+                "home": ("", before + after),
+                "end": (before + after, ""),
+                "c-w": (before[: before.rstrip().rfind(" ") + 1], after),
+                "c-u": ("", after),
+                "c-k": (before, ""),
+            }.get(key, (before, after))
+        return True

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
-from richinput.lines.model import Line, Span
+from richinput.lines.model import Line
 from richinput.lines.theme import Theme
 from richinput.rendering.pictures import Picture, PictureLookup, PictureRequest
 from richinput.text.metrics import UNICODE_METRICS, Metrics
@@ -31,21 +31,6 @@ class DrawContext(NamedTuple):
 
     def without_pictures(self) -> DrawContext:
         return self._replace(pictures=no_pictures, lacks_pictures=lambda: False)
-
-
-class Status(NamedTuple):
-    """The row under the entries. A question's choices follow its text closely, and may wrap.
-
-    `reminder` goes above the choices. It repeats a question that other entries have followed.
-    """
-
-    line: Line
-    is_question: bool = False
-    reminder: Sequence[Line] = ()
-
-    @classmethod
-    def saying(cls, text: str) -> Status:
-        return cls(Line((Span(text, "label"),)))
 
 
 class Drawn(NamedTuple):

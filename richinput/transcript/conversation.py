@@ -51,6 +51,7 @@ class _Open:
     number: int
     writer: BlockWriter
     needs_gap: bool
+    gap: list[Line] | None = None  # It is printed with the first line, so not if there is none.
 
 
 class Conversation:
@@ -69,11 +70,11 @@ class Conversation:
         self.pages: deque[Page] = deque(maxlen=_PAGES)
         self.last_tool: object = None  # The call whose heading more output could go on under.
         self.last_entry: Entry | None = None
-        self.is_blank = True  # Nothing has been drawn yet.
+        self.is_blank = True  # Nothing is on the screen.
         self._open: list[_Open] = []
         self._numbers = count(1)
-        self._last_shown = 0  # The number of the lowest entry that has shown a line.
-        self._ends_in_gap = False  # Whether that entry's last line is blank.
+        self._last_shown = 0  # The number of the lowest entry that has settled a line.
+        self._ends_in_gap = True  # Whether that entry's last line is blank.
         self._ends_in_print = False
         self._stdout = ProgramOutput()
         self._printing: PrintedText | None = None
@@ -153,21 +154,25 @@ class Conversation:
     def draw(self, context: DrawContext) -> list[Operation]:
         operations: list[Operation] = []
         still_open: list[_Open] = []
+        has_tail = False
         context = context._replace(shows_all_thinking=self.shows_all_thinking)
         for item in self._open:
             # Pictures are for rows that are printed now, which those behind an open entry are not.
             settled, tail, done = item.entry.draw(
                 context.without_pictures() if still_open else context
             )
-            # An entry that is still open may not end as it does now.
-            if item.needs_gap and (still_open or not (self.is_blank or self._ends_in_gap)):
-                settled = [Line(()), *settled]
-            if (lines := tail or settled) and item.number >= self._last_shown:
-                self._last_shown = item.number
-                self._ends_in_gap = length(lines[-1]) == 0
-            item.needs_gap = self.is_blank = False
+            if item.gap is None:  # An entry that is still open may not end as it does now.
+                has_gap = item.needs_gap and (still_open or not self._ends_in_gap)
+                item.gap = [Line(())] if has_gap else []
+            if settled:
+                settled, item.gap = item.gap + settled, []
+                if item.number >= self._last_shown:
+                    self._last_shown, self._ends_in_gap = item.number, length(settled[-1]) == 0
+            elif tail:
+                tail = item.gap + tail
+            has_tail = has_tail or bool(tail)
             operations += item.writer.show(settled, tail, done)
             if not done:
                 still_open.append(item)
-        self._open = still_open
+        self._open, self.is_blank = still_open, not (has_tail or self._last_shown)
         return operations

@@ -1,91 +1,185 @@
-"""A question that one key answers, and the rule for when a key counts as that answer."""
+"""A question, drawn at the foot of the transcript together with all that it asks about."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
-from math import inf
+from itertools import chain
 
-from richinput.lines.model import Line, Span
-from richinput.transcript.context import Status
-from richinput.transcript.conversation import Conversation
-from richinput.transcript.entries import OUTCOME, FinishedLines, marked_lines
-from richinput.transcript.tools import ToolRun
+from richinput.choosing import Choosing, Writing
+from richinput.lines.model import Line, Row, Span, Spans
+from richinput.lines.spans import printable, split_at_column, width_of
+from richinput.lines.wrap import lay_out
+from richinput.text.metrics import Metrics
+from richinput.transcript.context import DrawContext
+from richinput.transcript.entries import OUTCOME, marked_lines
+from richinput.transcript.tools import ToolRun, abridged, with_invisibles_named
 
-# Seconds without a key before one can answer: since the question appeared, and since any typing.
-_AFTER_SHOWING = 0.4
-_AFTER_TYPING = 1.0
+# It starts each row of an open question, and `disarmed` keeps it from starting any other.
+BAR = Span("▍ ", "alert.warning")
+_ACCENT = "alert.warning strong"
+_INDENT = (Span("  "),)
+_CHOICE = "choice:"  # Starts the role of a choice's key, by which a click finds it.
 
 
 class Question:
-    """`answer` gets the chosen key, or None if the question is cancelled.
+    """`answer` gets the chosen key or the text, or None if the question is cancelled.
 
-    `call` is the tool call that it is about. The choices and the answer always stand directly
-    under that call and the question, so that neither seems to belong to something else.
+    Without `choices` it asks for text. `call` is the tool call that it is about. None of it is
+    printed until it is closed, so no other output can come between its parts.
     """
 
     def __init__(
         self,
-        conversation: Conversation,
         text: str,
-        choices: Mapping[str, str],
-        call: ToolRun | None = None,
+        choices: Mapping[str, str] | None,
+        body: Sequence[Line] = (),
+        *,
+        is_secret: bool = False,
     ) -> None:
         if not isinstance(text, str):
             raise TypeError(f"a question is a str, not {type(text).__name__}")
-        if not isinstance(choices, Mapping):
-            raise TypeError("choices must map each key to its meaning, as in {'y': 'yes'}")
-        if not choices:
-            raise ValueError("a question needs at least one choice")
-        for key in choices:
-            if not (isinstance(key, str) and len(key) == 1 and key.isprintable()):
-                raise ValueError(f"the key of a choice is one printable character, not {key!r}")
-        self.choices = dict(choices)
         self.answer: Future[str | None] = Future()
-        self.answer.set_running_or_notify_cancel()  # Only `close` may end it.
-        self.shown_at = inf
-        self._conversation, self._call = conversation, call
-        self._lines = list(marked_lines(Span("? ", "alert.warning strong"), text, "strong"))
-        self._entry: FinishedLines | None = None
+        self.answer.set_running_or_notify_cancel()  # A cancelled waiter must not end it.
+        self.call: ToolRun | None = None
+        self.choosing: Choosing
+        self.text, self.choices, self._is_secret = text, choices, is_secret
+        self._body = [_indented(line) for line in _named(body)]
+        self._text = list(marked_lines(Span("? ", _ACCENT), with_invisibles_named(text), "strong"))
+        self._laid_out: tuple[object, list[list[Spans]]] = None, []
 
-    @property
-    def is_posed(self) -> bool:
-        return self._entry is not None
+    def listen(
+        self,
+        on_answer: Callable[[str | None], object],
+        has_draft: Callable[[], bool],
+        clock: Callable[[], float],
+    ) -> None:
+        if self.choices is None:
+            self.choosing = Writing(on_answer, has_draft, clock)
+        else:
+            self.choosing = Choosing(self.choices, on_answer, has_draft, clock)
 
-    @property
-    def is_overtaken(self) -> bool:
-        """Whether another entry has been added since it was posed."""
-        return self.is_posed and self._entry is not self._conversation.last_entry
+    def withdraw(self) -> str:
+        """Returns what was typed at it, which may have been meant for the draft."""
+        if isinstance(self.choosing, Writing) and not self._is_secret:
+            return self.choosing.before + self.choosing.after
+        return self.choosing.release()
 
-    def pose(self) -> None:
-        """Adds the question's text. Its choices stay in the status row until it is closed."""
-        conversation = self._conversation
-        follows_call = self._call is not None and conversation.last_tool is self._call
-        self._entry = FinishedLines(iter(self._lines if follows_call else self._with_heading()))
-        conversation.add(self._entry, joins=follows_call)
-        conversation.last_tool = self._call
+    def record(self, outcome: str | None) -> list[Line]:
+        """Gives what stays in the transcript: the body, the question, and the outcome if any."""
+        lines = [*self._text, *(marked_lines(OUTCOME, outcome, "label") if outcome else ())]
+        return [*self._body, *(map(_indented, lines) if self.call else lines)]
 
-    def listens_at(self, typed_at: float) -> float:
-        return max(self.shown_at + _AFTER_SHOWING, typed_at + _AFTER_TYPING)
+    def outcome(self, answer: str | None) -> str:
+        if answer is None:
+            return "Cancelled"
+        if self.choices:
+            return str(self.choices[answer])
+        return "(hidden)" if self._is_secret else answer.strip() or "(nothing)"
 
-    def status(self, is_listening: bool) -> Status:
-        """Gives the choices, which are muted until a key would count."""
-        key_role, role = ("alert.warning strong", "") if is_listening else ("label", "label")
-        spans = []
-        for key, meaning in self.choices.items():
-            name = "Space" if key == " " else key
-            spans += [Span(" · ", "label"), Span(name, key_role), Span(f" {meaning}", role)]
-        mark = Span("› " if is_listening else "  ", key_role)
-        line = Line(tuple(spans[1:]), (mark,), (Span("  "),))
-        reminder = [Line(()), *self._with_heading()] if self.is_overtaken else []
-        return Status(line, is_question=True, reminder=reminder)
+    def whole(self) -> Iterator[Line]:
+        """Gives all that the question is about, for the pager."""
+        return chain(_named(self.call.whole()) if self.call else (), self._body, self._text)
 
-    def close(self, key: str | None) -> None:
-        if self.is_posed:
-            outcome = "Cancelled" if key is None else str(self.choices[key])
-            lines = marked_lines(OUTCOME, outcome, "label")
-            self._conversation.add(FinishedLines(lines), joins=True)
-        self.answer.set_result(key)
+    def rows(self, context: DrawContext, note: str = "") -> list[Row]:
+        """Fits the question in the context's rows. What is left out is marked."""
+        self.choosing.show()
+        context = context._replace(width=max(1, context.width - len(BAR.text)))
+        if self._laid_out[0] != (context.width, context.metrics):
+            fixed = (self.call.heading if self.call else (), self._body, self._text)
+            self._laid_out = (context.width, context.metrics), [_rows(x, context) for x in fixed]
+        heading, body, text = self._laid_out[1]
+        output = _rows(_named(self.call.recent_lines(context)), context) if self.call else []
+        parts = [heading, output, body, text]
 
-    def _with_heading(self) -> list[Line]:
-        return [*(self._call.heading() if self._call else ()), *self._lines]
+        hint = _rows([Line((Span(self.choosing.hint + note, "label"),))], context)
+        answer = self._answer_rows(context, is_compact=False)
+        spare = context.rows - sum(min(2, len(part)) for part in parts)
+        if len(answer) + len(hint) > spare:
+            answer = self._answer_rows(context, is_compact=True)
+        foot = (answer + hint)[: max(1, spare)]
+        shares = _shares([len(part) for part in parts], context.rows - len(foot))
+        rows = [row for each in zip(parts, shares, strict=True) for row in abridged(*each, context)]
+        if len(rows) + len(foot) > context.rows:
+            rows = abridged([*chain(*parts)], context.rows - len(foot), context)
+        return [Row((BAR, *spans)) for spans in (rows + foot)[: context.rows]]
+
+    def _answer_rows(self, context: DrawContext, *, is_compact: bool) -> list[Spans]:
+        choosing = self.choosing
+        if isinstance(choosing, Writing):
+            return [self._text_row(choosing, context.width, context.metrics)]
+        choices = []
+        for key, meaning in choosing.choices.items():
+            is_selected = key == choosing.selected
+            role = _ACCENT if is_selected else "" if choosing.has_keys else "label"
+            key_role = f"{role or 'strong'} {_CHOICE}{ord(key)}"
+            name = Span("Space" if key == " " else key, key_role)
+            mark = Span("› " if is_selected else "  ", role)
+            choices.append((mark, name, Span(f" {with_invisibles_named(str(meaning))}", role)))
+        if is_compact:
+            spans = tuple(span for choice in choices for span in (*choice, Span(" ")))
+            return _rows([Line(spans[:-1], (), _INDENT)], context)
+        return _rows([Line(spans[1:], spans[:1], _INDENT * 2) for spans in choices], context)
+
+    def _text_row(self, writing: Writing, width: int, metrics: Metrics) -> Spans:
+        """Gives the answer so far on one row, which scrolls to keep the caret in view."""
+        before, after = writing.before[-width:], writing.after[:width]
+        if self._is_secret:
+            before, after = "•" * len(before), "•" * len(after)
+        left = printable((Span(before),), metrics)
+        while (excess := width_of(left, metrics) - max(0, width - 4)) > 0:
+            left = split_at_column(left, excess + 1, metrics)[1]
+        role = _ACCENT if writing.has_keys else "label"
+        caret = Span("▏" if writing.has_keys else "", role)
+        spans = (Span("› ", role), *left, caret, *printable((Span(after),), metrics))
+        return split_at_column(spans, width, metrics)[0]
+
+
+def checked_choices(choices: Mapping[str, str]) -> dict[str, str]:
+    if not isinstance(choices, Mapping):
+        raise TypeError("choices must map each key to its meaning, as in {'y': 'yes'}")
+    if not choices:
+        raise ValueError("a question needs at least one choice")
+    for key in choices:
+        if not (isinstance(key, str) and len(key) == 1 and key.isprintable()):
+            raise ValueError(f"the key of a choice is one printable character, not {key!r}")
+    return dict(choices)
+
+
+def choice_in(row: Spans) -> str | None:
+    """Gives the key of the choice that a question's row shows, if it shows just one."""
+    codes = [span.role.partition(_CHOICE)[2] for span in row if _CHOICE in span.role]
+    return chr(int(codes[0])) if len(codes) == 1 else None
+
+
+def disarmed(row: Row, metrics: Metrics) -> Row:
+    """Keeps a row that is no question's from starting as a question's rows do."""
+    before, bar, _ = row.text.partition(BAR.text[0])
+    if not bar or metrics.width(before):
+        return row
+    index, span = next(each for each in enumerate(row.spans) if bar in each[1].text)
+    plain = span._replace(text=span.text.replace(bar, "|", 1))
+    return Row((*row.spans[:index], plain, *row.spans[index + 1 :]))
+
+
+def _shares(heights: Sequence[int], room: int) -> list[int]:
+    """Divides `room` evenly among parts. What a short one does not need goes to the others."""
+    shares = [0] * len(heights)
+    for rank, index in enumerate(sorted(range(len(heights)), key=heights.__getitem__)):
+        shares[index] = min(heights[index], max(0, room) // (len(heights) - rank))
+        room -= shares[index]
+    return shares
+
+
+def _rows(lines: Iterable[Line], context: DrawContext) -> list[Spans]:
+    return [row.spans for row in lay_out(lines, context.width, context.metrics)]
+
+
+def _named(lines: Iterable[Line]) -> Iterator[Line]:
+    for line in lines:
+        spans = (span._replace(text=with_invisibles_named(span.text)) for span in line.spans)
+        yield line._replace(spans=tuple(spans))
+
+
+def _indented(line: Line) -> Line:
+    return line._replace(prefix=_INDENT + line.prefix, continuation=_INDENT + line.continuation)

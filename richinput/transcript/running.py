@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 from asyncio import CancelledError
+from collections.abc import Callable
+from functools import partial
 from math import inf
 
-from richinput.transcript.context import Status
-from richinput.transcript.conversation import Conversation
+from richinput.lines.model import Line, Row, Span
+from richinput.lines.wrap import wrap
+from richinput.transcript.context import DrawContext
+from richinput.transcript.conversation import Conversation, Page
+from richinput.transcript.entries import FinishedLines
 from richinput.transcript.questions import Question
 from richinput.transcript.tools import ToolRun
 from richinput.transcript.turn import Turn
@@ -22,7 +27,9 @@ class Running:
     """
 
     def __init__(self, conversation: Conversation, interrupt_key: str = "") -> None:
-        self.typed_at = -inf
+        self.has_draft: Callable[[], bool] = lambda: False
+        self.typed_ahead = ""  # The draft, while no prompt is running to show it.
+        self.given_back = ""  # Typed at a question that was then withdrawn. The draft must get it.
         self._conversation, self._interrupt_key = conversation, interrupt_key
         self._work: list[Work] = []
         self._questions: list[Question] = []
@@ -40,10 +47,16 @@ class Running:
         return self._questions[0] if self._questions else None
 
     @property
-    def is_listening(self) -> bool:
-        """Whether a key would now answer the question."""
-        question = self.question
-        return bool(question and self._conversation.clock() >= question.listens_at(self.typed_at))
+    def pages(self) -> list[Page]:
+        """What the pager has. An open question comes last, which is where the pager opens."""
+        pages = [
+            page
+            for page in [*self._conversation.pages]
+            if not isinstance(page, list) or any(part.has_text for part in page)
+        ]
+        if question := self.question:
+            return [*(page for page in pages if page is not question.call), question]
+        return pages
 
     @property
     def last_answer(self) -> Turn | None:
@@ -101,53 +114,74 @@ class Running:
         calls = [each for each in self.work if isinstance(each, ToolRun)]
         return calls[0] if len(calls) == 1 and not enclosing else None
 
-    def ask(self, question: Question) -> None:
+    def ask(self, question: Question, call: ToolRun | None) -> None:
+        question.call = call
+        question.listen(
+            partial(self._answer, question), lambda: self.has_draft(), self._conversation.clock
+        )
+        self._cut_replies()
+        if call:
+            call.begin_question()
         self._questions.append(question)
-        self._pose_next()
 
-    def close_question(self, question: Question, key: str | None) -> None:
+    def withdraw(self, question: Question, outcome: str | None = "Cancelled") -> None:
+        """Ends a question that the user has not answered, if it is still open."""
         if question in self._questions:
-            self._questions.remove(question)
-            if question.is_overtaken:
-                self._pose(question)
-            question.close(key)
-            self._pose_next()
+            self.given_back += question.withdraw()
+            self._close(question, outcome, None)
+            question.answer.set_result(None)
 
     def cancel_questions(self) -> None:
         """Ends them with no label, since what they were asked for is about to get one."""
-        questions, self._questions = self._questions, []
-        for question in questions:
-            question.answer.set_result(None)
+        for question in [*self._questions]:
+            self.withdraw(question, None)
 
-    def note_all_shown(self) -> float | None:
-        """Starts the pause before a question listens, and returns the seconds left of it."""
-        if not (question := self.question):
-            return None
-        now = self._conversation.clock()
-        question.shown_at = min(question.shown_at, now)
-        left = question.listens_at(self.typed_at) - now
-        return left if left > 0 else None
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._questions or self.notice_seconds or self.work)
 
-    def status(self) -> Status | None:
+    def status_rows(self, context: DrawContext) -> list[Row]:
+        """Gives what stands under the entries: the question, or else a row on what is going on."""
         if question := self.question:
-            return question.status(self.is_listening)
-        if self.notice_seconds:
-            return Status.saying(self._notice)
-        if not (running := self.work):
-            return None
+            draft = _one_row(f"> {self.typed_ahead[-context.width // 2 :]}", context)
+            draft = draft if self.typed_ahead else []
+            waiting = len(self._questions) - 1
+            note = f" · {waiting} more to answer" if waiting else ""
+            return question.rows(context._replace(rows=context.rows - len(draft)), note) + draft
+        return _one_row(self._status(), context) if self.is_busy and context.rows > 1 else []
+
+    def _status(self) -> str:
+        if self.notice_seconds or not (running := self.work):
+            return self._notice
         names = dict.fromkeys(each.name for each in running if isinstance(each, ToolRun))
         first = running[0]
         if isinstance(first, Turn) and not names:
             text = first.status(self._conversation.clock())
         else:
             text = f"Running {', '.join(names)}…"
-        hint = f" · {self._interrupt_key} to interrupt" if self._interrupt_key else ""
-        return Status.saying(text + hint)
+        return f"{text} · {self._interrupt_key} to interrupt" if self._interrupt_key else text
 
-    def _pose_next(self) -> None:
-        if (question := self.question) and not question.is_posed:
-            self._pose(question)
+    def _answer(self, question: Question, answer: str | None) -> None:
+        with self._conversation.lock:
+            if question in self._questions:
+                is_refusal = answer in (None, "n") if question.choices else None
+                self._close(question, question.outcome(answer), is_refusal)
+                question.answer.set_result(answer)
 
-    def _pose(self, question: Question) -> None:
-        self.cut()
-        question.pose()
+    def _close(self, question: Question, outcome: str | None, is_refusal: bool | None) -> None:
+        self._questions.remove(question)
+        self._cut_replies()
+        record = question.record(outcome)
+        if (call := question.call) and not call.ended:
+            call.end_question(record, is_refusal)
+        else:
+            self._conversation.add(FinishedLines(iter([*(call.heading if call else ()), *record])))
+
+    def _cut_replies(self) -> None:
+        for work in self.work:
+            if isinstance(work, Turn):
+                work.cut()
+
+
+def _one_row(text: str, context: DrawContext) -> list[Row]:
+    return wrap(Line((Span(text, "label"),)), context.width, context.metrics)[:1]

@@ -162,7 +162,7 @@ class Reply(_Activity[Turn]):
 class ToolCall(_Activity[ToolRun]):
     """A running tool, for `with` or `async with`. Its methods can be called from any thread.
 
-    It ends with its block: as failed after `fail` or an exception, as cancelled, or else as done.
+    It ends with its block: as declined, cancelled, failed after `fail` or an exception, or done.
     """
 
     def write(self, chunk: str | bytes) -> None:
@@ -176,6 +176,10 @@ class ToolCall(_Activity[ToolRun]):
     def fail(self, message: object = "") -> None:
         """Have the call end as failed, with this message."""
         self._take(self._work.fail, str(message))
+
+    def decline(self) -> None:
+        """Have the call end as declined, as it does by itself after the answer `n` or Escape."""
+        self._work.is_declined = True
 
 
 def _checked(delta: str | None) -> str:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from contextvars import copy_context
 from typing import Any
 
@@ -14,7 +14,6 @@ from prompt_toolkit.layout import Window
 from richinput.lines.model import Row
 from richinput.terminal.blocks_frames import FRAME_START
 from richinput.terminal.device import terminal_fd
-from richinput.transcript.context import Status
 from richinput.transcript.conversation import FRAME_SECONDS, Conversation
 from richinput.transcript.running import Running
 from richinput.ui.toolkit.lending import is_lent
@@ -23,7 +22,7 @@ from richinput.ui.transcript.app_outlet import AppOutlet
 from richinput.ui.transcript.clock import Alarm
 from richinput.ui.transcript.live_area import LiveArea
 from richinput.ui.transcript.outlet import running_app
-from richinput.ui.transcript.presenter import Destination, Presenter, Update
+from richinput.ui.transcript.presenter import Destination, Presenter, Status, Update
 from richinput.ui.transcript.printer import Printer
 from richinput.ui.transcript.resizing import POLL_SECONDS, SizeWatch
 from richinput.ui.transcript.tty_modes import Mode, is_in_background
@@ -53,12 +52,14 @@ class Display:
         self._context = copy_context()
         self._link, self._fd = TerminalLink.of(app), terminal_fd(app.output)
         self._presenter = Presenter(conversation, self._ask_for_frame)
+        self._presenter.may_ask = True
         self.outlet = AppOutlet(app, self._presenter.client, expand_key)
         self._printer = Printer(self.outlet.write, self._fd)
-        self._area = LiveArea(app, field)
+        self._area = LiveArea(app, field, self._on_click)
         self._size, self._alarm = SizeWatch(), Alarm(loop, self.draw)
         self._next_frame_at = self._due_at = 0.0
         self._is_requested = self._is_closed = self._has_stepped_aside = self._is_drawing = False
+        self._is_covered = False
 
         self._undo = undo = ExitStack()
         undo.callback(app.invalidate)
@@ -86,7 +87,7 @@ class Display:
     @property
     def has_terminal(self) -> bool:
         """Whether the terminal is ours to read: no prompt, and nothing of the host's, has it."""
-        is_taken = self.pauses or self._has_stepped_aside or self._is_closed or self.prompt()
+        is_taken = self._is_aside or self._is_closed or self.prompt()
         return not (is_taken or is_in_background(self._fd))
 
     def prompt(self) -> Application[Any] | None:
@@ -131,6 +132,8 @@ class Display:
 
     def drain(self) -> Waits:
         """Prints everything so far. A running prompt must be lent, or free to draw meanwhile."""
+        while self._is_covered:
+            yield FRAME_SECONDS
         while True:
             with self._conversation.lock:
                 self._has_stepped_aside = True
@@ -144,7 +147,7 @@ class Display:
     def write_past(self, text: str) -> bool:
         """Writes the host's own text as it is, if nothing of ours has to be printed before it."""
         with self._conversation.lock:
-            if self._is_drawing:
+            if self._is_drawing or self._is_covered:
                 return False
             if not (self.pauses or self._is_closed):
                 if self.prompt():
@@ -165,6 +168,21 @@ class Display:
                 self._is_requested = False  # The end of the pause asks again.
             else:
                 self._draw()
+
+    @contextmanager
+    def covered(self) -> Iterator[None]:
+        """Meanwhile a full-screen program has the terminal, and nothing is drawn or printed."""
+        with self._conversation.lock:
+            self.pauses += 1
+            self._is_covered = True
+            self._printer.erase()
+        try:
+            yield
+        finally:
+            with self._conversation.lock:
+                self.pauses -= 1
+                self._is_covered = False
+            self.changed()
 
     def close(self) -> None:
         """Takes the transcript out of the application."""
@@ -230,7 +248,8 @@ class Display:
         else:
             room = 0 if is_in_background(self._fd) else self._app.output.get_size().rows - 1
             destination = self._destination(room)
-            self._printer.paint(self._update(destination), destination, self.listen())
+            mode = self.listen()
+            self._printer.paint(self._update(destination), destination, mode)
 
     def _make_way(self, app: Application[Any]) -> None:
         """Clears our rows and modes before a prompt that is starting looks at the terminal."""
@@ -275,8 +294,16 @@ class Display:
         if app.is_done and (not self._presenter.is_idle or self._status()):
             self._alarm.set(FRAME_SECONDS)
 
+    @property
+    def _is_aside(self) -> bool:
+        return bool(self.pauses) or (self._has_stepped_aside and not self._running.question)
+
     def _status(self) -> Status | None:
-        return None if self._has_stepped_aside or self.pauses else self._running.status()
+        return self._running.status_rows if self._running.is_busy and not self._is_aside else None
+
+    def _on_click(self, choice: str | None) -> None:
+        if question := self._running.question:
+            question.choosing.click(choice)
 
     def _update(self, destination: Destination) -> Update:
         conversation, client = self._conversation, self._presenter.client
@@ -286,8 +313,6 @@ class Display:
         delays = [conversation.next_frame(), self._running.notice_seconds]
         if client.state == "asking":
             delays.append(client.deadline - now)
-        elif self._running.question and destination.room and not self._is_behind():
-            delays.append(self._running.note_all_shown())
         for delay in delays:
             if delay is not None:
                 self._alarm.set(delay)

@@ -9,9 +9,10 @@ from prompt_toolkit.filters import Condition, has_focus
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
 from richinput.pictures.finding import pictures_in
-from richinput.transcript.conversation import Conversation, Page
+from richinput.transcript.conversation import Conversation
 from richinput.transcript.running import Running
 from richinput.ui.keys.filters import all_of
+from richinput.ui.transcript.pager import open_pager
 from richinput.ui.tty.chords import key_sequences
 from richinput.ui.tty.clipboard import copy
 
@@ -28,23 +29,14 @@ def transcript_bindings(
     def is_thinking() -> bool:
         return any(not part.finished for part in conversation.last_thoughts)
 
-    def pages() -> list[Page]:
-        return [
-            page
-            for page in [*conversation.pages]
-            if not isinstance(page, list) or any(part.has_text for part in page)
-        ]
-
     def is_for_answer() -> bool:
         return not session.default_buffer.text and running.last_answer is not None
 
     def full_thinking(event: KeyPressEvent) -> None:
-        from richinput.ui.transcript.pager import open_pager
-
-        if is_thinking():
+        if is_thinking() and not running.question:
             conversation.shows_all_thinking = not conversation.shows_all_thinking
         else:
-            open_pager(event.app, pages(), conversation.config)
+            open_pager(event.app, running.pages, conversation.config)
 
     def copy_answer(event: KeyPressEvent) -> None:
         running.say(copy(event.app, last_answer()))
@@ -58,7 +50,7 @@ def transcript_bindings(
             event.app.output.bell()
 
     actions = {
-        "full-thinking": (lambda: is_thinking() or bool(pages()), full_thinking),
+        "full-thinking": (lambda: is_thinking() or bool(running.pages), full_thinking),
         "copy-source": (is_for_answer, copy_answer),
         "viewer": (is_for_answer, view),
     }
@@ -66,5 +58,13 @@ def transcript_bindings(
         for name in config.keys_for(action):
             for keys, when in key_sequences(name):
                 active = all_of(when, has_focus(session.default_buffer), Condition(applies))
-                bindings.add(*keys, filter=active, save_before=lambda event: False)(handler)
+                # Being eager puts the pager's key before the question, which then keeps the keys.
+                eager = (
+                    Condition(lambda: bool(running.question))
+                    if action == "full-thinking"
+                    else False
+                )
+                bindings.add(*keys, filter=active, eager=eager, save_before=lambda _: False)(
+                    handler
+                )
     return bindings

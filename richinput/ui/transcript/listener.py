@@ -3,22 +3,29 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from contextvars import copy_context
 from typing import Any
 
+from prompt_toolkit import PromptSession
 from prompt_toolkit.application import Application
-from prompt_toolkit.filters import Condition, vi_insert_mode
+from prompt_toolkit.filters import Condition, has_focus, vi_mode, vi_navigation_mode
+from prompt_toolkit.input.typeahead import get_typeahead, store_typeahead
 from prompt_toolkit.key_binding import KeyBindings, KeyPress, KeyPressEvent
 from prompt_toolkit.keys import Keys
 
+from richinput.choosing import ENTER, Choosing
 from richinput.transcript.conversation import Conversation
 from richinput.transcript.running import Running
 from richinput.ui.toolkit.input import deliver_keys
 from richinput.ui.toolkit.key_processor import pending_keys, queued_keys, watch_keys
 from richinput.ui.transcript.clock import Alarm
 from richinput.ui.transcript.display import Display
+from richinput.ui.transcript.pager import run_pager
 from richinput.ui.transcript.tty_modes import Mode
-from richinput.ui.tty.bursts import BurstKey
+from richinput.ui.tty.answering import answering_bindings, hear, is_key, is_whole, presses_of
 from richinput.ui.tty.chords import KeySequence, key_sequences
 from richinput.ui.tty.input import is_readable
 from richinput.ui.tty.link import TerminalLink
@@ -45,7 +52,7 @@ class Listener:
 
     def __init__(
         self,
-        app: Application[Any],
+        session: PromptSession[Any],
         conversation: Conversation,
         running: Running,
         display: Display,
@@ -53,15 +60,27 @@ class Listener:
         interrupt: KeySequence | None,
         on_interrupt: Callable[[], None],
     ) -> None:
-        self._app, self._conversation, self._running = app, conversation, running
+        self._app = app = session.app
+        self._draft, self._conversation, self._running = (
+            session.default_buffer,
+            conversation,
+            running,
+        )
         self._display, self._interrupt, self._on_interrupt = display, interrupt, on_interrupt
         self._input = TerminalLink.of(app).input
         self._alarm = Alarm(loop, self.poll)
         self._host_timeout: float | None = None
+        # A prompt that starts replays what was typed ahead, which was not meant for a question.
+        self._is_replaying = False
+        self._has_typeahead = False
+        self._pager: asyncio.Task[None] | None = None
         self.bindings = self._make_bindings()
-        display.listen = self._listen
-        self._stop_watching = watch_keys(app, after=self._note_key)
-        app.before_render += self._hasten_escape
+        display.listen, running.has_draft = self._listen, self._has_draft
+        self._undo = ExitStack()
+        self._undo.callback(watch_keys(app, before=self._give_back))
+        for event, handler in ((app.on_reset, self._on_reset), (app.before_render, self._on_frame)):
+            event.add_handler(handler)
+            self._undo.callback(event.remove_handler, handler)
 
     @property
     def has_keyboard(self) -> bool:
@@ -70,27 +89,47 @@ class Listener:
 
     def close(self) -> None:
         self._alarm.stop()
-        self._stop_watching()
-        self._app.before_render -= self._hasten_escape
+        self._undo.close()
+        self._give_back()
         if self._host_timeout is not None:
             self._app.ttimeoutlen = self._host_timeout
 
-    def poll(self) -> None:
-        """Reads what has been typed, if we need keys and no prompt is there to read them."""
+    def poll(self, *, may_block: bool = False) -> None:
+        """Reads what has been typed, if we need keys and no prompt is there to read them.
+
+        A caller that `may_block` is not running the loop, and waits here while the pager is open.
+        """
         with self._conversation.lock:
-            if self._running.question and self._input.closed:
-                self._answer(None)
+            if (question := self._running.question) and self._input.closed:
+                self._running.withdraw(question)
             if not self._listen():
                 return
             had_input = is_readable(self._input)
             keys = self._input.read_keys()
-            keys = keys if keys or had_input else self._input.flush_keys()
-            deliver_keys(self._app, self._act_on(keys))
+            wants_pager = self._act_on(keys if keys or had_input else self._input.flush_keys())
+        if wants_pager and may_block:
+            with ThreadPoolExecutor() as thread:
+                thread.submit(copy_context().run, asyncio.run, self._page()).result()
+        elif wants_pager:
+            self._pager = asyncio.create_task(self._page())
+
+    async def _page(self) -> None:
+        if question := self._running.question:
+            config, source = self._conversation.config, self._app.input
+            with self._display.covered():
+                draft = get_typeahead(source)  # The pager would take it for its own keys.
+                try:
+                    await run_pager(self._app, self._running.pages, config, question.answer.done)
+                finally:
+                    store_typeahead(source, draft + get_typeahead(source))
 
     def _listen(self) -> Mode:
+        if not self._display.prompt():
+            self._give_back()
         if not (self._needs_keys() and self._display.has_terminal and self.has_keyboard):
             return Mode.USUAL
         self._alarm.set(_POLL_SECONDS)
+        self._look_at_typeahead()
         takes_ctrl_c = self._running.question or self._interrupt_keys() == [Keys.ControlC]
         return Mode.CTRL_C_IS_A_KEY if takes_ctrl_c else Mode.SINGLE_KEYS
 
@@ -100,64 +139,97 @@ class Listener:
     def _interrupt_keys(self) -> list[Keys | str]:
         return list(self._interrupt.keys) if self._interrupt and self._running.work else []
 
-    def _act_on(self, keys: list[KeyPress]) -> list[KeyPress]:
-        """Acts on the keys of one read, and returns the others."""
-        others: list[KeyPress] = []
+    def _has_draft(self) -> bool:
+        return bool(self._draft.text) if self._app.is_running else self._has_typeahead
+
+    def _look_at_typeahead(self) -> None:
+        """Notes what waits for the next prompt, which is the draft while none is running."""
+        waiting = get_typeahead(self._app.input)
+        store_typeahead(self._app.input, waiting)
+        typed: list[str] = []
+        for press in filter(is_key, waiting):
+            if press.key == Keys.Backspace:
+                del typed[-1:]
+            else:
+                is_text = press.key == Keys.BracketedPaste or not isinstance(press.key, Keys)
+                typed.append(press.data if is_text else "⏎" if press.key == Keys.Enter else "")
+        self._has_typeahead, self._running.typed_ahead = bool(typed), "".join(typed)
+
+    def _give_back(self) -> None:
+        """Gives the draft what was typed at a question that has since been withdrawn."""
+        if not self._running.given_back:
+            return
+        with self._conversation.lock:
+            text, self._running.given_back = self._running.given_back, ""
+        if self._app.is_running and not self._app.is_done:
+            self._draft.insert_text(text.replace(ENTER, "\n"))
+        else:
+            store_typeahead(self._app.input, presses_of(text))
+
+    def _act_on(self, keys: list[KeyPress]) -> bool:
+        """Acts on the keys of one read, and says whether they ask for the pager."""
+        pager_names = self._conversation.config.keys_for("full-thinking") if keys else ()
+        pager_keys = [list(each.keys) for name in pager_names for each in key_sequences(name)]
         while keys:
-            wanted = self._interrupt_keys()
+            question, wanted = self._running.question, self._interrupt_keys()
             count = len(wanted)
             is_wanted = wanted and [press.key for press in keys[:count]] == wanted
-            if is_wanted and _is_whole(keys[count - 1], keys[count:]):
+            if is_wanted and is_whole(keys[count - 1], keys[count:]):
                 self._on_interrupt()
                 keys = keys[count:]
                 continue
+            if question and [press.key for press in keys] in pager_keys:
+                return True
             press, keys = keys[0], keys[1:]
-            if self._closes_question(press, keys):
-                self._answer(press)
-            else:
-                others.append(press)
-            self._note_key()
-        return others
-
-    def _closes_question(self, press: KeyPress, following: Sequence[KeyPress]) -> bool:
-        if not (question := self._running.question):
-            return False
-        if press.key in (Keys.ControlC, Keys.Escape):
-            return _is_whole(press, following)
-        is_alone = not (following or isinstance(press, BurstKey))
-        return press.key in question.choices and is_alone and self._running.is_listening
-
-    def _answer(self, press: KeyPress | None) -> None:
-        with self._conversation.lock:
-            if question := self._running.question:
-                key = press.key if press and press.key in question.choices else None
-                self._running.close_question(question, key)
-        self._display.changed()
+            passed_on = [press]
+            if question and is_key(press):
+                press = KeyPress(Keys.Escape) if press.key == Keys.ControlC else press
+                passed_on = hear(question.choosing, press, keys)
+                self._display.changed()
+            self._give_back()
+            deliver_keys(self._app, passed_on)
+            if question:
+                self._look_at_typeahead()
+        return False
 
     def _make_bindings(self) -> KeyBindings:
-        def leaves_insert_mode() -> bool:
-            return pending_keys()[-1].key == Keys.Escape and vi_insert_mode()
+        draft = self._draft
+        is_in_draft = has_focus(draft)
 
-        @Condition
-        def is_for_question() -> bool:
-            keys = pending_keys()
-            if len(keys) != 1 or leaves_insert_mode():
+        def is_anothers_escape() -> bool:
+            """Whether the key is an Escape that closes a menu or a search, or is vi's own."""
+            if pending_keys()[-1].key != Keys.Escape:
                 return False
-            return self._closes_question(keys[0], queued_keys())
+            is_vis = vi_mode() and not vi_navigation_mode()
+            return is_vis or draft.complete_state is not None or not is_in_draft()
+
+        def choosing() -> Choosing | None:
+            question = self._running.question
+            if not question or self._is_replaying or not is_in_draft() or is_anothers_escape():
+                return None
+            return question.choosing
 
         @Condition
         def is_interrupt() -> bool:
             keys = pending_keys()
             if not keys or [press.key for press in keys] != self._interrupt_keys():
                 return False
-            return _is_whole(keys[-1], queued_keys()) and not leaves_insert_mode()
+            return is_whole(keys[-1], queued_keys()) and not is_anothers_escape()
 
-        def answer(event: KeyPressEvent) -> None:
-            self._answer(event.key_sequence[0])
+        @Condition
+        def closes_menu() -> bool:
+            is_open = draft.complete_state is not None and not vi_mode()
+            return is_open and self._wants_escape() and not queued_keys()
 
-        bindings = KeyBindings()
+        def cancel(event: KeyPressEvent) -> None:
+            if question := self._running.question:
+                question.choosing.press("escape")
+
+        bindings = answering_bindings(choosing)
         options: dict[str, Any] = {"eager": True, "save_before": lambda event: False}
-        bindings.add(Keys.Any, filter=is_for_question, **options)(answer)
+        is_asking = Condition(lambda: bool(self._running.question)) & is_in_draft
+        bindings.add(Keys.ControlC, filter=is_asking, **options)(cancel)
+        bindings.add("escape", filter=closes_menu, **options)(lambda _: draft.cancel_completion())
         if self._interrupt:
             keys, when = self._interrupt
             bindings.add(*keys, filter=is_interrupt & when, **options)(
@@ -165,22 +237,22 @@ class Listener:
             )
         return bindings
 
-    def _note_key(self) -> None:
-        """An answer counts as typing too, or a key that is held would answer the next question."""
-        self._running.typed_at = self._conversation.clock()
-        if self._running.question:
-            self._display.changed()
+    def _wants_escape(self) -> bool:
+        return bool(self._running.question) or self._interrupt_keys() == [Keys.Escape]
+
+    def _on_reset(self, app: Application[Any]) -> None:
+        self._is_replaying, self._has_typeahead, self._running.typed_ahead = True, False, ""
+
+    def _on_frame(self, app: Application[Any]) -> None:
+        self._is_replaying = False
+        self._give_back()
+        self._hasten_escape(app)
 
     def _hasten_escape(self, app: Application[Any]) -> None:
         """Shortens the wait after Escape for as long as Escape would act."""
-        is_wanted = self._running.question or self._interrupt_keys() == [Keys.Escape]
+        is_wanted = self._wants_escape()
         if is_wanted and self._host_timeout is None:
             self._host_timeout = app.ttimeoutlen
             app.ttimeoutlen = min(app.ttimeoutlen, _ESCAPE_SECONDS)
         elif not is_wanted and self._host_timeout is not None:
             app.ttimeoutlen, self._host_timeout = self._host_timeout, None
-
-
-def _is_whole(press: KeyPress, following: Sequence[KeyPress]) -> bool:
-    """An Escape that came together with another key is that key's Alt."""
-    return press.key != Keys.Escape or not following or following[0].key == Keys.Escape

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from prompt_toolkit.application import Application
@@ -10,9 +10,12 @@ from prompt_toolkit.data_structures import Point
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.layout import Dimension, HSplit, UIContent, UIControl, Window, to_dimension
 from prompt_toolkit.layout.screen import Screen
+from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
 
+from richinput.lines.model import Spans
 from richinput.lines.spans import width_of
 from richinput.lines.theme import Theme
+from richinput.transcript.questions import BAR, choice_in
 from richinput.ui.control.folding import rows_added_above
 from richinput.ui.control.last_frame import erase_from
 from richinput.ui.paint.fragments import fragments_of
@@ -28,12 +31,15 @@ _LEAST_INPUT_ROWS = 5
 class LiveArea(UIControl):
     """A window in the prompt's layout, so that `run_in_terminal` erases and redraws it too."""
 
-    def __init__(self, app: Application[Any], field: Window) -> None:
+    def __init__(
+        self, app: Application[Any], field: Window, on_click: Callable[[str | None], None]
+    ) -> None:
         self.is_stale = False  # The terminal was resized, so the next frame starts afresh.
         # The terminal may have been narrowed before we hear of it. Such rows must then wrap, for
         # if they were clipped, erasing them as folded would take printed rows too.
         self.has_long_rows = False
-        self._app, self._field = app, field
+        self._app, self._field, self._on_click = app, field, on_click
+        self._spans: Sequence[Spans] = ()
         self._share: int | None = None
         self._fills_share = False
         self._rows: Sequence[StyleAndTextTuples] = ()
@@ -68,6 +74,15 @@ class LiveArea(UIControl):
 
         return UIContent(line, line_count=len(self._rows), show_cursor=False)
 
+    def mouse_handler(self, mouse_event: MouseEvent) -> object:
+        """Tells of a click on a question, with the choice that it was on."""
+        row = self._spans[mouse_event.position.y] if self._spans else ()
+        is_on_question = row and row[0].role == BAR.role and row[0].text[0] == BAR.text[0]
+        if mouse_event.event_type != MouseEventType.MOUSE_UP or not is_on_question:
+            return NotImplemented
+        self._on_click(choice_in(row))
+        return None
+
     def make_room(self, is_busy: bool) -> int:
         """The rows that the prompt leaves. While busy, its input keeps to a share of the screen."""
         rows, columns = self._app.output.get_size()
@@ -84,7 +99,7 @@ class LiveArea(UIControl):
     def show(self, update: Update, destination: Destination) -> None:
         """Prints the final rows and takes the live ones. Call it just before a frame."""
         theme, metrics = destination.theme or Theme(), destination.capabilities.metrics
-        rows = [trimmed(row, theme).spans for row in update.live]
+        self._spans = rows = [trimmed(row, theme).spans for row in update.live]
         widths = [width_of(row, metrics) for row in rows]
         # tmux folds a row by the longest that it has been, unless it was erased whole.
         has_shrunk = any(map(int.__lt__, [*widths, *[0] * len(self._widths)], self._widths))

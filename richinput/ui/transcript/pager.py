@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Any
@@ -27,6 +28,21 @@ from richinput.ui.tty.link import TerminalLink
 
 def open_pager(app: Application[Any], pages: Sequence[Page], config: Config) -> None:
     """Shows the last of `pages` over a running application, which comes back as it was."""
+
+    async def run() -> None:
+        async with in_terminal():
+            await run_pager(app, pages, config)
+
+    app.create_background_task(run())
+
+
+async def run_pager(
+    app: Application[Any],
+    pages: Sequence[Page],
+    config: Config,
+    is_over: Callable[[], bool] = lambda: False,
+) -> None:
+    """Shows the last of `pages` on the terminal of `app`, until it is closed or `is_over`."""
     reader = _Reader(pages, config, TerminalLink.of(app).capabilities)
 
     def keys() -> StyleAndTextTuples:
@@ -38,21 +54,27 @@ def open_pager(app: Application[Any], pages: Sequence[Page], config: Config) -> 
         [Window(reader), Window(bar, style="class:richinput.bar", dont_extend_height=True)]
     )
 
-    async def run() -> None:
-        async with in_terminal():
-            pager: Application[None] = Application(
-                Layout(layout),
-                key_bindings=_key_bindings(reader, config),
-                style=merge_styles([BAR_STYLE, app.style] if app.style else [BAR_STYLE]),
-                color_depth=app.color_depth,
-                full_screen=True,
-                input=app.input,
-                output=app.output,
-            )
-            pager.ttimeoutlen = 0.05
-            await pager.run_async(handle_sigint=False, set_exception_handler=False)
+    pager: Application[None] = Application(
+        Layout(layout),
+        key_bindings=_key_bindings(reader, config),
+        style=merge_styles([BAR_STYLE, app.style] if app.style else [BAR_STYLE]),
+        color_depth=app.color_depth,
+        full_screen=True,
+        input=app.input,
+        output=app.output,
+    )
+    pager.ttimeoutlen = 0.05
 
-    app.create_background_task(run())
+    async def watch() -> None:
+        while not is_over():
+            await asyncio.sleep(0.1)
+        if not pager.is_done:
+            pager.exit()
+
+    def start_watching() -> None:
+        pager.create_background_task(watch())
+
+    await pager.run_async(start_watching, set_exception_handler=False, handle_sigint=False)
 
 
 class _Reader(UIControl):

@@ -8,16 +8,19 @@ from typing import NamedTuple
 from richinput.lines.model import Row
 from richinput.lines.spans import without_trailing_blanks
 from richinput.lines.theme import Theme
-from richinput.lines.wrap import wrap
 from richinput.pictures.lookup import Pictures
 from richinput.pictures.surface import Surface
 from richinput.terminal.ansi import encode
 from richinput.terminal.blocks import BlockClient
 from richinput.terminal.capabilities import Capabilities
-from richinput.transcript.context import DrawContext, Status
+from richinput.transcript.context import DrawContext
 from richinput.transcript.conversation import Conversation
 from richinput.transcript.operations import Operation
+from richinput.transcript.questions import disarmed
 from richinput.transcript.scrollback import Scrollback
+
+# Gives the rows that stand under the entries, in no more than the context's.
+Status = Callable[[DrawContext], list[Row]]
 
 
 class Destination(NamedTuple):
@@ -47,6 +50,7 @@ class Presenter:
         on_picture: Callable[[], None],
         directory: str | None = None,
     ) -> None:
+        self.may_ask = False  # Whether there can be questions, for other rows to pass for.
         self._outbox: list[str] = []
         self.client = BlockClient(self._outbox.append)
         self._conversation = conversation
@@ -65,15 +69,17 @@ class Presenter:
         conversation, pictures = self._conversation, self._pictures
         self.client.expire(conversation.clock())
         protocol = self.client.state
-        status_rows = _status_rows(status, destination) if status and destination.room > 2 else []
         context = DrawContext(
             destination.width,
-            max(0, destination.room - len(status_rows) - bool(status_rows)),
+            max(1, destination.room - 1),
             destination.theme or Theme(depth=1),
             destination.capabilities.metrics,
             conversation.clock(),
             destination.expand_key,
         )
+        status_rows = status(context) if status and destination.room else []
+        room = max(0, destination.room - len(status_rows) - bool(status_rows))
+        context = context._replace(rows=room or min(1, destination.room))
         pictures.begin(
             Surface.of(
                 destination.capabilities, conversation.config, destination.rows, printing=True
@@ -89,16 +95,18 @@ class Presenter:
 
         # Until the terminal has answered, everything stays live and so can still go either way.
         settled = [] if protocol == "asking" else self._scrollback.take_settled(context)
-        printed = encoded(settled, destination.theme)
+        printed = encoded(self._guarded(settled, context), destination.theme)
         if printed:
             printed = pictures.printable("\n".join(printed)).split("\n")
         if conversation.is_idle:
             pictures.keep_images()
         height = conversation.thinking_height
-        live = self._scrollback.tail(context, destination.columns, height)
-        if status and status_rows:
+        tail = self._scrollback.tail(context._replace(rows=room), destination.columns, height)
+        live = self._guarded(tail, context)
+        if status_rows:
             ends_in_gap = not (live[-1].text or height) if live else conversation.is_blank
-            live += status_rows if ends_in_gap or status.is_question else [Row(()), *status_rows]
+            is_full = len(status_rows) == destination.room
+            live += status_rows if ends_in_gap or is_full else [Row(()), *status_rows]
         return Update(printed, live, self._take_messages())
 
     def offer_blocks(self) -> None:
@@ -111,6 +119,9 @@ class Presenter:
         """Returns what the terminal still needs to be sent."""
         self.client.close()
         return self._take_messages() + self._pictures.close()
+
+    def _guarded(self, rows: list[Row], context: DrawContext) -> list[Row]:
+        return [disarmed(row, context.metrics) for row in rows] if self.may_ask else rows
 
     def _take_messages(self) -> str:
         messages = "".join(self._outbox)
@@ -126,14 +137,6 @@ class Presenter:
             scrollback.blocks |= client.take_unfinished()
             for operation in operations:
                 scrollback.apply(operation)
-
-
-def _status_rows(status: Status, destination: Destination) -> list[Row]:
-    """Where there is too little room, the choices are kept, and then the reminder's end."""
-    width, metrics = destination.width, destination.capabilities.metrics
-    room = destination.room - 2 if status.is_question else 1
-    reminder = [row for line in status.reminder for row in wrap(line, width, metrics)]
-    return (reminder + wrap(status.line, width, metrics)[:room])[-room:]
 
 
 def encoded(rows: Iterable[Row], theme: Theme | None) -> list[str]:

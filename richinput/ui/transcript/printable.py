@@ -12,10 +12,12 @@ from richinput.config.options import Config
 from richinput.lines.model import Line, Span
 from richinput.lines.styles import HOST_STYLE
 from richinput.rendered import Markdown, Rendered
+from richinput.transcript.context import DrawContext
 from richinput.transcript.conversation import Entry
 from richinput.transcript.entries import FinishedLines
 from richinput.transcript.flow import Flow
 from richinput.transcript.program_output import read_lines, without_other_controls
+from richinput.transcript.tools import with_invisibles_named
 
 
 def entry_for(thing: object, config: Config, columns: int) -> Entry:
@@ -35,6 +37,19 @@ def entry_for(thing: object, config: Config, columns: int) -> Entry:
     else:
         lines = [Line(spans) for spans in read_lines(f"{thing}\n")]
     return FinishedLines(iter(lines))
+
+
+def body_lines(thing: object, config: Config, width: int) -> list[Line]:
+    """Draws what a question shows. In text, no carriage return hides what came before it."""
+    if isinstance(thing, str):
+        thing = thing.replace("\r\n", "\n").replace("\r", "␍").removesuffix("\n")
+    elif isinstance(thing, Markdown):
+        thing = Markdown(with_invisibles_named(thing.source), thing.config)
+    entry, lines, done = entry_for(thing, config, width), [], False
+    while not done:
+        settled, _, done = entry.draw(DrawContext(width))
+        lines += settled
+    return lines
 
 
 def _is_formatted_text(thing: object) -> bool:

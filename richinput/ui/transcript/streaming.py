@@ -13,10 +13,10 @@ from threading import Event, Thread
 from typing import Any, TextIO
 
 from richinput.config.options import Config
-from richinput.transcript.context import Status
 from richinput.transcript.conversation import Conversation
 from richinput.transcript.events import read_event
 from richinput.transcript.rules import Origin, ThinkingRule
+from richinput.transcript.running import Running
 from richinput.transcript.turn import Turn
 from richinput.ui.transcript.outlet import Outlet
 from richinput.ui.transcript.presenter import Presenter
@@ -132,6 +132,8 @@ class _Painter(Thread):
         self.failure: Exception | None = None
         self._conversation, self._outlet = conversation, outlet
         self._turn = Turn(conversation, origin)
+        self._running = Running(conversation)
+        self._running.start(self._turn)
         self._wanted, self._hurry = Event(), Event()
         folder = os.fspath(directory) if directory else None
         self._presenter = Presenter(conversation, self._wanted.set, folder)
@@ -214,7 +216,7 @@ class _Painter(Thread):
             return 0
         with conversation.lock:
             has_status = turn.thoughts and not turn.ended
-            status = Status.saying(turn.status(conversation.clock())) if has_status else None
+            status = self._running.status_rows if has_status else None
             update = self._presenter.update(destination, status)
             is_behind, pause = conversation.is_behind, conversation.frame_seconds
             is_under_way = turn.is_mid_message and destination.room

@@ -13,10 +13,11 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.key_binding import merge_key_bindings
 
 from richinput.config.options import Config
+from richinput.lines.model import Line
 from richinput.transcript.conversation import FRAME_SECONDS, Conversation
 from richinput.transcript.entries import FinishedLines, UserMessage
 from richinput.transcript.program_output import without_other_controls
-from richinput.transcript.questions import Question
+from richinput.transcript.questions import Question, checked_choices
 from richinput.transcript.rules import Origin, ThinkingRule
 from richinput.transcript.running import Running
 from richinput.transcript.tools import ToolRun, finished_tool_lines
@@ -31,8 +32,10 @@ from richinput.ui.transcript.display import Display
 from richinput.ui.transcript.keys import transcript_bindings
 from richinput.ui.transcript.listener import Listener, interrupt_sequence
 from richinput.ui.transcript.pause import Pause
-from richinput.ui.transcript.printable import entry_for
+from richinput.ui.transcript.printable import body_lines, entry_for
 from richinput.ui.transcript.waiting import is_on, wait, wait_async
+
+_BODY_MARGIN = 4  # A question's bar, and the indent of its body.
 
 
 class Transcript:
@@ -130,25 +133,27 @@ class Transcript:
         if not self._session.app.is_running:
             display.draw()
 
-    def ask(self, question: str, choices: Mapping[str, str]) -> str | None:
-        """Wait for one of the keys in `choices` and return it, or None if the user cancels.
+    def ask(self, question: str, choices: Mapping[str, str], body: object = None) -> str | None:
+        """Wait for one of the keys in `choices` to be confirmed, and return it, or None if not.
 
-        Raises RuntimeError if there is no terminal to ask on.
+        `body` is shown with the question, and is anything that `print` takes. Raises RuntimeError
+        if there is no terminal to ask on.
         """
-        display = self._entered().display
-        if (prompt := display.prompt()) and is_on(prompt.loop):
-            raise RuntimeError("ask would block the prompt that must read the key: use ask_async")
-        with self._asking(question, choices) as asked:
-            while not futures.wait([asked.answer], FRAME_SECONDS).done:
-                if not display.prompt():  # The loop that would do this may be the caller's own.
-                    display.draw()
-                    self._listener.poll()
-        return asked.answer.result()
+        return self._wait_for(Question(question, checked_choices(choices), self._lines_of(body)))
 
-    async def ask_async(self, question: str, choices: Mapping[str, str]) -> str | None:
+    async def ask_async(
+        self, question: str, choices: Mapping[str, str], body: object = None
+    ) -> str | None:
         """`ask`, for a coroutine."""
-        with self._asking(question, choices) as asked:
-            return await asyncio.wrap_future(asked.answer)
+        return await self._await(Question(question, checked_choices(choices), self._lines_of(body)))
+
+    def ask_text(self, question: str, secret: bool = False) -> str | None:
+        """Wait for a line of text, and return it, or None. A `secret` one is never shown."""
+        return self._wait_for(Question(question, None, is_secret=secret))
+
+    async def ask_text_async(self, question: str, secret: bool = False) -> str | None:
+        """`ask_text`, for a coroutine."""
+        return await self._await(Question(question, None, is_secret=secret))
 
     def paused(self) -> Pause:
         """Lend the terminal to a `with` block, as for an editor or a program that reads keys."""
@@ -189,7 +194,13 @@ class Transcript:
             display = Display(app, self._window, conversation, running, loop, expand_key)
             undo.callback(display.close)
             self._listener = Listener(
-                app, conversation, running, display, loop, self._interrupt_keys, self._interrupt
+                self._session,
+                conversation,
+                running,
+                display,
+                loop,
+                self._interrupt_keys,
+                self._interrupt,
             )
             undo.callback(self._listener.close)
             # Later bindings win, so the host's do, except over the listener's eager ones.
@@ -219,24 +230,43 @@ class Transcript:
             raise RuntimeError("use the Transcript inside `with` or `async with`")
         return self._parts
 
+    def _lines_of(self, body: object) -> list[Line]:
+        config = self._entered().conversation.config
+        width = max(1, self._session.app.output.get_size().columns - _BODY_MARGIN)
+        return [] if body is None else body_lines(body, config, width)
+
+    def _wait_for(self, question: Question) -> str | None:
+        display = self._entered().display
+        if (prompt := display.prompt()) and is_on(prompt.loop):
+            raise RuntimeError("this would block the prompt that must read the key: use ask_async")
+        with self._asking(question):
+            while not futures.wait([question.answer], FRAME_SECONDS).done:
+                if not display.prompt():  # The loop that would do this may be the caller's own.
+                    display.draw()
+                    self._listener.poll(may_block=True)
+        return question.answer.result()
+
+    async def _await(self, question: Question) -> str | None:
+        with self._asking(question):
+            return await asyncio.wrap_future(question.answer)
+
     @contextmanager
-    def _asking(self, text: str, choices: Mapping[str, str]) -> Iterator[Question]:
+    def _asking(self, question: Question) -> Iterator[None]:
         conversation, running, display, _ = parts = self._entered()
+        if not (display.outlet.is_live and self._listener.has_keyboard):
+            raise RuntimeError(f"there is no terminal on which to ask {question.text!r}")
         with conversation.lock:
             enclosing = parts.enclosing()
-            question = Question(conversation, text, choices, running.call_asking(enclosing))
-            if not (display.outlet.is_live and self._listener.has_keyboard):
-                raise RuntimeError(f"there is no terminal on which to ask {text!r}")
             if any(work.cancelled for work in enclosing):  # Code that blocks has run on.
-                question.close(None)
+                question.answer.set_result(None)
             else:
-                running.ask(question)
+                running.ask(question, running.call_asking(enclosing))
         try:
             display.show()
-            yield question
+            yield
         finally:
             with conversation.lock:
-                running.close_question(question, None)
+                running.withdraw(question)
             display.show()
 
     def _interrupt(self) -> None:

@@ -17,7 +17,8 @@ _NAMES: dict[str, str] = {
     Keys.Enter: ENTER,
     Keys.Tab: "tab",
     Keys.Backspace: "backspace",
-    **{key: key.value for key in (Keys.Escape, Keys.Up, Keys.Down, Keys.Left, Keys.Right)},
+    Keys.ControlA: "home",
+    Keys.ControlE: "end",
 }
 
 
@@ -52,10 +53,13 @@ def hear(choosing: Choosing, press: KeyPress, following: Sequence[KeyPress]) -> 
 
     `following` came in the same read. They make Escape an Alt, and Enter a pasted line break.
     """
-    name = _NAMES.get(press.key, "") if isinstance(press.key, Keys) else press.key
-    if not is_whole(press, following) or (name == ENTER and following):
-        name = ""
-    held = choosing.press(name)
+    name = _NAMES.get(press.key, press.key.value) if isinstance(press.key, Keys) else press.key
+    if press.key == Keys.BracketedPaste:
+        held = choosing.paste(press.data)
+    elif name == ENTER and following:
+        held = choosing.paste("\n")
+    else:
+        held = choosing.press(name if is_whole(press, following) else "alt")
     return [] if held is None else [*presses_of(held), press]
 
 
