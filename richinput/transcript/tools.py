@@ -57,6 +57,7 @@ class ToolRun:
         self._section: _Section | None = None
         self._unprinted: list[Line | _Excerpt] = []  # Answered questions, and output before them.
         self._last_shown: tuple[int, Spans] = 0, ()  # The open line of the last excerpt taken.
+        self._records: list[Line] = []  # Of all its questions, for the pager.
         self._questions = 0
         self._was_refused = False
 
@@ -86,6 +87,7 @@ class ToolRun:
         """Goes on under `record`. After a refusal, a call that writes no more was declined."""
         self._questions -= 1
         self._unprinted += [self._take_excerpt(), *record]
+        self._records += record
         if is_refusal is not None:
             self._was_refused = is_refusal
         if not self._questions:
@@ -118,9 +120,9 @@ class ToolRun:
         self.cut(list(marked_lines(OUTCOME, outcome, role)))
 
     def whole(self) -> Iterator[Line]:
-        """Gives the heading and every line of the output."""
+        """Gives the heading, what was asked, and every line of the output."""
         lines = [tuple(line) for line in self.output.lines[: self.output.count]]
-        return chain(self.heading, _output_lines(lines, self.language))
+        return chain(self.heading, self._records, _output_lines(lines, self.language))
 
     def recent_lines(self, context: DrawContext) -> list[Line]:
         """Gives what is under the heading and has not been printed."""

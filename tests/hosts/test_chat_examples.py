@@ -3,6 +3,7 @@ import re
 import runpy
 import sys
 import threading
+import time
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
@@ -12,6 +13,7 @@ import pytest
 from provider_events import chat
 from terminal_process import TerminalProcess
 
+from richinput.choosing import READING_SECONDS
 from richinput.testing import Driver, Key, Paste, Wait
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -76,6 +78,11 @@ def test_the_agent_completes_asks_runs_is_interrupted_and_resumes(server, tmp_pa
     def submit(text):
         return terminal.wait_for_prompt().send(Paste(text), "\r")
 
+    def allow():
+        terminal.wait_for("  y yes").send("y")
+        until = time.monotonic() + READING_SECONDS
+        return terminal.wait_for(lambda: time.monotonic() > until).send("\r")
+
     (tmp_path / "notes.txt").write_text("a secret")
     url = f"http://127.0.0.1:{server.server_port}/v1"
     command = [sys.executable, EXAMPLES / "agent.py", url, "m", "history.json"]
@@ -83,10 +90,12 @@ def test_the_agent_completes_asks_runs_is_interrupted_and_resumes(server, tmp_pa
     with TerminalProcess(command, **options) as terminal:
         terminal.wait_for_prompt().send("see @no").wait_for("notes.txt")
         terminal.send("\t").wait_for("see @notes.txt").send("\r").wait_for("It is x².")
-        submit("run echo $((6 * 7)); exit 3").wait_for("› y yes").send("y")
+        submit("run echo $((6 * 7)); exit 3")
+        allow()
         terminal.wait_for(lambda: terminal.text.count("It is x².") == 2)
-        assert "? Run this command?\n  └ yes\n  │ 42\n  └ Failed: exit code 3" in terminal.text
-        submit("run echo $((2 + 3)); sleep 60").wait_for("› y yes").send("y").wait_for("│ 5")
+        assert "? Run this command?\n    └ yes\n  │ 42\n  └ Failed: exit code 3" in terminal.text
+        submit("run echo $((2 + 3)); sleep 60")
+        allow().wait_for("│ 5")
         terminal.send("draft", Key("escape")).wait_for("■ Cancelled").wait_for("> draft")
         terminal.send(Key("c-u"))
         submit("@" + "n" * 300)  # No file can have so long a name.
@@ -105,7 +114,7 @@ def test_the_canned_chat_shows_thinking_a_question_a_tool_and_math_and_says_that
     canned = runpy.run_path(EXAMPLES / "canned_chat.py")
     with Driver(rows=40, host=lambda **terminal: canned["chat"](seconds_a_word=0.01)) as driver:
         assert "? Run this?" in driver.send(Wait(3)).screen().rows
-        screen = driver.send("y", Wait(5)).screen()
+        screen = driver.send("y", Wait(1), "\r", Wait(5)).screen()
         text = "\n".join(screen.scrollback + screen.rows)
         for shown in (
             "Thought for",

@@ -5,13 +5,11 @@ import re
 from itertools import cycle
 from pydoc_data.topics import topics
 
-import pytest
 from chat_host import Chat
 
 from richinput import Config
 from richinput.choosing import ENTER
 from richinput.testing import Wait
-from richinput.transcript.context import DrawContext
 from richinput.transcript.conversation import Conversation
 from richinput.transcript.questions import Question
 from richinput.transcript.running import Running
