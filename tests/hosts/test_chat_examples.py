@@ -113,7 +113,7 @@ def test_the_agent_completes_asks_runs_is_interrupted_and_resumes(server, tmp_pa
 def test_the_canned_chat_shows_thinking_a_question_a_tool_and_math_and_says_that_it_is_canned():
     canned = runpy.run_path(EXAMPLES / "canned_chat.py")
     with Driver(rows=40, host=lambda **terminal: canned["chat"](seconds_a_word=0.01)) as driver:
-        assert "? Run this?" in driver.send(Wait(3)).screen().rows
+        assert "▍ ? Run this?" in driver.send(Wait(3)).screen().rows
         screen = driver.send("y", Wait(1), "\r", Wait(5)).screen()
         text = "\n".join(screen.scrollback + screen.rows)
         for shown in (
