@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from richinput.lines.model import NO_SOURCE, Span, Spans
-from richinput.text.controls import visible
+from richinput.text.controls import CONTROL, visible
 from richinput.text.metrics import Metrics, clusters
+from richinput.text.patterns import lazy_pattern
 
 TAB_STOP = 4
+_TAB_OR_CONTROL = lazy_pattern(f"\t|{CONTROL.pattern}")
 
 
 def text_of(spans: Iterable[Span]) -> str:
@@ -81,18 +85,20 @@ def _made_printable(spans: Spans, metrics: Metrics) -> Spans:
     shown = []
     column = 0
     for span in spans:
-        if not is_picture(span):
-            span = span._replace(text=visible(span.text))
-        start = 0
-        for index, text in enumerate(span.text.split("\t")):
-            if index:
-                gap = TAB_STOP - column % TAB_STOP
-                shown.append(Span(" " * gap, span.role, part(span, start - 1, start).offset))
-                column += gap
-            shown.append(part(span, start, start + len(text)))
-            column += metrics.width(text)
-            start += len(text) + 1
+        for piece in [span] if is_picture(span) else divided(span, _TAB_OR_CONTROL):
+            if piece.text == "\t":
+                piece = Span(" " * (TAB_STOP - column % TAB_STOP), piece.role, piece.offset)
+            elif not is_picture(span) and (name := visible(piece.text)) != piece.text:
+                piece = Span(name, piece.role, piece.offset, piece.verbatim and len(name) == 1)
+            shown.append(piece)
+            column += metrics.width(piece.text)
     return tuple(shown)
+
+
+def divided(span: Span, pattern: re.Pattern[str]) -> list[Span]:
+    """The parts of `span` between the matches, empty ones too, with each match between them."""
+    inner = [edge for match in pattern.finditer(span.text) for edge in match.span()]
+    return [part(span, start, end) for start, end in pairwise([0, *inner, len(span.text)])]
 
 
 def is_picture(span: Span) -> bool:

@@ -8,11 +8,13 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from richinput.lines.model import BREAKABLE, Figure, Item, Line, Row, Span, Spans
-from richinput.lines.spans import cut, is_picture, part, printable, text_of, width_of
+from richinput.lines.spans import cut, divided, is_picture, part, printable, text_of, width_of
+from richinput.text.controls import SEPARATOR
 from richinput.text.metrics import Metrics, character_widths, cluster_width, clusters, is_narrow
 
 # With less room than this beside its prefix, a line gives up the hanging indent.
 _LEAST_ROOM = 4
+_ENDLESS = sys.maxsize
 _NEVER_FIRST = frozenset("、。，．：；？！）］｝〉》」』】〕”’ー々ゃゅょっャュョッ.,:;?!)]}")
 _NEVER_LAST = frozenset("（［｛〈《「『【〔“‘([{")
 
@@ -26,7 +28,7 @@ def lay_out(
         if isinstance(item, Figure):
             rows += _draw(item, width, metrics)
         else:
-            rows += wrap(item, width if wraps or item.wrap == "fill" else sys.maxsize, metrics)
+            rows += wrap(item, width if wraps or item.wrap == "fill" else _ENDLESS, metrics)
     return rows
 
 
@@ -51,6 +53,10 @@ def wrap(line: Line, width: int, metrics: Metrics) -> list[Row]:
         text = text_of(whole)
         if len(text) <= width and text.isprintable() and is_narrow(text):  # Most lines just fit.
             return [Row(whole)]
+        if line.wrap == "word" and width < _ENDLESS and SEPARATOR.search(text):
+            line, *later = _separated(line)
+            if later:
+                return [row for each in (line, *later) for row in wrap(each, width, metrics)]
     spans, prefix = printable(line.spans, metrics), printable(line.prefix, metrics)
     first_room = width - width_of(prefix, metrics)
     if line.wrap == "fill" and first_room > 0:
@@ -76,6 +82,19 @@ def wrap(line: Line, width: int, metrics: Metrics) -> list[Row]:
     if not parts[-1] and spans[-1].verbatim:  # The break took a trailing space: mark the end.
         parts[-1] = (part(spans[-1], len(spans[-1].text), len(spans[-1].text)),)
     return [Row((continuation if index else prefix) + taken) for index, taken in enumerate(parts)]
+
+
+def _separated(line: Line) -> list[Line]:
+    """The line, broken at each of Unicode's line and paragraph separators."""
+    parts: list[list[Span]] = [[]]
+    for span in line.spans:
+        first, *rest = divided(span, SEPARATOR)[::2]
+        parts[-1].append(first)
+        parts += [[piece] for piece in rest]
+    return [
+        Line(tuple(spans), line.continuation if index else line.prefix, line.continuation)
+        for index, spans in enumerate(parts)
+    ]
 
 
 def _extra_breaks(spans: Spans) -> set[int]:

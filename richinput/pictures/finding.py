@@ -24,7 +24,7 @@ from richinput.syntax.inlines import Run, runs_of
 from richinput.syntax.leaf import Leaf, Slice
 from richinput.syntax.scanner import chunks
 from richinput.text.changes import Change
-from richinput.text.controls import unify_line_breaks
+from richinput.text.controls import as_document
 from richinput.text.line_index import line_end, line_start
 
 _ReadRuns = Callable[[str], Sequence[Run]]
@@ -59,7 +59,7 @@ def pictures_in(text: str, config: Config) -> list[PictureRequest]:
 
 def every_picture(text: str, config: Config) -> Iterator[Found]:
     """Yields a whole text's pictures in order. Offsets count from the start of each one's chunk."""
-    parsed = list(chunks(unify_line_breaks(text)))
+    parsed = list(chunks(as_document(text)))
     references = references_in(parsed)
     for chunk in parsed:
         yield from pictures_of(chunk, references, config)

@@ -154,7 +154,7 @@ class Pictures:
         if surface.graphics == "kitty":
             return Placeholders(surface.depth, surface.passthrough)
         if surface.graphics:
-            return Painted(self.client, surface.is_forgetful)
+            return Painted(self.client, surface.kept_pictures, lambda: self.surface.rows)
         return Backend()
 
     def _pixels_or_text(self, job: Job) -> tuple[Job, Drawing | PictureError | None]:
@@ -226,6 +226,8 @@ class Pictures:
         file = self.access.resolve(request.source)
         if request.in_sentence and (file is None or isinstance(file, NotFound)):
             return None
+        if isinstance(file, NeedsConsent) and surface.printing:
+            return Picture(status=f"{file}, not loaded")
         if isinstance(file, NeedsConsent) and surface.consent_hint:
             return Picture(status=f"{file}: {surface.consent_hint} loads it")
         if not isinstance(file, File):
@@ -245,7 +247,7 @@ class Pictures:
 
 
 def _backend_settings(surface: Surface) -> tuple[object, ...]:
-    return surface.graphics, surface.depth, surface.passthrough, surface.is_forgetful
+    return surface.graphics, surface.depth, surface.passthrough, surface.kept_pictures
 
 
 @cache

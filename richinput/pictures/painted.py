@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -23,9 +23,9 @@ from richinput.terminal.graphics import MARKS, PLACEHOLDER, inline_image
 
 Position = tuple[int, int]  # A column and a row of the screen.
 
-# xterm keeps its latest 16 pictures, and tmux a few more. The screen's take at most this many,
-# which leaves some for those that a menu splits into parts.
-_KEPT, _MOST_SHOWN = 16, 10
+# Of the pictures that a terminal keeps, the screen's take this share. The rest is for the parts
+# into which a menu splits them.
+_SHARE_SHOWN = 2 / 3
 _SAVE, _RESTORE = "\x1b7", "\x1b8"
 # A sixel that touches the last row scrolls the screen. This makes sure of a row below the cursor.
 _OPEN_NEXT_ROW = "\x1bD\x1b[A"
@@ -85,10 +85,14 @@ class Painted(Backend):
     """Text that is printed once goes through `printable`.
 
     A frame that will be drawn again goes through `blanked`, and then `repaint` mends the damage.
+    `kept` is how many of its latest pictures the terminal keeps, or 0 if it keeps them all.
     """
 
-    def __init__(self, client: Client, is_forgetful: bool) -> None:
-        self._client, self._is_forgetful = client, is_forgetful
+    def __init__(self, client: Client, kept: int, screen_rows: Callable[[], int]) -> None:
+        self._client, self._kept, self._screen_rows = client, kept, screen_rows
+        self._rows_printed = 0
+        # For each of the latest printed pictures, how many rows had been printed with it.
+        self._printed_at: deque[int] = deque(maxlen=kept)
         self._shown: dict[Job, _Picture] = {}
         self._earlier: dict[Job, _Picture] = {}
         self._by_tag: dict[str, _Picture] = {}
@@ -101,7 +105,11 @@ class Painted(Backend):
         self._earlier, self._shown, self._by_tag = self._shown, {}, {}
 
     def can_show(self, job: Job) -> bool:
-        return not self._is_forgetful or job in self._shown or len(self._shown) < _MOST_SHOWN
+        if not self._kept or job in self._shown:
+            return True
+        top = self._rows_printed - self._screen_rows()
+        in_sight = len(self._shown) + sum(row > top for row in self._printed_at)
+        return in_sight < int(self._kept * _SHARE_SHOWN)
 
     def cells(self, job: Job, drawing: Drawing) -> tuple[Spans, ...]:
         picture = self._shown.get(job) or self._earlier.get(job) or _new_picture(job, drawing)
@@ -109,6 +117,7 @@ class Painted(Backend):
         return picture.cells
 
     def release_shown(self) -> None:
+        self._printed_at += [self._rows_printed] * len(self._shown)
         self._shown = {}
 
     def remove(self, matches: Callable[[Job], bool] = lambda job: True) -> None:
@@ -117,6 +126,7 @@ class Painted(Backend):
 
     def printable(self, text: str) -> str:
         """Paints each picture once its last cell is printed. The text may come in any pieces."""
+        self._rows_printed += text.count("\n") + 1
         return _ROW_OF_MARKERS.sub(self._print_markers, text)
 
     def blanked(self, text: str) -> str:
@@ -125,7 +135,7 @@ class Painted(Backend):
 
     def note_changed_rows(self, has_changed: Callable[[int], bool]) -> None:
         """tmux drops a whole picture if any of its rows is erased, even beside it."""
-        for patch in self._patches if self._is_forgetful else ():
+        for patch in self._patches if self._kept else ():
             if any(map(has_changed, patch.screen_rows)):
                 self._damaged |= patch.markers
 
@@ -141,10 +151,10 @@ class Painted(Backend):
         earlier, self._patches = self._patches, list(self._find_patches(markers))
         due = [patch for patch in self._patches if not self._damaged.isdisjoint(patch.markers)]
         stale = []
-        if self._is_forgetful:
+        if self._kept:
             due = [patch for patch in self._patches if patch in due or patch not in earlier]
             self._paints += len(due)
-            if self._paints > _KEPT:  # One that is in sight may be pushed out.
+            if self._paints > self._kept:  # One that is in sight may be pushed out.
                 due, self._paints = self._patches, len(self._patches)
             stale = [patch for patch in earlier if patch in due or patch not in self._patches]
         self._damaged = set()

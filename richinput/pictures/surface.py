@@ -15,6 +15,7 @@ Protocol = Literal["kitty", "sixel", "iterm2"]
 PROTOCOLS: tuple[Protocol, ...] = ("kitty", "sixel", "iterm2")
 
 _VS_CODE = ("vscode", "xterm.js")
+_NO_PLACEHOLDERS = "has pictures, but not kitty's placeholders"
 
 
 class Choice(NamedTuple):
@@ -41,12 +42,17 @@ def choose(terminal: Capabilities, config: Config) -> Choice:
                 return Choice(protocol)
     if terminal.multiplexer == "tmux":
         return _in_tmux(terminal)
+    if terminal.multiplexer == "zellij":
+        return Choice(None, f"Zellij {_NO_PLACEHOLDERS}: try RICHINPUT_GRAPHICS=sixel")
     if terminal.multiplexer:
         return Choice(None, f"{terminal.multiplexer} cannot pass pictures on")
     if _has_placeholders(terminal):
         return Choice("kitty")
+    if terminal.is_name_sure and is_named(terminal, "iterm"):
+        return Choice(None, "iTerm2 asks permission for each picture before 3.6.7: update it")
     # VS Code's cells are no whole number of pixels wide, so a sixel would spill over its own.
-    if is_named(terminal, "iterm", "wezterm") or (terminal.sixel and is_named(terminal, *_VS_CODE)):
+    is_wezterm = terminal.is_name_sure and is_named(terminal, "wezterm")
+    if is_wezterm or (terminal.sixel and is_named(terminal, *_VS_CODE)):
         return Choice("iterm2")
     return _sixel(terminal)
 
@@ -57,6 +63,8 @@ def is_named(terminal: Capabilities, *names: str) -> bool:
 
 def _has_placeholders(terminal: Capabilities) -> bool:
     """No query tells this: terminals that lack them also answer kitty's own with "OK"."""
+    if not terminal.is_name_sure:
+        return False
     version = tuple(map(int, re.findall(r"(?<![a-zA-Z\d])\d+", terminal.name)))
     if is_named(terminal, "kitty"):
         return not version or version >= (0, 28)
@@ -94,6 +102,10 @@ def _sixel(terminal: Capabilities) -> Choice:
         return Choice(None, "start xterm with `-ti vt340`")
     if is_named(terminal, "windows terminal"):
         return Choice(None, "update Windows Terminal to 1.22 or later")
+    if is_named(terminal, "warp"):
+        return Choice(None, f"Warp {_NO_PLACEHOLDERS}: try RICHINPUT_GRAPHICS=iterm2")
+    if not terminal.attributes:
+        return Choice(None, "the terminal has not answered: RICHINPUT_GRAPHICS can name a protocol")
     return Choice(None, "the terminal offers no sixel, nor kitty's or iTerm2's pictures")
 
 
@@ -108,6 +120,8 @@ _FORMS: dict[Protocol | None, Literal["png", "sixel", "text"]] = {
 _MOST_COLORS = 128
 # xterm cuts a sixel off at this many pixels each way.
 _XTERM_PIXELS = 1000
+# How many sixel pictures each keeps. An older one leaves a hole.
+_KEPT_BY_XTERM, _KEPT_BY_TMUX = 16, 9
 
 
 class Surface(NamedTuple):
@@ -124,8 +138,8 @@ class Surface(NamedTuple):
     background_color: str | None = None
     sixel_colors: int = _MOST_COLORS
     max_pixels: int = 10_000
-    # Whether the terminal keeps only its latest few pictures, and leaves holes for the others.
-    is_forgetful: bool = False
+    # How many of its latest pictures the terminal keeps, or 0 if it keeps them all.
+    kept_pictures: int = 0
     # What may be drawn as a picture.
     inline_math: bool = True
     display_math: bool = True
@@ -146,7 +160,9 @@ class Surface(NamedTuple):
         graphics = choose(terminal, config).protocol
         in_tmux = terminal.multiplexer == "tmux"
         in_xterm = graphics == "sixel" and is_named(terminal, "xterm(")
-        is_forgetful = in_xterm or (graphics == "sixel" and in_tmux)
+        kept = _KEPT_BY_XTERM if in_xterm else 0
+        if graphics == "sixel" and in_tmux:
+            kept = _KEPT_BY_TMUX
         # tmux rounds 24-bit colours for a client without them, which would spoil a picture's id.
         is_rounded = in_tmux and not terminal.client_has_rgb
         background = terminal.theme(config).background
@@ -162,13 +178,17 @@ class Surface(NamedTuple):
             background_color=terminal.background_color,
             sixel_colors=min(terminal.sixel_colors or _MOST_COLORS, _MOST_COLORS),
             max_pixels=_XTERM_PIXELS if in_xterm else cls().max_pixels,
-            is_forgetful=is_forgetful,
-            inline_math=bool(graphics) and not is_forgetful,
-            display_math=bool(graphics) and not (is_forgetful and printing),
+            kept_pictures=kept,
+            inline_math=bool(graphics) and not kept,
+            display_math=bool(graphics) and not (kept and printing),
             printing=printing,
             images=config.images,
             mermaid=config.mermaid,
         )
+
+    @property
+    def is_forgetful(self) -> bool:
+        return self.kept_pictures > 0
 
     def target(self, columns: int, rows: int) -> Target:
         """Describes a drawing of at most this size, or as much of it as the terminal can show."""

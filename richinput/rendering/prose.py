@@ -102,12 +102,15 @@ class Prose:
                     # The address fills the row, so that the link does not jump to the next one.
                     look = f"{look} {BREAKABLE}"
                 self._add_source(run, look.strip(), shown)
-            elif spans:
-                number, offset = self.locate(run.start)
-                shown[number].spans.extend(spans)
-                if run.kind == "image":
-                    shown[number].images.append(Image(run.target, offset))
-        return shown
+                continue
+            number, offset = self.locate(run.start)
+            shown[number].spans.extend(spans)
+            if run.kind == "image":
+                shown[number].images.append(Image(run.target, offset))
+            if len(shown) > 1 and not self._options.line_for_line:
+                # A line break that the construct hides is gone, so what follows stays beside it.
+                shown[self.locate(run.end)[0]] = shown[number]
+        return _without_repeats(shown) if len(shown) > 1 else shown
 
     def _revealed_roots(self) -> Collection[int]:
         """Where each outermost construct starts that is revealed in any part."""
@@ -165,6 +168,15 @@ class Prose:
         title = f' "{" ".join(run.title.split())}"' if run.title else ""
         last = self.locate(run.end - 1)[1]
         return [Span(" (", "link.target", offset), target, Span(title + ")", "link.target", last)]
+
+
+def _without_repeats(lines: list[ProseLine]) -> list[ProseLine]:
+    """Empties each line that was joined to an earlier one."""
+    firsts: dict[int, int] = {}
+    return [
+        line if firsts.setdefault(id(line), number) == number else ProseLine([], [])
+        for number, line in enumerate(lines)
+    ]
 
 
 def _script(text: str, *, is_raised: bool) -> str:

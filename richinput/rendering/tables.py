@@ -10,12 +10,13 @@ from assist.grammar import Alignment, columns_of, split_cells
 from richinput.config.options import Config
 from richinput.lines.model import Span, Spans
 from richinput.lines.offsets import shifted
-from richinput.lines.spans import cut, printable, text_of, width_of
+from richinput.lines.spans import cut, divided, printable, text_of, width_of
 from richinput.rendering.options import Options
 from richinput.rendering.prose import BREAK, Prose, revealed_spans
 from richinput.syntax.blocks import parse_block
 from richinput.syntax.chunk import Chunk
 from richinput.syntax.leaf import Leaf, Slice
+from richinput.text.controls import SEPARATOR
 from richinput.text.metrics import Metrics
 
 _NARROWEST_COLUMN = 4
@@ -156,6 +157,12 @@ def rendered_cell(cell: Slice, options: Options, is_header: bool, metrics: Metri
     spans = line.spans
     if not options.revealed:
         spans = [piece for span in spans for piece in _with_bars_unescaped(span)]
+    if not options.revealed and SEPARATOR.search(cell.text):
+        spans = [
+            Span("", BREAK, piece.offset) if SEPARATOR.match(piece.text) else piece
+            for span in spans
+            for piece in divided(span, SEPARATOR)
+        ]
     return printable(tuple(spans), metrics) or (Span("", "", cell.offset, True),)
 
 

@@ -26,6 +26,7 @@ _CLUSTER_MODE = lazy_pattern(r"\x1b\[\?2027;([1-4])\$y")
 _KEYBOARD = lazy_pattern(r"\x1b\[\?\d+u")
 _SIXEL_COLORS = lazy_pattern(r"\x1b\[\?1;0;(\d{1,6})S")
 _ATTRIBUTES = lazy_pattern(r"\x1b\[\?([\d;]*)c")
+_GIVE_THEIR_NAMES = ("kitty", "ghostty", "iterm", "wezterm")
 
 
 class CellSizeSource(IntEnum):
@@ -56,6 +57,8 @@ class Capabilities:
     cell_size_source: CellSizeSource = CellSizeSource.GUESS
     # The terminal's own name, with its version if known. Under tmux it is the outer terminal's.
     name: str = ""
+    # Whether the terminal gave that name itself. One from the environment may be inherited.
+    is_name_sure: bool = False
     # The terminal's device attributes: first its model, such as "62" for a VT220, then features.
     attributes: tuple[str, ...] = ()
     # The number of sixel colour registers, or 0 if the terminal has not said.
@@ -167,7 +170,10 @@ class Capabilities:
         if match := _SIXEL_COLORS.fullmatch(sequence):
             return replace(self, sixel_colors=int(match[1]))
         if match := _ATTRIBUTES.fullmatch(sequence):
-            return replace(self, attributes=tuple(match[1].split(";")))
+            answered = replace(self, attributes=tuple(match[1].split(";")))
+            # Its name would have come first, so something else is in between, such as mosh.
+            is_other = not self.is_name_sure and self.name.lower().startswith(_GIVE_THEIR_NAMES)
+            return answered._named("") if is_other and not self.multiplexer else answered
         if _KEYBOARD.fullmatch(sequence):
             return replace(self, kitty_keyboard=True)
         return self
@@ -191,10 +197,10 @@ class Capabilities:
                 name = self.name if self.multiplexer == multiplexer else multiplexer
                 inside = replace(self, name=name, multiplexer=multiplexer)
                 return inside._measuring(_width_rule(version))
-        if version == self.name and not self.multiplexer:
+        if version == self.name and self.is_name_sure and not self.multiplexer:
             return self  # It was asked again, and the widths that it has told of still hold.
         # The terminal itself answered, whatever variables it inherited.
-        return replace(self, multiplexer=None, passthrough="off")._named(version)
+        return replace(self, multiplexer=None, passthrough="off", is_name_sure=True)._named(version)
 
     def _named(self, name: str) -> Capabilities:
         return replace(self, name=name)._measuring(_width_rule(name))

@@ -47,6 +47,7 @@ def with_tmux_answer(capabilities: Capabilities, answer: str) -> Capabilities:
     return replace(
         capabilities,
         name=visible(version or term.removeprefix("xterm-")),
+        is_name_sure=bool(version),
         passthrough=_PASSTHROUGH.get(passthrough, "off"),
         extended_keys=extended_keys in ("on", "always"),
         client_features=tuple(features.split(",")),

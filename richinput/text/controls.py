@@ -8,24 +8,36 @@ from richinput.text.patterns import lazy_pattern
 
 # C0 and C1 controls, line and paragraph separators, bidi embeddings, overrides and isolates,
 # lone surrogates, and the cell that kitty replaces with a picture.
-_UNSAFE = lazy_pattern(
+CONTROL = lazy_pattern(
     "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\U0010eeee]"
 )
+# Unicode's line and paragraph separators. They end a row of prose, but no line of Markdown.
+SEPARATOR = lazy_pattern("[\u2028\u2029]")
+_SIGNS = {"\x7f": "␡", "\u2028": "␤", "\u2029": "␤"}
 
 
 def _stand_in(match: re.Match[str]) -> str:
     code = ord(match[0])
-    return chr(0x2400 + code) if code < 0x20 else "␡" if code == 0x7F else "\ufffd"
+    if code < 0x20:
+        return chr(0x2400 + code)
+    if 0xD800 <= code <= 0xDFFF:
+        return "\ufffd"
+    return _SIGNS.get(match[0]) or f"<U+{code:04X}>"
 
 
 def visible(text: str) -> str:
-    """Replace each control, a line break included, by one printable character.
+    """Names each control, a line break included: by its sign, as `␛`, or else as `<U+202E>`.
 
-    Offsets are unchanged. Tabs stay: wrapping turns them into blanks.
+    Tabs stay: wrapping turns them into blanks.
     """
-    return _UNSAFE.sub(_stand_in, text)
+    return CONTROL.sub(_stand_in, text)
 
 
 def unify_line_breaks(text: str) -> str:
     """CR and CRLF as LF."""
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def as_document(text: str) -> str:
+    """A whole text as the parser takes it: with LF line ends and no byte order mark."""
+    return unify_line_breaks(text.removeprefix("\ufeff"))

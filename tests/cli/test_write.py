@@ -18,5 +18,5 @@ def test_a_damaged_byte_survives_the_outside_editor(on_pty):
 
 def test_an_override_in_the_history_search_is_only_shown(on_pty):
     with on_pty("write") as terminal:
-        terminal.wait_for_prompt().send(Key("c-r"), Paste("a\u202eb")).wait_for("a�b")
+        terminal.wait_for_prompt().send(Key("c-r"), Paste("a\u202eb")).wait_for("a<U+202E>b")
         assert "\u202e".encode() not in terminal.emulator.written

@@ -6,6 +6,7 @@ from richinput.terminal.capabilities import Capabilities
 from richinput.terminal.tmux import with_tmux_answer
 
 SIXEL = "\x1b[?62;4;22c"
+PLAIN = "\x1b[?62c"
 CELL_SIZE = "\x1b[6;20;10t"
 
 
@@ -25,11 +26,9 @@ def in_tmux(passthrough, features, outer, *replies, **environ):
 @pytest.mark.parametrize(
     ("found", "protocol"),
     [
-        (terminal(TERM="xterm-kitty"), "kitty"),
+        (terminal("kitty(0.41.1)", PLAIN, TERM="xterm-kitty"), "kitty"),
         (terminal("ghostty 1.2.0"), "kitty"),
         (terminal("iTerm2 3.6.7", SIXEL), "kitty"),
-        (terminal("iTerm2 3.6.6", SIXEL), "iterm2"),
-        (terminal(TERM_PROGRAM="iTerm.app"), "iterm2"),
         (terminal("WezTerm 20240203-110809", SIXEL, CELL_SIZE), "iterm2"),
         (terminal("", SIXEL, TERM_PROGRAM="vscode"), "iterm2"),
         (terminal("", SIXEL, CELL_SIZE, WT_SESSION="1"), "sixel"),
@@ -47,14 +46,18 @@ def test_the_protocol_follows_the_terminals_answers(found, protocol):
 @pytest.mark.parametrize(
     ("found", "advice"),
     [
-        (terminal("kitty(0.26.5)"), "offers no"),
+        (terminal("kitty(0.26.5)", PLAIN), "offers no"),
+        (terminal("iTerm2 3.6.6", SIXEL, CELL_SIZE), "asks permission"),
+        (terminal(TERM="xterm-kitty"), "has not answered"),
+        (terminal(TERM_PROGRAM="iTerm.app"), "has not answered"),
+        (terminal("", PLAIN, TERM_PROGRAM="WarpTerminal"), "RICHINPUT_GRAPHICS=iterm2"),
         (terminal(TERM_PROGRAM="vscode"), "terminal.integrated.enableImages"),
         (terminal("XTerm(379)"), "-ti vt340"),
         (terminal(WT_SESSION="1"), "1.22"),
         (terminal("Konsole 22.12.3", SIXEL, CELL_SIZE), "does not erase"),
         (terminal("foot(1.13)", SIXEL), "RICHINPUT_GRAPHICS=sixel"),
         (terminal(TERM="xterm-kitty", NO_COLOR="1"), "NO_COLOR"),
-        (terminal(TERM="xterm-kitty", ZELLIJ="0"), "zellij"),
+        (terminal(TERM="xterm-kitty", ZELLIJ="0"), "RICHINPUT_GRAPHICS=sixel"),
         (terminal(TERM="xterm-kitty", RICHINPUT_GRAPHICS="Off"), "RICHINPUT_GRAPHICS"),
         (in_tmux("off", "RGB", "kitty(0.41.1)", SIXEL, CELL_SIZE), "allow-passthrough"),
         (in_tmux("on", "RGB", "VTE(7006)", SIXEL, CELL_SIZE), "terminal-features"),
@@ -64,6 +67,22 @@ def test_the_protocol_follows_the_terminals_answers(found, protocol):
 def test_without_one_the_advice_names_the_cure(found, advice):
     choice = choose(found, Config())
     assert choice.protocol is None and advice in choice.advice
+
+
+@pytest.mark.parametrize(
+    "inherited",
+    [{"LC_TERMINAL": "iTerm2"}, {"TERM_PROGRAM": "WezTerm"}, {"TERM": "xterm-ghostty"}],
+)
+def test_under_mosh_an_inherited_name_brings_neither_pixels_nor_its_widths(inherited):
+    assert choose(terminal(**inherited), Config()).protocol is None
+    answered = terminal("", PLAIN, **inherited)
+    assert choose(answered, Config()).protocol is None
+    assert answered.metrics.width_rule == "code-points"
+
+
+def test_tmux_must_have_the_outer_terminals_own_word_too():
+    found = terminal("tmux 3.6a", PLAIN, tmux="all;off;RGB;xterm-kitty;")
+    assert choose(found, Config()).protocol is None
 
 
 def test_the_environment_outranks_the_config_unless_that_is_off():

@@ -46,6 +46,12 @@ def style_of(source, text):
         ("~a~ ~~~b~~~ c[^1]\n\n[^1]: d", ["~a~ ~~~b~~~ c[1]", "", "[1] d"]),
         ("k\tv", ["k   v"]),
         ("", [""]),
+        ("\ufeff- a", ["• a"]),
+        ("- a\u2028b\u2029**c**", ["• a", "  b", "  c"]),
+        ("|a\u2028b|\n|-|", ["┌───┐", "│ a │", "│ b │", "└───┘"]),
+        ("a\u2066b\x85\x1b\ud800", ["a<U+2066>b<U+0085>␛\ufffd"]),
+        ("so $a +\nb$, and $c +\nd$.\nNext", ["so a + b, and c + d.", "Next"]),
+        ("[a](\n/b), c", ["a (/b), c"]),
     ],
 )
 def test_blocks_and_spans(source, expected):

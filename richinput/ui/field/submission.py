@@ -2,22 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from prompt_toolkit.application import Application
+from prompt_toolkit import print_formatted_text
+from prompt_toolkit.application import Application, get_app
+from prompt_toolkit.output.vt100 import Vt100_Output
 
-from richinput.ui.field.state import Field
+from richinput.lines.model import Line, Row, Span
+from richinput.lines.wrap import lay_out
+from richinput.terminal.device import terminal_fd
+from richinput.text.changes import Change
+from richinput.text.controls import visible
+from richinput.text.metrics import Metrics
+from richinput.ui.field.state import Addon, Field
+from richinput.ui.paint.hints import spoken
 from richinput.ui.toolkit.accepting import before_accept
 
 if TYPE_CHECKING:
     from richinput.pictures.consent import ImageAccess
 
 
-class Submission:
+class Submission(Addon):
     """Notes the text and its consent at a submit. Files are read only if `images` is called.
 
+    Only a host that calls it would send them on, so that is when the user hears of any left out.
     `app` is a prompt's own application, which a host may also end without accepting the buffer.
     """
 
@@ -27,6 +38,7 @@ class Submission:
         self.images: Callable[[], tuple[str, ...]] = tuple
         self._field, self._access, self._app = field, access, app
         self._is_accepted = False
+        self._notices: list[Line] = []
         self._stop_hearing = before_accept(field.buffer, self._accepted)
         if app:
             app.after_render += self._after_frame
@@ -39,15 +51,35 @@ class Submission:
         def images() -> tuple[str, ...]:
             from richinput.pictures.submitted import readable_images  # It loads the parser.
 
-            return readable_images(text, config, base, allowed)
+            key = next(map(spoken, config.keys_for("allow-images")), "")
+            return readable_images(text, config, base, allowed, self._tell, key)
 
         self.images = images
+
+    def rows_below(self, width: int, metrics: Metrics) -> Sequence[Row]:
+        return lay_out(self._notices, width, metrics)
+
+    def changed(self, change: Change) -> None:
+        if self._field.draft.text:
+            self._notices = []
 
     def close(self) -> None:
         self._stop_hearing()
         app, self._app = self._app, None
         if app:
             app.after_render -= self._after_frame
+
+    def _tell(self, notice: str) -> None:
+        """A prompt has ended, so its notice is printed. An area's stays until the next draft."""
+        if self._app is None:
+            if self not in self._field.addons:
+                self._field.addons.append(self)
+            self._notices.append(Line((Span(notice, "alert.warning"),)))
+            get_app().invalidate()
+        elif isinstance(self._app.output, Vt100_Output) and terminal_fd(self._app.output) is None:
+            print_formatted_text(visible(notice), output=self._app.output)  # As for an SSH client.
+        else:
+            print(visible(notice), file=sys.stderr)
 
     def _accepted(self) -> None:
         self._is_accepted = True

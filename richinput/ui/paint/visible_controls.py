@@ -12,7 +12,11 @@ class VisibleControls(Processor):
     """prompt_toolkit shows C0 and C1 controls, but passes bidirectional overrides on."""
 
     def apply_transformation(self, given: TransformationInput) -> Transformation:
-        return Transformation([(style, visible(text)) for style, text, *_ in given.fragments])
+        typed = "".join(text for _, text, *_ in given.fragments)
+        return Transformation(
+            [(style, visible(text)) for style, text, *_ in given.fragments],
+            source_to_display=lambda at: at + len(visible(typed[:at])) - len(typed[:at]),
+        )
 
 
 def guard_search_rows(layout: Layout) -> None:

@@ -15,6 +15,7 @@ from prompt_toolkit.output import ColorDepth, Output
 
 from richinput.terminal.capabilities import Capabilities, CellSizeSource, is_last_reply
 from richinput.terminal.device import cell_size, terminal_fd
+from richinput.text.metrics import Metrics
 from richinput.ui.toolkit.input import deliver_keys, parser_of
 from richinput.ui.toolkit.key_processor import pending_keys
 from richinput.ui.tty.bursts import BurstKey, ShortBurstKey
@@ -193,8 +194,21 @@ class TerminalLink:
 
     def _learn(self, capabilities: Capabilities) -> None:
         if capabilities != self._capabilities:
-            self._capabilities = capabilities
+            before, self._capabilities = self._capabilities.metrics, capabilities
+            if _was_misdrawn(self.app, before, capabilities.metrics):
+                self.app.output.write_raw("\r")  # Its column was miscounted too.
+                self.app.renderer.erase(leave_alternate_screen=False)
+                self.app.renderer.request_absolute_cursor_position()
             self.app.invalidate()
+
+
+def _was_misdrawn(app: Application[Any], assumed: Metrics, real: Metrics) -> bool:
+    """Whether the terminal has put the last frame's cells elsewhere than the renderer thinks."""
+    screen = app.renderer.last_rendered_screen
+    if screen is None or app.is_done or assumed.width_rule == real.width_rule:
+        return False
+    cells = {str.__str__(cell.char) for row in screen.data_buffer.values() for cell in row.values()}
+    return any(assumed.width(cell) != real.width(cell) for cell in cells)
 
 
 def _first_guess(output: Output) -> Capabilities:

@@ -49,7 +49,7 @@ def test_a_whole_replacement_may_come_in_one_read(note):
 def test_a_pasted_control_is_only_shown(note, row):
     note.write_text("# Title\n")
     with editing(note) as driver:
-        assert "a�b␛c" in bar(driver.send(row, Paste("a\u202eb\x1bc\n")))
+        assert "a<U+202E>b␛c" in bar(driver.send(row, Paste("a\u202eb\x1bc\n")))
         assert "\u202e" not in driver.send("\r").screen().text
 
 

@@ -15,8 +15,12 @@ from prompt_toolkit.widgets import TextArea
 
 import richinput
 from richinput.config import Config
-from richinput.pictures.painted import rectangles
+from richinput.media.jobs import Drawing, Job, Target
+from richinput.media.scheduler import Client
+from richinput.pictures.painted import Painted, rectangles
+from richinput.terminal.capabilities import Capabilities
 from richinput.testing import Driver, Key, Resize, Wait, driver
+from richinput.ui.tty import link
 
 FRACTION = "$$\\frac{a}{b}$$\n\n"
 GRID = "grid.png\n\n"
@@ -186,6 +190,28 @@ def test_such_a_terminal_is_never_made_to_drop_one_that_is_in_sight():
         for _ in range(20):
             host.send(Key("c-j"))
             assert (120, 120) in [image.size for image in host._emulator.paintings[-16:]]
+
+
+def test_tmux_is_sent_no_more_pictures_than_it_keeps(monkeypatch):
+    monkeypatch.setattr(
+        link, "_first_guess", lambda output: Capabilities(client_features=["sixel"])
+    )
+    formulas = "".join(f"$${number}$$\n" for number in range(10))
+    with prompt(f"{formulas}\nend", "tmux 3.6a", rows=60) as host:
+        host.wait_until(lambda _: sum("#" in row for row in masked(host)) == 6)
+        assert sum(row.strip("> ").isdigit() for row in masked(host)) == 4
+
+
+def test_printed_pictures_count_until_they_have_scrolled_away():
+    backend = Painted(Client(1, lambda: None), 9, lambda: 40)
+    jobs = [Job("mermaid", str(number), Target(1, 1)) for number in range(7)]
+    for job in jobs[:6]:
+        backend.cells(job, Drawing(1, 1))
+        backend.printable("a\nb")
+        backend.release_shown()
+    assert not backend.can_show(jobs[6])
+    backend.printable("\n" * 30)
+    assert backend.can_show(jobs[6])
 
 
 def test_xterm_has_the_cells_of_a_vanished_picture_written_over():

@@ -7,6 +7,7 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.application import Application
 from prompt_toolkit.layout import Layout
 from prompt_toolkit.widgets import TextArea
+from terminal_process import TerminalProcess
 
 import richinput
 from richinput.testing import Driver, Key, Paste
@@ -48,6 +49,35 @@ def test_a_file_outside_needs_the_users_consent_or_the_hosts(home):
         write_image(far, size=(50, 50))
         prompt.start(f"see '{far}' now")
         assert prompt.send("\r").host.submitted_images == ()
+
+
+def test_the_user_is_told_of_each_image_that_a_host_asked_for_in_vain(home):
+    (home / "fake.png").write_text("no image")
+    code = "import richinput as r; s = r.MarkdownSession(); s.prompt(); print(s.submitted_images)"
+    with TerminalProcess.python(code, columns=200) as terminal:
+        draft = f"'{home.parent}/far away.png' and ./fake.png and ./gone.png"
+        assert terminal.wait_for_prompt().send(Paste(draft), "\r").wait() == 0
+        assert terminal.rows[-3:] == [
+            "far away.png was not sent: outside the working directory."
+            " Press Ctrl+X i before sending, to allow it.",
+            "fake.png was not sent: not a PNG, JPEG, GIF or WebP image.",
+            "()",
+        ]
+
+
+def test_a_hosts_own_terminal_is_told_too(home):
+    with Driver(default=f"see '{home.parent}/far away.png'") as prompt:
+        assert prompt.send("\r").host.submitted_images == ()
+        assert "far away.png was not sent" in prompt.screen().text
+
+
+def test_a_text_area_tells_below_itself_until_the_next_draft(home):
+    area = TextArea(accept_handler=lambda _: bool(rich.submitted_images))
+    rich = richinput.attach(area)
+    with Driver(host=lambda **terminal: Application(Layout(area), **terminal)) as host:
+        host.send(Paste("../far\\ away.png")).call(area.buffer.validate_and_handle)
+        assert "far away.png was not sent" in host.screen().text
+        assert host.send("a").screen().rows == ["a"]
 
 
 def test_allowing_what_is_no_file_is_an_error():
