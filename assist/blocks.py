@@ -267,7 +267,7 @@ class _Reader:
         closed = self.containers[depth] if depth < len(self.containers) else None
         while not _RULE.match(head, edge := edges[-1]):
             match = _QUOTE.match(head, edge) or _ITEM.match(head, edge)
-            if not match or grammar.NOT_A_QUOTE.match(head, match.start(1)):
+            if not match or (match[1] == ">" and not grammar.starts_quote(head, match.start(1))):
                 break
             marker = match[1]
             # Only an item numbered 1 interrupts a paragraph, unless it is typed under an item.

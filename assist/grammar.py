@@ -10,6 +10,7 @@ import re
 from typing import Literal, NamedTuple
 
 from assist.delimiters import match_code, match_math
+from assist.literal_rules import is_literal, is_literal_at
 
 Alignment = Literal["left", "center", "right"]
 
@@ -21,15 +22,6 @@ HEADING = re.compile(r"#{1,6}[ \t]")
 TASK_BOX = re.compile(r"\[([ xX])\](?:[ \t]|$)")
 # An item, heading, quote or fence. Each of them ends a paragraph.
 BLOCK_START = re.compile(rf"{LIST_MARKER}[ \t]|{HEADING.pattern}|>|{FENCE_MARKER}")
-# A comparison, a redirection or Python's prompt, where a quote could start.
-NOT_A_QUOTE = re.compile(r">+(?:[=&/]|[0-9](?![0-9]*[.)][ \t]))|>>>(?!\S)")
-# A line that code seldom has: it ends a sentence (`git add .` does not), ends in Chinese, Japanese
-# or Korean, or is a callout's first line, or is bold, a link, an image or a tag from end to end.
-_PROSE_LINE = re.compile(
-    r"""[^\s./][.!?]{1,3}[*_”’]{0,3}$ | ^[^=(]*\w[.!?]"$ | [\u3001-\u9fff\uac00-\ud7a3！？）]$
-    | ^(?: \[! | \*\*.+\*\*:?$ | !?\[.*\]\(\S+\)$ | <.*</\w+>$ )""",
-    re.VERBOSE,
-)
 # These match at the start of a whole text. Without a key near the top, the dashes are a rule.
 FRONT_MATTER_START = re.compile(r"---[ \t\r]*\n(?:#.*\n){0,8}[\w\"'][\w \"'.-]{0,80}:(?:\s|$)")
 FRONT_MATTER_END = re.compile(r"^(?:---|\.\.\.)[ \t\r]*$", re.MULTILINE)
@@ -68,8 +60,12 @@ def closes_fence(line: str, marker: str) -> bool:
 
 def is_comment(above: str, line: str) -> bool:
     """Says whether `line` is a comment in pasted code, and no heading, under a paragraph's line."""
-    is_under_prose = not above.startswith("# ") and _PROSE_LINE.search(above.strip())
-    return line[:2].rstrip() == "#" and not is_under_prose
+    return line.startswith("#") and is_literal("heading under", "", above.strip(), line[:2])
+
+
+def starts_quote(text: str, position: int) -> bool:
+    """Says whether the `>` at `position` is a quote's."""
+    return text.startswith("> ", position) or not is_literal_at("quote", text, position, position)
 
 
 def starts_table(header: str, delimiter: str) -> bool:

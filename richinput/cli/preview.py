@@ -6,35 +6,14 @@ import os
 import sys
 import webbrowser
 from argparse import Namespace
-from importlib import resources
 from pathlib import Path
 
 from richinput.cli import source
 from richinput.cli.console import CommandError, complain, load_config
-from richinput.cli.embeds import Embeds
 from richinput.files.atomic import write_atomically
 from richinput.files.errors import FileError, naming
 from richinput.files.folders import private_path, write_private
-from richinput.lines.theme import ROLES, Background, Theme
-from richinput.syntax.html import text, to_html
-
-_PAGE = """<!doctype html>
-<html>
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="{policy}">
-<meta http-equiv="x-dns-prefetch-control" content="off">
-<meta name="referrer" content="no-referrer">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title}</title>
-<style>
-{style}</style>
-</head>
-<body>
-{body}</body>
-</html>
-"""
-_POLICY = "default-src 'none'; base-uri 'none'; style-src 'unsafe-inline'; img-src data:"
+from richinput.page import PageWriter
 
 
 def run(arguments: Namespace) -> int:
@@ -58,31 +37,13 @@ def run(arguments: Namespace) -> int:
 
 def _page(arguments: Namespace) -> str:
     markdown = source.read(arguments.file, arguments.encoding)
-    config = load_config()
-    embeds = Embeds(
-        config,
+    writer = PageWriter(
+        load_config(),
         source.folder_of(arguments.file),
         remote=arguments.remote_images,
         outside=arguments.outside_images,
     )
-    body = to_html(markdown, embeds, config.literal)
-    for problem in dict.fromkeys(embeds.problems):
+    page = writer.page(markdown, os.path.basename(arguments.file))
+    for problem in dict.fromkeys(writer.problems):
         complain(problem)
-    return _PAGE.format(
-        policy=_POLICY + " http: https:" * arguments.remote_images,
-        title=text(os.path.basename(arguments.file)),
-        style=_style(),
-        body=body,
-    )
-
-
-def _style() -> str:
-    sheet = resources.files("richinput.cli").joinpath("page.css").read_text(encoding="utf-8")
-    return f"{_inks('light')}@media (prefers-color-scheme: dark) {{ {_inks('dark')}}}\n{sheet}"
-
-
-def _inks(background: Background) -> str:
-    """The terminal's colours, as one CSS variable a role."""
-    inks = {role: Theme(background).look(role).foreground for role in ROLES}
-    variables = (f"--{role.replace('.', '-')}: {ink};" for role, ink in inks.items() if ink)
-    return f":root {{ {' '.join(variables)} }}\n"
+    return page

@@ -1,4 +1,4 @@
-"""Where richinput keeps files of its own."""
+"""Where richinput keeps files of its own, and the folder that holds a document's."""
 
 from __future__ import annotations
 
@@ -25,3 +25,17 @@ def write_private(path: Path, data: bytes) -> None:
     with naming(path):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         write_atomically(path, data, new_mode=0o600)
+
+
+def top_folder(folder: Path) -> Path:
+    """The Obsidian vault or the repository that holds `folder`, or else that itself.
+
+    The home folder is neither, even if its settings files are kept in git.
+    """
+    home = Path(os.path.realpath(os.path.expanduser("~")))
+    for above in (folder, *folder.parents):
+        if home.is_relative_to(above.resolve()):
+            break
+        if (above / ".obsidian").exists() or (above / ".git").exists():
+            return above
+    return folder

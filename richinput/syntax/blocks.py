@@ -13,11 +13,10 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from assist.grammar import LIST_MARKER
+from richinput.syntax.block_rules import NOTE_INDENT, NOTE_MARKER, content_start, note_read
 from richinput.syntax.chunk import Chunk, Reference
 from richinput.syntax.dialect import make_parser, read_block
 from richinput.syntax.leaf import ALERT, Container, Leaf, LeafKind, Slice
-from richinput.syntax.rules.footnote import NOTE_INDENT, NOTE_MARKER
-from richinput.syntax.rules.lines import content_start, note_read
 from richinput.syntax.tokens import PlacedToken
 
 _MARKER = re.compile(f"{LIST_MARKER}|{NOTE_MARKER.pattern}")

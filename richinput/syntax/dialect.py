@@ -23,21 +23,33 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
 from assist.grammar import is_comment
-from richinput.syntax.rules.bare_url import bare_url
-from richinput.syntax.rules.emphasis import delimiter_run, settle_pairs
-from richinput.syntax.rules.escapes import backslash, entity
-from richinput.syntax.rules.fence import fence
-from richinput.syntax.rules.footnote import footnote
-from richinput.syntax.rules.front_matter import front_matter
-from richinput.syntax.rules.inline_state import InlineState
-from richinput.syntax.rules.lines import carries_on, content
-from richinput.syntax.rules.links import LINK_HELPERS, autolink, footnote_mark, link, wiki_link
-from richinput.syntax.rules.math import math_block, math_inline
-from richinput.syntax.rules.quote import is_in_quoted_formula, quote
-from richinput.syntax.rules.table import table
-from richinput.syntax.rules.tags import drawn_tag
-from richinput.syntax.rules.too_deep import MAX_LEVEL, too_deep
-from richinput.syntax.tokens import PlacedToken
+from richinput.syntax.block_rules import (
+    MAX_LEVEL,
+    carries_on,
+    content,
+    fence,
+    footnote,
+    front_matter,
+    is_in_quoted_formula,
+    math_block,
+    quote,
+    table,
+    too_deep,
+)
+from richinput.syntax.emphasis import delimiter_run, settle_pairs
+from richinput.syntax.inline_rules import (
+    LINK_HELPERS,
+    autolink,
+    backslash,
+    bare_url,
+    drawn_tag,
+    entity,
+    footnote_mark,
+    link,
+    math_inline,
+    wiki_link,
+)
+from richinput.syntax.tokens import InlineState, PlacedToken
 
 # The blocks that start with each character. Any of them can also end the block before it.
 _BLOCK_RULES: dict[str, tuple[BlockRule, ...]] = {

@@ -119,7 +119,7 @@ class _Writer:
         sides = columns_of(header, delimiter)
 
         def row(source: str, tag: str) -> str:
-            cells = [cell.replace("\\|", "|") for _, cell in split_cells(source, len(sides))]
+            cells = [cell for _, cell in split_cells(source, len(sides))]
             cells += [""] * (len(sides) - len(cells))
             return "<tr>{}</tr>\n".format(
                 "".join(
@@ -135,6 +135,8 @@ class _Writer:
         link_closers: list[str] = []
         for run in runs_of(source, self._references, self._literal, in_cell=in_cell):
             typed = source[run.start : run.end]
+            if in_cell and run.kind in ("code", "wiki"):  # Even there a bar needs its backslash.
+                typed = typed.replace("\\|", "|")
             match run.kind, run.value:
                 case "code" | "html", _:
                     pieces.append(_as_code(typed))

@@ -108,4 +108,4 @@ def test_a_span_lies_between_its_delimiters_and_within_the_limit(text, cut):
         if span:
             assert start == span.start < span.body_start < span.body_end < span.end <= limit
             opener, closer = text[start : span.body_start], text[span.body_end : span.end]
-            assert closer == opener.replace("(", ")").replace("[", "]")
+            assert closer == opener.replace("(", ")").replace("[", "]").replace("$`", "`$")

@@ -85,6 +85,12 @@ AS_TYPED = {
     "brackets as words": ["Unexpected token { in JSON", "no ( at 3", "so \\( matches one"],
     "loose fences": ["it says: ```\nf(\n\n```", "see ```py\nx\n```\nwhy?", "```\nx```\n\nwhy?"],
     "loose blocks": ["So: $$\nx\n=\ny\n$$\nend", "```md\n```sh\nls\n```\n\na\n```\n\nend"],
+    "blocks in HTML": [
+        "<log>\n```\na\n\nb\n```\n</log>",
+        "<div>\n```py\na\n\nb\n```\n</div>",
+        "<div>\n$$\na\n\nb\n$$\n</div>",
+        "<!--\n```\n-->\n```",
+    ],
     "emoticons": ["oh :(", ":-( ok", ";(", "(:", "(-: hi", ">:[", ":'(", ":*", "¯\\_(ツ)_/¯"],
     "globs": ["ls *", "rm *.py", "**/*.js", "src/**", '"**"', "*test.py", "SELECT * FROM", ".*$"],
     "stars in names": ["on *nix", "rm *log", "rm **tmp", "remove all *tmp", "*sigh", "char **argv"],

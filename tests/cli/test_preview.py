@@ -12,6 +12,8 @@ import corpus
 import pytest
 from PIL import Image
 
+from richinput import render
+
 
 class Page(HTMLParser):
     def __init__(self, html):
@@ -93,6 +95,24 @@ def test_images_resolve_beside_the_document(page, home):
     assert made.text.count("needs --outside-images") == 2
     assert "no.png — file not found" in made.text
     assert len(page(source, "--outside-images", name=home / "notes/a.md").all("img", "src")) == 7
+
+
+@pytest.mark.parametrize("sign", [".git", ".obsidian"])
+def test_images_come_only_from_the_documents_repository_or_vault(page, home, monkeypatch, sign):
+    monkeypatch.chdir(home)
+    monkeypatch.setenv("HOME", str(home))
+    for folder in (sign, "Downloads", "Pictures", f"notes/{sign}", "notes/day"):
+        (home / folder).mkdir(parents=True)
+    for path in ("Pictures/id.png", "notes/plot.png"):
+        Image.new("RGB", (2, 2)).save(path)
+    assert not page("![](../Pictures/id.png)", name="Downloads/x.md").all("img", "src")
+    assert page("![](../plot.png)", name="notes/day/x.md").all("img", "src")
+
+
+def test_a_cells_formula_is_the_same_as_in_the_terminal(page):
+    source = "|h|\n|-|\n|$\\|x\\|$ $|y|$|\n"
+    assert "‖x‖ |y|" in render(source).plain
+    assert "‖x‖ |y|" in page(source).text
 
 
 def test_diagrams(page):

@@ -6,7 +6,10 @@ import re
 import pytest
 from file_editing import editing
 from prompt_toolkit.formatted_text import to_formatted_text
+from rule_switch import without
+from typist import Typist
 
+from assist.literal_rules import RULES
 from richinput import Config, render
 from richinput.syntax.html import to_html
 from richinput.testing import Key, drive
@@ -22,6 +25,15 @@ COUNT(*) or SUM(*)
 (a)**b + (c)**d and x**2 + y**2 and a**b + c**d
 int *a, *b; char **argv, char* s
 int open(const Path *path, Mode* mode);
+int *a, char* b
+const char *name, size_t* length,
+Node *left; Node* right;
+Foo *a = (Foo*) b
+char **argv, char** envp
+int f(char **, int**)
+const GLchar *const*string
+int *const* p
+std::vector<int> *v, std::vector<T>* w)
 void *(*fn)(void *), f(*args, **kwargs)
 return *static_cast<Node*>(p);
 join("*", a, "*") + "**" + b + "**"
@@ -102,6 +114,10 @@ def test_they_show_as_typed_in_the_field_too():
         ("*see COUNT(*) and a*b here* **x**2 y**", "see COUNT(*) and a*b here x**2 y"),
         ("*this*/*that*, so...*no*", "this/that, so...no"),
         ("*t*(12) = 3 (*p*=0.03) in *Nature*[1]", "t(12) = 3 (p=0.03) in Nature[1]"),
+        ("see *one, Two* again, *56*(5)", "see one, Two again, 56(5)"),
+        ("$(a_n)$, $(xy)$ and $(AB)$", "(aₙ), (xy) and (AB)"),
+        (r"$\alpha = 1 $, $ x^2 + 1$ and $a + b $.", "α = 1, x² + 1 and a + b."),
+        ("$`x^2`$ and $`a *b* c`$", "x² and a ∗ b ∗ c"),
         ("*Guns, Germs* (1997); ___both___", "Guns, Germs (1997); both"),
         ("***a**, b* **1) c:**d **$Y=$**", "a, b 1) c:d Y ="),
         ("**Total:**100, ~~5~~6", "Total:100, 56"),
@@ -122,6 +138,20 @@ def test_they_show_as_typed_in_the_field_too():
 )
 def test_ordinary_markup_is_still_hidden(source, expected):
     assert render(source, 200).plain == expected
+
+
+def is_left_alone(text, rule):
+    if rule.name.startswith("typed"):
+        return Typist().retype(text).source == text
+    return render(text, 200).plain == text
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
+def test_each_rule_is_needed_for_its_example_and_spares_its_counter_example(rule):
+    assert is_left_alone(rule.example, rule)
+    assert not is_left_alone(rule.counter_example, rule)
+    with without(rule):
+        assert not is_left_alone(rule.example, rule)
 
 
 def test_a_hosts_tokens_show_as_typed_in_their_own_role():

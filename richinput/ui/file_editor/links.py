@@ -10,6 +10,7 @@ from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from richinput.files.errors import FileError, naming
+from richinput.files.folders import top_folder
 from richinput.ui.file_editor.targets import Link
 
 _MARKDOWN_ENDINGS = (".md", ".markdown", ".mdown", ".mkd", ".mdx")
@@ -51,7 +52,7 @@ def _file(address: str, folder: Path) -> Path:
         raise FileError(address, "only http and https addresses are opened")
     name = unquote(parts.path)
     # On a hosted repository, a leading slash means its top folder. Wikis leave the ending out.
-    paths = [_top_folder(folder) / name.lstrip("/")] * name.startswith("/") + [folder / name]
+    paths = [top_folder(folder) / name.lstrip("/")] * name.startswith("/") + [folder / name]
     paths += [Path(f"{path}.md") for path in paths] + [path / "README.md" for path in paths]
     path = next(filter(Path.is_file, paths), None)
     if path is None:
@@ -68,19 +69,11 @@ def _page(name: str, folder: Path) -> Path:
     if (folder / name).is_file():
         return folder / name
     ending = f"/{name.lstrip('/')}".casefold()
-    files = _files_under(_top_folder(folder))
+    files = _files_under(top_folder(folder))
     found = [path for path in files if path.replace(os.sep, "/").casefold().endswith(ending)]
     if not found:
         raise FileError(name, "no such Markdown file")
     return Path(min(found, key=lambda path: (path.count(os.sep), path)))
-
-
-def _top_folder(folder: Path) -> Path:
-    """Returns the Obsidian vault or the repository that holds `folder`, or else that itself."""
-    for above in (folder, *folder.parents):
-        if (above / ".obsidian").exists() or (above / ".git").exists():
-            return above
-    return folder
 
 
 def _files_under(top: Path) -> Iterator[str]:

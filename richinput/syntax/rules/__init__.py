@@ -1,1 +1,0 @@
-"""Our markdown-it rules, one to a file."""
