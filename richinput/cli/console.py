@@ -9,7 +9,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
-from typing import Any
+from typing import Any, TextIO
 
 from richinput.config import Config
 from richinput.text.controls import visible
@@ -39,13 +39,20 @@ class NoTerminal(CommandError):
 
 
 def complain(message: str) -> None:
-    with suppress(OSError):  # After a hang-up there is nobody to tell.
-        print(f"richinput: {visible(message)}", file=sys.stderr, flush=True)
+    _tell(sys.stderr, f"richinput: {visible(message)}\n")
 
 
 def print_visibly(text: str) -> None:
     """Print source on a terminal, where none of it may act as a control."""
-    print("\n".join(map(visible, text.split("\n"))), end="")
+    _tell(sys.stdout, "\n".join(map(visible, text.split("\n"))))
+
+
+def _tell(stream: TextIO, text: str) -> None:
+    """After a hang-up there is nobody to tell, and text left in the buffer would mean exit 120."""
+    try:
+        print(text, end="", file=stream, flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def prepare_streams() -> None:

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from dataclasses import replace
 from pathlib import Path
 
 from richinput.cli.console import complain, load_config, on_terminal, on_termination, print_visibly
-from richinput.cli.git_messages import comment_marker, is_from_git
-from richinput.files import recovery
+from richinput.cli.git_messages import GitFile
 from richinput.files.errors import FileError
-from richinput.files.text_file import TextFile
-from richinput.ui.file_editor.editor import INTERRUPTED, FileEditor
+from richinput.files.text_file import MARKDOWN_ENDINGS, TextFile
+from richinput.ui.file_editor.editor import INTERRUPTED, FileEditor, FileKind
 from richinput.ui.file_editor.saving import Saver
 
 # Git takes these codes for SIGINT and SIGQUIT, and dies of the same signal with no clean-up.
@@ -21,41 +19,45 @@ _FATAL_TO_GIT = (INTERRUPTED, 131)
 
 def run(arguments: Namespace) -> int:
     path = Path(arguments.file)
+    git = GitFile(path)
     try:
-        code = _edit(TextFile(path, arguments.encoding), arguments.line)
+        code = _edit(TextFile(path, arguments.encoding or git.codec), git, arguments.line)
     except KeyboardInterrupt:
         code = INTERRUPTED
     except SystemExit as stop:
         code = int(stop.code or 0)
-    return 1 if code in _FATAL_TO_GIT and is_from_git(path) else code
+    return 1 if code in _FATAL_TO_GIT and git.is_awaited else code
 
 
-def _edit(file: TextFile, line: int) -> int:
+def _edit(file: TextFile, git: GitFile, line: int) -> int:
     if not file.path.parent.is_dir():
         raise FileError(file.path, "its folder does not exist")
     config = load_config()
-    if file.path.suffix in (".diff", ".patch"):  # As from `git add -p`: its markers are no lists.
-        config = replace(config, input="source")
-    comment = comment_marker(file.path, file.text)
-    editor, code = None, 1
+    kind = FileKind(
+        is_markdown=git.is_message or file.path.suffix.lower() in (*MARKDOWN_ENDINGS, ".txt"),
+        comment=git.comment(file.text),
+        scissors=git.scissors(file.text),
+        offers_recovery=not git.is_for_one_run,
+    )
+    editor = None
     # A hang-up may bring several signals, and none must stop the text from being kept.
     with on_termination(lambda _: None):
         try:
             with on_terminal(full_screen=True):
-                editor = FileEditor(file, config, line=line, comment=comment)
-                code = editor.run()
+                editor = FileEditor(file, config, line=line, kind=kind)
+                return editor.run()
         finally:
-            if code and editor and editor.saver.modified:
-                _keep(editor.saver)
-    return code
+            if editor:
+                _keep(editor.saver, kind)
 
 
-def _keep(saver: Saver) -> None:
+def _keep(saver: Saver, kind: FileKind) -> None:
     try:
-        kept = recovery.keep(saver.file.path, saver.buffer.text)
+        kept = saver.close()
     except FileError as error:
         complain(f"cannot keep the unsaved text ({error}), so here it is:")
         print_visibly(saver.buffer.text + "\n")
     else:
-        saver.forget_recovery()
-        complain(f"unsaved text is kept in {kept}; the next edit of this file offers it")
+        offer = "; the next edit of this file offers it" if kind.offers_recovery else ""
+        if kept:
+            complain(f"unsaved text is kept in {kept}{offer}")

@@ -1,4 +1,4 @@
-"""Replaces a file's content all at once or not at all."""
+"""Writes a file so that a failure leaves its old content: by replacing it, or in place."""
 
 from __future__ import annotations
 
@@ -7,14 +7,18 @@ import os
 import stat
 import sys
 from contextlib import suppress
+from io import FileIO
 from pathlib import Path
 
 # COPYFILE_ACL and COPYFILE_XATTR, from macOS's <copyfile.h>.
 _COPY_ACL_AND_XATTRS = 1 | 4
 
 
-def write_atomically(path: Path, data: bytes, *, new_mode: int = 0o666) -> None:
-    """Writes through any symlink. An existing file keeps its mode, owner and attributes."""
+def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
+    """Replaces the file in one step, through any symlink.
+
+    It keeps its mode, owner and attributes, unless it is to be `private`: for its owner alone.
+    """
     try:
         old = path.stat()
     except FileNotFoundError:
@@ -29,19 +33,59 @@ def write_atomically(path: Path, data: bytes, *, new_mode: int = 0o666) -> None:
     if target.parent.is_dir() and not os.access(target.parent, os.W_OK):
         raise PermissionError(errno.EACCES, "Its folder is read-only")
     scratch = target.with_name(f".richinput-{os.urandom(6).hex()}.tmp")
-    mode = 0o600 if old else new_mode
+    mode = 0o600 if old or private else 0o666
     try:
+        if private:
+            # With one name, the next write clears away what a killed one left.
+            scratch = scratch_beside(target)
+            scratch.unlink(missing_ok=True)
         with open(scratch, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        if old:
+        if old and not private:
             _copy_attributes(target, old, scratch)
         os.replace(scratch, target)
     except BaseException:
         with suppress(OSError):
             scratch.unlink()
         raise
+
+
+def scratch_beside(path: Path) -> Path:
+    """Where the next content of a private file stands until it is whole."""
+    return path.with_name(f".{path.name}.tmp")
+
+
+def write_in_place(path: Path, data: bytes) -> None:
+    """Writes into the file itself, so that its other names and its open readers see `data`.
+
+    A crash can leave part of each content, so the caller keeps a copy of the text first.
+    """
+    if not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, "The file is read-only")
+    with open(path, "r+b", buffering=0) as file:
+        old = file.read(len(data))
+        try:
+            # A full disk shows as the file grows, which is before any old byte has changed.
+            _write_at(file, len(old), data[len(old) :])
+            _write_at(file, 0, data[: len(old)])
+        except BaseException:
+            with suppress(OSError):
+                if len(old) < len(data):
+                    file.truncate(len(old))
+                _write_at(file, 0, old)
+            raise
+        file.truncate(len(data))
+        os.fsync(file.fileno())
+
+
+def _write_at(file: FileIO, offset: int, data: bytes) -> None:
+    file.seek(offset)
+    rest = memoryview(data)
+    while rest:
+        rest = rest[file.write(rest) :]
+    os.fsync(file.fileno())
 
 
 def _copy_attributes(source: Path, status: os.stat_result, target: Path) -> None:

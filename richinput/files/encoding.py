@@ -32,7 +32,7 @@ class Encoding:
 
         A byte order mark wins over `codec`, so one `--encoding` can serve a mixed set of files.
         """
-        found = _detect(data)
+        found = _detect(data, _CANDIDATES)
         chosen = codec if codec and found not in _MARKED else found
         name = codecs.lookup(chosen).name.removesuffix("-sig")
         if name in ("utf-16", "utf-32"):  # These two would write the machine's byte order.
@@ -47,7 +47,7 @@ class Encoding:
     @property
     def name(self) -> str:
         name = "Windows-1252" if self.codec == "cp1252" else self.codec.upper()
-        return name + " BOM" * bool(self.mark)
+        return f"{name} BOM" if self.mark else name
 
     @property
     def _errors(self) -> str:
@@ -67,12 +67,17 @@ class Encoding:
         """Raises UnicodeEncodeError at the first character that the encoding cannot hold."""
         return self.mark + text.encode(self.codec, self._errors)
 
+    def is_in_doubt(self, text: str) -> bool:
+        """Whether the file that was read as `text` may well be in another encoding."""
+        is_sound_utf_8 = self.codec == "utf-8" and not _STRAY_BYTE.search(text)
+        return self.is_guess and not self.mark and not is_sound_utf_8
+
     def warning(self, text: str) -> str | None:
         """What the user should know about `text`, which was read in this encoding."""
         if stray := _STRAY_BYTE.search(text):
             line = len(re.findall("\r\n?|\n", text[: stray.start()])) + 1
             return f"line {line} has bytes that are not {self.name}; --encoding names another"
-        if self.is_guess and self.codec != "utf-8" and not self.mark:
+        if self.is_in_doubt(text):
             return f"read as {self.name}; if that is wrong, use --encoding"
         return None
 
@@ -82,11 +87,17 @@ def utf_8_bytes(text: str) -> bytes:
     return _HALF_PAIR.sub("\ufffd", text).encode("utf-8", "surrogateescape")
 
 
-def _detect(data: bytes) -> str:
+def likely_encodings(sample: bytes, guess: Encoding) -> list[Encoding]:
+    """What to offer for a file in doubt: chardet's free choice is often right, but no default."""
+    names = [_detect(sample, None), guess.codec, "utf-8", "cp1252"]
+    return [*dict.fromkeys(Encoding(codecs.lookup(name).name) for name in names)]
+
+
+def _detect(data: bytes, candidates: list[str] | None) -> str:
     import chardet
 
     found = chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=_CANDIDATES, no_match_encoding="utf-8"
+        data, max_bytes=len(data) + 1, include_encodings=candidates, no_match_encoding="utf-8"
     )["encoding"]
     # chardet names no encoding for ASCII with escape codes, nor for a note that starts "BMW".
     return "utf-8" if found is None or found == "ascii" else found

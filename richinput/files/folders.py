@@ -7,14 +7,14 @@ import os
 from pathlib import Path
 from typing import Literal
 
+from platformdirs import user_cache_path, user_state_path
+
 from richinput.files.atomic import write_atomically
 from richinput.files.errors import naming
 
 
 def private_path(kind: Literal["recovery", "previews"], document: Path, ending: str) -> Path:
     """A place for a copy of `document`, named after its real path."""
-    from platformdirs import user_cache_path, user_state_path
-
     base = user_state_path if kind == "recovery" else user_cache_path
     key = hashlib.sha256(os.fsencode(os.path.realpath(document))).hexdigest()[:16]
     return base("richinput", appauthor=False) / kind / (key + ending)
@@ -24,7 +24,7 @@ def write_private(path: Path, data: bytes) -> None:
     """Make the file, and its folder, for the user's eyes only."""
     with naming(path):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_atomically(path, data, new_mode=0o600)
+        write_atomically(path, data, private=True)
 
 
 def top_folder(folder: Path) -> Path:

@@ -28,6 +28,11 @@ class LineEnds:
         self._ends = bytearray(ends + bytes([self._usual])) if len(self._kinds) > 1 else None
 
     @property
+    def usual(self) -> str:
+        """How most lines end, and so how a new one does."""
+        return _TEXTS[self._usual]
+
+    @property
     def name(self) -> str:
         """Names the kinds of end that the text has, commonest first, as in `LF+CRLF`."""
         ends = self._ends
@@ -61,7 +66,7 @@ class LineEnds:
     def restored(self) -> str:
         """Returns the text with each old line ending as it did, and each new one as most do."""
         if self._ends is None:
-            return self.text.replace("\n", _TEXTS[self._usual])
+            return self.text.replace("\n", self.usual)
         raw, previous = StringIO(newline=""), _LF
         for line, end in zip(StringIO(self.text, newline="\n"), self._ends, strict=False):
             if previous == _CR and end == _LF and line == "\n":

@@ -13,7 +13,7 @@ import pytest
 from PIL import Image
 from terminal_process import TerminalProcess
 
-from richinput.cli.git_messages import comment_marker, is_from_git
+from richinput.cli.git_messages import GitFile
 from richinput.testing import Key, Raw
 
 
@@ -90,7 +90,7 @@ def test_a_real_commit(git):
         assert terminal.wait() != 0
     assert git("log") == ""
     with TerminalProcess(["git", "commit", "--verbose"], rows=40) as terminal:
-        terminal.wait_for("Restore").send("n", "Add `a`\r\r- one\rtwo")
+        terminal.wait_for("Restore").send("Add `a`\r\r- one\rtwo")
         terminal.wait_for("• one")
         assert "# Changes to be committed:" in terminal.rows
         assert "--- /dev/null" in terminal.rows
@@ -107,12 +107,58 @@ def test_a_hunk_is_edited_as_plain_text(git):
 
 
 def test_the_comment_marker_is_git_s(git):
-    message = Path(".git/MERGE_MSG")
-    assert (comment_marker(message, ""), comment_marker(Path("notes.md"), "")) == ("#", "")
+    def comment(text, name=".git/MERGE_MSG"):
+        return GitFile(Path(name)).comment(text)
+
+    assert (comment(""), comment("", "notes.md")) == ("#", "")
     git("config", "core.commentChar", ";")
-    assert comment_marker(message, "") == ";"
+    assert comment("") == ";"
     git("config", "core.commentChar", "auto")
-    assert comment_marker(message, "# Mine\n\n@ Please enter\n@\n") == "@"
+    assert comment("# Mine\n\n@ Please enter\n@\n") == "@"
+
+
+@pytest.mark.parametrize(
+    "command", ["-c commit.cleanup=scissors commit -v", "commit -v --cleanup=scissors"]
+)
+def test_above_only_scissors_a_hash_starts_a_heading(git, command):
+    with TerminalProcess(["git", *command.split()], rows=40) as terminal:
+        terminal.wait_for("COMMIT_EDITMSG").send("Subject\r\r# Kept\r\rend").wait_for("end")
+        assert "Kept" in terminal.text and "# Kept" not in terminal.text
+        assert "# Changes to be committed:" in terminal.text
+
+
+def test_a_repository_named_by_git_dir(git):
+    git("config", "core.commentChar", ";")
+    Path(".git").rename("store")
+    with TerminalProcess(["git", "--git-dir=store", "config", "--edit"]) as terminal:
+        terminal.wait_for("F1 help").send(Key("c-c"))
+        assert terminal.wait() >= 0  # It was not killed by a signal.
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GIT_DIR", "store")
+        assert GitFile(Path("store/COMMIT_EDITMSG")).comment("") == ";"
+
+
+@pytest.mark.parametrize("codec", [None, "ISO-8859-15"])
+def test_a_message_is_in_git_s_encoding_whatever_the_diff_holds(git, codec):
+    diff = b"\n# ------------------------ >8 ------------------------\n+caf\xe9 \xc3\xa9\xe8\n"
+    message = Path(".git/COMMIT_EDITMSG")
+    message.write_bytes(diff)
+    if codec:
+        git("config", "i18n.commitEncoding", codec)
+    with TerminalProcess([sys.executable, "-m", "richinput", "edit", message]) as terminal:
+        assert terminal.wait_for("F1 help").send("é€", Key("c-q"), "y").wait() == 0
+    assert message.read_bytes() == "é€".encode(codec or "utf-8") + diff
+
+
+def test_a_rebase_list_is_plain_and_never_offered_to_the_next_rebase(git):
+    git("commit", "-m", "First")
+    git("commit", "--allow-empty", "-m", "Second")
+    for _ in range(2):
+        with TerminalProcess(["git", "rebase", "-i", "HEAD~"]) as terminal:
+            terminal.wait_for("git-rebase-todo").send("- a\r").wait_for("2:1")
+            assert (terminal.rows[0], terminal.rows[1][:4]) == ("- a", "pick")
+            assert "Restore" not in terminal.text
+            assert terminal.send(Key("c-c")).wait() == 1
 
 
 def test_sigterm_while_the_viewer_is_open(on_pty, home):
@@ -141,10 +187,22 @@ def test_an_aborted_rebase_gives_back_the_autostash(git, ending):
     assert not Path(".git/rebase-merge").exists()
 
 
-def test_which_files_are_git_s():
+def test_which_files_are_git_s(monkeypatch):
+    monkeypatch.delenv("GIT_EXEC_PATH", raising=False)
     for name in (".git/config", "/store/worktrees/a/COMMIT_EDITMSG", "addp-hunk-edit.diff"):
-        assert is_from_git(Path(name))
-    assert not any(is_from_git(Path(name)) for name in ("notes.md", "a.patch", ".github/a.md"))
+        assert GitFile(Path(name)).is_awaited
+    assert not any(GitFile(Path(name)).is_awaited for name in ("a.md", "a.patch", ".github/a.md"))
+
+
+@pytest.mark.parametrize("can_keep", [True, False])
+def test_a_terminal_that_closes_on_unsaved_text_gives_129(on_pty, home, can_keep):
+    if not can_keep:
+        (home / "state").write_text("not a folder")
+    with on_pty("edit", "a.md", env={"PYTHONUNBUFFERED": ""}) as terminal:
+        terminal.wait_for("F1 help").send("typed").wait_for("typed")
+        with open(os.devnull) as nothing:
+            os.dup2(nothing.fileno(), terminal.master)
+        assert terminal.process.wait(30) == 129
 
 
 @pytest.mark.parametrize("words", [["edit", "a.md"], ["write"], ["settings"], ["view", "a.md"]])

@@ -4,14 +4,19 @@ from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from richinput.files import recovery
 from richinput.files.encoding import Encoding
 from richinput.files.errors import FileError
 from richinput.files.line_ends import LineEnds
-from richinput.files.text_file import MAX_BYTES, CannotEncode, ChangedOnDisk, TextFile
+from richinput.files.text_file import (
+    MAX_BYTES,
+    CannotEncode,
+    ChangedOnDisk,
+    EncodingInDoubt,
+    TextFile,
+)
 
 
 @pytest.fixture
@@ -50,7 +55,7 @@ def test_line_ends_never_change_the_text(raw, edited):
 
 def test_a_character_that_does_not_fit_is_never_replaced(path):
     path.write_bytes(b"caf\xe9")
-    file = TextFile(path)
+    file = TextFile(path, "cp1252")
     with pytest.raises(CannotEncode, match="Windows-1252 cannot hold α"):
         file.save(file.text + "α")
     assert path.read_bytes() == b"caf\xe9"
@@ -111,18 +116,6 @@ def test_what_cannot_be_edited_is_named(path, monkeypatch):
         TextFile(path)
 
 
-def test_recoveries_are_private_and_none_replaces_another(path, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", str(path.parent / "state"))
-    assert recovery.newest(path) is None
-    recovery.keep(path, "first")
-    kept = recovery.keep(path, "second \udcff")
-    assert stat.S_IMODE(kept.stat().st_mode) == 0o600
-    assert recovery.newest(path.with_name("other.md")) is None
-    assert recovery.newest(path).text == "second \udcff"
-    recovery.newest(path).discard()
-    assert recovery.newest(path).text == "first"
-
-
 def test_a_file_past_the_limit_is_refused(path):
     os.truncate(path, 1 << 36)
     with pytest.raises(FileError, match=r"note.md: is over 32 MiB"):
@@ -152,3 +145,39 @@ def test_macos_is_asked_to_copy_the_attributes_and_not_the_old_text(path, monkey
     file.save("new\n")
     source, scratch, _, flags = library.copyfile.call_args.args
     assert (source, scratch.endswith(b".tmp"), flags) == (bytes(path.resolve()), True, 5)
+
+
+@pytest.mark.parametrize("failing_sync", [1, 2])
+@pytest.mark.parametrize("text", ["n", "a longer text\n"])
+def test_a_save_in_place_that_fails_is_taken_back(path, monkeypatch, failing_sync, text):
+    full = OSError(28, "No space left on device")
+    monkeypatch.setattr(os, "fsync", Mock(side_effect=[None] * (failing_sync - 1) + [full, None]))
+    with pytest.raises(FileError, match="no space left"):
+        TextFile(path).save(text, keep_copy=lambda: None)
+    assert path.read_text() == "old\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "codec"),
+    [
+        ("И вот пришла зима, и всё стало белым.\nВторая строка этого текста.\n", "koi8-r"),
+        ("これは日本語の文です。表示とソース\n二行目の文です\n", "cp932"),
+        ("caf\udce9 au lait\nnaïve résumé, déjà vu\n", "utf-8"),
+    ],
+)
+@settings(max_examples=18)
+@given(data=st.data())
+def test_typed_characters_are_told_from_the_file_s_own(tmp_path_factory, old, codec, data):
+    path = tmp_path_factory.getbasetemp() / "legacy.md"
+    path.write_bytes(old.encode(codec, "surrogateescape"))
+    file, wanted = TextFile(path), old.split("\n")
+    lines = file.text.split("\n")
+    number, typed = data.draw(st.integers(0, 2)), data.draw(st.sampled_from(["é", "→ ", " ï "]))
+    for each in (lines, wanted):
+        each[number] = typed + each[number] if number else each[number] + typed
+    if data.draw(st.booleans()):
+        lines.reverse(), wanted.reverse()
+    with pytest.raises(EncodingInDoubt):
+        file.save("\n".join(lines))
+    assert codec in [encoding.codec for encoding, _ in file.readings()]
+    assert file.confirm(Encoding(codec), "\n".join(lines)) == "\n".join(wanted)

@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -42,6 +43,8 @@ def test_a_released_recovery_file_is_offered_and_restored(tmp_path):
     folders = {f"XDG_{kind}_HOME": str(tmp_path) for kind in ("STATE", "CONFIG")}
     command = [sys.executable, "-m", "richinput", "edit", DOCUMENT]
     with TerminalProcess(command, env=folders) as terminal:
-        terminal.wait_for("Restore").send("y").wait_for("tabbed")
+        terminal.wait_for("Restore").send("y")
+        time.sleep(0.5)  # Enter does not count in a question's first moments.
+        terminal.send("\r").wait_for("tabbed")
         assert "Réunion 中 🙂" in terminal.text
         assert "unsaved x²" in terminal.text

@@ -37,8 +37,6 @@ from richinput.ui.tty.link import TerminalLink
 if TYPE_CHECKING:
     from assist.values import Candidates
 
-_SCISSORS = "------------------------ >8 ------------------------"
-
 
 class Addon:
     """A feature, such as pictures, that a field calls as it draws. Every method is optional."""
@@ -89,6 +87,10 @@ class Field:
         self.suggested: tuple[Document, str] | None = None
         # Lines that start with this are comments, as in git's message files.
         self.comment = ""
+        # From this whole line on, the text is plain, as below git's scissors.
+        self.scissors = ""
+        # If not, source mode shows the text with no style at all.
+        self.is_markdown = True
         # Where relative image paths start, if not in the working directory.
         self.directory: str | None = None
         # Says whether the host hides a range. The control sets it for each frame.
@@ -175,7 +177,7 @@ class Field:
         """The offset past which nothing renders: 0 in source mode, or git's scissors line."""
         if self.shows_source:
             return 0
-        found = self.draft.text.find(f"\n{self.comment} {_SCISSORS}") if self.comment else -1
+        found = self.draft.text.find(f"\n{self.scissors}\n") if self.scissors else -1
         return found + 1 if found >= 0 else None
 
     def parse_in_background(self) -> None:

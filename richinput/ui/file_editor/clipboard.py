@@ -18,14 +18,15 @@ class Clipboard:
     buffer: Buffer
     notify: Callable[[str], None]
 
-    def copy(self) -> None:
+    def copy(self, verb: str = "Copied") -> None:
         """The selection stays, so that a second Ctrl+C copies again and does not abort."""
         start, end = self.buffer.document.selection_range()
         if start < end:
-            self.notify(copy(get_app(), self.buffer.text[start:end], "the selection"))
+            notice = copy(get_app(), self.buffer.text[start:end], "the selection")
+            self.notify(notice.replace("Copied", verb, 1))
 
     def cut(self) -> None:
-        self.copy()
+        self.copy("Cut")
         self.buffer.cut_selection()
 
     def paste(self) -> None:

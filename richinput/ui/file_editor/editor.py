@@ -7,12 +7,24 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.document import Document
-from prompt_toolkit.filters import Condition, has_focus, has_selection, is_searching
+from prompt_toolkit.filters import (
+    Condition,
+    has_focus,
+    has_selection,
+    is_searching,
+    shift_selection_mode,
+)
 from prompt_toolkit.formatted_text import StyleAndTextTuples
-from prompt_toolkit.key_binding import KeyBindings
+from prompt_toolkit.key_binding import (
+    KeyBindings,
+    KeyBindingsBase,
+    KeyPressEvent,
+    merge_key_bindings,
+)
 from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, Layout, Window
 
 from richinput.config import Config
@@ -41,18 +53,40 @@ from richinput.ui.toolkit.key_processor import watch_keys
 from richinput.ui.tty.link import TerminalLink
 
 INTERRUPTED = 130
+# prompt_toolkit ends a selection only at an arrow, Home or End. These would extend it.
+_UNSHIFTED_MOTIONS = (
+    "c-a", "c-e", "c-b", "c-n", "c-p", "pageup", "pagedown",
+    "escape b", "escape f", "escape v", "escape <", "escape >", "escape left", "escape right",
+)  # fmt: skip
+
+
+def _deselect(event: KeyPressEvent) -> None:
+    event.current_buffer.exit_selection()
+    event.key_processor.feed_multiple(event.key_sequence, first=True)
 
 
 def _is_same(path: Path, other: Path) -> bool:
     return os.path.realpath(path) == os.path.realpath(other)
 
 
-class FileEditor:
-    """Edits a file. Its lines that start with `comment` are comments, as in git's messages."""
+class FileKind(NamedTuple):
+    """How a file is treated. `comment` starts a comment line, and `scissors` is git's last line."""
 
-    def __init__(self, file: TextFile, config: Config, *, line: int = 1, comment: str = "") -> None:
+    is_markdown: bool = True
+    comment: str = ""
+    scissors: str = ""
+    offers_recovery: bool = True
+
+
+_MARKDOWN = FileKind()
+
+
+class FileEditor:
+    def __init__(
+        self, file: TextFile, config: Config, *, line: int = 1, kind: FileKind = _MARKDOWN
+    ) -> None:
         self._notice = ""
-        self._first_file, self._comment = file, comment
+        self._first_file, self._kind = file, kind
         self._questions, self._input, self._help = QuestionBar(), InputBar(), HelpPanel()
         self._search = Search(lambda: self._area.buffer, self._notify)
         self._area = area = MarkdownArea(
@@ -68,11 +102,10 @@ class FileEditor:
         # The stock keys split the whole text into lines, which a large file has no memory for.
         replace_documents(area.buffer, lambda stock: LazyDocument(stock, copy(field.sync().lines)))
         area.buffer.on_text_changed += lambda _: self._search.unmark()
-        self.saver = Saver(file, area.buffer, self._questions, self._notify)
+        self.saver = Saver(file, area.buffer, self._questions, self._notify, self._start_over)
         self._navigator = Navigator(field, self.saver, self._open, self._notify)
         self._outline = Outline(self._navigator.go_to)
         self._help_keys = [*config.keys_for("help"), "c-g"]
-        self._load(file, line)
         self.app: Application[int] = Application(
             Layout(self._screen(), area),
             key_bindings=self._keys(config),
@@ -82,10 +115,11 @@ class FileEditor:
         )
         guard_search_rows(self.app.layout)
         self.app.ttimeoutlen = 0.05
-        watch_keys(self.app, before=lambda: self._notify(""))
+        watch_keys(self.app, before=self._before_key, after=self._after_key)
         link = TerminalLink.of(self.app)
         link.kitty_keyboard = config.kitty_keyboard is not False
         link.input.bursts = "edit"
+        self._load(file, line)
 
     def run(self) -> int:
         """Runs the editor and returns the exit code, which is 0 only if the user quit."""
@@ -100,16 +134,34 @@ class FileEditor:
         return self._field.undo.history
 
     def _load(self, file: TextFile, line: int = 1) -> None:
-        self.saver.file = file
-        is_first = _is_same(file.path, self._first_file.path)
-        if is_first:
-            self._first_file = file  # A save may convert it to another encoding.
-        self._area.buffer.reset(Document(file.text, LineIndex(file.text).start_of(line - 1)))
-        self._history.follower = file.line_ends.edit
-        self._field.comment = self._comment if is_first else ""
-        self._field.directory = str(file.path.absolute().parent)
-        self._notify(file.encoding.warning(file.text) or "")
-        self.saver.offer_recovery()
+        field, kind = self._field, _MARKDOWN
+        if _is_same(file.path, self._first_file.path):
+            self._first_file, kind = file, self._kind  # A save may change its encoding.
+        self.saver.open(file, offers_recovery=kind.offers_recovery)
+        self._start_over(Document(file.text, LineIndex(file.text).start_of(line - 1)))
+        field.comment, field.scissors = kind.comment, kind.scissors
+        field.is_markdown = kind.is_markdown
+        field.shows_source = not kind.is_markdown or field.config.input == "source"
+        field.directory = str(file.path.absolute().parent)
+        # Below git's scissors, a diff may hold bytes of any encoding.
+        own_text = file.text.partition(kind.scissors)[0] if kind.scissors else file.text
+        self._notify(file.encoding.warning(own_text) or "")
+
+    def _start_over(self, document: Document) -> None:
+        self._area.buffer.reset(document)
+        self._history.follower = self.saver.file.line_ends.edit
+        self._accepted = document
+
+    def _before_key(self) -> None:
+        self._notice = ""
+        self._accepted = Document(self._area.buffer.text, self._area.buffer.cursor_position)
+
+    def _after_key(self) -> None:
+        """Takes back an edit that made the file too large to be opened again."""
+        buffer = self._area.buffer
+        if buffer.text is not self._accepted.text and self.saver.is_too_large(buffer.text):
+            self._history.join_next()
+            buffer.set_document(self._accepted, bypass_readonly=True)
 
     def _open(self, path: Path, then: Callable[[], None]) -> None:
         """Edits `path` in place of the open file, once that is saved or given up."""
@@ -132,7 +184,9 @@ class FileEditor:
         self.saver.leave(switch, f"opening {path.name}")
 
     def _notify(self, notice: str) -> None:
+        """It may be called from another thread."""
         self._notice = notice
+        self.app.invalidate()
 
     def _screen(self) -> HSplit:
         notice = Window(
@@ -162,8 +216,11 @@ class FileEditor:
         place = f"{draft.lines.number_at(caret) + 1}:{caret - line_start(draft.text, caret) + 1}"
         return status_row(self.saver.file, self.saver.modified, place, spoken(self._help_keys[0]))
 
-    def _keys(self, config: Config) -> KeyBindings:
+    def _keys(self, config: Config) -> KeyBindingsBase:
         keys = KeyBindings()
+        editing = has_focus(self._area.buffer) & ~self._questions.is_open
+        for name in _UNSHIFTED_MOTIONS:
+            keys.add(*name.split(), filter=editing & shift_selection_mode, eager=True)(_deselect)
         commands = not_rebound(self._commands(), config)
         for command in commands:
             bind(keys, command)
@@ -171,13 +228,14 @@ class FileEditor:
         self._help.list_keys(commands, config)
         for part in (self._search, self._input, self._outline, self._help, self._questions):
             part.add_keys(keys)
-        return keys
+        return merge_key_bindings([keys, self._questions.choosing_keys(editing)])
 
     def _commands(self) -> list[Command]:
         """Of two commands on one key that both apply, the later wins."""
         editing = has_focus(self._area.buffer) & ~self._questions.is_open
         typing = editing | is_searching | self._input.is_open | self._outline.is_open
         selecting = editing & has_selection
+        is_plain = Condition(lambda: self._field.shows_source and not self._field.is_markdown)
         search, navigator = self._search, self._navigator
         clipboard = Clipboard(self._area.buffer, self._notify)
 
@@ -196,7 +254,13 @@ class FileEditor:
         def hint() -> None:
             self._notify(f"Ctrl+S saves; {spoken(self._help_keys[0])} lists the keys")
 
+        def insert(text: str) -> None:
+            self._area.buffer.cut_selection()
+            self._area.buffer.insert_text(text)
+
         return [
+            Command("enter", "", lambda: insert("\n"), editing & is_plain),
+            Command("tab", "", lambda: insert("\t"), editing & is_plain),
             # These would accept and clear the text. The area guards them only while it previews.
             *(Command(keys, "", hint) for keys in STOCK_ACCEPT_KEYS),
             Command("c-s", "Save", in_text(self.saver.save), typing),

@@ -11,9 +11,9 @@ from urllib.parse import unquote, urlsplit
 
 from richinput.files.errors import FileError, naming
 from richinput.files.folders import top_folder
+from richinput.files.text_file import MARKDOWN_ENDINGS
 from richinput.ui.file_editor.targets import Link
 
-_MARKDOWN_ENDINGS = (".md", ".markdown", ".mdown", ".mkd", ".mdx")
 _MOST_FOLDERS_SEARCHED = 5000
 
 
@@ -52,19 +52,21 @@ def _file(address: str, folder: Path) -> Path:
         raise FileError(address, "only http and https addresses are opened")
     name = unquote(parts.path)
     # On a hosted repository, a leading slash means its top folder. Wikis leave the ending out.
-    paths = [top_folder(folder) / name.lstrip("/")] * name.startswith("/") + [folder / name]
+    paths = [folder / name]
+    if name.startswith("/"):
+        paths.insert(0, top_folder(folder) / name.lstrip("/"))
     paths += [Path(f"{path}.md") for path in paths] + [path / "README.md" for path in paths]
     path = next(filter(Path.is_file, paths), None)
     if path is None:
         raise FileError(name, "no such Markdown file")
-    if path.suffix.lower() not in _MARKDOWN_ENDINGS:
+    if path.suffix.lower() not in MARKDOWN_ENDINGS:
         raise FileError(name, "is not a Markdown file")
     return path.parent.resolve() / path.name  # After a linked folder, `..` is its real parent.
 
 
 def _page(name: str, folder: Path) -> Path:
     """Looks beside the document, and then anywhere among its notes, in any case."""
-    if not name.lower().endswith(_MARKDOWN_ENDINGS):
+    if not name.lower().endswith(MARKDOWN_ENDINGS):
         name += ".md"
     if (folder / name).is_file():
         return folder / name

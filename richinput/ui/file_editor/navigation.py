@@ -112,6 +112,9 @@ class Navigator:
 
     def _readable_draft(self) -> Draft | None:
         draft = self.text_field.sync()
+        if self.text_field.shows_source and not self.text_field.is_markdown:
+            self.notify("This file is not read as Markdown, so it has no headings or links")
+            return None
         if draft.is_too_long:
             self.notify("This file is too long for its headings and links to be read")
             return None

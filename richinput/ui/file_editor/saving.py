@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
@@ -11,21 +14,80 @@ from prompt_toolkit.document import Document
 from richinput.files import recovery
 from richinput.files.encoding import Encoding
 from richinput.files.errors import FileError
-from richinput.files.text_file import CannotEncode, ChangedOnDisk, TextFile
+from richinput.files.text_file import (
+    MAX_BYTES,
+    TOO_LARGE,
+    CannotEncode,
+    ChangedOnDisk,
+    EncodingInDoubt,
+    TextFile,
+)
+from richinput.text.changes import find_change
+from richinput.text.line_index import LineIndex, line_end, line_start
 from richinput.ui.file_editor.questions import Answer, QuestionBar
+
+# As CRLF takes in UTF-32.
+_MOST_BYTES_A_CHARACTER = 8
 
 
 @dataclass
 class Saver:
+    """Keeps a recovery copy in step with the buffer. `start_over` shows a text, with no undo."""
+
     file: TextFile
     buffer: Buffer
     questions: QuestionBar
     notify: Callable[[str], None]
-    _restored: recovery.Recovery | None = None
+    start_over: Callable[[Document], None]
+
+    def __post_init__(self) -> None:
+        self._copy = recovery.new_copy(self.file.path)
+        self._offered: recovery.Recovery | None = None
+        self._restored: recovery.Recovery | None = None
+        self.buffer.on_text_changed += lambda _: self._follow()
 
     @property
     def modified(self) -> bool:
         return self.buffer.text != self.file.text
+
+    def open(self, file: TextFile, *, offers_recovery: bool) -> None:
+        self._let_go()
+        self.file, self._copy = file, recovery.new_copy(file.path)
+        self._copy.on_failure = self._warn
+        self._offered = found = recovery.newest(file) if offers_recovery else None
+        if found:
+            question = f"Restore the unsaved text from {found.written:%Y-%m-%d %H:%M}?"
+            if found.is_stale:
+                question += " The file has changed since, and its newer text would be replaced."
+            self.questions.put(
+                question,
+                Answer("y", "restore it", partial(self._restore, found)),
+                Answer("n", "delete it", found.copy.discard),
+            )
+
+    def close(self) -> Path | None:
+        """Returns where unsaved text is kept, if there is any. Raises FileError if it is not."""
+        try:
+            self._follow()
+            self._copy.flush()
+        except FileError:
+            if self.modified:
+                raise
+        finally:
+            self._let_go()
+        return self._copy.path if self.modified else None
+
+    def is_too_large(self, text: str) -> bool:
+        """Whether a file of this text could not be opened again. It tells the user if so."""
+        if (len(text) + 1) * _MOST_BYTES_A_CHARACTER <= MAX_BYTES:
+            return False
+        file = self.file
+        start, old_end, new_end = find_change(file.text, text)
+        growth = file.size_of(text[start:new_end]) - file.size_of(file.text[start:old_end])
+        if file.size + growth <= MAX_BYTES:
+            return False
+        self.notify(f"Not changed: the file would be {TOO_LARGE}")
+        return True
 
     def save(
         self,
@@ -34,26 +96,30 @@ class Saver:
         encoding: Encoding | None = None,
     ) -> None:
         """`then` runs only once the text is on disk."""
+        go_back = Answer("n", "go back", lambda: self.notify("Not saved"))
+        self.questions.withdraw()
         try:
-            self.file.save(self.buffer.text, overwrite=overwrite, encoding=encoding)
+            self.file.save(
+                self.buffer.text, overwrite=overwrite, encoding=encoding, keep_copy=self._keep_now
+            )
+        except EncodingInDoubt:
+            self._ask_for_encoding(lambda: self.save(then))
         except CannotEncode as error:
-            self.buffer.exit_selection()
-            self.buffer.cursor_position = self.buffer.text.index(error.character)
-            self.questions.ask(
+            self.questions.put(
                 f"{error.reason}. Save the file as UTF-8?",
-                Answer("y", "convert", lambda: self.save(then, overwrite, Encoding())),
-                Answer("n", "go back", lambda: self.notify("Not saved")),
+                Answer("y", "convert all of it", lambda: self.save(then, False, Encoding())),
+                go_back._replace(action=partial(self._go_to, error.character)),
             )
         except ChangedOnDisk:
-            self.questions.ask(
+            self.questions.put(
                 "The file has changed on disk. Overwrite it?",
-                Answer("y", "overwrite", lambda: self.save(then, True, encoding)),
-                Answer("n", "go back", lambda: self.notify("Not saved")),
+                Answer("y", "overwrite it", lambda: self.save(then, True, encoding)),
+                go_back,
             )
         except FileError as error:
             self.notify(f"Not saved: {error.reason}. Ctrl+C leaves, and keeps a recovery copy.")
         else:
-            self.forget_recovery()
+            self._forget()
             self.notify("Saved")
             then()
 
@@ -61,7 +127,8 @@ class Saver:
         """Calls `then` once any unsaved changes have been saved or given up."""
 
         def discard() -> None:
-            self.forget_recovery()
+            self.start_over(Document(self.file.text, 0))
+            self._forget()
             then()
 
         if self.modified:
@@ -73,26 +140,69 @@ class Saver:
         else:
             then()
 
-    def offer_recovery(self) -> None:
-        while (found := recovery.newest(self.file.path)) and found.text == self.file.text:
-            if not found.discard():
-                return
-        if found:
-            self.questions.ask(
-                f"Restore the unsaved text from {found.written:%Y-%m-%d %H:%M}?",
-                Answer("y", "restore", lambda: self._restore(found)),
-                Answer("n", "discard", found.discard),
-            )
+    def _follow(self) -> None:
+        """A restored text that is then undone stays in the copy, until a save or a discard."""
+        if self.modified:
+            self._copy.follow(self.buffer.text, recovery.notes_on(self.file))
+        elif self._restored:
+            self._copy.follow(self._restored.text, self._restored.notes)
+        else:
+            self._copy.follow(None)
 
-    def forget_recovery(self) -> None:
-        """A restored copy stays on disk until its text is safe somewhere else."""
-        if self._restored:
-            self._restored.discard()
-            self._restored = None
+    def _keep_now(self) -> None:
+        """With nowhere to keep a copy, the save must still go ahead."""
+        self._copy.follow(self.buffer.text, recovery.notes_on(self.file))
+        with suppress(FileError):
+            self._copy.flush()
+
+    def _forget(self) -> None:
+        self._restored = None
+        self._copy.discard()
+
+    def _let_go(self) -> None:
+        self.questions.withdraw()
+        with suppress(FileError):
+            self._copy.flush()
+        self._copy.release()
+        if self._offered:
+            self._offered.copy.release()
+        self._offered = self._restored = None
+
+    def _warn(self, error: FileError) -> None:
+        self.notify(f"No recovery copy can be kept: {error.reason}")
 
     def _restore(self, found: recovery.Recovery) -> None:
-        self._restored = found
-        self.buffer.save_to_undo_stack()
-        caret = min(self.buffer.cursor_position, len(found.text))
-        self.buffer.document = Document(found.text, caret)
-        self.notify("Restored; Ctrl+S saves it")
+        if found.encoding and self.file.can_be_in(found.encoding):
+            self._read_as(found.encoding)
+        self._copy.discard()
+        self._copy, self._restored = found.copy, found
+        self._copy.on_failure = self._warn
+        self.buffer.document = Document(
+            found.text, min(self.buffer.cursor_position, len(found.text))
+        )
+        self.notify("Restored. Ctrl+S saves it, and undo takes it back.")
+
+    def _ask_for_encoding(self, then: Callable[[], None]) -> None:
+        def choose(encoding: Encoding) -> None:
+            self._read_as(encoding)
+            then()
+
+        answers = [
+            Answer(str(number), f"{encoding.name:<13} {sample}", partial(choose, encoding))
+            for number, (encoding, sample) in enumerate(self.file.readings(), 1)
+        ]
+        self.questions.put("Not saved yet. Which encoding reads this file right?", *answers)
+
+    def _read_as(self, encoding: Encoding) -> None:
+        old, caret = self.buffer.text, self.buffer.cursor_position
+        text = self.file.confirm(encoding, old)
+        if text != old:
+            start = LineIndex(text).start_of(old.count("\n", 0, caret))
+            caret = min(start + caret - line_start(old, caret), line_end(text, start))
+            self.start_over(Document(text, caret))
+            self._follow()
+
+    def _go_to(self, character: str) -> None:
+        self.buffer.exit_selection()
+        self.buffer.cursor_position = max(0, self.buffer.text.find(character))
+        self.notify("Not saved")

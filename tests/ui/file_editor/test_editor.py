@@ -1,12 +1,10 @@
-import os
-
 import pytest
 from file_editing import ESCAPE, FIND, QUIT, REDO, SAVE, UNDO, bar, editing
 from prompt_toolkit.document import Document
 
 from richinput import Config
-from richinput.files import recovery
 from richinput.testing import Click, Key, Paste, Raw, Resize
+from richinput.ui.file_editor.editor import FileKind
 
 
 def test_the_status_row(note):
@@ -63,54 +61,6 @@ def test_the_settings_can_take_a_key_from_the_editor(note):
         assert "again for next" not in driver.send(Key("f1")).screen().text
 
 
-def test_a_character_that_the_encoding_cannot_hold(note):
-    note.write_bytes(b"caf\xe9\r\n")
-    with editing(note) as driver:
-        assert "Windows-1252 cannot hold α" in bar(driver.send("α and ", QUIT, "y"))
-        screen = driver.send("n").screen()
-        assert (screen.submitted, screen.caret, note.read_bytes()) == (None, 0, b"caf\xe9\r\n")
-        assert driver.send(QUIT, "yy").screen().submitted == 0
-    assert note.read_bytes() == "α and café\r\n".encode()
-
-
-def test_a_change_on_disk(note):
-    with editing(note) as driver:
-        note.write_text("theirs")
-        assert "changed on disk" in bar(driver.send("x", SAVE))
-        driver.send("n")
-        assert note.read_text() == "theirs"
-        driver.send(SAVE, "y")
-        assert note.read_text().startswith("xone")
-
-
-def test_a_failed_save_keeps_the_editor_open(note, monkeypatch):
-    def full(descriptor):
-        raise OSError(28, "No space left on device")
-
-    with editing(note) as driver, monkeypatch.context() as patch:
-        patch.setattr(os, "fsync", full)
-        assert "Not saved: no space left" in bar(driver.send("x", QUIT, "y"))
-        patch.undo()
-        driver.send(SAVE)
-    assert note.read_text().startswith("xone")
-
-
-def test_a_recovery_stays_until_it_is_saved_or_discarded(note):
-    recovery.keep(note, "older")
-    recovery.keep(note, "newer")
-    with editing(note) as driver:
-        assert driver.send(*ESCAPE).screen().source.startswith("one")
-    with editing(note) as driver:
-        assert driver.send("y").screen().source == "newer"
-        assert recovery.newest(note).text == "newer"
-        driver.send(SAVE)
-        assert recovery.newest(note).text == "older"
-    assert note.read_text() == "newer"
-    with editing(note) as driver:
-        assert driver.send("n").screen().source == "newer"
-    assert recovery.newest(note) is None
-
-
 def test_help_scrolls_and_types_nothing(note):
     with editing(note, columns=40) as driver:
         assert "Ctrl+S" in driver.send(Key("f1")).screen().text
@@ -127,7 +77,7 @@ def test_comments_are_not_headings(note):
     note.write_text("\n\n# Heading\n")
     with editing(note) as plain:
         assert plain.screen().rows[2] == "Heading"
-    with editing(note, comment="#") as message:
+    with editing(note, kind=FileKind(comment="#")) as message:
         assert message.screen().rows[2] == "# Heading"
 
 
@@ -171,7 +121,8 @@ def test_copy_cut_and_paste(note):
         assert "Nothing has been copied" in bar(driver.send(Key("c-v")))
         assert "Copied the selection" in bar(driver.send(Key("s-right", 3), Key("c-c", 2)))
         assert driver.send(Key("end"), Key("c-v")).screen().source.startswith("one catone\n")
-        driver.send(Key("s-left", 6), Key("c-w"), Key("s-home"), Key("c-v", 2))
+        assert bar(driver.send(Key("s-left", 6), Key("c-w"))).startswith("Cut the selection")
+        driver.send(Key("s-home"), Key("c-v", 2))
         assert driver.screen().source.startswith("catonecatone\n")
         assert "Find: catone" in bar(driver.send(FIND, Key("c-v")))
         assert driver.send(Key("c-c")).screen().submitted == 130
@@ -202,3 +153,20 @@ def test_code_in_a_fence_is_indented(note):
         )
         driver.send(Key("s-up"), Key("s-tab"))
         assert driver.screen().source == "```\nif a:\nb\nc\n```\n"
+
+
+@pytest.mark.parametrize("motion", ["c-e", "c-a", "c-b", "c-n", "escape f", "pagedown", "end"])
+def test_a_motion_without_shift_ends_the_selection(note, motion):
+    with editing(note) as driver:
+        source = driver.send(Key("s-right", 3), Key("c-c"), Key(motion), Key("c-v")).screen().source
+    assert len(source) == len(note.read_text()) + 3
+
+
+def test_a_file_that_is_not_markdown_gets_only_what_is_typed(note):
+    note.write_text("  * * * * * cmd")
+    with editing(note, kind=FileKind(is_markdown=False)) as driver:
+        screen = driver.send(Key("end"), "\r\t**a $(`\r# b\r- c\r").screen()
+        assert screen.source == "  * * * * * cmd\n\t**a $(`\n# b\n- c\n"
+        assert (screen.rows[0], screen.rows[2:4]) == ("  * * * * * cmd", ["# b", "- c"])
+        assert "not read as Markdown" in bar(driver.send(Key("c-x o")))
+        assert driver.send(Key("c-x m"), "- d\r").screen().source.endswith("- d\n- ")

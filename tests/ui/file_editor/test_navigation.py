@@ -1,7 +1,8 @@
 import pytest
-from file_editing import ESCAPE, FIND, QUIT, SAVE, UNDO, bar, editing
+from file_editing import ESCAPE, FIND, QUIT, SAVE, UNDO, answer, bar, editing
 
 from richinput.testing import Key, Paste
+from richinput.ui.file_editor.editor import FileKind
 
 LINE, OUTLINE, FOLLOW, BACK = Key("c-x g"), Key("c-x o"), Key("c-o"), Key("c-x b")
 SECTIONS = (
@@ -68,7 +69,7 @@ def test_a_long_outline_scrolls_and_a_jump_shows_what_follows(note):
 
 def test_comments_make_no_outline(note):
     note.write_text("Subject\n\n# Please enter\n")
-    with editing(note, comment="#") as driver:
+    with editing(note, kind=FileKind(comment="#")) as driver:
         assert bar(driver.send(OUTLINE)) == "This file has no headings"
 
 
@@ -171,7 +172,7 @@ def test_a_named_encoding_holds_on_coming_back_and_for_that_file_only(note):
     with editing(note, codec="cp1251") as driver:
         assert driver.send(FOLLOW).screen().source == "Café"
         assert driver.send(BACK).screen().source == "[Привет](other.md)"
-        driver.send(Key("end"), "é", SAVE, "y", Key("home"), FOLLOW)
+        driver.send(Key("end"), "é", SAVE, *answer("y"), Key("home"), FOLLOW)
         assert driver.send(BACK).screen().source == "[Привет](other.md)é"
 
 
