@@ -10,7 +10,7 @@ from richinput.installation import version as _version
 
 # Each name's module is imported when the name is first used.
 _HOMES = {
-    "MATH_GUIDELINE": "tex.guideline",
+    "MATH_GUIDELINE": "tex",
     "Attachment": "ui.attach",
     "Config": "config.options",
     "Markdown": "rendered",
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from richinput.rendered import Markdown as Markdown
     from richinput.rendered import Rendered as Rendered
     from richinput.rendered import render as render
-    from richinput.tex.guideline import MATH_GUIDELINE as MATH_GUIDELINE
+    from richinput.tex import MATH_GUIDELINE as MATH_GUIDELINE
     from richinput.transcript.rules import ThinkingRule as ThinkingRule
     from richinput.ui.area import MarkdownArea as MarkdownArea
     from richinput.ui.attach import Attachment as Attachment

@@ -30,7 +30,7 @@ class Embeds:
         if not self._config.math:
             return None
         try:
-            return formula.mathml(formula.parse(tex, self._config.macros), display)
+            return formula.mathml(formula.parse(tex, self._config.macros, display=display), display)
         except formula.TexError:
             return None
 

@@ -39,7 +39,7 @@ def display_formula(
     from richinput.tex.formula import TexError, display_rows, expand_macros, parse
 
     try:
-        formula = parse(tex, options.config.macros)
+        formula = parse(tex, options.config.macros, display=True)
         expanded = expand_macros(tex, options.config.macros) if options.pictures else tex
         picture = options.picture("math", expanded, width)
         if picture and picture.rows:

@@ -10,15 +10,14 @@ from richinput.tex.draw.breaking import fitted, fitted_row
 from richinput.tex.draw.display import BoxMaker
 from richinput.tex.draw.inline import one_row_text
 from richinput.tex.draw.markup import math_element
-from richinput.tex.errors import MAX_DEPTH, MAX_LENGTH, TOO_DEEP, TexError
 from richinput.tex.parse.commands import arities, by_command, sample_of
 from richinput.tex.parse.constructs import CONSTRUCTS
 from richinput.tex.parse.environments import ENVIRONMENTS, whole_formula
 from richinput.tex.parse.macros import expand
-from richinput.tex.parse.rewriter import Rewriter
-from richinput.tex.parse.tokens import tokenize, untokenize
+from richinput.tex.parse.parser import Parser
+from richinput.tex.parse.tokens import tokenize, untokenize, without_comments
 from richinput.tex.parse.vocabulary import ALIASES
-from richinput.tex.tree import Node, depth_of
+from richinput.tex.tree import MAX_DEPTH, MAX_LENGTH, TOO_DEEP, Node, TexError, depth_of
 from richinput.text.metrics import Metrics
 
 __all__ = [
@@ -37,8 +36,12 @@ _LONGEST_SYMBOL = 12
 _SKETCHES = {"matrix": "⋮⋮", "cases": "⋮", "aligned": "⋮=⋮", "lines": "⋮", "stack": "⋮"}
 
 
-def parse(tex: str, macros: Mapping[str, str] = {}) -> Node:
-    """Builds the checked tree. Raises TexError if any part of `tex` is not understood."""
+def parse(tex: str, macros: Mapping[str, str] = {}, *, display: bool = False) -> Node:
+    """Builds the checked tree. Raises TexError if any part of `tex` is not understood.
+
+    Only a `display` may have comments: within a line, TeX would lose the closing dollar to one.
+    """
+    tex = without_comments(tex) if display else tex
     # Past the limit one more character is enough to fail, and the cache keeps no huge key.
     result = _parse(tex[: MAX_LENGTH + 1], tuple(macros.items()))
     if isinstance(result, str):
@@ -50,11 +53,10 @@ def parse(tex: str, macros: Mapping[str, str] = {}) -> Node:
 def _parse(tex: str, macros: tuple[tuple[str, str], ...]) -> Node | str:
     try:
         tokens = _expanded(tex, dict(macros), ALIASES)
-        rewriter = Rewriter(tokens, CONSTRUCTS)
-        tree = rewriter.tree(whole_formula(rewriter))
+        tree = whole_formula(Parser(tokens, CONSTRUCTS))
     except TexError as error:
         return str(error)
-    # Brackets add levels that the rewriter does not count: at most a script, a pair and a row each.
+    # Brackets add levels that the parser does not count: at most a script, a pair and a row each.
     too_deep = len(tokens) > MAX_DEPTH and depth_of(tree) > 3 * MAX_DEPTH + 2
     return TOO_DEEP if too_deep else tree
 
@@ -89,7 +91,7 @@ def mathml(formula: Node, display: bool) -> str:
 
 def expand_macros(tex: str, macros: Mapping[str, str]) -> str:
     """Replaces the macros that `tex` defines, and `macros`, for another typesetter."""
-    return untokenize(_expanded(tex, macros, {}))
+    return untokenize(_expanded(without_comments(tex), macros, {}))
 
 
 def _expanded(tex: str, macros: Mapping[str, str], aliases: Mapping[str, str]) -> list[str]:

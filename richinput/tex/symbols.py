@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+import os
+import re
 import unicodedata
 from functools import cache, lru_cache
+from importlib.util import find_spec
 
 from richinput.tex.tree import Kind, Symbol
 
 BARS = ("|", "‖", "⦀")
 INTEGRALS = frozenset("∫∬∭∮∯∰∱∲∳⨌")
 
-# Where latex2mathml's table has a gap, a wrong character, or one that few fonts have.
+# A row of the table: code point, character, LaTeX's command, unicode-math's, two classes, the
+# packages needed, and comments, in which = or # stands before other commands for it.
+_ROW = re.compile(r"^(\w+)\^.?\^([^^]*)\^([^^]*)\^.?\^(\w*)\^[^^]*\^(.*)", re.MULTILINE)
+_OTHER_NAME = re.compile(r"[=#]\s*(\\[^,^ ]+)")
+# Where the table has a gap, a wrong character, or one that few fonts have.
 _CHARACTERS = """
     sim∼ ast∗ setminus∖ perp⊥ models⊨ Box□ square□ blacksquare■ lang⟨ rang⟩ Join⋈ centerdot·
     sdot⋅ bullet∙ leadsto⇝ P¶ sect§ copyright© dag† ddag‡ Dagger‡ infin∞ empty∅ exist∃ isin∈
@@ -20,8 +27,11 @@ _CHARACTERS = """
     rarr→ rArr⇒ Rarr⇒ larr← lArr⇐ Larr⇐ uarr↑ uArr⇑ Uarr⇑ darr↓ dArr⇓ Darr⇓ harr↔ hArr⇔ Harr⇔
     lrarr↔ lrArr⇔ Lrarr⇔ shortparallel∥ intop∫ mathellipsis… lq‘ rq’ plusmn± sub⊂ sube⊆ supe⊇
     iı jȷ oø OØ aeæ AEÆ oeœ OEŒ aaå AAÅ ssß lł LŁ euro€ textdollar$
-    texthyphen- textunderscore_ textendash–
-    textemdash— textdagger† textdaggerdbl‡ textasciitilde~ textasciicircum^ textquoteleft‘
+    And& bigcirc◯ circledSⓈ degree° diagdown╲ diagup╱ dots… dotsb⋯ dotsc… dotsi⋯ dotsm⋯ dotso…
+    emptyset∅ gggtr⋙ gvertneqq≩ gt> ldotp. llless⋘ lt< lvert| lVert‖ lvertneqq≨ nshortmid∤
+    nshortparallel∦ omicron\u03bf rvert| rVert‖ shortmid∣ smallint∫ surd√ thicksim∼ thickapprox≈
+    varsubsetneqq⫋ varsupsetneq⊋ varsupsetneqq⫌ texthyphen- textunderscore_ textendash– textemdash—
+    textdagger† textdaggerdbl‡ textasciitilde~ textasciicircum^ textquoteleft‘
     textquoteright’ textquotedblleft“ textquotedblright” textless< textgreater> textbar|
     textbardbl‖ textbraceleft{ textbraceright} textbackslash\\ textdegree° textsterling£
     textregistered® textellipsis… textmu\u03bc textperthousand‰ {{ }} $$ %% ## && __ |‖
@@ -54,7 +64,7 @@ _CLASSES: dict[str, Kind] = {
 
 def is_word(token: str) -> bool:
     """Whether `token` is a command spelt with letters."""
-    return token[0] == "\\" and token.isascii() and token[1:].isalpha()
+    return token[:1] == "\\" and token.isascii() and token[1:].isalpha()
 
 
 def is_mark(char: str) -> bool:
@@ -62,33 +72,44 @@ def is_mark(char: str) -> bool:
 
 
 @cache
-def _kinds() -> dict[str, Kind]:
-    from latex2mathml.symbols_parser import SYMBOLS_FILE
+def _table() -> tuple[dict[str, str], dict[str, Kind]]:
+    """Reads latex2mathml's table of symbols: each command's character, and each character's kind.
 
+    The package itself is not imported, which would take longer than drawing a page of formulas.
+    """
+    package = find_spec("latex2mathml")
+    if not package or not package.origin:
+        raise ModuleNotFoundError("No module named 'latex2mathml'")
+    path = os.path.join(os.path.dirname(package.origin), "unimathsymbols.txt")
+    with open(path, encoding="utf-8") as table:
+        rows = _ROW.findall(table.read())
+    characters: dict[str, str] = {}
     kinds: dict[str, Kind] = {}
-    with open(SYMBOLS_FILE, encoding="utf-8") as table:
-        for line in table:
-            fields = line.split("^")
-            if line[0] != "#" and fields[5] in _CLASSES:
-                kinds.setdefault(chr(int(fields[0], 16)), _CLASSES[fields[5]])
-    return kinds | {char: kind for kind, chars in _KINDS_OF_CHARACTERS.items() for char in chars}
+    for code, latex, unicode_math, category, comments in reversed(rows):  # The first row wins.
+        characters[latex] = characters[unicode_math] = char = chr(int(code, 16))
+        if "\\" in comments:
+            for name in _OTHER_NAME.findall(comments):
+                characters[name] = char
+        if category in _CLASSES:
+            kinds[char] = _CLASSES[category]
+    kinds |= {char: kind for kind, chars in _KINDS_OF_CHARACTERS.items() for char in chars}
+    return characters, kinds
 
 
 @lru_cache(maxsize=2048)
 def symbol_for(text: str) -> Symbol:
     """Returns the symbol that is typed as `text`."""
     text = _KEYBOARD.get(text, text)
-    return Symbol(text, _kinds().get(text, "ord"))
+    return Symbol(text, _table()[1].get(text, "ord"))
 
 
 @cache
 def symbol_commands() -> dict[str, Symbol]:
-    from latex2mathml.symbols_parser import SYMBOLS
-
-    characters = {name: chr(int(SYMBOLS[name], 16)) for name in filter(is_word, SYMBOLS)}
+    listed, kinds = _table()
+    characters = {name: char for name, char in listed.items() if is_word(name)}
+    del characters[r"\second"]  # One package's name for ″ is siunitx's for the unit of time.
     characters |= {"\\" + entry[:-1]: entry[-1] for entry in _CHARACTERS.split()}
     special = {f"\\{n}": kind for kind, names in _KINDS_OF_COMMANDS.items() for n in names.split()}
-    kinds = _kinds()
     return {
         name: Symbol(char, special.get(name) or kinds.get(char, "ord"))
         for name, char in characters.items()

@@ -1,6 +1,8 @@
-"""The checked tree. Every node is complete, and its text is safe to print.
+"""The checked tree, its limits, and the error that leaves a formula as source.
 
-Nodes compare by identity, which makes them cheap keys for the caches used in drawing.
+Every node is complete, and its text is safe to print. Nodes compare by identity, which makes them
+cheap keys for the caches used in drawing. They are shared, so nothing may change one; they are not
+frozen only because that doubles the time to define and to make them.
 """
 
 from __future__ import annotations
@@ -9,6 +11,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+MAX_LENGTH = 5000  # characters of source
+MAX_TOKENS = 1500  # commands and characters other than blanks, once macros are expanded
+MAX_EXPANSION = 10_000  # tokens that macros may produce on the way there
+MAX_DEPTH = 25  # groups, arguments and brackets within one another
+MAX_CELLS = 600  # table cells, counting those that short rows leave empty
+MAX_SPACE = 20  # ems in one space
+
+TOO_DEEP = f"nested more than {MAX_DEPTH} deep"
+
+
+class TexError(Exception):
+    """Why a formula stays source, in a few words for the user."""
+
+
 # TeX's classes of atom, which decide spacing. "sign" is a binary operator used as a unary one.
 Kind = Literal["ord", "op", "bin", "sign", "rel", "open", "close", "punct", "inner"]
 BEFORE_OPERAND: frozenset[Kind] = frozenset(("bin", "sign", "op", "rel", "open", "punct"))
@@ -16,7 +32,7 @@ Notation = Literal["box", "strike", "phantom"]
 TableStyle = Literal["matrix", "cases", "aligned", "lines", "stack"]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Symbol:
     """A character, a number or a name such as sin."""
 
@@ -26,24 +42,24 @@ class Symbol:
     stretchy: bool = False
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Text:
     text: str
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Space:
     ems: float
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Row:
     """Items side by side. A row among them is empty: groups are spliced into their parent."""
 
     items: tuple[Node, ...] = ()
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Classed:
     """`body` spaced as one atom of `kind`. With `limits`, its scripts go above and below."""
 
@@ -52,7 +68,7 @@ class Classed:
     limits: bool = False
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Scripts:
     base: Node
     sub: Node | None = None
@@ -60,20 +76,20 @@ class Scripts:
     stacked: bool = False
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Fraction:
     top: Node
     bottom: Node
     bar: bool = True
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Root:
     body: Node
     index: Node | None = None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Fenced:
     """A pair of delimiters, either of which may be empty. `sized` ones came from \\left."""
 
@@ -83,7 +99,7 @@ class Fenced:
     sized: bool = True
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Mark:
     """How an accent is drawn."""
 
@@ -95,19 +111,19 @@ class Mark:
     under: bool = False
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Accent:
     body: Node
     mark: Mark
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Enclosed:
     body: Node
     notation: Notation
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Table:
     """Rows of equal length. If `tagged`, the last column holds equation tags."""
 

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from richinput.tex.draw import shapes
 from richinput.tex.draw.boxes import Box, beside, blank, stacked
-from richinput.tex.draw.cells import equation_column, run_together
 from richinput.tex.draw.display import BoxMaker, Style
-from richinput.tex.draw.grids import TAG_GAP, grid, table_cells
 from richinput.tex.draw.inline import one_row_text
 from richinput.tex.draw.spacing import Atom, has_own_blank
+from richinput.tex.draw.tables import TAG_GAP, equation_column, grid, run_together, table_cells
 from richinput.tex.tree import (
     EMPTY,
     Enclosed,

@@ -8,10 +8,10 @@ from functools import cache
 from richinput.tex.alphabets import PRIMES
 from richinput.tex.draw import shapes
 from richinput.tex.draw.boxes import Box, beside, blank, drawn, stacked
-from richinput.tex.draw.grids import grid, table_cells
 from richinput.tex.draw.grouping import base_needs_parentheses, unwrapped
 from richinput.tex.draw.inline import combined, overlaid, radicand_is_bare, script_text, small
 from richinput.tex.draw.spacing import Atom, has_own_blank, spaced
+from richinput.tex.draw.tables import grid, table_cells
 from richinput.tex.symbols import BARS
 from richinput.tex.tree import (
     EMPTY,

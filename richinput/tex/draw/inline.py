@@ -8,7 +8,6 @@ from functools import lru_cache
 from itertools import dropwhile, pairwise
 
 from richinput.tex.alphabets import PRIMES, RAISED, SUBSCRIPTS, SUPERSCRIPTS, shrunk
-from richinput.tex.draw.cells import equation_column, goes_on, run_together
 from richinput.tex.draw.grouping import (
     base_needs_parentheses,
     cell_needs_parentheses,
@@ -19,7 +18,7 @@ from richinput.tex.draw.grouping import (
     unwrapped,
 )
 from richinput.tex.draw.spacing import Atom, is_function, spaced
-from richinput.tex.errors import TexError
+from richinput.tex.draw.tables import equation_column, goes_on, run_together
 from richinput.tex.symbols import BARS, is_mark
 from richinput.tex.tree import (
     EMPTY,
@@ -34,6 +33,7 @@ from richinput.tex.tree import (
     Space,
     Symbol,
     Table,
+    TexError,
     Text,
     items_of,
     kind_of,

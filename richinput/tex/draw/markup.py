@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from html import escape
 
-from richinput.tex.draw.grids import table_cells
+from richinput.tex.draw.tables import table_cells
 from richinput.tex.tree import (
     Accent,
     Classed,

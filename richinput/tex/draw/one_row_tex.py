@@ -17,7 +17,6 @@ from richinput.tex.draw.grouping import (
     is_product,
 )
 from richinput.tex.draw.spacing import spaced
-from richinput.tex.errors import TexError
 from richinput.tex.tree import (
     Accent,
     Classed,
@@ -30,6 +29,7 @@ from richinput.tex.tree import (
     Space,
     Symbol,
     Table,
+    TexError,
     Text,
     items_of,
     kind_of,

@@ -74,5 +74,7 @@ def _arities_of(macros: Mapping[str, str]) -> dict[str, int]:
 @cache
 def _offered() -> dict[str, int]:
     packages = {name: translator.arity for name, translator in TRANSLATORS.items()}
+    for name in units.ABBREVIATIONS:
+        packages.pop(name, None)
     everything = units.COMMANDS | packages | arities()
     return {name: count for name, count in everything.items() if is_word(name)}

@@ -8,29 +8,33 @@ from collections.abc import Callable, Iterable
 from typing import cast
 
 from richinput.tex.alphabets import ROMAN, Font
-from richinput.tex.errors import MAX_SPACE, TexError
 from richinput.tex.parse import vocabulary as words
-from richinput.tex.parse.converter import NOTHING
 from richinput.tex.parse.environments import environment
-from richinput.tex.parse.rewriter import Construct, Rewriter, fence, fraction
+from richinput.tex.parse.parser import Construct, Parser, fence, fraction
+from richinput.tex.parse.rows import group, with_scripts
 from richinput.tex.parse.text_mode import accented, text_argument
 from richinput.tex.parse.tokens import missing_argument, printable
 from richinput.tex.symbols import is_mark, negated, symbol_commands, symbol_for
 from richinput.tex.tree import (
+    EMPTY,
+    MAX_SPACE,
     Accent,
     Classed,
     Enclosed,
     Kind,
     Node,
+    Root,
     Row,
+    Scripts,
     Space,
     Symbol,
+    TexError,
     Text,
     items_of,
     kind_of,
 )
 
-Rule = Callable[[Rewriter, str], str]
+Rule = Callable[[Parser, str], Node | None]
 
 CONSTRUCTS: dict[str, Construct] = {}
 _LENGTH = re.compile(rf" ?([-+]?) ?(\d+\.?\d*|\.\d+) ?({'|'.join(words.EMS_PER_UNIT)})", re.ASCII)
@@ -51,211 +55,205 @@ _rule(words.TEXT_FONTS, 1)(text_argument)
 
 
 @_rule(words.TEXT_ACCENTS, 1)
-def _text_accent(r: Rewriter, command: str) -> str:
-    return r.stand_in(Text(accented(r, command)))
+def _text_accent(parser: Parser, command: str) -> Node:
+    return Text(accented(parser, command))
 
 
 @_rule(words.FRACTIONS, 2)
-def _fraction(r: Rewriter, command: str) -> str:
+def _fraction(parser: Parser, command: str) -> Node:
     if command == r"\cfrac":
-        _skip_placement(r)
-    return fraction(r.operand(command), r.operand(command), *words.FRACTIONS[command])
+        _skip_placement(parser)
+    return fraction(parser.operand(command), parser.operand(command), *words.FRACTIONS[command])
 
 
 @_rule(r"\genfrac", 6)
-def _general_fraction(r: Rewriter, command: str) -> str:
-    left, right = (_delimiter_for(r.tokens.word(command) or ".", command) for _ in range(2))
-    thickness = r.tokens.word(command)
-    if r.tokens.word(command) not in ("", *"0123"):
+def _general_fraction(parser: Parser, command: str) -> Node:
+    left, right = (_delimiter_for(parser.tokens.word(command) or ".", command) for _ in range(2))
+    thickness = parser.tokens.word(command)
+    if parser.tokens.word(command) not in ("", *"0123"):
         raise TexError(rf"{command} needs a style from 0 to 3")
     bar = not thickness or _ems(thickness, command) > 0
-    return fraction(r.argument(command), r.argument(command), left, right, bar)
+    return fraction(parser.argument(command), parser.argument(command), left, right, bar)
 
 
 @_rule(r"\sqrt", 1)
-def _root(r: Rewriter, command: str) -> str:
-    index = r.option()
-    option = f"[{index}]" if index not in (None, NOTHING) else ""
-    return rf"{{\sqrt {option} {r.operand(command)}}}"
+def _root(parser: Parser, command: str) -> Node:
+    index = parser.option()
+    return Root(parser.operand(command), None if index is EMPTY else index)
 
 
 @_rule(r"\overset \underset", 2)
-def _stack(r: Rewriter, command: str) -> str:
-    label = r.argument(command)
-    return r.noted(_same, f"{command} {label} {{{r.noted(_as_one, r.argument(command))}}}")
+def _stack(parser: Parser, command: str) -> Node:
+    label, base = parser.argument(command), _as_one(parser.argument(command))
+    if command == r"\overset":
+        return Scripts(base, sup=label, stacked=True)
+    return Scripts(base, sub=label, stacked=True)
 
 
 @_rule(words.ARROWS, 1)
-def _arrow(r: Rewriter, command: str) -> str:
-    arrow = r.stand_in(Symbol(words.ARROWS[command], "rel", stretchy=True))
-    below = r.option() or NOTHING
-    return r.noted(_same, r.scripted(arrow, below, r.argument(command)))
+def _arrow(parser: Parser, command: str) -> Node:
+    below = parser.option() or EMPTY
+    arrow = Symbol(words.ARROWS[command], "rel", stretchy=True)
+    return with_scripts(arrow, below, parser.argument(command))
 
 
-@_rule([*words.ACCENTS, *words.BRACES], 1)
-def _accent(r: Rewriter, command: str) -> str:
-    def apply(body: Node) -> Node:
-        if command in words.BRACES:
-            return Classed(Accent(body, words.BRACES[command]), "inner", limits=True)
-        return Accent(body, words.ACCENTS[command])
+@_rule(words.ACCENTS, 1)
+def _accent(parser: Parser, command: str) -> Node:
+    return Accent(parser.argument(command), words.ACCENTS[command])
 
-    return r.noted(apply, r.argument(command))
+
+@_rule(words.BRACES, 1)
+def _brace(parser: Parser, command: str) -> Node:
+    return Classed(Accent(parser.argument(command), words.BRACES[command]), "inner", limits=True)
 
 
 @_rule(words.ENCLOSURES, 1)
-def _enclosure(r: Rewriter, command: str) -> str:
-    return r.noted(lambda body: Enclosed(body, words.ENCLOSURES[command]), r.argument(command))
+def _enclosure(parser: Parser, command: str) -> Node:
+    return Enclosed(parser.argument(command), words.ENCLOSURES[command])
 
 
 @_rule(r"\vphantom", 1)
-def _tall_phantom(r: Rewriter, command: str) -> str:
-    r.argument(command)
-    return NOTHING
+def _tall_phantom(parser: Parser, command: str) -> Node:
+    parser.argument(command)
+    return EMPTY
 
 
 @_rule(r"\not", 1)
-def _not(r: Rewriter, command: str) -> str:
-    def apply(body: Node) -> Node:
-        if isinstance(body, Symbol) and len(body.text) == 1:
-            return negated(body)
-        if all(isinstance(item, Space) for item in items_of(body)):
-            raise missing_argument(command)
-        return Enclosed(body, "strike")
-
-    while r.tokens.accept(r"\!"):  # it only moves the slash, as in \not\!p
+def _not(parser: Parser, command: str) -> Node:
+    while parser.tokens.accept(r"\!"):  # It only moves the slash, as in \not\!p.
         pass
-    return r.noted(apply, r.argument(command))
+    body = parser.argument(command)
+    if isinstance(body, Symbol) and len(body.text) == 1:
+        return negated(body)
+    if all(isinstance(item, Space) for item in items_of(body)):
+        raise missing_argument(command)
+    return Enclosed(body, "strike")
 
 
 @_rule(words.MATH_FONTS, 1)
-def _font(r: Rewriter, command: str) -> str:
+def _font(parser: Parser, command: str) -> Node:
     font = words.MATH_FONTS[command]
-    return r.argument(command, font._replace(bold=font.bold or r.font == Font(bold=True)))
+    if parser.font == Font(bold=True):
+        font = font._replace(bold=True)
+    return group([parser.argument(command, font)])
 
 
 @_rule(r"\boldsymbol \bm \pmb", 1)
-def _bold(r: Rewriter, command: str) -> str:
-    return r.noted(_same, r.argument(command, r.font._replace(bold=True)))
+def _bold(parser: Parser, command: str) -> Node:
+    return parser.argument(command, parser.font._replace(bold=True))
 
 
 @_rule(words.FUNCTIONS)
-def _function(r: Rewriter, command: str) -> str:
-    return r.stand_in(Symbol(command[1:], "op", upright=True))
+def _function(parser: Parser, command: str) -> Node:
+    return Symbol(command[1:], "op", upright=True)
 
 
 @_rule(words.FUNCTIONS_WITH_LIMITS)
-def _function_with_limits(r: Rewriter, command: str) -> str:
+def _function_with_limits(parser: Parser, command: str) -> Node:
     name = Symbol(words.FUNCTIONS_WITH_LIMITS[command], upright=True)
-    return r.stand_in(Classed(name, "op", limits=True))
+    return Classed(name, "op", limits=True)
 
 
 @_rule(r"\operatorname", 1)
-def _operator_name(r: Rewriter, command: str) -> str:
-    limits = r.tokens.accept("*")
-    return r.noted(lambda body: Classed(body, "op", limits), r.argument(command, ROMAN))
+def _operator_name(parser: Parser, command: str) -> Node:
+    limits = parser.tokens.accept("*")
+    return Classed(parser.argument(command, ROMAN), "op", limits)
 
 
 @_rule(r"\mathop \mathbin \mathrel \mathord \mathopen \mathclose \mathpunct \mathinner", 1)
-def _classed(r: Rewriter, command: str) -> str:
+def _classed(parser: Parser, command: str) -> Node:
     kind = cast(Kind, command.removeprefix(r"\math"))
-    return r.noted(lambda body: Classed(body, kind, limits=kind == "op"), r.argument(command))
+    return Classed(parser.argument(command), kind, limits=kind == "op")
 
 
 @_rule(r"\left")
-def _left(r: Rewriter, command: str) -> str:
-    left = _delimiter_for(r.tokens.take(), command)
-    body = r.closed_by(r"\right")
-    return fence(left, body, _delimiter_for(r.tokens.take(), r"\right"))
+def _left(parser: Parser, command: str) -> Node:
+    left = _delimiter_for(parser.tokens.take(), command)
+    body = parser.closed_by(r"\right")
+    return fence(left, body, _delimiter_for(parser.tokens.take(), r"\right"))
 
 
 @_rule([r"\middle", *_BIG])
-def _big(r: Rewriter, command: str) -> str:
-    token = r.tokens.word(command)
+def _big(parser: Parser, command: str) -> Node:
+    token = parser.tokens.word(command)
     text = _delimiter_for(token, command)
     sides: dict[str, Kind] = {"l": "open", "r": "close", "m": "rel", "e": "rel"}
     kind = sides.get(command[-1]) or symbol_for(text).kind
     if text in ("/", "\\"):
         kind = "ord"
-    return r.stand_in(Symbol(text, kind, stretchy=True))
+    return Symbol(text, kind, stretchy=True)
 
 
 @_rule(r"\dots")
-def _dots(r: Rewriter, command: str) -> str:
+def _dots(parser: Parser, command: str) -> Node:
     """Dots sit on the line between commas, and are centred before an operator."""
-    token = r.tokens.peek()
+    token = parser.tokens.peek()
     following = symbol_commands().get(token) or symbol_for(token)
-    return r.stand_in(Symbol("⋯" if following.kind in ("bin", "rel") else "…", "inner"))
+    return Symbol("⋯" if following.kind in ("bin", "rel") else "…", "inner")
 
 
 @_rule(words.SPACES)
-def _space(r: Rewriter, command: str) -> str:
-    return r.stand_in(Space(words.SPACES[command]))
+def _space(parser: Parser, command: str) -> Node:
+    return Space(words.SPACES[command])
 
 
 @_rule(r"\hspace \mspace \kern \mkern \hskip \mskip", 1)
-def _measured_space(r: Rewriter, command: str) -> str:
-    r.tokens.accept("*")
-    length = r.tokens.matching(_LENGTH) or r.tokens.word(command)
-    return r.stand_in(Space(_ems(length, command)))
+def _measured_space(parser: Parser, command: str) -> Node:
+    parser.tokens.accept("*")
+    length = parser.tokens.matching(_LENGTH) or parser.tokens.word(command)
+    return Space(_ems(length, command))
 
 
 @_rule(r"\tag", 1)
-def _tag(r: Rewriter, command: str) -> str:
-    bare = r.tokens.accept("*")
-    if r.tag:
+def _tag(parser: Parser, command: str) -> None:
+    bare = parser.tokens.accept("*")
+    if parser.tag:
         raise TexError(r"two \tag on one line")
-    label = r.tokens.argument(command)
-    r.tokens.push(["{", *(label if bare else ["(", *label, ")"]), "}"])
-    r.tag = text_argument(r, command)
-    return ""
+    label = parser.tokens.argument(command)
+    parser.tokens.push(["{", *(label if bare else ["(", *label, ")"]), "}"])
+    parser.tag = text_argument(parser, command)
 
 
 @_rule(r"\label \color", 1)
-def _invisible(r: Rewriter, command: str) -> str:
-    name = r.tokens.word(command)
+def _invisible(parser: Parser, command: str) -> None:
+    name = parser.tokens.word(command)
     if not re.fullmatch(r"[^\\{}]+" if command == r"\label" else r"[-\w:.!#, ]+", name):
         raise TexError(f"{command} needs a name")
-    return ""
 
 
 @_rule(r"\textcolor", 2)
-def _coloured(r: Rewriter, command: str) -> str:
-    _invisible(r, command)
-    return _plain(r, command)
+def _coloured(parser: Parser, command: str) -> Node:
+    _invisible(parser, command)
+    return parser.argument(command)
 
 
 @_rule(r"\smash \mathclap \mathllap \mathrlap \vcenter \ensuremath", 1)
-def _plain(r: Rewriter, command: str) -> str:
+def _plain(parser: Parser, command: str) -> Node:
     if command == r"\smash":
-        _skip_placement(r)
-    return r.noted(_same, r.argument(command))
+        _skip_placement(parser)
+    return parser.argument(command)
 
 
 @_rule(r"\unicode", 1)
-def _code_point(r: Rewriter, command: str) -> str:
-    number = re.fullmatch(r'(?:0?x|")([0-9a-fA-F]{1,6})|([0-9]{1,7})', r.tokens.word(command))
+def _code_point(parser: Parser, command: str) -> Node:
+    number = re.fullmatch(r'(?:0?x|")([0-9a-fA-F]{1,6})|([0-9]{1,7})', parser.tokens.word(command))
     code = -1 if number is None else int(number[1], 16) if number[1] else int(number[2])
     if not 0 <= code <= sys.maxunicode:
         raise TexError(rf"{command} needs a code point")
     if is_mark(printable(chr(code))):
         raise TexError("stray combining mark")
-    return r.stand_in(Symbol(chr(code), symbol_for(chr(code)).kind))
-
-
-def _same(body: Node) -> Node:
-    """As a note, this keeps braces from making an operator into an ordinary symbol."""
-    return body
+    return Symbol(chr(code), symbol_for(chr(code)).kind)
 
 
 def _as_one(body: Node) -> Node:
-    """As a note, this makes `\\arg\\min` one operator and `:=` one relation."""
+    """Makes `\\arg\\min` one operator and `:=` one relation."""
     kinds = {kind_of(item) for item in items_of(body) if not isinstance(item, Space)}
     whole = isinstance(body, Row) and kinds in ({"op"}, {"rel"})
     return Classed(body, kinds.pop()) if whole else body
 
 
-def _skip_placement(r: Rewriter) -> None:
-    if "".join(r.tokens.optional() or ()) not in ("", "l", "c", "r", "t", "b", "tb"):
+def _skip_placement(parser: Parser) -> None:
+    if "".join(parser.tokens.optional() or ()) not in ("", "l", "c", "r", "t", "b", "tb"):
         raise TexError("unknown placement")
 
 

@@ -7,12 +7,11 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import NamedTuple
 
-from richinput.tex.errors import MAX_CELLS, TexError
-from richinput.tex.parse.converter import NOTHING
-from richinput.tex.parse.rewriter import ROW_ENDS, Rewriter, fence, misplaced
+from richinput.tex.parse.parser import ROW_ENDS, Parser, fence, misplaced
+from richinput.tex.parse.rows import group, make_row, ungrouped
 from richinput.tex.parse.vocabulary import EMS_PER_UNIT
 from richinput.tex.symbols import symbol_commands
-from richinput.tex.tree import Node, Space, Table, TableStyle
+from richinput.tex.tree import EMPTY, MAX_CELLS, Node, Space, Table, TableStyle, TexError
 
 
 class _Shape(NamedTuple):
@@ -47,19 +46,19 @@ _ROW_SPACING = re.compile(rf"\[ ?-?[\d.]+ ?({'|'.join(EMS_PER_UNIT)}) ?\]")
 
 @dataclass
 class _Grid:
-    rows: list[list[str]] = field(default_factory=list)
-    tags: list[str] = field(default_factory=list)
+    rows: list[list[Node]] = field(default_factory=list)
+    tags: list[Node | None] = field(default_factory=list)
     rules: set[int] = field(default_factory=set)
 
 
-def whole_formula(rewriter: Rewriter) -> str:
-    grid = _read_grid(rewriter, columns=False)
-    rewriter.expect("")
-    return _table(rewriter, grid, _Shape("lines", "l"))
+def whole_formula(parser: Parser) -> Node:
+    grid = _read_grid(parser, columns=False)
+    parser.expect("")
+    return _table(parser, grid, _Shape("lines", "l"))
 
 
-def environment(rewriter: Rewriter, command: str) -> str:
-    tokens = rewriter.tokens
+def environment(parser: Parser, command: str) -> Node:
+    tokens = parser.tokens
     name = tokens.word(command)
     shape = ENVIRONMENTS.get(name.removesuffix("*"))
     if shape is None:
@@ -76,9 +75,9 @@ def environment(rewriter: Rewriter, command: str) -> str:
     if declared:
         aligns, bars = _columns(tokens.word(name))
         shape = shape._replace(aligns=aligns)
-    outer_tag, rewriter.tag = rewriter.tag, ""
-    grid = _read_grid(rewriter, columns=shape.style != "lines")
-    rewriter.tag = outer_tag
+    outer_tag, parser.tag = parser.tag, None
+    grid = _read_grid(parser, columns=shape.style != "lines")
+    parser.tag = outer_tag
     closer = tokens.take()
     if closer not in ("", "}", r"\end"):
         raise misplaced(closer)
@@ -86,7 +85,7 @@ def environment(rewriter: Rewriter, command: str) -> str:
         raise TexError(rf"missing \end{{{name}}}")
     if declared and any(len(row) > len(shape.aligns) for row in grid.rows):
         raise TexError(f"more cells than {name} has columns")
-    return fence(shape.left, _table(rewriter, grid, shape, bars), shape.right)
+    return fence(shape.left, _table(parser, grid, shape, bars), shape.right)
 
 
 def _columns(specification: str) -> tuple[str, frozenset[int]]:
@@ -103,58 +102,49 @@ def _columns(specification: str) -> tuple[str, frozenset[int]]:
     return aligns, frozenset(bars)
 
 
-def _read_grid(rewriter: Rewriter, columns: bool) -> _Grid:
-    tokens = rewriter.tokens
+def _read_grid(parser: Parser, columns: bool) -> _Grid:
+    tokens = parser.tokens
     grid = _Grid()
     while True:
         while columns and (tokens.accept(r"\hline") or tokens.accept(r"\hdashline")):
             grid.rules.add(len(grid.rows))
-        row = [rewriter.sequence()]
+        row = [parser.sequence()]
         while columns and tokens.accept("&"):
-            row.append(rewriter.sequence())
+            row.append(parser.sequence())
         more = tokens.peek() in ROW_ENDS
-        if more or row != [NOTHING] or rewriter.tag or not grid.rows:
+        if more or row != [EMPTY] or parser.tag or not grid.rows:
             grid.rows.append(row)
-            grid.tags.append(rewriter.tag)
-        rewriter.tag = ""
+            grid.tags.append(parser.tag)
+        parser.tag = None
         if not more:
             return grid
         tokens.take()
         if not columns:
-            _check_not_escaped(rewriter)
+            _check_not_escaped(parser)
         if _ROW_SPACING.match("".join(tokens.upcoming(16)).lstrip()):
             tokens.optional()
 
 
-def _check_not_escaped(rewriter: Rewriter) -> None:
+def _check_not_escaped(parser: Parser) -> None:
     r"""Text escaped twice has `\\frac`, which TeX reads as a new line and four letters."""
-    name = "".join(takewhile(str.isalpha, rewriter.tokens.upcoming(24)))
+    name = "".join(takewhile(str.isalpha, parser.tokens.upcoming(24)))
     command = "\\" + name
-    if len(name) > 1 and (command in rewriter.constructs or command in symbol_commands()):
+    if len(name) > 1 and (command in parser.constructs or command in symbol_commands()):
         raise TexError(f"two backslashes before {name}")
 
 
-def _table(
-    rewriter: Rewriter, grid: _Grid, shape: _Shape, bars: frozenset[int] = frozenset()
-) -> str:
+def _table(parser: Parser, grid: _Grid, shape: _Shape, bars: frozenset[int] = frozenset()) -> Node:
     if shape.style == "lines" and len(grid.rows) == 1:
         [[line]], [tag] = grid.rows, grid.tags
-        return rewriter.group([line, rewriter.stand_in(Space(2)), tag]) if tag else line
+        return make_row([group([line]), Space(2), tag]) if tag else line
     count = max(max(map(len, grid.rows)), max(bars, default=0))
-    rewriter.cells += count * len(grid.rows)
-    if rewriter.cells > MAX_CELLS:
+    parser.cells += count * len(grid.rows)
+    if parser.cells > MAX_CELLS:
         raise TexError(f"more than {MAX_CELLS} cells")
-    rows = [row + [NOTHING] * (count - len(row)) for row in grid.rows]
+    rows = [row + [EMPTY] * (count - len(row)) for row in grid.rows]
     aligns = (shape.aligns * count)[:count]
     if tagged := any(grid.tags):
-        rows = [[*row, tag or NOTHING] for row, tag in zip(rows, grid.tags, strict=True)]
+        rows = [[*row, ungrouped(tag or EMPTY)] for row, tag in zip(rows, grid.tags, strict=True)]
         aligns += "r"
-
-    def describe(table: Node) -> Node:
-        assert isinstance(table, Table)
-        return Table(
-            table.rows, shape.style, aligns, bars, frozenset(grid.rules), tagged, shape.gap
-        )
-
-    body = r" \\ ".join(" & ".join(row) for row in rows)
-    return rewriter.noted(describe, rf"\begin{{array}}{{c}} {body} \end{{array}}")
+    cells = tuple(map(tuple, rows))
+    return Table(cells, shape.style, aligns, bars, frozenset(grid.rules), tagged, shape.gap)

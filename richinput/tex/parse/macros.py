@@ -6,21 +6,25 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
-from richinput.tex.errors import MAX_EXPANSION, MAX_TOKENS, TexError
 from richinput.tex.parse.packages import TRANSLATORS
 from richinput.tex.parse.packages.calls import Call, Translator
 from richinput.tex.parse.tokens import Tokens, tokenize
 from richinput.tex.parse.vocabulary import TEXT_FONTS
 from richinput.tex.symbols import is_word
+from richinput.tex.tree import MAX_EXPANSION, MAX_TOKENS, TexError
 
 _NEW_COMMAND = (r"\newcommand", r"\renewcommand", r"\providecommand")
 _DEFINERS = frozenset((*_NEW_COMMAND, r"\gdef", r"\def", r"\let", r"\DeclareMathOperator"))
+# A blank beside a word. TeX would drop it, and `see below` would become `seebelow`.
+_WORD_GAP = re.compile(
+    r" (?:(?<=LL )L|(?<=L )LL|(?<=LLL )\d|(?<=\d )LLL)".replace("L", r"[^\W\d_]")
+)
 _TAKES_OPTION = re.compile(r"\\(sqrt|smash|cfrac|x[a-zA-Z]{4,})")
 
 
-@dataclass(frozen=True)
-class Macro:
+class Macro(NamedTuple):
     body: tuple[str, ...]
     arity: int = 0
     default: tuple[str, ...] | None = None  # of an optional first argument
@@ -54,12 +58,19 @@ def expand(
 
     `given` and `aliases` map commands to bodies. The formula's own macros come first, then `given`,
     the packages and `aliases`. `arity` knows the built-in commands: a macro that stands as the
-    argument of one expands inside braces, so that it stays one argument.
+    argument of one expands inside braces, so that it stays one argument. A blank between
+    words becomes a space that TeX keeps.
     """
     names = (_DEFINERS, given.keys(), TRANSLATORS.keys(), aliases.keys())
-    if len(tokens) <= MAX_TOKENS and all(each.isdisjoint(tokens) for each in names):
+    is_plain = len(tokens) <= MAX_TOKENS and all(each.isdisjoint(tokens) for each in names)
+    if is_plain and not (" " in tokens and _WORD_GAP.search(_initials(tokens))):
         return tokens
     return _Expander(Tokens(tokens), given, aliases, TRANSLATORS, arity, [_Group("", {})]).run()
+
+
+def _initials(tokens: list[str]) -> str:
+    """Writes one character for each token, so that a command's name is no word."""
+    return "".join([token[0] for token in tokens])
 
 
 @dataclass
@@ -76,20 +87,31 @@ class _Expander:
         output: list[str] = []
         size = 0
         while token := self.tokens.next():
-            if token in self.translators and not self._own(token) and self._translate(token):
+            is_translated = token in self.translators and not self._own(token)
+            if is_translated and self._translate(token, output):
                 continue
             if token[0] == "\\" and (macro := self._find(token)):
                 self._call(token, macro)
             elif token in _DEFINERS:
                 self._define(token)
+            elif token == " ":
+                output.append("\\ " if self._parts_words(output[-3:]) else " ")
             else:
-                if token != " ":
-                    self._track(token, output[-1] if output else "")
-                    size += 1
-                    if size > MAX_TOKENS:
-                        raise TexError(f"more than {MAX_TOKENS:,} symbols")
+                self._track(token, output[-1] if output else "")
+                size += 1
+                if size > MAX_TOKENS:
+                    raise TexError(f"more than {MAX_TOKENS:,} symbols")
                 output.append(token)
         return output
+
+    def _parts_words(self, before: list[str]) -> bool:
+        """Whether the blank after `before` stands between words in math."""
+        group = self.groups[-1]
+        if group.is_text or group.owed or not self.translators:  # The last is a package's notation.
+            return False
+        return bool(
+            _WORD_GAP.match(_initials([*before, " ", *self.tokens.upcoming(3)]), len(before))
+        )
 
     def _own(self, name: str) -> Macro | None:
         """Finds the macro that the formula or the user has given this name."""
@@ -100,8 +122,10 @@ class _Expander:
         alias = self.aliases.get(name)
         return self._own(name) or (None if alias is None else macro_from(alias))
 
-    def _translate(self, name: str) -> bool:
-        tex = self.translators[name].translate(Call(name, self.tokens, self._expand_own_macros))
+    def _translate(self, name: str, output: list[str]) -> bool:
+        before = next((token for token in reversed(output) if token != " "), "")
+        call = Call(name, before, self.tokens, self._own, self._expand_own_macros)
+        tex = self.translators[name].translate(call)
         if tex is not None:
             result = tokenize(f"${tex}$" if self.groups[-1].is_text else tex, MAX_EXPANSION)
             self._spend(1 + len(result))

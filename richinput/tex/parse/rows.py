@@ -22,15 +22,19 @@ from richinput.tex.tree import (
 )
 
 
-def as_group(node: Node) -> Node:
-    """Keeps a lone symbol in its braces until `make_row`, since `{,}` and `{=}` take no space."""
+def group(atoms: Sequence[Node]) -> Node:
+    """Joins atoms that are in braces. A lone symbol keeps them: `{,}` and `{=}` take no space."""
+    node = make_row(atoms)
     return Row((node,)) if isinstance(node, Symbol) else node
+
+
+def ungrouped(atom: Node) -> Node:
+    return atom.items[0] if isinstance(atom, Row) and len(atom.items) == 1 else atom
 
 
 def make_row(atoms: Sequence[Node]) -> Node:
     if len(atoms) == 1:
-        [atom] = atoms
-        return atom.items[0] if isinstance(atom, Row) and len(atom.items) == 1 else atom
+        return ungrouped(atoms[0])
     items: list[Node] = []
     for atom in atoms:
         if isinstance(atom, Symbol):

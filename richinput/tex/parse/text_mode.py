@@ -5,31 +5,31 @@ from __future__ import annotations
 import unicodedata
 
 from richinput.tex.alphabets import ITALIC, Font, styled
-from richinput.tex.errors import TexError
-from richinput.tex.parse.rewriter import Rewriter, misplaced
+from richinput.tex.parse.parser import Parser, misplaced
+from richinput.tex.parse.rows import group
 from richinput.tex.parse.tokens import missing_argument
 from richinput.tex.parse.vocabulary import FONT_SWITCHES, IGNORED, SPACES, TEXT_ACCENTS, TEXT_FONTS
-from richinput.tex.tree import Text
+from richinput.tex.tree import Node, TexError, Text
 
 _LIGATURES = (("---", "—"), ("--", "–"), ("``", "“"), ("''", "”"))
 _FORMULA_ENDS = {"$": "$", r"\(": r"\)"}
 
 
-def text_argument(rewriter: Rewriter, command: str) -> str:
+def text_argument(parser: Parser, command: str) -> Node:
     bold = TEXT_FONTS.get(command)
-    tokens = rewriter.tokens
+    tokens = parser.tokens
     if command == r"\texttt":  # which has no dashes: --flag keeps its hyphens
         typed = tokens.argument(command)
         tokens.push([*(part for t in typed for part in ((t, "{", "}") if t == "-" else (t,))), "}"])
     elif not tokens.accept("{"):
         tokens.push([*tokens.argument(command), "}"])
-    return _group(rewriter, rewriter.font.bold if bold is None else bold)
+    return _group(parser, parser.font.bold if bold is None else bold)
 
 
-def _group(rewriter: Rewriter, bold: bool) -> str:
+def _group(parser: Parser, bold: bool) -> Node:
     """Reads text up to and including its closing brace."""
-    tokens = rewriter.tokens
-    atoms: list[str] = []
+    tokens = parser.tokens
+    atoms: list[Node] = []
     words = ""
 
     def end_words() -> None:
@@ -37,52 +37,52 @@ def _group(rewriter: Rewriter, bold: bool) -> str:
         for typed, joined in _LIGATURES:
             words = words.replace(typed, joined)
         if words:
-            atoms.append(rewriter.stand_in(Text("".join(styled(c, rewriter.font) for c in words))))
+            atoms.append(Text("".join(styled(c, parser.font) for c in words)))
         words = ""
 
-    outer = rewriter.descend(Font("ROMAN", bold))
+    outer = parser.descend(Font("ROMAN", bold))
     while (token := tokens.next()) != "}":
-        characters = _characters(rewriter, token)
+        characters = _characters(parser, token)
         if characters is not None:
             words += characters
             continue
         end_words()
         if token == "{":
-            atoms.append(_group(rewriter, rewriter.font.bold))
+            atoms.append(_group(parser, parser.font.bold))
         elif token in _FORMULA_ENDS:
-            atoms.append(rewriter.closed_by(_FORMULA_ENDS[token], ITALIC))
+            atoms.append(group([parser.closed_by(_FORMULA_ENDS[token], ITALIC)]))
         elif token in FONT_SWITCHES:
-            rewriter.font = Font("ROMAN", FONT_SWITCHES[token].bold)
+            parser.font = Font("ROMAN", FONT_SWITCHES[token].bold)
         else:
             tokens.push([token])
-            atoms += filter(None, [rewriter.atom()])
+            atoms += filter(None, [parser.atom()])
     end_words()
-    rewriter.ascend(outer)
-    return rewriter.group(atoms)
+    parser.ascend(outer)
+    return group(atoms)
 
 
-def _characters(rewriter: Rewriter, token: str) -> str | None:
+def _characters(parser: Parser, token: str) -> str | None:
     """Returns what `token` adds to the words, or None if it is more than characters."""
     if not token:
         raise TexError("missing }")
     if token in SPACES:
         return " " * round(SPACES[token] * 2 + 0.3)
     if token in TEXT_ACCENTS:
-        return accented(rewriter, token)
+        return accented(parser, token)
     if token in IGNORED:
         return ""
-    if token in ("{", *_FORMULA_ENDS) or token in FONT_SWITCHES or token in rewriter.constructs:
+    if token in ("{", *_FORMULA_ENDS) or token in FONT_SWITCHES or token in parser.constructs:
         return None
     if token in (r"\\", r"\)"):
         raise misplaced(token)
     if token.startswith(r"\verb"):
         return None
-    return rewriter.lookup(token).text if token[0] == "\\" else token
+    return parser.lookup(token).text if token[0] == "\\" else token
 
 
-def accented(rewriter: Rewriter, command: str) -> str:
+def accented(parser: Parser, command: str) -> str:
     """Returns the letter that a text accent such as \\' makes of its argument."""
-    letter = rewriter.tokens.word(command)
+    letter = parser.tokens.word(command)
     letter = {r"\i": "i", r"\j": "j"}.get(letter, letter)
     if len(letter) != 1 or not letter.isalpha():
         raise missing_argument(command)

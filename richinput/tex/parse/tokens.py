@@ -5,13 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from richinput.tex.errors import MAX_LENGTH, TexError
 from richinput.tex.symbols import is_mark, is_word
+from richinput.tex.tree import MAX_LENGTH, TexError
 from richinput.text.controls import visible
 
 _BLANKS = re.compile(r"[\t\n\r \xa0\u2000-\u200a\u202f\u3000]+")
 # As in TeX, the blank after a command's name only ends that name.
 _TOKEN = re.compile(r"(\\verb([^a-zA-Z *]).*?\2)|(\\[a-zA-Z]+) ?|(\\.|.)")
+# A % starts a comment at the start of a line, before words, and before nothing unless it ends a
+# number. Any other was meant as a sign, as in `50% + x` or `a % b`, and TeX would lose the rest.
+_COMMENT = (
+    r"(?P<kept>\\verb([^a-zA-Z *]).*?\2|\\.|\d%|\d %(?= of | *$))|(?:^[ \t]*%|%(?=[ \t\r%]*$"
+    r"| *\\(?:label|tag|nonumber)|[^\\{=\n]*?(?:[^\W\d_]{3}|[\u3040-\ud7af]))).*"
+)
 _MAX_MARKS = 8
 _LOOKAHEAD = 80  # tokens; a longer number is read in parts
 
@@ -22,6 +28,13 @@ def printable(text: str) -> str:
         code = next(ord(char) for char in text if not char.isprintable() or visible(char) != char)
         raise TexError(f"unprintable character U+{code:04X}")
     return text
+
+
+def without_comments(source: str) -> str:
+    """Takes the comments out of a displayed formula."""
+    if "%" not in source or len(source) > MAX_LENGTH:
+        return source
+    return re.sub(_COMMENT, r"\g<kept>", source, flags=re.MULTILINE)
 
 
 def tokenize(source: str, limit: int = MAX_LENGTH) -> list[str]:
@@ -106,7 +119,7 @@ class Tokens:
 
     def word(self, command: str) -> str:
         """Takes an argument that is a name or a number."""
-        return "".join(self.argument(command)).strip()
+        return "".join(self.argument(command)).replace("\\ ", " ").strip()
 
     def optional(self) -> list[str] | None:
         return self.until("]") if self.accept("[") else None

@@ -118,8 +118,8 @@ LETTERS = r"""
 \overarc{AB}=\underline{\quad}          ==> arc(AB) = __
 \texttt{--all}\text{ 1--2}              ==> --all 1–2
 """
-# latex2mathml alone gets each of these wrong without an error.
-CONVERTER_TRAPS = r"""
+# Each of these is easily misread.
+TRAPS = r"""
 \text{a {b} $x^2$ c}                    ==> a b x² c
 \operatorname*{arg\,max}_i x            ==> arg maxᵢ x
 \mathop{\mathrm{tr}} A                  ==> tr A
@@ -138,7 +138,7 @@ CONVERTER_TRAPS = r"""
     ("tex", "text"),
     [
         case
-        for table in (SPACING, SCRIPTS, GROUPING, TABLES, NUMBERS, LETTERS, CONVERTER_TRAPS)
+        for table in (SPACING, SCRIPTS, GROUPING, TABLES, NUMBERS, LETTERS, TRAPS)
         for case in cases(table)
     ],
 )

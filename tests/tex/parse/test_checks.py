@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from richinput.tex import errors
+import richinput
+from richinput.tex import tree
 from richinput.tex.draw import inline
 from richinput.tex.formula import TexError, display_rows, expand_macros, inline_text, parse
 from richinput.tex.parse.commands import arities, renderable_commands
@@ -106,10 +107,10 @@ def test_the_deepest_formula_allowed_costs_linear_work(opening, closing, monkeyp
     rows = []
     spaced = inline.spaced
     monkeypatch.setattr(inline, "spaced", lambda *given: rows.append(1) or spaced(*given))
-    formula = parse(opening * (errors.MAX_DEPTH - 1) + "y+z" + closing * (errors.MAX_DEPTH - 1))
+    formula = parse(opening * (tree.MAX_DEPTH - 1) + "y+z" + closing * (tree.MAX_DEPTH - 1))
     assert "z" in unfolded(inline_text(formula))
     assert "z" in unfolded("".join(display_rows(formula, 200, Metrics())))
-    assert len(rows) < 10 * errors.MAX_DEPTH
+    assert len(rows) < 10 * tree.MAX_DEPTH
 
 
 def unfolded(text):
@@ -170,6 +171,46 @@ def test_every_command_offered_for_completion_renders():
     assert renderable_commands()["frac"] == 2
 
 
-def test_the_guideline_imports_no_converter():
-    script = "import richinput, sys; richinput.MATH_GUIDELINE; print('latex2mathml' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
+def test_formulas_are_drawn_without_importing_the_package_that_has_the_symbols():
+    script = r"import richinput, sys; richinput.render('$\\frac\\pi2$'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "richinput.tex.formula" in loaded
+    assert "latex2mathml" not in loaded
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        ("x^2 % note", "x²"),
+        ("% a\nx = 5 % the {rest\n+ y %\n+ 1 % 注释", "x = 5 + y + 1"),
+        (r"5\% \text{ off} % \label{a}", "5% off"),
+    ],
+)
+def test_a_display_may_have_comments(body, text):
+    assert richinput.render(f"$$\n{body}\n$$").plain.strip() == text
+    assert "%" not in expand_macros(body, {}).replace(r"\%", "")
+
+
+@pytest.mark.parametrize(
+    "source", ["$$\n50% more\n$$", "$$\na % b = 0\n$$", "$$\np = 50 %\n$$", r"\(hash % size\)"]
+)
+def test_a_percent_sign_that_is_no_comment_loses_nothing(source):
+    assert richinput.render(source).plain == source
+
+
+@pytest.mark.parametrize(
+    ("tex", "text"),
+    [
+        ("see below", "see below"),
+        ("x > 0 for all n", "x > 0 for all n"),
+        (r"\mathrm{see Figure 3}", "see Figure 3"),
+        (r"a b + 2 xy + \frac a bc + \alpha bc", "ab + 2xy + (a/b)c + αbc"),
+        (r"\begin{array}{cc c}1&2&3\end{array}", "1, 2, 3"),
+    ],
+)
+def test_words_keep_their_blanks(tex, text):
+    assert inline_text(parse(tex)) == text
+
+
+def test_the_typesetter_is_given_the_blanks_between_words():
+    assert expand_macros(r"see below\text{ or above}", {}) == r"see\ below\text{ or above}"

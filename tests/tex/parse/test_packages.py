@@ -43,6 +43,12 @@ K = \ce{\frac{[H+][A-]}{[HA]}}            ==> K = [H⁺][A⁻]/[HA]
 [\ce{H+}]^2 + m_{\ce{Zn}}                 ==> [H⁺]² + m_(Zn)
 \text{in \ce{H2O} or $\ce{D2O}$}          ==> in H₂O or D₂O
 \pu{-2.5e3 kJ mol-1} + \pu{8 J/(mol*K)}   ==> −2.5 × 10³ kJ mol⁻¹ + 8 J/(mol·K)
+\pu{8.314 J//mol K} + \pu{2 mol//L}       ==> 8.314 J/(mol K) + 2 mol/L
+\pu{10^-3 M} + \pu{6.02x10^23 mol-1}      ==> 10⁻³ M + 6.02 × 10²³ mol⁻¹
+\pu{5 g/100 mL} + \pu{1 mol.L-1}          ==> 5 g/100 mL + 1 mol·L⁻¹
+\ce{Zn -2e- -> Zn^2+}                     ==> Zn − 2e⁻ → Zn²⁺
+\ce{CH3C(=O)O- +- SO4^2−}                 ==> CH₃C(=O)O⁻ ± SO₄²⁻
+\ce{A ->T[heat] B ->M[k_1]C[H2O] C}       ==> A →ʰᵉᵃᵗ B →_(H₂O)^(k₁) C
 """
 PHYSICS = r"""
 \dv{y}{t} + \dv[2]{x}{t} + \dv*{y}{x}     ==> dy/dt + d²x/dt² + dy/dx
@@ -62,6 +68,8 @@ PHYSICS = r"""
 \Tr\rho + \tr{A+B} + \rank M              ==> Tr ρ + tr{A + B} + rank M
 \mqty(a&b\\c&d) + \vmqty{a&b}             ==> (a, b; c, d) + |a, b|
 x\qq{for all}y\qand z                     ==> x  for all  y  and  z
+\bra{a}\ket{b} + \bra*a \ket* b\bra{c}    ==> ⟨a | b⟩ + ⟨a | b⟩⟨c|
+\bra{a}H\ket{b}                           ==> ⟨a|H|b⟩
 """
 UNITS = r"""
 \SI{3}{\metre\per\second}                 ==> 3 m/s
@@ -82,6 +90,9 @@ UNITS = r"""
 \qty[per-mode=symbol]{2x3}{\metre}        ==> 2 m × 3 m
 \SIrange{1}{5}{\volt}, \numlist{1;2;3}    ==> 1 V to 5 V, 1, 2 and 3
 \frac{\SI{6}{m}}{\SI{2}{m/s}}             ==> 6 m/(2 m/s)
+10 \kilo\ohm + 5\,\milli\bar + 2\kHz      ==> 10 kΩ + 5 mbar + 2 kHz
+3\metre\per\second\squared \pm 1\second   ==> 3 m/s² ± 1 s
+5\square\metre + 20\celsius + 2\micro m   ==> 5 m² + 20 °C + 2 μm
 """
 ALPHABETS = r"""
 \symbfit{F\Gamma} + \symbf{x\alpha\Gamma} ==> 𝑭𝜞 + 𝐱𝜶𝚪
@@ -119,6 +130,8 @@ def test_each_example_is_typeset_from_plain_latex():
 a\div b + a\div{b}                        ==> a ÷ b + a ÷ b
 \braket{a|b} + \braket{a}x                ==> ⟨a|b⟩ + ⟨a⟩x
 \Re{z} + \dd x + \square + \bar x + \N    ==> ℜz + ⅆx + □ + x̄ + ℕ
+\sin[2](x) + \Re{z} + 5\N + 5\pm1         ==> sin[2](x) + ℜz + 5ℕ + 5 ± 1
+\def\ket#1{(#1)}\bra{a}\ket{b}            ==> ⟨a|(b)
 \newcommand\abs[1]{[#1]}\abs{x}           ==> [x]
 \providecommand\op{+}a\op b               ==> a + b
 """),
@@ -154,7 +167,12 @@ def test_the_users_macros_come_first_and_work_inside_a_packages_notation():
 \si{\metre\per}                           ==> unfinished unit
 \si{\squared\metre}                       ==> misplaced \squared
 \num[round-precision=1]{1.25}             ==> unknown option round-precision
-3\metre                                   ==> unknown command \metre
+x + \mA                                   ==> unknown command \mA
+\gray{x}                                  ==> unknown command \gray
+\ce{-OOC-CH2-COO-}                        ==> the last - needs ^- or \bond{-} in \ce
+\ce{R^{1}-}                               ==> the last - needs ^- or \bond{-} in \ce
+\pu{5.10^3 m}                             ==> a power of no unit
+\pu{1 J/K//mol}                           ==> // with another slash before it in \pu
 \symbf{\mathrm{d}x}                       ==> \mathrm within \symbf
 \def\a{\ce{\a}}\a                         ==> more than 1,500 symbols
 """),
@@ -179,7 +197,7 @@ def test_a_displayed_reaction_has_its_conditions_on_the_arrow_and_can_be_aligned
 
 def test_every_command_of_a_package_is_offered_and_renders():
     offered = renderable_commands()
-    for command in TRANSLATORS:
+    for command in TRANSLATORS.keys() - units.COMMANDS.keys() - units.ABBREVIATIONS.keys():
         assert inline_text(parse(f"a {command}{'{1}' * offered[command[1:]]} b")), command
     for command, arity in units.COMMANDS.items():
         assert command[1:] in offered

@@ -7,18 +7,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from richinput.tex.errors import TexError
 from richinput.tex.parse.tokens import Tokens, untokenize
+from richinput.tex.tree import TexError
 
 _SIZES = (r"\big", r"\Big", r"\bigg", r"\Bigg")
 
 
 @dataclass
 class Call:
-    """The command `name` has just been read, and `tokens` follow it."""
+    """The command `name` has just been read. The token `before` led it, and `tokens` follow it."""
 
     name: str
+    before: str
     tokens: Tokens
+    is_macro: Callable[[str], object]  # Has the formula or the user defined this command?
     expand_own_macros: Callable[[list[str]], list[str]]
 
     def argument(self) -> str:

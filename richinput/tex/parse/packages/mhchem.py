@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from typing import Literal
 
-from richinput.tex.errors import MAX_DEPTH, TOO_DEEP, TexError
 from richinput.tex.parse.packages.calls import Call, Translator
-from richinput.tex.parse.packages.siunitx import number
+from richinput.tex.parse.packages.siunitx import number, with_unit
 from richinput.tex.parse.packages.units import typed_unit
 from richinput.tex.parse.vocabulary import IGNORED, SPACES, TEXT_FONTS
 from richinput.tex.symbols import symbol_commands
+from richinput.tex.tree import MAX_DEPTH, TOO_DEEP, TexError
 
 # Each arrow, and the command that stretches it under a label, if there is one.
 _ARROWS = {
@@ -45,10 +45,21 @@ _BARE_SCRIPTS = {
     "^": rf"(?:\d+|[a-z]|\.)?{_CHARGE}|\d+[-+](?!>)|-?\d+|[-+](?!\d)|[IVX]+(?![a-z])|[a-z*.]",
     "_": r"-?\d+|[A-Za-z]",
 }
+_DIGITS = r"(?:\d+(?:[.,]\d+)*|\.\d+)(?:\(\d+\))?"
+_EXPONENT = r"(?:[-+]?\d+|\{[-+]?\d+\})"
+# The number at the start of a quantity: a power, or digits with an uncertainty and an exponent.
+_VALUE = (
+    rf"[-+]?\d+\^{_EXPONENT}|(?:\+-|\\pm ?|[-+])?(?:{_DIGITS}(?: ?(?:\+-|\\pm|±) ?{_DIGITS})?)?"
+    rf"(?:[eE][-+]?\d+| ?(?:[x*×·]|\\times|\\cdot) ?10\^{_EXPONENT})?"
+)
+_DASHES = str.maketrans("−–—‐", "----")
 _HAIR_SPACE = r"\mkern1.5mu "  # It parts an amount from its formula in print, but takes no cell.
 
 # What came last decides what a digit or a sign means. After "opening", a species may begin.
 _Last = Literal["operator", "opening", "amount", "element", "script"]
+# A species that starts with a bond may end with one. mhchem reads that last dash as a bond in
+# -CH2-, but as a charge once another single bond or a bracket has come, as in -CH2-CH2-.
+_LastDash = Literal["charge", "bond", "doubtful"]
 
 
 def _upright(letters: str) -> str:
@@ -75,14 +86,15 @@ class _Reaction:
     def __init__(self, source: str, depth: int = 0) -> None:
         if depth > MAX_DEPTH:
             raise TexError(TOO_DEEP)
-        self._source, self._position, self._depth = source.strip(), 0, depth
+        self._source, self._position, self._depth = source.strip().translate(_DASHES), 0, depth
         self._last: _Last = "operator"
         self._after_blank = False
-        self._in_chain = False  # The species began with a bond, so a last dash is one too.
+        self._has_atom = False
+        self._last_dash: _LastDash = "charge"
         self.tex = ""
         while self._position < len(self._source):
             if self._take(" +"):
-                self._after_blank, self._in_chain = True, False
+                self._after_blank, self._has_atom, self._last_dash = True, False, "charge"
             elif not (self._suffix() or self._operator() or self._operand()):
                 raise TexError(rf"{self._source[self._position]} in \ce")
 
@@ -113,6 +125,11 @@ class _Reaction:
             self.tex += _HAIR_SPACE
         self.tex += tex + " "
         self._last, self._after_blank = kind, False
+        self._has_atom = kind == "element" or (self._has_atom and kind != "operator")
+        if kind == "operator":
+            self._last_dash = "charge"
+        elif self._last_dash == "bond" and tex in ("{-}", r"\text{-}", "(", "["):
+            self._last_dash = "doubtful"
         return True
 
     @property
@@ -151,7 +168,12 @@ class _Reaction:
 
     def _charge(self) -> str:
         ahead = self._source[self._position :]
-        if ahead[:1] == "-" and self._in_chain:
+        if ahead[:1] == "-" and self._before(r"\^\{\d+\}"):  # R^{1}- is a bond to mhchem.
+            self._last_dash = "doubtful"
+        if ahead[:1] == "-" and self._last_dash != "charge":
+            is_last = re.match(_CHARGE, ahead) and not ahead.startswith("-)")
+            if is_last and self._last_dash == "doubtful":
+                raise TexError(r"the last - needs ^- or \bond{-} in \ce")
             return ""
         # TeX drops the blank after a command, so `\alpha + X` comes here as `\alpha+ X`.
         if re.match(r"\+ [A-Z\d^\\]", ahead) and self._before(r"\\[A-Za-z]+"):
@@ -167,8 +189,9 @@ class _Reaction:
     def _script_content(self, mark: str) -> str:
         content = self._enclosed("{", "}")
         if content is None:
-            in_prefix = self._before(_PREFIX, 1)  # The dash of η^2-C2H4 or sp^3-C is a hyphen.
-            bare = r"\d+(?=-\w)|" * in_prefix + _BARE_SCRIPTS[mark]
+            bare = _BARE_SCRIPTS[mark]
+            if self._before(_PREFIX, 1):  # The dash of η^2-C2H4 or sp^3-C is a hyphen.
+                bare = rf"\d+(?=-\w)|{bare}"
             content = self._take(rf"\$.+?\$|\\[A-Za-z]+ ?|{bare}")
             if not content:
                 raise TexError(rf"{mark} needs braces in \ce")
@@ -178,22 +201,35 @@ class _Reaction:
         if arrow := self._take(_ARROW):
             return self._add(self._labelled(*_ARROWS[arrow]), "operator")
         spaced = self._after_blank or self._last == "operator"
-        if sign := self._take(r"[+<>&±]|\\\\" + r"|[-=](?= |$)" * spaced):
+        if spaced and self._take(r"\+/?-(?!>)"):
+            return self._add("±", "operator")
+        if sign := self._take(r"[+<>&±]|\\\\") or (spaced and self._take(r"[-=](?= |$|-?\d)")):
             return self._add(sign, "operator")
         if self._take(r"\.\.\."):
             return self._add("{⋯}", "opening")
         if self._take(r"[*·⋅•]|\\cdot(?![a-z])|\."):  # The dot of a hydrate or a radical.
             return self._add(r"{\cdot}", "operator")
         if bond := self._take("[-=#≡]"):
-            self._in_chain = self._in_chain or not self._in_species
             in_name = self._last == "amount" or self._before(rf"{_PREFIX}(\^\d+)?", 1)
             before_mass = self._in_species and self._source[self._position :][:1].isdigit()
             is_hyphen = bond == "-" and (in_name or before_mass)
-            return self._add(r"\text{-}" if is_hyphen else f"{{{_BONDS[bond]}}}", "opening")
+            self._add(r"\text{-}" if is_hyphen else f"{{{_BONDS[bond]}}}", "opening")
+            if not (self._has_atom or is_hyphen):
+                self._last_dash = "bond" if bond == "-" else "doubtful"
+            return True
         return False
 
+    def _label(self) -> str:
+        """Reads an arrow's label: chemistry, or after T text, and after M math."""
+        kind = self._take(r"[CMT](?=\[)")
+        label = self._enclosed("[", "]")
+        if label and kind == "T":
+            return rf"\text{{{label}}}"
+        return label if label and kind == "M" else self._inner(label)
+
     def _labelled(self, arrow: str, stretched: str) -> str:
-        above, below = (self._inner(self._enclosed("[", "]")) for _ in range(2))
+        above = self._label()
+        below = self._label() if self._before(r"\]") else ""
         if stretched and (above or below):
             return stretched + (below and f"[{{{below}}}]") + f"{{{above}}}"
         tex = rf"\underset{{{below}}}{{{arrow}}}" if below else arrow
@@ -215,7 +251,7 @@ class _Reaction:
         if closer := self._take(r"[)\]]|\\\}|\\%|[°↑↓]"):
             return self._add(f"{{{closer}}}" if closer in "↑↓" else closer, "element")
         if primes := self._take("'+"):
-            return self._add("{}" * (self._last != "element") + primes, "script")
+            return self._add(primes if self._last == "element" else "{}" + primes, "script")
         if math := self._take(r"\$.+?\$"):
             return self._add(f"{{{math[1:-1]}}}", "element")
         if (text := self._enclosed("{", "}")) is not None:
@@ -258,12 +294,26 @@ def _reaction(call: Call) -> str:
 
 
 def _quantity(call: Call) -> str:
-    source = call.own_notation()
-    digits = r"[\d.,]+(?:\(\d+\))?"
-    found = re.match(rf"[-+]?(?:{digits}(?: ?(?:\+-|\\pm) ?{digits})?(?:[eE][-+]?\d+)?)?", source)
+    source = call.own_notation().translate(_DASHES)
+    found = re.match(_VALUE, source)
     value = found[0] if found else ""
-    units = typed_unit(source[len(value) :].strip(), bare_powers=True)
-    return number(value, units) if value else f"{{{units}}}"
+    units = _quotient(source[len(value) :].strip())
+    if power := re.fullmatch(r"([-+]?\d+)\^\{?([-+]?\d+)\}?", value):
+        return with_unit(f"{power[1]}^{{{power[2]}}}", units)
+    return number(re.sub("[x*×·]", r"\\times", value), units) if value else f"{{{units}}}"
+
+
+def _quotient(source: str) -> str:
+    """Translates units. All that follows a `//` is below the line."""
+    above, line, below = source.partition("//")
+    if line and ("/" in above or "//" in below):
+        raise TexError(r"// with another slash before it in \pu")
+    if line and not re.fullmatch(r" *(\([^()]*\)|(?!\d)(\\[A-Za-z]+ ?|[^ /*.·~\\])+)", below):
+        below = f"({below.strip()})"
+    if source.endswith("."):
+        raise TexError(r"a last . in \pu")  # mhchem reads it as a product with nothing.
+    dotted = re.sub(r"\.(?!\d)", "*", above + line[:1] + below)
+    return typed_unit(dotted, bare_powers=True)
 
 
 TRANSLATORS = {r"\ce": Translator(_reaction, 1), r"\pu": Translator(_quantity, 1)}

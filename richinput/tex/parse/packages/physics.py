@@ -9,9 +9,9 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from richinput.tex.errors import TexError
 from richinput.tex.parse.packages.calls import Call, Translator, named, template
 from richinput.tex.parse.tokens import untokenize
+from richinput.tex.tree import TexError
 
 _CLOSERS = {"(": ")", "[": "]", "|": "|", "{": "}"}
 _MATRICES = {"(": "pmatrix", "[": "bmatrix", "|": "vmatrix", "{": "matrix"}
@@ -20,6 +20,7 @@ _OPERATORS = {"trace": "tr", "Trace": "Tr", "Residue": "Res"} | {
 }
 _WORDS = "if then else otherwise unless given using assume since let for all even odd integer"
 _WORDS += " and or as in"
+_INNER_PRODUCT = r"\left\langle{{{}}}\middle|{{{}}}\right\rangle"
 _TEMPLATES = {
     "abs absolutevalue vqty": r"\left|{#1}\right|",
     "norm": r"\left\|{#1}\right\|",
@@ -138,11 +139,23 @@ def _states(call: Call) -> tuple[str, str]:
 
 
 def _inner_product(call: Call) -> str:
-    return r"\left\langle{{{}}}\middle|{{{}}}\right\rangle".format(*_states(call))
+    return _INNER_PRODUCT.format(*_states(call))
 
 
 def _outer_product(call: Call) -> str:
     return r"\left|{{{}}}\right\rangle\left\langle{{{}}}\right|".format(*_states(call))
+
+
+def _bra(call: Call) -> str | None:
+    """A bra shares its bar with a ket that follows it."""
+    call.skip_sizing()
+    state = call.tokens.argument(call.name)
+    if call.tokens.peek() not in (r"\ket", r"\Ket") or call.is_macro(call.tokens.peek()):
+        call.tokens.push(["{", *state, "}"])
+        return None
+    call.tokens.take()
+    call.skip_sizing()
+    return _INNER_PRODUCT.format(untokenize(state), call.argument())
 
 
 def _braket(call: Call) -> str | None:
@@ -183,7 +196,8 @@ TRANSLATORS = {
     **named("fdv fderivative functionalderivative", Translator(partial(_derivative, r"\delta"), 2)),
     **named("dd differential", Translator(_differential)),
     **named("div", Translator(_divergence)),
-    **named("bra ket", Translator(Call.skip_sizing, 1)),
+    **named("bra Bra", Translator(_bra, 1)),
+    **named("ket", Translator(Call.skip_sizing, 1)),
     **named("braket", Translator(_braket, 1)),
     **named("ip innerproduct", Translator(_inner_product, 2)),
     **named("op dyad ketbra outerproduct", Translator(_outer_product, 2)),

@@ -4,9 +4,16 @@ from __future__ import annotations
 
 import re
 
-from richinput.tex.errors import TexError
 from richinput.tex.parse.packages.calls import Call, Translator, named
-from richinput.tex.parse.packages.units import unit
+from richinput.tex.parse.packages.units import (
+    ABBREVIATIONS,
+    COMMANDS,
+    SHARED_NAMES,
+    follows_in_unit,
+    symbol_of,
+    unit,
+)
+from richinput.tex.tree import TexError
 
 _DIGITS = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)"
 _NUMBER = (
@@ -21,7 +28,6 @@ _STYLE_OPTION = (
     r"per-mode|per-symbol|separate-uncertainty|uncertainty-mode|inter-unit-product|mode|colou?r"
     r"|(range|list|product|group|detect|output|exponent-product|fraction|quantity|tight)[-a-z]*"
 )
-_TOUCHING = r"\\mathrm\{[°′″]\}"
 
 
 def _skip_options(call: Call) -> None:
@@ -44,9 +50,17 @@ def number(source: str, units: str = "") -> str:
         value = f"({value})" if units or part["exponent"] else value
     if part["exponent"]:
         exponent = re.sub(r"^\+?(-?)0*(?=\d)", r"\1", part["exponent"].strip("{}"))
-        value += r"\times " * bool(part["digits"]) + f"10^{{{exponent}}}"
-    gap = r"\," if units and not re.fullmatch(_TOUCHING, units) else ""
-    return f"{part['comparison']}{{{value}{gap}{units}}}"
+        value += (r"\times " if part["digits"] else "") + f"10^{{{exponent}}}"
+    return part["comparison"] + with_unit(value, units)
+
+
+def with_unit(value: str, units: str) -> str:
+    """Joins a number and its units, which are both translated."""
+    return f"{{{value}{_gap_before(units)}{units}}}"
+
+
+def _gap_before(units: str) -> str:
+    return "" if re.fullmatch(r"\\mathrm\{[°′″]\}|/.*|", units) else r"\,"
 
 
 def _product(source: str, units: str = "") -> str:
@@ -96,7 +110,7 @@ def _list(call: Call) -> str:
     _skip_options(call)
     values, units = call.own_notation().split(";"), _units_if_any(call)
     *others, last = (number(value, units) for value in values)
-    return r",\ ".join(others) + r"\text{ and }" * bool(others) + last
+    return r",\ ".join(others) + r"\text{ and }" + last if others else last
 
 
 def _angle(call: Call) -> str:
@@ -108,7 +122,32 @@ def _angle(call: Call) -> str:
     return "".join(number(part) + sign for part, sign in zip(parts, signs, strict=False) if part)
 
 
+def _bare_unit(call: Call) -> str | None:
+    """Reads the names of a unit that stand in a formula by themselves, as in `10 \\kilo\\ohm`."""
+    tokens, names = call.tokens, [call.name]
+    is_after_number = call.before.isdigit() or call.before in ("}", r"\,")
+    # Elsewhere, \V or \mA is more likely a macro that we were not given.
+    if call.name not in COMMANDS and not is_after_number:
+        return None
+    if call.name in SHARED_NAMES and not follows_in_unit("", tokens.peek()):
+        return None
+    while follows_in_unit(names[-1], tokens.peek()) and not call.is_macro(tokens.peek()):
+        names.append(tokens.take())
+        if COMMANDS.get(names[-1]):
+            names[-1] += f"{{{tokens.word(names[-1])}}}"
+    if len(names) == 1 and tokens.peek() == "{":  # As in \gray{x}, it is some other command.
+        return None
+    is_lone = len(names) == 1 and symbol_of(call.name)
+    units = rf"\mathrm{{{symbol_of(call.name)}}}" if is_lone else unit("".join(names))
+    is_after_value = call.before[:1].isalnum() or call.before in ("}", ")")
+    return (_gap_before(units) if is_after_value else "") + f"{{{units}}}"
+
+
+# Of the names that plain LaTeX has too, only this one can start a unit, before another name.
+_STARTS_OF_UNITS = {*COMMANDS, *ABBREVIATIONS} - SHARED_NAMES | {r"\square"}
+
 TRANSLATORS = {
+    **dict.fromkeys(_STARTS_OF_UNITS - {r"\tothe", r"\raiseto"}, Translator(_bare_unit)),
     **named("num numproduct", Translator(_number, 1)),
     **named("si unit", Translator(_unit, 1)),
     **named("SI qtyproduct", Translator(quantity, 2)),

@@ -5,11 +5,11 @@ from __future__ import annotations
 from functools import partial
 
 from richinput.tex.alphabets import Font, styled
-from richinput.tex.errors import TexError
 from richinput.tex.parse.packages.calls import Call, Translator, named, template
 from richinput.tex.parse.tokens import tokenize, untokenize
 from richinput.tex.parse.vocabulary import ACCENTS, SPACES
 from richinput.tex.symbols import is_word, symbol_commands
+from richinput.tex.tree import TexError
 
 _PLAIN_LATEX = {
     "symup symrm": "mathrm",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from richinput.tex.errors import TexError
+from richinput.tex.tree import TexError
 
 
 def _table(entries: str) -> dict[str, str]:
@@ -30,16 +30,15 @@ _ABBREVIATED = _table("""
     A=pnumk Hz=mkMGT mol=fpnumk V=pnumk l=hmu L=hmu g=fpnumk W=numkMG J=umk eV=mkMGT m=pnumcdk K=
     F=fpnum H=fpnum C=num N=mkM Pa=kMG ohm=mkM s=afpnum kWh= dB=
 """)
-_SYMBOLS = {
-    **{
-        f"\\{prefix}{name[1:]}": prefix.replace("u", "μ")
-        + name[1:].replace("ohm", "Ω").replace("l", "L" if name == r"\l" else "l")
-        for name, prefixes in _ABBREVIATED.items()
-        for prefix in ("", *prefixes)
-    },
-    **_UNITS,
-    r"\%": "%",
+ABBREVIATIONS = {
+    f"\\{prefix}{name[1:]}": prefix.replace("u", "μ")
+    + name[1:].replace("ohm", "Ω").replace("l", "L" if name == r"\l" else "l")
+    for name, prefixes in _ABBREVIATED.items()
+    for prefix in ("", *prefixes)
 }
+_SYMBOLS = {**ABBREVIATIONS, **_UNITS, r"\%": "%"}
+# Outside a unit, these mean what they do in plain LaTeX.
+SHARED_NAMES = {r"\degree", r"\percent", r"\bar", r"\square", r"\pm", *(f"\\{c}" for c in "lLHCN")}
 _TYPED_OUT = {r"\mu": "μ", r"\upmu": "μ", r"\Omega": "Ω", r"\AA": "Å"}
 _POWERS_BEFORE = {r"\square": "2", r"\cubic": "3"}
 _POWERS_AFTER = {r"\squared": "2", r"\cubed": "3"}
@@ -55,6 +54,13 @@ COMMANDS = {
 def symbol_of(command: str) -> str:
     """Returns the symbol of a unit or a prefix, or "" if `command` is neither."""
     return _PREFIXES.get(command) or _SYMBOLS.get(command, "")
+
+
+def follows_in_unit(name: str, token: str) -> bool:
+    """Whether `token` goes on with a unit that has no braces around it, after its part `name`."""
+    if name in _PREFIXES or name in _POWERS_BEFORE or name == r"\per":
+        return token in COMMANDS or token in _SYMBOLS
+    return token not in SHARED_NAMES and (token in COMMANDS or token in _SYMBOLS)
 
 
 def unit(source: str) -> str:
@@ -119,15 +125,22 @@ def typed_unit(source: str, bare_powers: bool = False) -> str:
         return typed or symbol_of(command)
 
     def written(part: re.Match[str]) -> str:
-        symbol, power, gap, other = part.groups()
-        if other not in (None, "/", "(", ")", "1", "*", "·"):
+        symbol, count, power, gap, other = part.groups()
+        if count:
+            return count
+        if other and other not in "/()1*·":
             raise TexError(f"{other} in a unit")
+        if power and not part.start():
+            raise TexError("a power of no unit")
         if power:
             return f"^{{{power.strip('^{}()')}}}"
         return _upright(symbol) if symbol else r"\," if gap else re.sub("[*·]", r"{\\cdot}", other)
 
-    text = re.sub(r"(?:\{\})?\^(?:\\circ ?|\{\\circ\})", "°", source)
-    text = re.sub(r"(\\[A-Za-z]+|\\.) ?", spelled, text)
+    text = re.sub(r"(?:\{\})?\^(?:\\circ ?|\{\\circ\}|(?:o|\{o\})(?=[CF]))", "°", source)
+    text = re.sub(r"(\\[A-Za-z]+|\\.) ?(?:\{\})?", spelled, text)
     text = re.sub(r" *([/*·]) *", r"\1", text).replace("//", "/")
-    power = rf"\^(?:\{{{_POWER}\}}|\({_POWER}\)|-?\d+)" + r"|(?<=[^\W\d])-?\d+" * bare_powers
-    return re.sub(rf"((?:[^\W\d_]|[°%′″])+)|({power})|([ .~]+)|(.)", written, text)
+    power = rf"\^(?:\{{{_POWER}\}}|\({_POWER}\)|-?\d+)"
+    if bare_powers:
+        power += r"|(?<=[^\W\d])-?\d+"
+    count = r"(?:(?<=/)|(?<=/\())\d+(?:\.\d+)?"  # As in g/100 mL.
+    return re.sub(rf"((?:[^\W\d_]|[°%′″])+)|({count})|({power})|([ .~]+)|(.)", written, text)
