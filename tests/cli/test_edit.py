@@ -22,7 +22,7 @@ def test_edit_save_and_quit(on_pty):
     note.write_bytes("# Café\r\n\r\n- one\r\n".encode("utf-16"))
     with on_pty("edit", "+3", note, stdout=subprocess.PIPE) as terminal:
         terminal.wait_for("UTF-16").send(Key("end"), "\rtwo", Key("c-s")).wait_for("Saved")
-        assert terminal.rows[0] == "Café"
+        assert terminal.rows[0] == "  Café"
         assert terminal.send(Key("c-q")).wait() == 0
         assert (terminal.text, terminal.is_raw, terminal.process.stdout.read()) == ("", False, b"")
     assert note.read_bytes() == "# Café\r\n\r\n- one\r\n- two\r\n".encode("utf-16")
@@ -92,8 +92,8 @@ def test_a_real_commit(git):
     with TerminalProcess(["git", "commit", "--verbose"], rows=40) as terminal:
         terminal.wait_for("Restore").send("Add `a`\r\r- one\rtwo")
         terminal.wait_for("• one")
-        assert "# Changes to be committed:" in terminal.rows
-        assert "--- /dev/null" in terminal.rows
+        assert "  # Changes to be committed:" in terminal.rows
+        assert "  --- /dev/null" in terminal.rows
         assert terminal.send(Key("c-q"), "y").wait() == 0
     assert git("log", "--format=%B") == "Add `a`\n\n- one\n- two\n\n"
 
@@ -102,7 +102,7 @@ def test_a_hunk_is_edited_as_plain_text(git):
     Path("a").write_text("content\n * starred\n")
     with TerminalProcess(["git", "add", "--edit"]) as terminal:
         terminal.wait_for("ADD_EDIT").wait_for("starred")
-        assert "+ * starred" in terminal.rows
+        assert "  + * starred" in terminal.rows
         assert terminal.send(Key("c-q")).wait() == 0
 
 
@@ -156,7 +156,7 @@ def test_a_rebase_list_is_plain_and_never_offered_to_the_next_rebase(git):
     for _ in range(2):
         with TerminalProcess(["git", "rebase", "-i", "HEAD~"]) as terminal:
             terminal.wait_for("git-rebase-todo").send("- a\r").wait_for("2:1")
-            assert (terminal.rows[0], terminal.rows[1][:4]) == ("- a", "pick")
+            assert (terminal.rows[0], terminal.rows[1][:6]) == ("  - a", "  pick")
             assert "Restore" not in terminal.text
             assert terminal.send(Key("c-c")).wait() == 1
 

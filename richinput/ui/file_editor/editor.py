@@ -25,7 +25,15 @@ from prompt_toolkit.key_binding import (
     KeyPressEvent,
     merge_key_bindings,
 )
-from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, Layout, Window
+from prompt_toolkit.layout import (
+    ConditionalContainer,
+    FormattedTextControl,
+    HSplit,
+    Layout,
+    VSplit,
+    Window,
+)
+from prompt_toolkit.styles import DynamicStyle
 
 from richinput.config import Config
 from richinput.editor.history import EditHistory
@@ -33,20 +41,18 @@ from richinput.files.errors import FileError
 from richinput.files.text_file import TextFile
 from richinput.text.line_index import LineIndex, line_start
 from richinput.ui.area import MarkdownArea
+from richinput.ui.file_editor.bars import InputBar, bar_style, margin, status_row
 from richinput.ui.file_editor.clipboard import Clipboard
 from richinput.ui.file_editor.commands import Command, bind, not_rebound
 from richinput.ui.file_editor.help import HelpPanel
-from richinput.ui.file_editor.input_bar import InputBar
 from richinput.ui.file_editor.navigation import Navigator
 from richinput.ui.file_editor.outline import Outline
 from richinput.ui.file_editor.questions import QuestionBar
-from richinput.ui.file_editor.replace import Replacing
 from richinput.ui.file_editor.saving import Saver
-from richinput.ui.file_editor.search import Search
-from richinput.ui.file_editor.status import status_row
+from richinput.ui.file_editor.search import Replacing, Search
 from richinput.ui.host.lazy_document import LazyDocument
 from richinput.ui.keys.editing import STOCK_ACCEPT_KEYS
-from richinput.ui.paint.hints import BAR_STYLE, spoken, wrapped
+from richinput.ui.paint.hints import spoken, wrapped
 from richinput.ui.paint.visible_controls import guard_search_rows
 from richinput.ui.toolkit.buffer_documents import replace_documents
 from richinput.ui.toolkit.key_processor import watch_keys
@@ -93,6 +99,7 @@ class FileEditor:
             config=replace(config, max_height=None),
             search_field=self._search.toolbar,
             read_only=self._questions.is_open,
+            get_line_prefix=lambda *_: " " * margin(),
         )
         # A block cursor would undo the highlight on the first letter of a match to be replaced.
         area.window.always_hide_cursor = self._questions.is_open & has_selection
@@ -109,7 +116,7 @@ class FileEditor:
         self.app: Application[int] = Application(
             Layout(self._screen(), area),
             key_bindings=self._keys(config),
-            style=BAR_STYLE,
+            style=DynamicStyle(lambda: bar_style(link.capabilities.theme(config))),
             full_screen=True,
             mouse_support=~self._questions.is_open,
         )
@@ -154,6 +161,8 @@ class FileEditor:
 
     def _before_key(self) -> None:
         self._notice = ""
+        if not self._outline.is_open():
+            self._navigator.stop_reading()
         self._accepted = Document(self._area.buffer.text, self._area.buffer.cursor_position)
 
     def _after_key(self) -> None:
@@ -194,13 +203,15 @@ class FileEditor:
             style="class:richinput.bar",
             dont_extend_height=True,
         )
-        status = Window(FormattedTextControl(self._status), style="class:richinput.bar", height=1)
+        status = Window(FormattedTextControl(self._status), height=1)
         is_asking = self._questions.is_open | self._input.is_open | self._outline.is_open
         is_free = ~is_asking & ~is_searching
         has_notice = Condition(lambda: bool(self._notice))
+        # The field leaves its last column to the cursor.
+        page = VSplit([self._area, Window(width=lambda: margin() - 1)])
         return HSplit(
             [
-                ConditionalContainer(self._area, ~self._help.is_open & ~self._outline.is_open),
+                ConditionalContainer(page, ~self._help.is_open & ~self._outline.is_open),
                 self._help.container,
                 self._outline.container,
                 self._search.container,
@@ -214,7 +225,14 @@ class FileEditor:
     def _status(self) -> StyleAndTextTuples:
         draft, caret = self._field.sync(), self._area.buffer.cursor_position
         place = f"{draft.lines.number_at(caret) + 1}:{caret - line_start(draft.text, caret) + 1}"
-        return status_row(self.saver.file, self.saver.modified, place, spoken(self._help_keys[0]))
+        file = self.saver.file
+        mark = "●" if self.saver.modified else "" if file.exists else "(new)"
+        if (read_to := self._navigator.read_to) is not None:
+            place = f"reading… {100 * read_to // len(draft.text)}%"
+        elif draft.awaited is not None and draft.awaited >= draft.index.frontier:
+            place = f"reading…  {place}"
+        details = [f"{file.encoding.name} {file.line_ends.name}", "^S save  ^Q quit", place]
+        return status_row(file.path.name, mark, [*details, f"{spoken(self._help_keys[0])} help"])
 
     def _keys(self, config: Config) -> KeyBindingsBase:
         keys = KeyBindings()

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import asyncio
 import re
+import time
+import webbrowser
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from prompt_toolkit.application import run_in_terminal
+from prompt_toolkit.application import get_app, run_in_terminal
 
 from richinput.editor.draft import Draft
 from richinput.files.errors import FileError
@@ -17,6 +20,11 @@ from richinput.ui.file_editor import targets
 from richinput.ui.file_editor.links import destination_of, is_web_address
 from richinput.ui.file_editor.outline import Outline
 from richinput.ui.file_editor.saving import Saver
+from richinput.ui.file_editor.targets import Reading
+
+_FIRST_SLICE_SECONDS, _SLICE_SECONDS = 0.008, 0.002
+# Progress is drawn again after this many characters.
+_SHOWN_STEP = 50_000
 
 
 @dataclass
@@ -28,6 +36,9 @@ class Navigator:
     open_file: Callable[[Path, Callable[[], None]], None]
     notify: Callable[[str], None]
     _trail: list[tuple[Path, int]] = field(default_factory=list)
+    _reading: Reading[None] | None = None
+    # How far into the text a jump or the outline has read, while one is being worked out.
+    read_to: int | None = None
 
     def go_to(self, position: int) -> None:
         self._trail.append(self._place())
@@ -44,30 +55,12 @@ class Navigator:
 
     def show_outline(self, outline: Outline) -> None:
         if draft := self._readable_draft():
-            if headings := targets.headings(draft, self.text_field.comment):
-                outline.open(headings, self.text_field.buffer.cursor_position)
-            else:
-                self.notify("This file has no headings")
+            outline.open(self.text_field.buffer.cursor_position)
+            self._start(self._list_headings(draft, outline))
 
     def follow_link(self) -> None:
-        if not (draft := self._readable_draft()):
-            return
-        link = targets.link_at(draft, self.text_field.buffer.cursor_position)
-        if link is None:
-            self.notify("There is no link at the caret")
-        elif is_web_address(link):
-            # The browser may be one that needs the terminal, and others print to it.
-            run_in_terminal(lambda: self._browse(link.target))
-        elif link.kind in ("footnote", "note"):
-            self._follow_footnote(draft, link)
-        else:
-            try:
-                path, heading = destination_of(link, self.saver.file.path)
-            except FileError as error:
-                self.notify(str(error))
-            else:
-                origin = self._place()
-                self.open_file(path, lambda: self._arrive(origin, heading))
+        if draft := self._readable_draft():
+            self._start(self._follow_link(draft))
 
     def go_back(self) -> None:
         if self._trail:
@@ -75,17 +68,74 @@ class Navigator:
         else:
             self.notify("There is no jump to go back from")
 
-    def _follow_footnote(self, draft: Draft, link: targets.Link) -> None:
-        position = targets.other_end_of_footnote(draft, link)
+    def stop_reading(self) -> None:
+        self._reading = self.read_to = None
+
+    def _start(self, reading: Reading[None]) -> None:
+        """Reads a little at once, which is all that most files need, and the rest between keys."""
+
+        async def go_on() -> None:
+            shown = 0
+            while self._reading is reading:
+                self._read(reading, _SLICE_SECONDS)
+                if self.read_to is None or self.read_to > shown + _SHOWN_STEP:
+                    shown = self.read_to or 0
+                    get_app().invalidate()
+                await asyncio.sleep(0)
+
+        self._reading = reading
+        self._read(reading, _FIRST_SLICE_SECONDS)
+        get_app().create_background_task(go_on())
+
+    def _read(self, reading: Reading[None], seconds: float) -> None:
+        deadline = time.thread_time() + seconds
+        for self.read_to in reading:
+            if time.thread_time() > deadline:
+                return
+        if self._reading is reading:  # Its last step may have begun another.
+            self.stop_reading()
+
+    def _list_headings(self, draft: Draft, outline: Outline) -> Reading[None]:
+        for found in targets.headings(draft, self.text_field.comment):
+            if not outline.is_open():
+                return
+            if isinstance(found, int):
+                yield found
+            else:
+                outline.add(found)
+        if not outline.finish():
+            self.notify("This file has no headings")
+
+    def _follow_link(self, draft: Draft) -> Reading[None]:
+        link = yield from targets.link_at(draft, self.text_field.buffer.cursor_position)
+        if link is None:
+            self.notify("There is no link at the caret")
+        elif is_web_address(link):
+            # The browser may be one that needs the terminal, and others print to it.
+            run_in_terminal(lambda: self._browse(link.target))
+        elif link.kind in ("footnote", "note"):
+            yield from self._follow_footnote(draft, link)
+        else:
+            try:
+                path, heading = destination_of(link, self.saver.file.path)
+            except FileError as error:
+                self.notify(str(error))
+            else:
+                origin = self._place()
+                self.open_file(path, lambda: self._start(self._arrive(origin, heading)))
+
+    def _follow_footnote(self, draft: Draft, link: targets.Link) -> Reading[None]:
+        position = yield from targets.other_end_of_footnote(draft, link)
         if position is None:
             missing = "has no note" if link.kind == "footnote" else "is not used in the text"
             self.notify(f"[^{link.target}] {missing}")
         else:
             self.go_to(position)
 
-    def _arrive(self, origin: tuple[Path, int], heading: str) -> None:
-        draft = self._readable_draft()
-        position = targets.anchor_position(draft, heading) if draft and heading else 0
+    def _arrive(self, origin: tuple[Path, int], heading: str) -> Reading[None]:
+        position: int | None = 0
+        if heading and (draft := self._readable_draft()):
+            position = yield from targets.anchor_position(draft, heading)
         if position is None:
             self.notify(f"No such heading: {heading}")
         else:
@@ -94,8 +144,6 @@ class Navigator:
             self._trail.append(origin)
 
     def _browse(self, address: str) -> None:
-        import webbrowser
-
         is_open = webbrowser.open(address)
         self.notify(f"Opened {address}" if is_open else f"No browser could open {address}")
 

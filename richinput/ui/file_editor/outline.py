@@ -6,14 +6,13 @@ from collections.abc import Callable
 from functools import partial
 
 from prompt_toolkit.application import get_app
-from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
-from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, Window
+from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, VSplit, Window
 from wcwidth import clip, wcswidth
 
 from richinput.text.controls import visible
-from richinput.ui.file_editor.input_bar import InputBar
+from richinput.ui.file_editor.bars import InputBar
 from richinput.ui.file_editor.targets import Heading
 from richinput.ui.paint.hints import columns
 
@@ -26,18 +25,40 @@ class Outline:
         self._all: list[Heading] = []
         self._shown: list[Heading] = []
         self._chosen = self._top = 0
+        # Until the user chooses or filters, the choice is the heading of this position's section.
+        self._caret: int | None = None
+        self._is_whole = self._is_entered = False
         self.bar = InputBar()
-        self.bar.buffer.on_text_changed += lambda buffer: self._filter(buffer.text)
+        self.bar.buffer.on_text_changed += lambda _: self._filter()
         self.is_open = self.bar.is_open
         rows = Window(FormattedTextControl(self._fragments), always_hide_cursor=True)
-        self.container = ConditionalContainer(HSplit([rows, self.bar.container]), self.is_open)
+        note = FormattedTextControl(lambda: "" if self._is_whole else " reading… ")
+        progress = Window(note, dont_extend_width=True, style="class:richinput.bar")
+        bar = VSplit([self.bar.container, progress], height=1)
+        self.container = ConditionalContainer(HSplit([rows, bar]), self.is_open)
 
-    def open(self, headings: list[Heading], caret: int) -> None:
-        """Starts on the heading of the caret's section."""
-        self._all = self._shown = headings
-        self._chosen = max(0, sum(heading.line_start <= caret for heading in headings) - 1)
-        self._top = self._chosen - self._height() // 2
-        self.bar.ask("Heading", lambda _: self._choose())
+    def open(self, caret: int) -> None:
+        """It takes keys at once, and its headings as they are found."""
+        self._all, self._shown, self._is_whole, self._is_entered = [], [], False, False
+        self.bar.ask("Heading", lambda _: None)
+        self._chosen, self._top, self._caret = 0, 0, caret
+
+    def add(self, heading: Heading) -> None:
+        self._all.append(heading)
+        if self._matches(heading):
+            self._shown.append(heading)
+        if self._caret is not None and heading.line_start <= self._caret:
+            self._chosen = len(self._shown) - 1
+            self._top = self._chosen - self._height() // 2
+        if self._is_entered:
+            self._enter()
+
+    def finish(self) -> bool:
+        """Says whether the file has any heading. If not, this closes."""
+        self._is_whole = True
+        if not self._all:
+            self.bar.close()
+        return bool(self._all)
 
     def add_keys(self, keys: KeyBindings) -> None:
         self.bar.add_keys(keys)
@@ -49,23 +70,27 @@ class Outline:
         ):
             for name in names.split():
                 keys.add(name, filter=self.is_open)(partial(self._move, rows, pages))
-        # With nothing to choose, Enter leaves the filter there to be corrected.
-        keys.add("enter", filter=self.is_open & Condition(lambda: not self._shown))(lambda _: None)
+        for name in ("enter", "c-j"):
+            keys.add(name, filter=self.is_open)(lambda _: self._enter())
 
-    def _choose(self) -> None:
+    def _enter(self) -> None:
+        """With nothing to choose, it waits for a match, or for the filter to be corrected."""
+        self._is_entered = not self._shown
         if self._shown:
+            self.bar.close()
             self._go_to(self._shown[self._chosen].start)
 
     def _move(self, rows: int, pages: int, event: KeyPressEvent) -> None:
         wanted = self._chosen + rows + pages * self._height()
-        self._chosen = max(0, min(wanted, len(self._shown) - 1))
+        self._chosen, self._caret = max(0, min(wanted, len(self._shown) - 1)), None
 
-    def _filter(self, typed: str) -> None:
-        words = typed.casefold().split()
-        self._shown = [
-            heading for heading in self._all if all(w in heading.title.casefold() for w in words)
-        ]
-        self._chosen = 0
+    def _filter(self) -> None:
+        self._shown = [*filter(self._matches, self._all)]
+        self._chosen, self._caret, self._is_entered = 0, None, False
+
+    def _matches(self, heading: Heading) -> bool:
+        title = heading.title.casefold()
+        return all(word in title for word in self.bar.buffer.text.casefold().split())
 
     def _height(self) -> int:
         return max(1, get_app().output.get_size().rows - 1)
@@ -83,4 +108,4 @@ class Outline:
             if wcswidth(row) >= columns():
                 row = clip(row, 0, max(0, columns() - 2)) + "…"
             fragments += [("bold" if number == self._chosen else "", row), ("", "\n")]
-        return fragments[:-1] or [("italic", "  No heading matches")]
+        return fragments[:-1] or [("italic", "  No heading matches" if self._is_whole else "")]

@@ -42,7 +42,8 @@ _CANCEL = Answer("Esc", "cancel", lambda: None)
 def _rows(fragments: Callable[[], StyleAndTextTuples], when: Filter) -> ConditionalContainer:
     control = FormattedTextControl(fragments)
     window = Window(control, style="class:richinput.bar", dont_extend_height=True)
-    return ConditionalContainer(window, when)
+    rule = Window(height=1, char="─", style="class:richinput.rule")
+    return ConditionalContainer(HSplit([rule, window]), when)
 
 
 class QuestionBar:

@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from collections.abc import Generator, Iterator
+from itertools import takewhile
+from typing import Literal, NamedTuple, TypeVar
 
 from richinput.editor.draft import Draft
 from richinput.rendering.options import Options
 from richinput.rendering.prose import Prose
 from richinput.syntax.blocks import leaves_of
 from richinput.syntax.leaf import Leaf, Slice, slug
+
+_T = TypeVar("_T")
+# Work that yields how far into the draft it has read, so that it can go on between keys.
+Reading = Generator[int, None, _T]
 
 # Brackets belong to an address only in pairs, and the punctuation after it is the sentence's.
 _BARE_ADDRESS = re.compile(
@@ -38,24 +43,26 @@ class Link(NamedTuple):
     target: str
 
 
-def headings(draft: Draft, comment: str = "") -> list[Heading]:
-    """Leaves out the lines that start with `comment`."""
-    found = []
+def headings(draft: Draft, comment: str = "") -> Iterator[Heading | int]:
+    """Yields the headings, and between them how far it has read. No comment is a heading."""
     for start, leaf in _leaves(draft):
+        yield start
         if leaf.kind == "heading" and (lines := _title_lines(leaf)):
             first = start + leaf.own_lines[0].offset
             line_start = draft.text.rfind("\n", 0, first) + 1
             level = {"=": 1, "-": 2}.get(leaf.markup, len(leaf.markup))
             if not (comment and draft.text.startswith(comment, line_start)):
                 title = _plain(_prose(draft, lines))
-                found.append(Heading(level, title, line_start, start + lines[0].offset))
-    return found
+                yield Heading(level, title, line_start, start + lines[0].offset)
 
 
-def anchor_position(draft: Draft, anchor: str) -> int | None:
+def anchor_position(draft: Draft, anchor: str) -> Reading[int | None]:
     """Finds a heading by GitHub's name for it or by its title, or else an HTML anchor."""
     wanted, seen = slug(anchor.strip()), Counter[str]()
     for heading in headings(draft):
+        if isinstance(heading, int):
+            yield heading
+            continue
         name = slug(heading.title)
         if wanted == (f"{name}-{seen[name]}" if seen[name] else name):
             return heading.start
@@ -67,9 +74,11 @@ def anchor_position(draft: Draft, anchor: str) -> int | None:
     return found.start() if found else None
 
 
-def link_at(draft: Draft, position: int) -> Link | None:
+def link_at(draft: Draft, position: int) -> Reading[Link | None]:
     """Returns the link that `position` is in, or else the one that ends there."""
-    draft.parse_through(len(draft.text))  # Its definition may be anywhere.
+    last_needed = max(position, draft.text.rfind("]:"))  # Its definition may be anywhere.
+    if draft.index.frontier <= last_needed:
+        yield from takewhile(lambda start: start <= last_needed, (at for at, _ in _leaves(draft)))
     start, chunk = draft.chunk_at(position) or (0, None)
     touched = [
         (end == position - start, end - first, link)
@@ -80,11 +89,14 @@ def link_at(draft: Draft, position: int) -> Link | None:
     return min(touched)[2] if touched else None
 
 
-def other_end_of_footnote(draft: Draft, link: Link) -> int | None:
+def other_end_of_footnote(draft: Draft, link: Link) -> Reading[int | None]:
     """Returns where a mark's note is, or where a note's first mark is."""
     wanted = "note" if link.kind == "footnote" else "footnote", link.target.casefold()
     for start, leaf in _leaves(draft):
-        if leaf.containers or any("[^" in line.text for line in leaf.lines):
+        yield start
+        if any(note.footnote for note in leaf.containers) or any(
+            "[^" in line.text for line in leaf.lines
+        ):
             for first, _, other in _links_in(draft, leaf):
                 if (other.kind, other.target.casefold()) == wanted:
                     return start + first
@@ -92,11 +104,16 @@ def other_end_of_footnote(draft: Draft, link: Link) -> int | None:
 
 
 def _leaves(draft: Draft) -> Iterator[tuple[int, Leaf]]:
-    """Yields each leaf of the draft, after the start of its chunk."""
-    draft.parse_through(len(draft.text))
-    for start, chunk in zip(draft.index.starts, draft.index.chunks, strict=False):
+    """Yields each leaf of the draft, after the start of its chunk. It parses as it goes."""
+    position = 0
+    while position < len(draft.text):
+        draft.parse_through(position)
+        start, chunk = draft.chunk_at(position) or (0, None)
+        if chunk is None:
+            return
         if not chunk.oversized:
             yield from ((start, leaf) for leaf in leaves_of(chunk))
+        position = start + len(chunk.source)
 
 
 def _links_in(draft: Draft, leaf: Leaf) -> Iterator[tuple[int, int, Link]]:

@@ -37,7 +37,7 @@ def test_quitting_asks_about_unsaved_changes(note, answer, start):
 def test_a_question_leaves_the_open_block_as_it_is(note):
     with editing(note) as driver:
         rows = driver.send("# ").screen().rows
-        assert driver.send(QUIT).screen().rows[:3] == rows[:3] == ["# one cat", "", "two Cat"]
+        assert driver.send(QUIT).screen().rows[:3] == rows[:3] == ["  # one cat", "", "  two Cat"]
 
 
 def test_an_undone_change_needs_no_question(note):
@@ -65,7 +65,7 @@ def test_help_scrolls_and_types_nothing(note):
     with editing(note, columns=40) as driver:
         assert "Ctrl+S" in driver.send(Key("f1")).screen().text
         assert "Allow outside images" in driver.send(Key("down", 30)).screen().text
-        assert driver.send("q").screen().rows[0] == "one cat"
+        assert driver.send("q").screen().rows[0] == " one cat"
 
 
 def test_a_paste_with_no_markers_is_not_continued(note):
@@ -76,9 +76,9 @@ def test_a_paste_with_no_markers_is_not_continued(note):
 def test_comments_are_not_headings(note):
     note.write_text("\n\n# Heading\n")
     with editing(note) as plain:
-        assert plain.screen().rows[2] == "Heading"
+        assert plain.screen().rows[2] == "  Heading"
     with editing(note, kind=FileKind(comment="#")) as message:
-        assert message.screen().rows[2] == "# Heading"
+        assert message.screen().rows[2] == "  # Heading"
 
 
 @pytest.mark.parametrize(
@@ -132,8 +132,8 @@ def test_copy_cut_and_paste(note):
 def test_the_editor_opens_by_span_unless_told_otherwise(note, reveal, row):
     note.write_text("*a* and *b*\n")
     with editing(note, config=Config(reveal=reveal)) as driver:
-        assert driver.screen().rows[0] == row
-        assert driver.send(Key("c-x l")).screen().rows[0] != row
+        assert driver.screen().rows[0][2:] == row
+        assert driver.send(Key("c-x l")).screen().rows[0][2:] != row
 
 
 def test_the_help_has_every_key_on_one_ordinary_screen(note):
@@ -167,6 +167,6 @@ def test_a_file_that_is_not_markdown_gets_only_what_is_typed(note):
     with editing(note, kind=FileKind(is_markdown=False)) as driver:
         screen = driver.send(Key("end"), "\r\t**a $(`\r# b\r- c\r").screen()
         assert screen.source == "  * * * * * cmd\n\t**a $(`\n# b\n- c\n"
-        assert (screen.rows[0], screen.rows[2:4]) == ("  * * * * * cmd", ["# b", "- c"])
+        assert (screen.rows[0], screen.rows[2:4]) == ("    * * * * * cmd", ["  # b", "  - c"])
         assert "not read as Markdown" in bar(driver.send(Key("c-x o")))
         assert driver.send(Key("c-x m"), "- d\r").screen().source.endswith("- d\n- ")

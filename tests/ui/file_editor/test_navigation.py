@@ -1,7 +1,7 @@
 import pytest
 from file_editing import ESCAPE, FIND, QUIT, SAVE, UNDO, answer, bar, editing
 
-from richinput.testing import Key, Paste
+from richinput.testing import Key, Paste, Raw
 from richinput.ui.file_editor.editor import FileKind
 
 LINE, OUTLINE, FOLLOW, BACK = Key("c-x g"), Key("c-x o"), Key("c-o"), Key("c-x b")
@@ -64,7 +64,7 @@ def test_a_long_outline_scrolls_and_a_jump_shows_what_follows(note):
     )
     with editing(note, columns=40) as driver:
         assert driver.send(OUTLINE, Key("pagedown", 2)).screen().rows[-2].startswith("› 22 word")
-        assert "body 22" in driver.send("\r").screen().rows
+        assert " body 22" in driver.send("\r").screen().rows
 
 
 def test_comments_make_no_outline(note):
@@ -184,3 +184,18 @@ def test_a_link_out_of_a_linked_folder_opens_the_file_that_is_there(note):
     note.with_name("daily").symlink_to(real)
     with editing(note.parent / "daily/today.md") as driver:
         assert driver.send(FOLLOW).screen().source == "The index"
+
+
+def test_a_long_file_is_read_between_keys(note):
+    note.write_text("[last](#end)\n\n" + "## Part\n\ntext\n\n" * 1500 + "# End\n")
+    with editing(note) as driver:
+        parsed = []
+        index = driver.editor._field.sync().index
+        driver.app.after_render += lambda _: parsed.append(index.frontier)
+        screen = driver.send(Raw("\x18oend\r")).screen()
+        assert screen.source[screen.caret :] == "End\n"
+        assert parsed[0] < len(screen.source) / 2
+    with editing(note) as driver:
+        screen = driver.send(FOLLOW).screen()
+        assert screen.source[screen.caret :] == "End\n"
+        assert b"reading" in screen._emulator.written

@@ -84,7 +84,7 @@ def test_a_guessed_encoding_is_asked_about_once_it_matters(note):
         shown = driver.send("ж ", SAVE).screen().text
         assert "KOI8-R        a Привет" in shown and "Windows-1252  a ðÒÉ×ÅÔ" in shown
         assert note.read_bytes() == b"a " + data
-        assert choose(driver, "KOI8-R").screen().rows[0] == "a ж Привет, как дела сегодня"
+        assert choose(driver, "KOI8-R").screen().rows[0] == "  a ж Привет, как дела сегодня"
         assert bar(driver.send(UNDO, "я ", SAVE)) == "Saved"
     assert note.read_bytes() == "a ж я ".encode("koi8-r") + data
 

@@ -2,7 +2,7 @@ import pytest
 from file_editing import ESCAPE, FIND, QUIT, REDO, REPLACE, SAVE, UNDO, bar, editing
 
 from richinput.testing import Key, Paste, Raw
-from richinput.ui.file_editor import replace, search
+from richinput.ui.file_editor import search
 
 
 def test_search(note):
@@ -66,7 +66,7 @@ def test_replacing_one_by_one_is_one_undo_step(note):
 
 @pytest.mark.parametrize("keys", [[], [Key("right", 5)], [Key("down", 2)], [Key("c-end")]])
 def test_all_are_replaced_once_wherever_the_caret_is(note, keys, monkeypatch):
-    monkeypatch.setattr(replace, "_BLOCK", 3)
+    monkeypatch.setattr(search, "_BLOCK", 3)
     before = note.read_text()
     with editing(note) as driver:
         assert bar(driver.send(*keys, REPLACE, "cat\r\\1 cat\ra")) == "Replaced 3"
@@ -91,7 +91,7 @@ def test_replacing_all_keeps_mixed_line_ends(note):
 
 def test_matches_stay_marked_until_the_next_edit(note):
     with editing(note) as driver:
-        plain = driver.screen().style(7, 4)
-        assert driver.send(FIND, "cat\r").screen().style(7, 4) != plain
-        assert driver.send("x").screen().style(7, 4) == plain
+        plain = driver.screen().style(9, 4)
+        assert driver.send(FIND, "cat\r").screen().style(9, 4) != plain
+        assert driver.send("x").screen().style(9, 4) == plain
         assert driver.send(Key("f3")).screen().caret == 14

@@ -1,20 +1,29 @@
-"""A row that takes the status row's place to read one line of text."""
+"""The rows under the text: the status row, and one that takes its place to read a line."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from prompt_toolkit.application import get_app
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.filters import Filter, has_focus
+from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.key_binding import KeyBindings, KeyPress, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import BufferControl, ConditionalContainer, Window
 from prompt_toolkit.layout.processors import BeforeInput
+from prompt_toolkit.styles import Style
+from wcwidth import wcswidth
 
+from richinput.lines.styles import style_of
+from richinput.lines.theme import Theme
 from richinput.text.controls import unify_line_breaks, visible
+from richinput.ui.paint.hints import columns
 from richinput.ui.paint.visible_controls import VisibleControls
 from richinput.ui.tty.bursts import BurstKey
+
+_SHORTEST_NAME = 12
 
 
 def add_one_line_paste(keys: KeyBindings, when: Filter) -> None:
@@ -62,3 +71,42 @@ class InputBar:
     def _accept(self, event: KeyPressEvent) -> None:
         self.close()
         self._on_enter(self.buffer.text)
+
+
+@lru_cache(maxsize=1)
+def bar_style(theme: Theme) -> Style:
+    """The rows are quiet: on the theme's panel, where the terminal's background is known."""
+
+    def look(role: str) -> str:
+        return " ".join(word for word in style_of(role, theme).split() if "class:" not in word)
+
+    return Style.from_dict(
+        {
+            "richinput.bar": look("floating"),
+            "richinput.key": "bold",
+            "richinput.status": look("label"),
+            "richinput.rule": look("border"),
+        }
+    )
+
+
+def status_row(name: str, mark: str, details: list[str]) -> StyleAndTextTuples:
+    """On a narrow screen the first details go, and then the middle of the name."""
+    name, edge = visible(name).replace("\t", " "), " " * margin()
+    mark = f" {mark} " if mark else " "
+
+    def room() -> int:
+        return columns() - len(mark) - len("  ".join(details)) - 2 * len(edge) - 1
+
+    while details and room() < min(wcswidth(name), _SHORTEST_NAME if len(details) < 3 else 30):
+        details = details[1:]
+    while wcswidth(name) > max(1, room()):
+        middle = len(name) // 2
+        name = f"{name[: max(0, middle - 1)]}…{name[middle + 1 :]}"
+    gap = " " * (room() - wcswidth(name) + 1)
+    return [("class:richinput.status", f"{edge}{name}{mark}{gap}{'  '.join(details)}")]
+
+
+def margin() -> int:
+    """The blank columns on each side of the text."""
+    return 2 if columns() >= 60 else 1
