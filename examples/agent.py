@@ -7,7 +7,6 @@ Escape interrupts. A history file that exists is resumed. @path attaches a file.
 import asyncio
 import json
 import os
-import re
 import signal
 import sys
 from contextlib import suppress
@@ -15,22 +14,10 @@ from pathlib import Path
 from subprocess import DEVNULL, PIPE, STDOUT
 from urllib.request import Request, urlopen
 
-from prompt_toolkit.completion import Completer, PathCompleter, WordCompleter
-from prompt_toolkit.document import Document
-
 import richinput
 
-COMMANDS = WordCompleter(["/quit"], meta_dict={"/quit": "leave"}, WORD=True)
 ARGUMENTS = {"type": "object", "properties": {"command": {"type": "string"}}}
 TOOLS = [{"type": "function", "function": {"name": "shell", "parameters": ARGUMENTS}}]
-
-
-class Completions(Completer):
-    def get_completions(self, document, event):
-        if (word := document.get_word_before_cursor(WORD=True)).startswith("@"):
-            return PathCompleter().get_completions(Document(word[1:]), event)
-        is_command = word.startswith("/") and word == document.text
-        return COMMANDS.get_completions(document, event) if is_command else ()
 
 
 def fetch(url, body, reply):
@@ -51,10 +38,9 @@ def fetch(url, body, reply):
     return message | {"tool_calls": list(calls.values())} if calls else message
 
 
-async def run_shell(transcript, command):
-    with transcript.tool_call("shell", command) as call:
-        if await transcript.ask_async("Run this command?", {"y": "yes", "n": "no"}) != "y":
-            call.fail("not allowed")
+async def run_shell(chat, command):
+    with chat.tool_call("shell", command) as call:
+        if await chat.ask_async("Run this command?", {"y": "yes", "n": "no"}) != "y":
             return "The user did not allow this command."
         streams, output = {"stdin": DEVNULL, "stdout": PIPE, "stderr": STDOUT}, b""
         shell = await asyncio.create_subprocess_shell(command, start_new_session=True, **streams)
@@ -70,44 +56,45 @@ async def run_shell(transcript, command):
         return output.decode(errors="replace")
 
 
-async def work(transcript, inbox, url, body, history):
+async def answer(chat, message, url, body, history):
     """One reply spans all the messages and tools of a turn, so that Escape ends them all."""
-    while text := await inbox.get():
-        transcript.user(text)
-        with suppress(Exception), transcript.reply() as reply:  # The reply shows any error.
-            for path in filter(os.path.isfile, re.findall(r"(?<!\S)@(\S+)", text)):
-                text += f"\n\n<file>{path}\n{Path(path).read_text('utf-8', 'replace')}</file>"
-            body["messages"].append({"role": "user", "content": text})
-            while not reply.ended and body["messages"][-1]["role"] != "assistant":
-                message, results = await asyncio.to_thread(fetch, url, body, reply), []
-                for call in message.get("tool_calls", []):
-                    command = json.loads(call["function"]["arguments"])["command"]
-                    output = await run_shell(transcript, command)
-                    results.append({"role": "tool", "tool_call_id": call["id"], "content": output})
-                body["messages"] += [message, *results]
-                history.write_text(json.dumps(body["messages"]), "utf-8")
+    with suppress(Exception), chat.reply() as reply:  # The reply shows any error.
+        text = message.text
+        for path in message.files:
+            text += f"\n\n<file>{path}\n{Path(path).read_text('utf-8', 'replace')}</file>"
+        body["messages"].append({"role": "user", "content": text})
+        while not reply.ended and body["messages"][-1]["role"] != "assistant":
+            said, results = await asyncio.to_thread(fetch, url, body, reply), []
+            for call in said.get("tool_calls", []):
+                output = await run_shell(chat, json.loads(call["function"]["arguments"])["command"])
+                results.append({"role": "tool", "tool_call_id": call["id"], "content": output})
+            body["messages"] += [said, *results]
+            history.write_text(json.dumps(body["messages"]), "utf-8")
+
+
+def replay(chat, messages):
+    for message in messages:
+        if message["role"] == "user":
+            chat.user(message["content"].partition("\n\n<file>")[0])
+        elif message["role"] == "tool":
+            chat.tool("shell", message["content"])
+        else:
+            chat.answer(message["content"])
 
 
 async def main(base_url, model, history=os.devnull):
-    history, url, inbox = Path(history), f"{base_url.rstrip('/')}/chat/completions", asyncio.Queue()
+    history, url = Path(history), f"{base_url.rstrip('/')}/chat/completions"
     messages = json.loads(history.read_text("utf-8")) if history.is_file() else []
     body = {"model": model, "messages": messages, "tools": TOOLS, "stream": True}
-    session = richinput.MarkdownSession("> ", completer=Completions(), reserve_space_for_menu=4)
-    async with richinput.Transcript(session, interrupt="escape") as transcript:
-        for message in messages:
-            if message["role"] == "user":
-                transcript.user(message["content"].partition("\n\n<file>")[0])
-            elif message["role"] == "tool":
-                transcript.tool("shell", message["content"])
-            else:
-                transcript.answer(message["content"])
-        working = asyncio.create_task(work(transcript, inbox, url, body, history))
-        with suppress(EOFError, KeyboardInterrupt):  # The input stays live while the agent works.
-            while (text := (await session.prompt_async()).strip()) != "/quit":
-                if text:
-                    inbox.put_nowait(text)
-        working.cancel()
+    async with richinput.Chat(commands={"quit": "leave"}, mentions=".", status=model) as chat:
+        replay(chat, messages)
+        async for message in chat:
+            if message.command == "quit":
+                break
+            await answer(chat, message, url, body, history)
 
 
 if __name__ == "__main__":
-    asyncio.run(main(*sys.argv[1:])) if len(sys.argv) in (3, 4) else sys.exit(__doc__)
+    if len(sys.argv) not in (3, 4):
+        sys.exit(__doc__)
+    asyncio.run(main(*sys.argv[1:]))

@@ -2,10 +2,6 @@
 
 import asyncio
 import re
-from contextlib import suppress
-
-from prompt_toolkit.filters import Condition
-from prompt_toolkit.key_binding import KeyBindings
 
 import richinput
 
@@ -45,51 +41,41 @@ def roots(a, b, c):
 *This reply is canned: no model was asked, and no command was run.*
 """
 
-HINT = [("ansibrightblack", "Replies are canned. Ctrl+D quits.")]
+COMMANDS = {"again": "replay the answer", "quit": "leave"}
 
 
 def words(text):
     return re.findall(r"\S+\s*", text)
 
 
-async def chat(config=None, seconds_a_word=0.05):
-    keys, questions, replies = KeyBindings(), asyncio.Queue(), []
-    is_answering = Condition(lambda: bool(replies) and not replies[0].ended)
-    keys.add("c-c", filter=is_answering)(lambda event: replies[0].cancel())
-    session = richinput.MarkdownSession("> ", config=config, key_bindings=keys, placeholder=HINT)
-
+async def answer(chat, seconds_a_word):
     async def replay(add, pieces, slowness=1):
         for piece in pieces:
             add(piece)
             await asyncio.sleep(seconds_a_word * slowness)
 
-    async def answer():
-        while await questions.get():
-            replies[:] = [transcript.reply()]
-            async with replies[0] as reply:
-                await replay(reply.thinking, words(THINKING))
-                await replay(reply.text, words("Let me check the roots first."))
-                with transcript.tool_call("shell", CHECK) as call:
-                    if await transcript.ask_async("Run this?", {"y": "yes", "n": "no"}) == "y":
-                        await replay(call.write, OUTPUT, 3)
-                    else:
-                        call.fail("not allowed")
-                await replay(reply.text, words(ANSWER))
+    async with chat.reply() as reply:
+        await replay(reply.thinking, words(THINKING))
+        await replay(reply.text, words("Let me check the roots first."))
+        with chat.tool_call("shell", CHECK) as call:
+            if await chat.ask_async("Run this?", {"y": "yes", "n": "no"}) == "y":
+                await replay(call.write, OUTPUT, 3)
+        await replay(reply.text, words(ANSWER))
 
-    async with richinput.Transcript(session, interrupt="escape") as transcript:
-        answering = asyncio.create_task(answer())
-        text = QUESTION
-        with suppress(EOFError, KeyboardInterrupt):
-            while True:
-                if text.strip():
-                    transcript.user(text)
-                    questions.put_nowait(text)
-                text = await session.prompt_async()
-        answering.cancel()
+
+async def converse(config=None, seconds_a_word=0.05):
+    options = {"commands": COMMANDS, "mentions": ".", "status": "Canned replies", "config": config}
+    async with richinput.Chat(**options) as chat:
+        chat.user(QUESTION)
+        await answer(chat, seconds_a_word)
+        async for message in chat:
+            if message.command == "quit":
+                break
+            await answer(chat, seconds_a_word)
 
 
 def main(config=None):
-    asyncio.run(chat(config))
+    asyncio.run(converse(config))
 
 
 if __name__ == "__main__":

@@ -1,13 +1,10 @@
 """Chat with an OpenAI-compatible endpoint: [OPENAI_API_KEY=…] python chat.py BASE_URL MODEL"""
 
-import asyncio
 import json
 import os
 import sys
 from contextlib import suppress
 from urllib.request import Request, urlopen
-
-from prompt_toolkit.key_binding import KeyBindings
 
 import richinput
 
@@ -21,25 +18,17 @@ def fetch(url, body, reply):
                 reply.feed(json.loads(line[5:]))
 
 
-async def main(base_url, model):
-    url, messages, reply = f"{base_url.rstrip('/')}/chat/completions", [], None
-    body, keys, text = {"model": model, "messages": messages, "stream": True}, KeyBindings(), ""
-    keys.add("c-c")(stop := lambda _: reply and reply.cancel())
-    session = richinput.MarkdownSession("> ", key_bindings=keys)
-    async with richinput.Transcript(session) as transcript:
-        while True:
-            typing = asyncio.create_task(session.prompt_async())  # The input stays live.
-            typing.add_done_callback(stop)  # Like Ctrl+C, a new message or Ctrl+D stops the answer.
-            if text.strip():
-                transcript.user(text)
-                messages.append({"role": "user", "content": text})
-                with suppress(Exception):  # The transcript has shown it.
-                    async with transcript.reply() as reply:
-                        await asyncio.to_thread(fetch, url, body, reply)
-                messages.append({"role": "assistant", "content": reply.source})
-            text = await typing
+def main(base_url, model):
+    url, messages = f"{base_url.rstrip('/')}/chat/completions", []
+    with richinput.Chat(status=model) as chat:
+        for message in chat:
+            messages.append({"role": "user", "content": message.text})
+            with suppress(Exception), chat.reply() as reply:  # The reply shows any error.
+                fetch(url, {"model": model, "messages": messages, "stream": True}, reply)
+            messages.append({"role": "assistant", "content": reply.source})
 
 
 if __name__ == "__main__":
-    with suppress(EOFError):
-        asyncio.run(main(*sys.argv[1:])) if len(sys.argv) == 3 else sys.exit(__doc__)
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    main(*sys.argv[1:])

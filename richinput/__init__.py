@@ -12,11 +12,13 @@ from richinput.installation import version as _version
 _HOMES = {
     "MATH_GUIDELINE": "tex",
     "Attachment": "ui.attach",
+    "Chat": "ui.chat.chat",
     "Config": "config.options",
     "Markdown": "rendered",
     "MarkdownArea": "ui.area",
     "MarkdownProcessor": "ui.processor",
     "MarkdownSession": "ui.session",
+    "Message": "ui.chat.messages",
     "Rendered": "rendered",
     "Reply": "ui.transcript.activities",
     "ThinkingRule": "transcript.rules",
@@ -31,6 +33,8 @@ _HOMES = {
     "stream": "ui.transcript.streaming",
     "stream_async": "ui.transcript.streaming",
 }
+# IPython looks for these in the package that `%load_ext` names.
+_IPYTHON_HOOKS = ("load_ipython_extension", "unload_ipython_extension")
 
 
 if TYPE_CHECKING:
@@ -43,6 +47,8 @@ if TYPE_CHECKING:
     from richinput.ui.area import MarkdownArea as MarkdownArea
     from richinput.ui.attach import Attachment as Attachment
     from richinput.ui.attach import attach as attach
+    from richinput.ui.chat.chat import Chat as Chat
+    from richinput.ui.chat.messages import Message as Message
     from richinput.ui.processor import MarkdownProcessor as MarkdownProcessor
     from richinput.ui.session import MarkdownSession as MarkdownSession
     from richinput.ui.session import prompt as prompt
@@ -62,6 +68,8 @@ else:  # A type checker that saw `__getattr__` would accept any name.
     def __getattr__(name):
         if name == "__version__":
             return _version()
+        if name in _IPYTHON_HOOKS:
+            return getattr(import_module(f"{__name__}.integrations.ipython"), name)
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

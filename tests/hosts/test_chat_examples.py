@@ -19,6 +19,19 @@ from richinput.testing import Driver, Key, Paste, Wait
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
+def answer(terminal, key):
+    terminal.wait_for("  y yes").send(key)
+    until = time.monotonic() + READING_SECONDS
+    return terminal.wait_for(lambda: time.monotonic() > until).send("\r")
+
+
+def calling(name, **arguments):
+    text = json.dumps(arguments)
+    start = {"index": 0, "id": "c", "type": "function", "function": {"name": name}}
+    parts = [{"index": 0, "function": {"arguments": part}} for part in (text[:5], text[5:])]
+    return [chat(content="I will check."), *(chat(tool_calls=[each]) for each in (start, *parts))]
+
+
 @pytest.fixture
 def server():
     class Handler(BaseHTTPRequestHandler):
@@ -28,6 +41,7 @@ def server():
             if body["messages"][-1]["content"] == "fail":
                 return self.send_error(503)
             self.send_response(200)
+            self.send_header("Content-Type", "text/event-stream")
             self.end_headers()
             if body["messages"][-1]["content"] == "stall":
                 self.wfile.write(f"data:{json.dumps(chat(content='Well'))}\n\n".encode())
@@ -36,12 +50,13 @@ def server():
                         self.wfile.write(b": keep-alive\n")
                 return None
             events = [chat(reasoning_content="Hm."), chat(content="It is $x"), chat(content="^2$.")]
-            if (text := body["messages"][-1]["content"]).startswith("run "):
-                arguments = json.dumps({"command": text.removeprefix("run ")})
-                events = [chat(content="I will check.")] + [
-                    chat(tool_calls=[{"index": 0, "id": "c", "function": {"arguments": part}}])
-                    for part in (arguments[:5], arguments[5:])
-                ]
+            text = body["messages"][-1]["content"]
+            verb, _, rest = (text if isinstance(text, str) else text[0]["text"]).partition(" ")
+            if verb == "run":
+                events = calling("shell", command=rest)
+            elif verb == "edit":
+                events = calling("edit", path=rest, text="two\n")
+            events[-1]["choices"][0]["finish_reason"] = "stop"
             for data in [*map(json.dumps, events), "[DONE]"]:
                 self.wfile.write(f": keep-alive\n\ndata: {data}\n\n".encode())
             return None
@@ -64,7 +79,7 @@ def test_the_client_holds_a_chat_with_a_local_server(server):
         terminal.wait_for_prompt().send("what\r").wait_for("It is x².")
         terminal.wait_for_prompt().send("fail\r").wait_for("■ Error: HTTP Error 503")
         terminal.wait_for_prompt().send("stall\r").wait_for("Well")
-        terminal.send("draft", Key("c-c")).wait_for("■ Cancelled").wait_for("> draft")
+        terminal.send("draft", Key("escape")).wait_for("■ Cancelled").wait_for("> draft")
         terminal.send(Key("c-u"))
         assert terminal.wait_for_prompt().send(Key("c-d")).wait() == 0
         assert "Thought for" in terminal.text
@@ -78,11 +93,6 @@ def test_the_agent_completes_asks_runs_is_interrupted_and_resumes(server, tmp_pa
     def submit(text):
         return terminal.wait_for_prompt().send(Paste(text), "\r")
 
-    def allow():
-        terminal.wait_for("  y yes").send("y")
-        until = time.monotonic() + READING_SECONDS
-        return terminal.wait_for(lambda: time.monotonic() > until).send("\r")
-
     (tmp_path / "notes.txt").write_text("a secret")
     url = f"http://127.0.0.1:{server.server_port}/v1"
     command = [sys.executable, EXAMPLES / "agent.py", url, "m", "history.json"]
@@ -91,11 +101,11 @@ def test_the_agent_completes_asks_runs_is_interrupted_and_resumes(server, tmp_pa
         terminal.wait_for_prompt().send("see @no").wait_for("notes.txt")
         terminal.send("\t").wait_for("see @notes.txt").send("\r").wait_for("It is x².")
         submit("run echo $((6 * 7)); exit 3")
-        allow()
+        answer(terminal, "y")
         terminal.wait_for(lambda: terminal.text.count("It is x².") == 2)
         assert "? Run this command?\n    └ yes\n  │ 42\n  └ Failed: exit code 3" in terminal.text
         submit("run echo $((2 + 3)); sleep 60")
-        allow().wait_for("│ 5")
+        answer(terminal, "y").wait_for("│ 5")
         terminal.send("draft", Key("escape")).wait_for("■ Cancelled").wait_for("> draft")
         terminal.send(Key("c-u"))
         submit("@" + "n" * 300)  # No file can have so long a name.
@@ -112,7 +122,7 @@ def test_the_agent_completes_asks_runs_is_interrupted_and_resumes(server, tmp_pa
 
 def test_the_canned_chat_shows_thinking_a_question_a_tool_and_math_and_says_that_it_is_canned():
     canned = runpy.run_path(EXAMPLES / "canned_chat.py")
-    with Driver(rows=40, host=lambda **terminal: canned["chat"](seconds_a_word=0.01)) as driver:
+    with Driver(rows=40, host=lambda **terminal: canned["converse"](seconds_a_word=0.01)) as driver:
         assert "▍ ? Run this?" in driver.send(Wait(3)).screen().rows
         screen = driver.send("y", Wait(1), "\r", Wait(5)).screen()
         text = "\n".join(screen.scrollback + screen.rows)
@@ -126,6 +136,24 @@ def test_the_canned_chat_shows_thinking_a_question_a_tool_and_math_and_says_that
         ):
             assert shown in text
         assert "■ Cancelled" in driver.send("again\r", Key("c-c")).screen().text
+
+
+def test_the_pydantic_ai_agent_edits_a_file_once_its_diff_is_approved(server, tmp_path):
+    pytest.importorskip("pydantic_ai")
+    example = EXAMPLES / "pydantic_agent.py"
+    assert len(example.read_text("utf-8").splitlines()) <= 60
+    (tmp_path / "a.txt").write_text("one\n")
+    env = {"OPENAI_BASE_URL": f"http://127.0.0.1:{server.server_port}/v1", "no_proxy": "*"}
+    options = {"env": env | {"OPENAI_API_KEY": "test"}, "cwd": tmp_path, "rows": 40}
+    with TerminalProcess([sys.executable, example, "openai-chat:m"], **options) as terminal:
+        terminal.wait_for_prompt().send("edit a.txt\r").wait_for("-one").wait_for("+two")
+        assert (tmp_path / "a.txt").read_text() == "one\n"
+        answer(terminal, "y").wait_for("Thought for").wait_for("It is x².")
+        assert (tmp_path / "a.txt").read_text() == "two\n"
+        answer(terminal.send("run touch b\r"), "n").wait_for("Declined")
+        assert terminal.send(Key("c-d")).wait() == 0
+    assert not (tmp_path / "b").exists()
+    assert len(server.requests[-1][2]["messages"]) == 7
 
 
 MANUAL = (EXAMPLES.parent / "docs" / "transcript.md").read_text(encoding="utf-8")

@@ -1,18 +1,17 @@
-"""IPython's terminal session on a pty, with the extension in examples/."""
+"""IPython's terminal session on a pty, with our extension."""
 
 import sys
-from pathlib import Path
 
 import pytest
 from terminal_process import TerminalProcess
 
-from richinput.testing import Key
+from richinput.testing import Key, Paste
 
 
 @pytest.fixture
 def ipython(require, tmp_path):
     require("IPython")
-    env = {"IPYTHONDIR": str(tmp_path), "PYTHONPATH": str(Path(__file__).parents[2] / "examples")}
+    env = {"IPYTHONDIR": str(tmp_path)}
     command = [sys.executable, "-m", "IPython", "--no-banner", "--HistoryManager.enabled=False"]
     return lambda *options: TerminalProcess([*command, *options], env=env, cwd=tmp_path, rows=40)
 
@@ -33,7 +32,7 @@ def run_python_cells(terminal, first):
 
 
 def test_markdown_cells_are_previewed_and_python_cells_are_as_before(ipython):
-    with ipython("--ext", "ipython_extension") as terminal:
+    with ipython("--ext", "richinput") as terminal:
         at_prompt(terminal, 1).send("%%markdown\r- $x^2", Key("end"), Key("s-enter"), "b")
         terminal.wait_for("...: • x²").wait_for("...: • b")
         at_prompt(terminal.send("\r\r\r"), 2).send("print(ascii(In[1]))\r")
@@ -43,3 +42,13 @@ def test_markdown_cells_are_previewed_and_python_cells_are_as_before(ipython):
         at_prompt(at_prompt(terminal, 1).send("1\r"), 2).send("2\r")
         assert ours == run_python_cells(terminal, 3)
     assert "Out[5]: 1" in ours[0]
+
+
+def test_load_ext_renders_markdown_and_math_as_output_until_it_is_unloaded(ipython):
+    with ipython() as terminal:
+        at_prompt(terminal, 1).send(Paste("%load_ext richinput"), "\r")
+        at_prompt(terminal, 2).send(Paste("from IPython.display import *"), "\r")
+        at_prompt(terminal, 3).send(Paste("display(Markdown('**a** $y^2$'), Math('z^3'))"), "\r")
+        terminal.wait_for("a y²").wait_for("z³")
+        at_prompt(terminal, 4).send(Paste("%unload_ext richinput"), "\r")
+        at_prompt(terminal, 5).send(Paste("Math('z')"), "\r").wait_for("display.Math object")

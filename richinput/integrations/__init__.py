@@ -1,0 +1,1 @@
+"""richinput in other programs, for people who write no code. Each host loads its own module."""

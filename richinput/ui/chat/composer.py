@@ -1,0 +1,218 @@
+"""A chat's input: one prompt after another, with its keys and the rows around it."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+
+from prompt_toolkit.application import run_in_terminal
+from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition, has_focus, to_filter
+from prompt_toolkit.key_binding import KeyBindings
+from prompt_toolkit.layout import HSplit
+from prompt_toolkit.validation import ValidationError, Validator
+
+from richinput.config.options import Config
+from richinput.ui.chat import rows
+from richinput.ui.chat.mentions import Folder
+from richinput.ui.chat.menu import Menu
+from richinput.ui.chat.messages import Inbox, Message, UnknownCommand, split_command
+from richinput.ui.paint.hints import spoken
+from richinput.ui.session import MarkdownSession
+
+_ESCAPE_SECONDS = 0.05
+_SUSPENDING_SECONDS = 0.5
+_STOP_AGAIN = "Still busy · Ctrl+C again stops the program"
+
+
+class Composer(Validator):
+    """Puts what is sent into `inbox`. `interrupt` cancels any work, and says if it did."""
+
+    def __init__(
+        self,
+        session: MarkdownSession,
+        config: Config,
+        commands: Mapping[str, str],
+        folder: Folder | None,
+        status: Callable[[], str],
+        interrupt: Callable[[], bool],
+    ) -> None:
+        self.inbox = Inbox()
+        self._session, self._config, self._buffer = session, config, session.default_buffer
+        self._commands, self._folder = commands, folder
+        self._status, self._interrupt = status, interrupt
+        self._menu = Menu(session.app, self._buffer, commands, folder)
+        self._notice = ""  # It stands in the status row until the draft changes.
+        self._was_cleared = False
+        self._buffer.on_text_changed += self._forget_notice
+        session.validator, session.validate_while_typing = self, False
+        session.key_bindings = self._bindings()
+        session.app.ttimeoutlen = _ESCAPE_SECONDS
+        session.app.before_render += self._hide_stock_error
+        layout = session.layout
+        for window in layout.find_all_windows():  # The frame must hug the draft, or a search.
+            window.dont_extend_height = to_filter(True)
+        above, below = rows.window_of(self._rows_above), rows.window_of(self._rows_below)
+        stack = layout.container
+        assert isinstance(stack, HSplit)
+        stack.children = [above, *stack.children, below]
+
+    async def run(self, on_first_prompt: Callable[[], object]) -> None:
+        """Prompts until it is cancelled or the terminal closes."""
+        loop = asyncio.get_running_loop()
+        loop.call_soon(on_first_prompt)
+        try:
+            # Between two prompts, keys must not be echoed, nor Ctrl+C become a signal.
+            with self._session.app.input.raw_mode(), suppress(EOFError):
+                while True:
+                    await self._prompt(loop)
+        except Exception as error:
+            self.inbox.failure = error
+        finally:
+            self.inbox.end()
+
+    def message(self, text: str) -> Message:
+        """Reads the text that was just sent. It may raise `UnknownCommand`."""
+        command, argument = split_command(text, self._commands)
+        files, outside = self._folder.files_in(text) if self._folder else ((), [])
+        if outside:
+            self._notice = f"Not attached, as it is outside the folder or unreadable: {outside[0]}"
+        return Message(text, command, argument, files, self._session.submitted_images)
+
+    def validate(self, document: Document) -> None:
+        """Keeps a blank draft or an unknown command from being sent."""
+        try:
+            split_command(document.text, self._commands)
+        except UnknownCommand as error:
+            self._notice = str(error)
+            self._menu.close()
+            raise ValidationError(document.cursor_position) from None
+        if not document.text.strip():
+            raise ValidationError(document.cursor_position)
+
+    async def _prompt(self, loop: asyncio.AbstractEventLoop) -> None:
+        # The host hears of a message once the next prompt is up, so that it can always pause one.
+        loop.call_soon(self.inbox.announce)
+        try:
+            text = await self._session.prompt_async(
+                handle_sigint=False, set_exception_handler=False
+            )
+        except KeyboardInterrupt:
+            self._was_cleared = True
+        else:
+            self.inbox.put(self.message(text))
+        self._menu.close()
+
+    def _forget_notice(self, _: object) -> None:
+        self._notice, self._was_cleared = "", False
+
+    def _hide_stock_error(self, _: object) -> None:
+        self._buffer.validation_error = None
+
+    def _bindings(self) -> KeyBindings:
+        keys, menu, app = KeyBindings(), self._menu, self._session.app
+        in_draft, has_text = has_focus(self._buffer), Condition(lambda: bool(self._buffer.text))
+
+        def bind(key: str, when: Callable[[], bool], action: Callable[[], None]) -> None:
+            # While there is a draft, these come before a question's keys, which are eager.
+            keys.add(key, filter=Condition(when) & in_draft, eager=has_text)(lambda _: action())
+
+        def escape_closes_menu() -> bool:
+            """An Escape that came together with another key is that key's Alt."""
+            return menu.is_open and not app.key_processor.input_queue
+
+        bind("tab", lambda: menu.is_open, menu.take)
+        bind("enter", lambda: menu.takes_enter, menu.take)
+        bind("escape", escape_closes_menu, menu.close)
+        for key, step in (("down", 1), ("c-n", 1), ("up", -1), ("c-p", -1), ("s-tab", -1)):
+            bind(key, lambda: bool(menu.choices), partial(menu.move, step))
+        bind("up", self._up_takes_back, self._take_back)
+        bind("c-c", has_text, lambda: app.exit(exception=KeyboardInterrupt()))
+        bind("c-c", ~has_text, self._stop)
+        bind("c-d", ~has_text, self._leave)
+        bind("c-z", _is_off_main_thread, _suspend)
+        return keys
+
+    def _up_takes_back(self) -> bool:
+        return not (self._buffer.text or self._was_cleared) and bool(self.inbox.queued)
+
+    def _take_back(self) -> None:
+        if message := self.inbox.take_back():
+            self._buffer.document = Document(message.text)
+
+    def _stop(self) -> None:
+        """Ctrl+C. The terminal sends no signal for it, so a host that is stuck gets one from us."""
+        if self._interrupt():
+            return
+        if not self.inbox.host_is_busy:
+            self._notice = "Ctrl+D quits"
+        elif self._notice != _STOP_AGAIN:
+            self._notice = _STOP_AGAIN
+        elif sys.platform == "win32":
+            signal.raise_signal(signal.SIGINT)
+        else:
+            os.kill(os.getpid(), signal.SIGINT)
+
+    def _leave(self) -> None:
+        """Ctrl+D. What has been sent is answered first, unless the key is pressed again."""
+        is_repeated, self._notice = self.inbox.is_ending, ""
+        self.inbox.end(at_once=is_repeated)
+        if is_repeated:
+            self._interrupt()
+
+    def _rows_above(self, columns: int) -> rows.Rows:
+        return rows.queue_rows(self.inbox.queued, columns) + rows.rule(columns)
+
+    def _rows_below(self, columns: int) -> rows.Rows:
+        if self._notice:
+            status = rows.status_row(self._notice, rows.WARNING, (), columns)
+        elif self.inbox.is_ending and self.inbox.host_is_busy:
+            status = rows.status_row("Quitting when done", rows.WARNING, ["Ctrl+D now"], columns)
+        else:
+            status = rows.status_row(self._status(), rows.QUIET, self._keys_now(), columns)
+        return rows.rule(columns) + rows.menu_rows(self._menu, columns) + status
+
+    def _keys_now(self) -> list[str]:
+        """The keys that apply, the most useful first."""
+        if self._menu.is_open:
+            return ["Tab take", "↑↓ choose", "Escape close"]
+        if self._session.layout.is_searching:
+            return ["Enter take", "Ctrl+R earlier", "Ctrl+G cancel"]
+        keys_for = self._config.keys_for
+        if self._buffer.text:
+            # Of the default newline keys, the last is the one that every terminal sends.
+            return [
+                "Enter queue" if self.inbox.host_is_busy else "Enter send",
+                *(f"{spoken(key)} newline" for key in keys_for("newline")[-1:]),
+                *(f"{spoken(key)} keys" for key in keys_for("help")[:1]),
+            ]
+        offers = {
+            "↑ bring it back": self._was_cleared,
+            "↑ edit queued": self._up_takes_back(),
+            "/ commands": bool(self._commands),
+            "@ files": self._folder is not None,
+            "Ctrl+D quit": True,
+        }
+        return [hint for hint, applies in offers.items() if applies]
+
+
+def _is_off_main_thread() -> bool:
+    return threading.current_thread() is not threading.main_thread()
+
+
+def _suspend() -> None:
+    """Ctrl+Z. The signal goes to the main thread, so this one must not draw again too soon."""
+
+    def stop() -> None:
+        if sys.platform != "win32":
+            os.kill(0, signal.SIGTSTP)
+            time.sleep(_SUSPENDING_SECONDS)
+
+    run_in_terminal(stop)

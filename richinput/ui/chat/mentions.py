@@ -1,0 +1,147 @@
+"""Files that are named with `@`: how a mention is written, and finding the files of a folder."""
+
+from __future__ import annotations
+
+import asyncio
+import heapq
+import os
+import re
+import subprocess
+import unicodedata
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from threading import Thread
+
+# A name with spaces is quoted, or has a backslash before each, as in a shell.
+_NAME = r'(?<![^\s(\[])@(?:"((?:\\"|[^"\n])*){}|((?:\\ |[^\s"])*))'
+_MENTION = re.compile(_NAME.format('"'))
+_BEING_TYPED = re.compile(_NAME.format("") + r"\Z")
+_ESCAPE = re.compile(r'\\([ "])')
+_PUNCTUATION = ".,;:!?)]'"
+_LONGEST_PATH = 1024
+_MOST_FILES = 500_000
+_MOST_MATCHES = 50
+_PATHS_BETWEEN_KEYS = 1000
+_POLL_SECONDS = 0.02
+
+
+def mention_for(path: str) -> str:
+    escaped = path.replace('"', '\\"')
+    return f'@"{escaped}"' if re.search(r'[\s"]', path) else f"@{path}"
+
+
+def mention_before(text: str, caret: int) -> tuple[int, str] | None:
+    """Gives the start of the mention that is being typed at `caret`, and its name so far."""
+    found = _BEING_TYPED.search(text, max(0, caret - _LONGEST_PATH), caret)
+    return (found.start(), _name_in(found)) if found else None
+
+
+def _name_in(mention: re.Match[str]) -> str:
+    return _ESCAPE.sub(r"\1", mention[1] or mention[2] or "")
+
+
+class Folder:
+    """The files that may be mentioned. A thread lists them, and searches let keys go first."""
+
+    def __init__(self, root: str | os.PathLike[str]) -> None:
+        self._root = Path(os.path.realpath(os.path.expanduser(root)))
+        if not self._root.is_dir():
+            raise ValueError(f"mentions must be a folder, and {os.fspath(root)!r} is not one")
+        self._paths: list[str] = []
+        self._lister: Thread | None = None
+
+    def files_in(self, text: str) -> tuple[tuple[str, ...], list[str]]:
+        """Gives the real paths that `text` mentions, and the names of files outside the folder."""
+        inside: dict[str, None] = {}
+        outside = []
+        for name in dict.fromkeys(map(_name_in, _MENTION.finditer(text if "@" in text else ""))):
+            spellings = (name, name.rstrip(_PUNCTUATION))
+            paths = (os.path.join(self._root, os.path.expanduser(each)) for each in spellings)
+            if path := next(filter(os.path.isfile, paths), None):
+                real = os.path.realpath(path)
+                if Path(real).is_relative_to(self._root) and os.access(real, os.R_OK):
+                    inside[real] = None
+                else:
+                    outside.append(name)
+        return tuple(inside), outside
+
+    def refresh(self) -> None:
+        """Starts to list the files again, since the host's tools may have changed them."""
+        if not self.is_listing:
+            self._lister = Thread(target=self._list, name="richinput-mentions", daemon=True)
+            self._lister.start()
+
+    @property
+    def is_listing(self) -> bool:
+        return self._lister is not None and self._lister.is_alive()
+
+    async def listed(self) -> None:
+        while self.is_listing:
+            await asyncio.sleep(_POLL_SECONDS)
+
+    async def search(self, query: str) -> list[str]:
+        """Gives the best of the listed paths that hold every part of `query`."""
+        wanted, paths = _folded(query).removeprefix("./"), self._paths
+        parts = wanted.replace("/", " ").split()
+        best: list[tuple[int, int, int, str]] = []
+        for start in range(0, len(paths), _PATHS_BETWEEN_KEYS):
+            pairs = [(_folded(path), path) for path in paths[start : start + _PATHS_BETWEEN_KEYS]]
+            for part in parts:
+                pairs = [pair for pair in pairs if part in pair[0]]
+            best += [(_rank(wanted, key), key.count("/"), len(key), path) for key, path in pairs]
+            best = heapq.nsmallest(_MOST_MATCHES, best)
+            await asyncio.sleep(0)
+        # git also lists the files that have been deleted since the last commit.
+        return [path for *_, path in best if os.path.isfile(self._root / path)]
+
+    def _list(self) -> None:
+        self._paths = [*islice(_files_under(str(self._root)), _MOST_FILES)]
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFC", text).casefold()
+
+
+def _rank(wanted: str, path: str) -> int:
+    name = path.rpartition("/")[2]
+    if wanted in (path, name):
+        return 0
+    if name.startswith(wanted) or path.startswith(wanted):
+        return 2 if name.startswith(".") else 1
+    if wanted in name:
+        return 3
+    return 4 if wanted in path else 5
+
+
+def _files_under(folder: str, prefix: str = "") -> Iterator[str]:
+    """In a repository git lists the files. Elsewhere, only hidden folders are left out."""
+    is_repository = not prefix or os.path.exists(os.path.join(folder, ".git"))
+    if is_repository and (known := _known_to_git(folder)):
+        for path in known:
+            if path.endswith("/"):  # It is a repository inside this one.
+                yield from _files_under(os.path.join(folder, path), prefix + path)
+            else:
+                yield prefix + path
+        return
+    _, folders, files = next(os.walk(folder), ("", [], []))
+    yield from (prefix + name for name in files)
+    for name in folders:
+        inner = os.path.join(folder, name)
+        if not name.startswith(".") and not os.path.islink(inner):
+            yield from _files_under(inner, f"{prefix}{name}/")
+
+
+def _known_to_git(folder: str) -> Iterator[str] | None:
+    # A repository's own settings could name a program for git to run as its file monitor.
+    command = ["git", "-C", folder, "-c", "core.fsmonitor=false", "ls-files", "-z"]
+    try:
+        listing = b"".join(
+            subprocess.check_output(
+                [*command, *options], stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            )
+            for options in (["--recurse-submodules"], ["--others", "--exclude-standard"])
+        )
+    except (OSError, subprocess.CalledProcessError):  # There is no git, or no repository.
+        return None
+    return (os.fsdecode(path[0]) for path in re.finditer(rb"[^\0]+", listing))
