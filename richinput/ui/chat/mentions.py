@@ -7,6 +7,7 @@ import heapq
 import os
 import re
 import subprocess
+import time
 import unicodedata
 from collections.abc import Iterator
 from itertools import islice
@@ -24,6 +25,7 @@ _MOST_FILES = 500_000
 _MOST_MATCHES = 50
 _PATHS_BETWEEN_KEYS = 1000
 _POLL_SECONDS = 0.02
+_PATIENCE_SECONDS = 1.0
 
 
 def mention_for(path: str) -> str:
@@ -50,6 +52,7 @@ class Folder:
             raise ValueError(f"mentions must be a folder, and {os.fspath(root)!r} is not one")
         self._paths: list[str] = []
         self._lister: Thread | None = None
+        self._patience_ends = 0.0
 
     def files_in(self, text: str) -> tuple[tuple[str, ...], list[str]]:
         """Gives the real paths that `text` mentions, and the names of files outside the folder."""
@@ -69,6 +72,7 @@ class Folder:
     def refresh(self) -> None:
         """Starts to list the files again, since the host's tools may have changed them."""
         if not self.is_listing:
+            self._patience_ends = time.monotonic() + _PATIENCE_SECONDS
             self._lister = Thread(target=self._list, name="richinput-mentions", daemon=True)
             self._lister.start()
 
@@ -77,7 +81,8 @@ class Folder:
         return self._lister is not None and self._lister.is_alive()
 
     async def listed(self) -> None:
-        while self.is_listing:
+        """Waits for the listing, but not for long: a slow one is searched as far as it has got."""
+        while self.is_listing and time.monotonic() < self._patience_ends:
             await asyncio.sleep(_POLL_SECONDS)
 
     async def search(self, query: str) -> list[str]:
@@ -96,7 +101,10 @@ class Folder:
         return [path for *_, path in best if os.path.isfile(self._root / path)]
 
     def _list(self) -> None:
-        self._paths = [*islice(_files_under(str(self._root)), _MOST_FILES)]
+        found: list[str] = []
+        self._paths = self._paths or found  # An earlier list serves until this one is whole.
+        found.extend(islice(_files_under(str(self._root)), _MOST_FILES))
+        self._paths = found
 
 
 def _folded(text: str) -> str:

@@ -14,6 +14,7 @@ from prompt_toolkit.document import Document
 from richinput.ui.chat.mentions import Folder, mention_before, mention_for
 
 _COMMAND_SO_FAR = re.compile(r"/([^\s/]*)")
+_SEARCH_AGAIN_SECONDS = 0.25
 
 
 class Choice(NamedTuple):
@@ -41,6 +42,7 @@ class Menu:
         self.choices: list[Choice] = []
         self.index = 0
         self.was_moved_in = False
+        self.is_searching = False  # Nothing has been found yet for the word as it now is.
         self._app, self._buffer, self._commands, self._folder = app, buffer, commands, folder
         self._word: _Word | None = None
         self._search: asyncio.Task[None] | None = None
@@ -52,10 +54,6 @@ class Menu:
     @property
     def is_open(self) -> bool:
         return bool(self.choices) or self.is_searching
-
-    @property
-    def is_searching(self) -> bool:
-        return self._search is not None
 
     @property
     def takes_enter(self) -> bool:
@@ -84,7 +82,7 @@ class Menu:
     def close(self) -> None:
         if self._search:
             self._search.cancel()
-        self._word, self._search, self.choices = None, None, []
+        self._word, self._search, self.choices, self.is_searching = None, None, [], False
         self.index, self.was_moved_in, self._takes_when_found = 0, False, False
 
     def _follow_if_open(self, buffer: Buffer) -> None:
@@ -104,6 +102,7 @@ class Menu:
                 self.choices = last_choices  # They stay until the search ends, so nothing jumps.
             else:
                 self._folder.refresh()
+            self.is_searching = True
             self._search = self._app.create_background_task(self._find(self._folder, word.query))
 
     def _word_at_caret(self) -> _Word | None:
@@ -121,10 +120,15 @@ class Menu:
 
     async def _find(self, folder: Folder, query: str) -> None:
         await folder.listed()
-        paths = await folder.search(query)
-        self._search = None
-        if not self.was_moved_in:
-            self.choices = [Choice(mention_for(path), path) for path in paths]
-        if self._takes_when_found:
-            self.take()
-        self._app.invalidate()
+        while True:
+            is_last = not folder.is_listing
+            paths = await folder.search(query)
+            self.is_searching = not (paths or is_last)
+            if not self.was_moved_in:
+                self.choices = [Choice(mention_for(path), path) for path in paths]
+            if self._takes_when_found:
+                self.take()
+            self._app.invalidate()
+            if is_last:
+                return
+            await asyncio.sleep(_SEARCH_AGAIN_SECONDS)

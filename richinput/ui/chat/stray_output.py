@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import logging
 import os
 import sys
 from codecs import getincrementaldecoder
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from io import TextIOWrapper
 from threading import Thread
 from typing import Any, TextIO
 
@@ -16,21 +16,6 @@ from prompt_toolkit.patch_stdout import StdoutProxy
 
 _STDERR = 2
 _DRAIN_SECONDS = 0.1
-
-
-class _Proxy(StdoutProxy):
-    """Once it is closed, whoever still holds it writes to the stream that it stood for."""
-
-    def __init__(self, stream: TextIO) -> None:
-        super().__init__(raw=True)
-        self._stream = stream
-
-    def write(self, data: str) -> int:
-        return self._stream.write(data) if self.closed else super().write(data)
-
-    def flush(self) -> None:
-        if self.closed:
-            self._stream.flush()
 
 
 class _Release:
@@ -62,12 +47,17 @@ class StrayOutput:
     def __init__(self, app: Application[Any]) -> None:
         self._undo = ExitStack()
         self._pipe: tuple[int, int] | None = None  # Its writing end, and the real standard error.
-        has_both = _is_terminal(sys.stdout) and _is_terminal(sys.stderr)
-        for name in ("stdout", "stderr"):
-            if _is_terminal(getattr(sys, name)):
-                self._replace(name, app)
-        if has_both and sys.platform != "win32" and os.isatty(_STDERR):
-            self._pipe_descriptor()
+        streams = {sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__}
+        files = [each for each in streams if isinstance(each, TextIOWrapper) and not each.closed]
+        terminals = [each for each in files if each.isatty()]
+        if terminals:
+            with create_app_session(app.input, app.output):
+                proxy = self._undo.enter_context(StdoutProxy(raw=True))
+            for stream in terminals:
+                self._divert(stream, proxy)
+        # With standard output redirected, the input itself is drawn on standard error.
+        if sys.__stdout__ in terminals and sys.__stderr__ in terminals and sys.platform != "win32":
+            self._pipe_descriptor(sys.__stderr__)
 
     def released_during(self, pause: Any) -> _Release:
         """Wraps a pause so that it has the real standard error, as a shell or a pager needs."""
@@ -89,19 +79,21 @@ class StrayOutput:
                 os.dup2(pipe[0], _STDERR)
                 self._pipe = pipe
 
-    def _replace(self, name: str, app: Application[Any]) -> None:
-        stream = getattr(sys, name)
-        with create_app_session(app.input, app.output):
-            proxy = self._undo.enter_context(_Proxy(stream))
-        setattr(sys, name, proxy)
-        self._undo.callback(setattr, sys, name, stream)
-        _move_log_handlers(stream, proxy)
-        self._undo.callback(_move_log_handlers, proxy, stream)
+    def _divert(self, stream: TextIO, proxy: StdoutProxy) -> None:
+        """Shadows the stream's own method, since a logger keeps the stream that it was given.
 
-    def _pipe_descriptor(self) -> None:
+        prompt_toolkit draws through the stream's buffer, and so is not diverted.
+        """
+        stream.flush()
+        own = vars(stream)
+        self._undo.callback(own.update, {"write": own["write"]} if "write" in own else {})
+        self._undo.callback(own.pop, "write", None)
+        own["write"] = proxy.write
+
+    def _pipe_descriptor(self, stderr: TextIO) -> None:
         """Child processes and C libraries write to the descriptor, not to `sys.stderr`."""
         real, (source, sink) = os.dup(_STDERR), os.pipe()
-        reader = Thread(target=_copy, args=[source, sys.stderr], daemon=True)
+        reader = Thread(target=_copy, args=[source, stderr], daemon=True)
         reader.start()
         self._undo.callback(reader.join, _DRAIN_SECONDS)  # A child may hold the pipe for longer.
         self._undo.callback(os.close, sink)
@@ -111,21 +103,9 @@ class StrayOutput:
         self._pipe = sink, real
 
 
-def _is_terminal(stream: TextIO | None) -> bool:
-    return stream is not None and not isinstance(stream, StdoutProxy) and stream.isatty()
-
-
-def _copy(source: int, proxy: TextIO) -> None:
+def _copy(source: int, stream: TextIO) -> None:
     decoder = getincrementaldecoder("utf-8")("replace")
     with open(source, "rb", buffering=0) as pipe:
         while data := pipe.read(65536):
-            proxy.write(decoder.decode(data))
-            proxy.flush()
-
-
-def _move_log_handlers(old: Any, new: Any) -> None:
-    """A handler keeps the stream that it was made with."""
-    for logger in [logging.root, *logging.root.manager.loggerDict.values()]:
-        for handler in getattr(logger, "handlers", ()):
-            if isinstance(handler, logging.StreamHandler) and vars(handler).get("stream") is old:
-                handler.setStream(new)
+            stream.write(decoder.decode(data))
+            stream.flush()

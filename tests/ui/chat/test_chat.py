@@ -3,6 +3,7 @@
 import asyncio
 import os
 import subprocess
+import threading
 from contextlib import contextmanager
 
 import pytest
@@ -10,7 +11,7 @@ from PIL import Image
 
 import richinput
 from richinput.testing import Driver, Key, Paste, Wait
-from richinput.ui.chat.mentions import Folder
+from richinput.ui.chat import mentions
 
 COMMANDS = {"model": "switch", "more": "go on", "quit": "leave"}
 RULE = "─" * 60
@@ -47,7 +48,7 @@ class Host:
         """Gives the rows between the frame and the status, once the search has ended."""
         self.rows(*steps)
         self.driver.wait_until(lambda _: not self.chat._composer._folder.is_listing)
-        rows = self.rows()
+        rows = self.rows(Wait(0.3))
         return [row[2:] for row in rows[len(rows) - rows[::-1].index(RULE) : -1]]
 
 
@@ -159,8 +160,23 @@ def test_enter_sends_a_name_as_typed_unless_a_file_was_picked(tree):
         assert (host.draft(Key("down"), "\r"), host.texts) == ("@src/domain.py ", ["@main"])
 
 
+def test_a_slow_listing_is_searched_as_far_as_it_has_got(tree, monkeypatch):
+    def slow_files(root):
+        yield "src/domain.py"
+        may_go_on.wait(30)
+        yield "src/main.py"
+
+    may_go_on = threading.Event()
+    monkeypatch.setattr(mentions, "_files_under", slow_files)
+    monkeypatch.setattr(mentions, "_PATIENCE_SECONDS", 0)
+    with chatting(mentions=tree) as host:
+        host.driver.send("@main").wait_until(lambda screen: "› src/domain.py" in screen.rows)
+        may_go_on.set()
+        assert host.menu() == ["src/main.py", "src/domain.py"]
+
+
 def test_a_search_of_a_large_tree_gives_way_to_keys(tree):
-    folder = Folder(tree)
+    folder = mentions.Folder(tree)
     folder._paths = [f"a/{number}.py" for number in range(100_000)] + ["src/main.py"]
 
     async def search():

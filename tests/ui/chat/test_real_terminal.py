@@ -13,9 +13,7 @@ from richinput.testing import Key
 BLOCKING = """
 import logging, os, subprocess, sys, time, richinput
 logging.basicConfig(format="%(message)s")
-early = logging.getLogger("early")
-early.addHandler(logging.StreamHandler(sys.stdout))
-early.propagate = False
+early = sys.stdout
 with richinput.Chat() as chat:
     for message in chat:
         with chat.reply() as reply:
@@ -26,7 +24,7 @@ with richinput.Chat() as chat:
             late = sys.stderr
             print("printed")
             logging.warning("logged")
-            early.warning("early")
+            print("early", file=early)
             subprocess.run("echo child >&2", shell=True)
         elif message.text == "pause":
             with chat.paused():
