@@ -20,9 +20,9 @@ _HOMES = {
     "MarkdownSession": "ui.session",
     "Message": "ui.chat.messages",
     "Rendered": "rendered",
-    "Reply": "ui.transcript.activities",
+    "Reply": "transcript.activities",
     "ThinkingRule": "transcript.rules",
-    "ToolCall": "ui.transcript.activities",
+    "ToolCall": "transcript.activities",
     "Transcript": "ui.transcript.transcript",
     "attach": "ui.attach",
     "edit_settings": "ui.settings.menu",
@@ -30,8 +30,8 @@ _HOMES = {
     "prompt": "ui.session",
     "prompt_async": "ui.session",
     "render": "rendered",
-    "stream": "ui.transcript.streaming",
-    "stream_async": "ui.transcript.streaming",
+    "stream": "transcript.streaming",
+    "stream_async": "transcript.streaming",
 }
 # IPython looks for these in the package that `%load_ext` names.
 _IPYTHON_HOOKS = ("load_ipython_extension", "unload_ipython_extension")
@@ -43,7 +43,11 @@ if TYPE_CHECKING:
     from richinput.rendered import Rendered as Rendered
     from richinput.rendered import render as render
     from richinput.tex import MATH_GUIDELINE as MATH_GUIDELINE
+    from richinput.transcript.activities import Reply as Reply
+    from richinput.transcript.activities import ToolCall as ToolCall
     from richinput.transcript.rules import ThinkingRule as ThinkingRule
+    from richinput.transcript.streaming import stream as stream
+    from richinput.transcript.streaming import stream_async as stream_async
     from richinput.ui.area import MarkdownArea as MarkdownArea
     from richinput.ui.attach import Attachment as Attachment
     from richinput.ui.attach import attach as attach
@@ -55,10 +59,6 @@ if TYPE_CHECKING:
     from richinput.ui.session import prompt_async as prompt_async
     from richinput.ui.settings.menu import edit_settings as edit_settings
     from richinput.ui.settings.menu import edit_settings_async as edit_settings_async
-    from richinput.ui.transcript.activities import Reply as Reply
-    from richinput.ui.transcript.activities import ToolCall as ToolCall
-    from richinput.ui.transcript.streaming import stream as stream
-    from richinput.ui.transcript.streaming import stream_async as stream_async
     from richinput.ui.transcript.transcript import Transcript as Transcript
 
     __version__: str

@@ -7,7 +7,7 @@ from argparse import Namespace
 
 from richinput.cli import source
 from richinput.cli.console import complain, load_config
-from richinput.ui.transcript import stream
+from richinput.transcript.streaming import stream
 
 
 def run(arguments: Namespace) -> int:

@@ -10,11 +10,11 @@ from typing import Any, Literal
 
 from richinput.lines.edits import LineEdit, length
 from richinput.lines.model import Line, Span, Spans
+from richinput.lines.operations import Amend, Append, Block, Operation, Seal
 from richinput.lines.palette import rgb
 from richinput.lines.theme import Color, Theme
 from richinput.terminal.blocks_frames import FrameDecoder, Message, encode_frames
 from richinput.text.controls import visible
-from richinput.transcript.operations import Amend, Append, Block, Operation, Seal
 
 PATIENCE = 2.0  # Seconds of silence that mean no.
 _REMEMBERED_OPERATIONS = 256  # An accepted operation gets no reply, so a refusal can come late.

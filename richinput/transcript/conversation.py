@@ -12,9 +12,9 @@ from typing import Protocol
 from richinput.config.options import Config, require_config
 from richinput.lines.edits import length
 from richinput.lines.model import Line
-from richinput.transcript.context import DrawContext, Drawn
+from richinput.lines.operations import BlockWriter, Operation
 from richinput.transcript.entries import PrintedText
-from richinput.transcript.operations import BlockWriter, Operation
+from richinput.transcript.flow import DrawContext, Drawn
 from richinput.transcript.program_output import ProgramOutput
 from richinput.transcript.rules import ThinkingRule
 from richinput.transcript.thinking import Thinking

@@ -8,12 +8,12 @@ from itertools import islice
 
 from assist.grammar import host_command_end
 from richinput.config.options import Config
-from richinput.lines.model import Line, Span, Spans
+from richinput.lines.model import Line, Row, Span, Spans
 from richinput.lines.spans import blank
+from richinput.lines.wrap import wrap
 from richinput.rendering.chunks import plain_lines
 from richinput.text.controls import unify_line_breaks
-from richinput.transcript.context import DrawContext, Drawn
-from richinput.transcript.flow import Flow
+from richinput.transcript.flow import DrawContext, Drawn, Flow
 from richinput.transcript.program_output import ProgramOutput
 
 _USER_BAR = (Span("▌ ", "user"),)
@@ -87,6 +87,12 @@ class PrintedText:
             self.finish()
         tail = [] if self.finished else [Line(tuple(self._output.lines[0]), wrap="char")]
         return Drawn(settled, tail, done=self.finished and not self._lines)
+
+
+def status_row(text: str, context: DrawContext) -> list[Row]:
+    """Gives as much of `text` as fits on one row, or no row where the entries need them all."""
+    rows = wrap(Line((Span(text, "label"),)), context.width, context.metrics)
+    return rows[:1] if context.rows > 1 else []
 
 
 def label_lines(text: str, role: str) -> Iterator[Line]:

@@ -11,9 +11,9 @@ from richinput.lines.model import Line, Row, Span, Spans
 from richinput.lines.spans import printable, split_at_column, width_of
 from richinput.lines.wrap import lay_out
 from richinput.text.metrics import Metrics
-from richinput.transcript.context import DrawContext
 from richinput.transcript.entries import OUTCOME, marked_lines
-from richinput.transcript.tools import ToolRun, abridged, with_invisibles_named
+from richinput.transcript.flow import DrawContext
+from richinput.transcript.tools import ToolRun, abridged, coloured, with_invisibles_named
 
 # It starts each row of an open question, and `disarmed` keeps it from starting any other.
 BAR = Span("▍ ", "alert.warning")
@@ -47,6 +47,14 @@ class Question:
         self._body = [_indented(line) for line in _named(body)]
         self._text = list(marked_lines(Span("? ", _ACCENT), with_invisibles_named(text), "strong"))
         self._laid_out: tuple[object, list[list[Spans]]] = None, []
+
+    def belong_to(self, call: ToolRun) -> None:
+        """Has the question show `call`, and colour its body as the call's output is."""
+        self.call = call
+        if call.language:
+            lines = coloured([line.spans for line in self._body], call.language)
+            pairs = zip(self._body, lines, strict=True)
+            self._body = [line._replace(spans=spans) for line, spans in pairs]
 
     def listen(
         self,

@@ -7,11 +7,10 @@ from collections.abc import Callable
 from functools import partial
 from math import inf
 
-from richinput.lines.model import Line, Row, Span
-from richinput.lines.wrap import wrap
-from richinput.transcript.context import DrawContext
+from richinput.lines.model import Row
 from richinput.transcript.conversation import Conversation, Page
-from richinput.transcript.entries import FinishedLines
+from richinput.transcript.entries import FinishedLines, status_row
+from richinput.transcript.flow import DrawContext
 from richinput.transcript.questions import Question
 from richinput.transcript.tools import ToolRun
 from richinput.transcript.turn import Turn
@@ -115,12 +114,12 @@ class Running:
         return calls[0] if len(calls) == 1 and not enclosing else None
 
     def ask(self, question: Question, call: ToolRun | None) -> None:
-        question.call = call
         question.listen(
             partial(self._answer, question), lambda: self.has_draft(), self._conversation.clock
         )
         self._cut_replies()
         if call:
+            question.belong_to(call)
             call.begin_question()
         self._questions.append(question)
 
@@ -143,12 +142,12 @@ class Running:
     def status_rows(self, context: DrawContext) -> list[Row]:
         """Gives what stands under the entries: the question, or else a row on what is going on."""
         if question := self.question:
-            draft = _one_row(f"> {self.typed_ahead[-context.width // 2 :]}", context)
+            draft = status_row(f"> {self.typed_ahead[-context.width // 2 :]}", context)
             draft = draft if self.typed_ahead else []
             waiting = len(self._questions) - 1
             note = f" · {waiting} more to answer" if waiting else ""
             return question.rows(context._replace(rows=context.rows - len(draft)), note) + draft
-        return _one_row(self._status(), context) if self.is_busy and context.rows > 1 else []
+        return status_row(self._status(), context)
 
     def _status(self) -> str:
         if self.notice_seconds or not (running := self.work):
@@ -181,7 +180,3 @@ class Running:
         for work in self.work:
             if isinstance(work, Turn):
                 work.cut()
-
-
-def _one_row(text: str, context: DrawContext) -> list[Row]:
-    return wrap(Line((Span(text, "label"),)), context.width, context.metrics)[:1]

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import colorsys
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
 from typing import Literal
 
 from richinput.config.options import Config
-from richinput.lines.model import Line, Span, Spans
-from richinput.lines.spans import text_of
+from richinput.lines.model import Line, Row, Span, Spans
+from richinput.lines.palette import rgb
+from richinput.lines.spans import blank, text_of, width_of
+from richinput.lines.theme import Color, Theme
 from richinput.lines.wrap import lay_out, wrap
-from richinput.transcript.boxes import ThinkingBox
-from richinput.transcript.context import DrawContext, Drawn
-from richinput.transcript.flow import Flow
-from richinput.transcript.progress import Headlines, Timer
+from richinput.text.metrics import Metrics
+from richinput.transcript.flow import DrawContext, Drawn, Flow
 from richinput.transcript.rules import ThinkingKind
 
 
@@ -135,3 +140,184 @@ class Thinking:
             if len(rows) == 1 or not details:
                 return [row.spans for row in rows]
             del details[0]
+
+
+TICK = 1.0  # Seconds between redraws of the timer, and the least that a headline is held.
+
+_HEADLINE = re.compile(r"\*\*([^*\n]+)\*\*[ \t\r]*$|#{1,6}[ \t]+(.+)\n", re.MULTILINE)
+_LONGEST_HEADLINE = 200
+
+
+class Timer:
+    """Times are passed in, as seconds on any one clock."""
+
+    def __init__(self, now: float) -> None:
+        self._started = self._read_at = now
+        self._stopped: float | None = None
+
+    @property
+    def running(self) -> bool:
+        return self._stopped is None
+
+    def stop(self, now: float) -> None:
+        if self._stopped is None:
+            self._stopped = now
+
+    def resume(self) -> None:
+        self._stopped = None
+
+    def reading(self, now: float) -> float:
+        """Seconds passed. While it runs, the reading moves once a tick however often it is read."""
+        if self._stopped is not None:
+            return self._stopped - self._started
+        if now >= self.next_tick:
+            self._read_at = now
+        return self._read_at - self._started
+
+    @property
+    def next_tick(self) -> float:
+        return self._read_at + TICK
+
+
+class Headlines:
+    """Follows the lines of a summary that are only bold text or a heading."""
+
+    def __init__(self) -> None:
+        self._line = ""
+        self._earlier = ""  # The last headline before the open line, which may yet turn into prose.
+        self._latest = self._shown = ""
+        self._shown_at = 0.0
+
+    def add(self, text: str) -> None:
+        for piece in re.split(r"(?<=\n)", text):
+            self._line = (self._line + piece)[:_LONGEST_HEADLINE]
+            found = _HEADLINE.match(self._line)
+            self._latest = (found[1] or found[2]).strip(" \t\r#*") if found else self._earlier
+            if piece.endswith("\n"):
+                self._line, self._earlier = "", self._latest
+
+    def current(self, now: float) -> str:
+        """The latest, unless the one before has been shown for less than a tick."""
+        if self._latest != self._shown and (not self._shown or now >= self._shown_at + TICK):
+            self._shown, self._shown_at = self._latest, now
+        return self._shown
+
+
+_BORDERS = {"rounded": "╭╮╰╯─│", "thin": "┌┐└┘─│", "thick": "┏┓┗┛━┃"}
+_INDENT = 2
+_LEAST_INSIDE = 12  # A narrow screen loses the padding first, then the box.
+
+
+class ThinkingBox:
+    """`inside` is the width for the text, and `extra_rows` what the box adds to its height."""
+
+    def __init__(self, config: Config, width: int, theme: Theme, metrics: Metrics) -> None:
+        self._config, self._metrics = config, metrics
+        self.kind = config.thinking_box if width >= _LEAST_INSIDE + 4 else "none"
+        self._theme, self._ink, self._ground = theme, "", ""
+        self._padding = self.extra_rows = 0
+        spare = max(0, width - _LEAST_INSIDE)
+        if self.kind == "bordered":
+            self.inside, self.extra_rows = width - 4, 2
+        elif self.kind == "background":
+            self._padding = min(config.thinking_padding_x, spare // 2)
+            self.inside = width - 2 * self._padding
+            self.extra_rows = 2 * config.thinking_padding_y
+            self._choose_colors()
+        else:
+            self._padding = min(_INDENT, spare)
+            self.inside = width - self._padding
+
+    def toned(self, spans: Spans) -> Spans:
+        """Gives a row of thinking the configured style, which is muted or plain."""
+        if self._config.thinking_style == "plain":
+            return spans
+        return tuple(Span(span.text, muted_role(span.role, self._theme)) for span in spans)
+
+    def around(self, rows: Sequence[Spans]) -> list[Spans]:
+        if self.kind == "bordered":
+            return self._bordered(rows)
+        if self.kind == "none":
+            return [blank(self._padding) + row if row else () for row in rows]
+        side = blank(self._padding)
+        margin: list[Spans] = [()] * self._config.thinking_padding_y
+        return [
+            tuple(self._on_background(span) for span in side + self._filled(row) + side)
+            for row in (*margin, *rows, *margin)
+        ]
+
+    def _choose_colors(self) -> None:
+        """The text has to suit the box's colour, whatever the terminal's own is."""
+        usual = "#eeeeee" if self._theme.background == "light" else "#262626"
+        color = self._config.thinking_background or usual
+        self._theme = replace(self._theme, background="light" if is_light(color) else "dark")
+        self._ground, self._ink = color, "#1c1c1c" if is_light(color) else "#dadada"
+
+    def _on_background(self, span: Span) -> Span:
+        ink = self._theme.look(span.role).foreground
+        return Span(
+            span.text, f"{span.role} fg:{self._ink if ink is None else ink} bg:{self._ground}"
+        )
+
+    def _bordered(self, rows: Sequence[Spans]) -> list[Spans]:
+        config = self._config
+        rounded = config.thinking_border == "thin" and config.thinking_rounded
+        *corners, across, down = list(_BORDERS["rounded" if rounded else config.thinking_border])
+        color = config.thinking_border_color
+        role = f"fg:{color}" if color else "border"
+        edge = across * (self.inside + 2)
+        return [
+            (Span(corners[0] + edge + corners[1], role),),
+            *((Span(f"{down} ", role), *self._filled(row), Span(f" {down}", role)) for row in rows),
+            (Span(corners[2] + edge + corners[3], role),),
+        ]
+
+    def _filled(self, row: Spans) -> Spans:
+        return row + blank(self.inside - width_of(row, self._metrics))
+
+
+@lru_cache(maxsize=1024)
+def muted_role(role: str, theme: Theme) -> str:
+    """`role` in italics, and in a quieter form of its own colour."""
+    own, base = theme.look(role).foreground, theme.look("thinking").foreground
+    if own is None or base is None or theme.depth <= 4:
+        return f"{role} thinking"
+    return f"{role} thinking fg:{mute(own, base, light=theme.background == 'light')}"
+
+
+def mute(color: Color, base: Color, *, light: bool) -> str:
+    """Keep the hue, halve the saturation, and stand out from the background no more than `base`."""
+    hue, lightness, saturation = _hls(color)
+    lightness = (max if light else min)(lightness, _hls(base)[1])
+    channels = colorsys.hls_to_rgb(hue, lightness, saturation / 2)
+    return "#" + "".join(f"{round(channel * 255):02x}" for channel in channels)
+
+
+def is_light(color: Color) -> bool:
+    return _hls(color)[1] > 0.5
+
+
+def _hls(color: Color) -> tuple[float, float, float]:
+    return colorsys.rgb_to_hls(*(channel / 255 for channel in rgb(color)))
+
+
+_TEXT = """\
+The roots of $x^2 - 5x + 6$ add up to 5.
+Their product is **6**, so try 2 and 3.
+A quick check in `python`:
+```python
+assert all(x*x - 5*x + 6 == 0 for x in (2, 3))
+```
+Both hold."""
+
+
+def thinking_sample(config: Config, width: int, theme: Theme, *, done: bool = False) -> list[Row]:
+    """Draws a made-up trace of thought, as it looks while it streams or once it is `done`."""
+    thinking = Thinking(config, "trace", "high", now=0.0)
+    thinking.add(_TEXT)
+    if done:
+        thinking.timer.stop(12.3)
+        thinking.finish()
+    context = DrawContext(width, rows=100, theme=theme, now=7.1)
+    settled, tail, _ = thinking.draw(context)
+    return lay_out(settled + tail, width, context.metrics)

@@ -13,9 +13,9 @@ from richinput.lines.spans import cut, text_of
 from richinput.lines.wrap import lay_out
 from richinput.rendering.highlight import highlight
 from richinput.text.patterns import lazy_pattern
-from richinput.transcript.context import DrawContext, Drawn
 from richinput.transcript.conversation import Conversation
 from richinput.transcript.entries import OUTCOME, marked_lines, reason_for
+from richinput.transcript.flow import DrawContext, Drawn
 from richinput.transcript.program_output import ProgramOutput, read_lines
 
 _BAR = (Span("  │ ", "tool"),)
@@ -256,13 +256,17 @@ def _counted(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
-def _output_lines(lines: Sequence[Spans], language: str) -> Iterator[Line]:
-    """A line keeps its own colours. One with none is coloured as `language`, or else muted."""
+def coloured(lines: Sequence[Spans], language: str) -> Iterator[Spans]:
+    """A line keeps its own colours. One with none is coloured as `language`."""
     for line, tokens in zip(lines, highlight(language, map(text_of, lines)), strict=True):
-        if language and not any(span.role for span in line):
-            spans = tuple(Span(text, role) for text, role in tokens)
-        else:
-            spans = tuple(Span(span.text, span.role or "label") for span in line)
+        has_colours = any(span.role for span in line)
+        yield line if has_colours else tuple(Span(text, role) for text, role in tokens)
+
+
+def _output_lines(lines: Sequence[Spans], language: str) -> Iterator[Line]:
+    """Without a language, what has no colour of its own is muted."""
+    muted = (tuple(Span(span.text, span.role or "label") for span in line) for line in lines)
+    for spans in coloured(lines, language) if language else muted:
         yield Line(spans, _BAR, _BAR, "char")
 
 

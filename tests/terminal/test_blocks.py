@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from richinput.lines.model import Line, Span
+from richinput.lines.operations import BlockWriter
 from richinput.lines.theme import Theme
 from richinput.terminal.blocks import BlockClient
-from richinput.transcript.operations import BlockWriter
 
 TYPES = [(), ("text/styled",), ("text/lines", "text/styled")]
 

@@ -9,9 +9,8 @@ from note_samples import NOTES, WELL_FORMED
 import richinput
 from richinput.lines.wrap import lay_out
 from richinput.syntax import scanner
-from richinput.transcript.context import DrawContext
 from richinput.transcript.entries import UserMessage
-from richinput.transcript.flow import Flow
+from richinput.transcript.flow import DrawContext, Flow
 
 
 class Reader:

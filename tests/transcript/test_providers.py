@@ -13,11 +13,11 @@ from provider_events import MESSAGE, REASONING, RESPONSE, anthropic, chat, googl
 
 import richinput
 from richinput.lines.theme import Theme
-from richinput.transcript.context import DrawContext
 from richinput.transcript.conversation import Conversation
 from richinput.transcript.events import read_event
+from richinput.transcript.flow import DrawContext
+from richinput.transcript.presenter import Scrollback
 from richinput.transcript.rules import Origin
-from richinput.transcript.scrollback import Scrollback
 from richinput.transcript.turn import Turn
 
 CHUNK = "openai.types.chat", "ChatCompletionChunk"

@@ -10,8 +10,7 @@ from richinput import ThinkingRule
 from richinput.lines.palette import rgb
 from richinput.lines.theme import ROLES, Theme
 from richinput.testing import Key, Wait
-from richinput.transcript.muting import mute, muted_role
-from richinput.transcript.sample import thinking_sample
+from richinput.transcript.thinking import mute, muted_role, thinking_sample
 
 STEPS = "\n".join(f"step {number}" for number in range(1, 9))
 START = responses("output_item.added", item=REASONING)

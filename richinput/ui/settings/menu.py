@@ -39,7 +39,7 @@ from richinput.config.settings_file import SettingsFile
 from richinput.lines.model import Row, Span
 from richinput.lines.styles import style_of
 from richinput.text.controls import visible
-from richinput.transcript.sample import thinking_sample
+from richinput.transcript.thinking import thinking_sample
 from richinput.ui.area import MarkdownArea
 from richinput.ui.control.mouse import WHEEL_ROWS
 from richinput.ui.paint.hints import BAR_STYLE, columns, hints, wrapped

@@ -1,5 +1,1 @@
-"""Answers, thinking, tool calls and questions, drawn as they arrive."""
-
-from richinput.ui.transcript.streaming import stream
-
-__all__ = ["stream"]
+"""A transcript above a prompt that stays live."""

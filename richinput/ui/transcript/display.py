@@ -1,40 +1,46 @@
-"""Decides when a transcript is drawn, and whether inside its prompt or straight to the terminal."""
+"""Draws a transcript inside its prompt, or on that prompt's terminal while it is not running."""
 
 from __future__ import annotations
 
-import asyncio
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Hashable, Iterator
+from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import copy_context
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.layout import Window
+from prompt_toolkit.output.plain_text import PlainTextOutput
+from prompt_toolkit.styles import ANSI_COLOR_NAMES, BaseStyle, DummyStyle
 
+from richinput.config.options import Config
 from richinput.lines.model import Row
+from richinput.lines.styles import style_of
+from richinput.lines.theme import Color, Look, Theme
+from richinput.terminal.blocks import PATIENCE
 from richinput.terminal.blocks_frames import FRAME_START
 from richinput.terminal.device import terminal_fd
+from richinput.transcript.activities import is_on, wait_async
 from richinput.transcript.conversation import FRAME_SECONDS, Conversation
+from richinput.transcript.display import POLL_SECONDS, Display, MakeAlarm, Waits, wait
+from richinput.transcript.presenter import Destination, Status, Update
+from richinput.transcript.printer import Mode, is_in_background
+from richinput.transcript.questions import disarmed
 from richinput.transcript.running import Running
-from richinput.ui.toolkit.lending import is_lent
+from richinput.ui.toolkit.lending import is_lent, lent
 from richinput.ui.toolkit.redrawing import intercepted, redraw_now
-from richinput.ui.transcript.app_outlet import AppOutlet
-from richinput.ui.transcript.clock import Alarm
+from richinput.ui.transcript.beside import prompt_of, running_app
 from richinput.ui.transcript.live_area import LiveArea
-from richinput.ui.transcript.outlet import running_app
-from richinput.ui.transcript.presenter import Destination, Presenter, Status, Update
-from richinput.ui.transcript.printer import Printer
-from richinput.ui.transcript.resizing import POLL_SECONDS, SizeWatch
-from richinput.ui.transcript.tty_modes import Mode, is_in_background
-from richinput.ui.transcript.waiting import Waits, is_on
 from richinput.ui.tty.link import TerminalLink
 
 
-class Display:
-    """Draws a conversation on timers of `loop`. Any thread may call it.
+class PromptDisplay(Display):
+    """Draws inside the application while it runs, and else straight on its terminal.
 
-    While no prompt runs, `listen` is called before each frame. It returns the terminal mode that
-    it needs in order to read keys.
+    Any thread may call it. While no prompt runs, `listen` is called before each frame. It returns
+    the terminal mode that it needs in order to read keys.
     """
 
     def __init__(
@@ -43,25 +49,20 @@ class Display:
         field: Window,
         conversation: Conversation,
         running: Running,
-        loop: asyncio.AbstractEventLoop,
+        make_alarm: MakeAlarm,
         expand_key: str,
     ) -> None:
+        self.outlet = AppOutlet(app, lambda: self._presenter.client.awaits_reply, expand_key)
+        super().__init__(conversation, self.outlet, make_alarm)
         self.listen: Callable[[], Mode] = lambda: Mode.USUAL
         self.pauses = 0  # How many blocks of the host's have been lent the terminal.
-        self._app, self._conversation, self._running = app, conversation, running
+        self._app, self._running, self._link = app, running, TerminalLink.of(app)
         self._context = copy_context()
-        self._link, self._fd = TerminalLink.of(app), terminal_fd(app.output)
-        self._presenter = Presenter(conversation, self._ask_for_frame)
-        self._presenter.may_ask = True
-        self.outlet = AppOutlet(app, self._presenter.client, expand_key)
-        self._printer = Printer(self.outlet.write, self._fd)
+        self._presenter.guard = disarmed
         self._area = LiveArea(app, field, self._on_click)
-        self._size, self._alarm = SizeWatch(), Alarm(loop, self.draw)
-        self._next_frame_at = self._due_at = 0.0
-        self._is_requested = self._is_closed = self._has_stepped_aside = self._is_drawing = False
-        self._is_covered = False
+        self._is_closed = self._has_stepped_aside = self._is_drawing = self._is_covered = False
 
-        self._undo = undo = ExitStack()
+        undo = self._undo
         undo.callback(app.invalidate)
         undo.callback(self._area.remove)
         undo.callback(self._link.remove_if_unused)
@@ -82,22 +83,17 @@ class Display:
                 keeps_autowrap=lambda: self._is_drawing and self._area.has_long_rows,
             )
         )
-        undo.enter_context(self._printer.handling_ctrl_z(self._ask_for_frame))
 
     @property
     def has_terminal(self) -> bool:
         """Whether the terminal is ours to read: no prompt, and nothing of the host's, has it."""
         is_taken = self._is_aside or self._is_closed or self.prompt()
-        return not (is_taken or is_in_background(self._fd))
+        return not (is_taken or is_in_background(self.outlet.fd))
 
     def prompt(self) -> Application[Any] | None:
         """Gives the running application: ours, one that runs inside it, or another session's."""
         innermost = self._context.copy().run(running_app)
         return innermost or (self._app if self._app.is_running else None)
-
-    def is_late(self, seconds: float) -> bool:
-        """Whether a frame that was asked for has been due for that long."""
-        return self._is_requested and self._conversation.clock() > self._due_at + seconds
 
     def changed(self) -> None:
         """Asks for a frame. Changes that come close together share one."""
@@ -200,18 +196,9 @@ class Display:
         waits_to_print = self._presenter.lacks_pictures or self._printer.has_unsent_rows
         return self._conversation.is_behind or waits_to_print
 
-    def _is_resizing(self) -> bool:
-        return self._size.is_moving(self._app.output.get_size(), self._conversation.clock())
-
     def _pause_between_frames(self) -> float:
         can_hurry = self._conversation.is_behind and not self._app.is_running
         return 0 if can_hurry and not self._is_resizing() else FRAME_SECONDS
-
-    def _ask_for_frame(self) -> None:
-        if not self._is_requested:
-            self._is_requested, now = True, self._conversation.clock()
-            self._due_at = max(now, self._next_frame_at)
-            self._alarm.set(self._due_at - now)
 
     def _receive(self, sequence: str) -> None:
         if sequence.startswith(FRAME_START):
@@ -233,23 +220,11 @@ class Display:
                 return
             self._is_drawing = True
             try:
-                self._draw_outside_prompt(prompt)
+                self._print(prompt_of(prompt))
+                if prompt and self._running.question:  # It shows once that prompt has ended.
+                    self._alarm.set(FRAME_SECONDS)
             finally:
                 self._is_drawing = False
-
-    def _draw_outside_prompt(self, other: Application[Any] | None) -> None:
-        if other:
-            update = self._update(self._destination(room=0))
-            self._context.copy().run(self._printer.print_above, other, update)
-            if self._printer.has_unsent_rows or self._running.question:
-                self._alarm.set(FRAME_SECONDS)
-        elif self._is_resizing() and self._printer.has_live_rows:
-            self._alarm.set(POLL_SECONDS)
-        else:
-            room = 0 if is_in_background(self._fd) else self._app.output.get_size().rows - 1
-            destination = self._destination(room)
-            mode = self.listen()
-            self._printer.paint(self._update(destination), destination, mode)
 
     def _make_way(self, app: Application[Any]) -> None:
         """Clears our rows and modes before a prompt that is starting looks at the terminal."""
@@ -305,18 +280,158 @@ class Display:
         if question := self._running.question:
             question.choosing.click(choice)
 
+    def _mode(self) -> Mode:
+        return self.listen()
+
     def _update(self, destination: Destination) -> Update:
-        conversation, client = self._conversation, self._presenter.client
-        self._is_requested, now = False, conversation.clock()
-        update = self._presenter.update(destination, self._status())
-        self._next_frame_at = now + conversation.frame_seconds
-        delays = [conversation.next_frame(), self._running.notice_seconds]
+        update, client = super()._update(destination), self._presenter.client
+        if seconds := self._running.notice_seconds:
+            self._alarm.set(seconds)
         if client.state == "asking":
-            delays.append(client.deadline - now)
-        for delay in delays:
-            if delay is not None:
-                self._alarm.set(delay)
+            self._alarm.set(client.deadline - self._conversation.clock())
         return update
 
-    def _destination(self, room: int) -> Destination:
-        return self.outlet.destination(self._conversation.config, room)
+
+_LENDING_POLL_SECONDS = 0.005
+_CURSOR_REPORT_POLLS = 200
+
+
+class Pause:
+    """Lends the terminal to a `with` or `async with` block, with everything so far printed."""
+
+    def __init__(self, conversation: Conversation, display: PromptDisplay) -> None:
+        self._conversation, self._display = conversation, display
+        self._prompt: Application[Any] | None = None
+        self._loan = ExitStack()
+
+    def __enter__(self) -> None:
+        try:
+            wait(self._begin())
+        except BaseException:
+            self.__exit__()
+            raise
+
+    def __exit__(self, *error: object) -> None:
+        wait(self._end())
+
+    async def __aenter__(self) -> None:
+        try:
+            await wait_async(self._begin())
+        except BaseException:
+            await self.__aexit__()
+            raise
+
+    async def __aexit__(self, *error: object) -> None:
+        await wait_async(self._end())
+
+    def _begin(self) -> Waits:
+        display = self._display
+        with self._conversation.lock:
+            display.pauses += 1
+            if display.pauses > 1:
+                return
+        if prompt := display.prompt():
+            self._prompt = prompt
+            yield from _on_loop_of(prompt, lambda: self._borrow_from(prompt))
+        yield from display.drain()
+
+    def _end(self) -> Waits:
+        try:
+            if self._prompt:
+                yield from _on_loop_of(self._prompt, self._loan.close)
+        finally:
+            with self._conversation.lock:
+                self._display.pauses -= 1
+                self._display.changed()
+
+    def _borrow_from(self, prompt: Application[Any]) -> None:
+        if not prompt.is_running or is_lent(prompt):
+            return
+        link = TerminalLink.of(prompt)
+        for _ in range(_CURSOR_REPORT_POLLS if prompt.output.responds_to_cpr else 0):
+            if prompt.renderer.waiting_for_cpr:
+                link.wait_for(lambda: False, _LENDING_POLL_SECONDS)
+        link.remove_if_unused()
+        self._loan.enter_context(lent(prompt))
+
+
+def _on_loop_of(app: Application[Any], function: Callable[[], None]) -> Waits:
+    """Calls `function` on the application's loop, unless the application ends first."""
+    loop, called = app.loop, Future[None]()
+
+    def call() -> None:
+        try:
+            function()
+        finally:
+            called.set_result(None)
+
+    if is_on(loop):
+        function()
+    elif loop:
+        with suppress(RuntimeError):  # The loop has closed.
+            loop.call_soon_threadsafe(call, context=app.context and app.context.copy())
+        while not called.done() and app.loop is loop:
+            yield _LENDING_POLL_SECONDS
+
+
+class AppOutlet:
+    """The terminal or pipe of a host's application. `expand_key` names the pager's key."""
+
+    def __init__(
+        self, app: Application[Any], awaits_reply: Callable[[], bool], expand_key: str
+    ) -> None:
+        self.fd = self.own_fd = terminal_fd(app.output)
+        self._app, self._awaits_reply, self._expand_key = app, awaits_reply, expand_key
+        self._link = TerminalLink.of(app)
+
+    @property
+    def is_live(self) -> bool:
+        """Whether the output is a terminal that rows can be erased from."""
+        return not (isinstance(self._app.output, PlainTextOutput) or self._link.capabilities.dumb)
+
+    def size(self) -> tuple[int, int]:
+        return self._app.output.get_size()
+
+    def destination(self, config: Config, room: int) -> Destination:
+        capabilities, style = self._link.capabilities, self._app.renderer.style
+        rows, columns = self._app.output.get_size()
+        if not self.is_live:
+            return Destination(capabilities, None, columns, rows, columns, room=0)
+        own, room = capabilities.theme(config), max(0, room)
+        theme = HostTheme(own.background, own.depth, style, style.invalidation_hash())
+        return Destination(capabilities, theme, columns, rows, columns, room, self._expand_key)
+
+    def write(self, text: str) -> None:
+        text = text.replace("\n", "\r\n") if self.is_live else text
+        if FRAME_START in text and self._awaits_reply() and not self._app.is_running:
+            # With no prompt to read it, the block protocol's reply would be echoed.
+            with self._app.input.raw_mode():
+                self._link.send(text)
+                self._link.wait_for(lambda: not self._awaits_reply(), PATIENCE / 4)
+        elif text:
+            self._link.send(text)
+
+
+@dataclass(frozen=True)
+class HostTheme(Theme):
+    style: BaseStyle = field(default_factory=DummyStyle, compare=False)
+    style_version: Hashable = None
+
+    def look(self, role: str) -> Look:
+        return _look(self, role)
+
+
+@lru_cache(maxsize=4096)
+def _look(theme: HostTheme, role: str) -> Look:
+    own = Theme(theme.background, theme.depth)
+    if "picture" in role.split():  # Its colour may be a picture's id.
+        return own.look(role)
+    attrs = theme.style.get_attrs_for_style_str(style_of(role, own))
+    colors = (_color(attrs.color), _color(attrs.bgcolor)) if theme.depth > 1 else (None, None)
+    return Look(*colors, *map(bool, (attrs.bold, attrs.italic, attrs.underline, attrs.strike)))
+
+
+def _color(name: str | None) -> Color | None:
+    if not name or name.endswith("default"):
+        return None
+    return ANSI_COLOR_NAMES.index(name) - 1 if name in ANSI_COLOR_NAMES else f"#{name.lower()}"

@@ -1,4 +1,4 @@
-"""Hears the interrupt key and the answer to a question, whether or not a prompt is running."""
+"""Hears the keys of a transcript and its questions, whether or not a prompt is running."""
 
 from __future__ import annotations
 
@@ -17,16 +17,20 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPress, KeyPressEvent
 from prompt_toolkit.keys import Keys
 
 from richinput.choosing import ENTER, Choosing
+from richinput.pictures.finding import pictures_in
 from richinput.transcript.conversation import Conversation
+from richinput.transcript.display import MakeAlarm, ThreadAlarm
+from richinput.transcript.printer import Mode
 from richinput.transcript.running import Running
+from richinput.ui.keys.filters import all_of
+from richinput.ui.pictures.viewer import open_viewer
 from richinput.ui.toolkit.input import deliver_keys
 from richinput.ui.toolkit.key_processor import pending_keys, queued_keys, watch_keys
-from richinput.ui.transcript.clock import Alarm
-from richinput.ui.transcript.display import Display
-from richinput.ui.transcript.pager import run_pager
-from richinput.ui.transcript.tty_modes import Mode
+from richinput.ui.transcript.display import PromptDisplay
+from richinput.ui.transcript.pager import open_pager, run_pager
 from richinput.ui.tty.answering import answering_bindings, hear, is_key, is_whole, presses_of
 from richinput.ui.tty.chords import KeySequence, key_sequences
+from richinput.ui.tty.clipboard import copy
 from richinput.ui.tty.input import is_readable
 from richinput.ui.tty.link import TerminalLink
 from richinput.ui.tty.plain_input import is_piped
@@ -55,8 +59,8 @@ class Listener:
         session: PromptSession[Any],
         conversation: Conversation,
         running: Running,
-        display: Display,
-        loop: asyncio.AbstractEventLoop,
+        display: PromptDisplay,
+        make_alarm: MakeAlarm,
         interrupt: KeySequence | None,
         on_interrupt: Callable[[], None],
     ) -> None:
@@ -68,7 +72,7 @@ class Listener:
         )
         self._display, self._interrupt, self._on_interrupt = display, interrupt, on_interrupt
         self._input = TerminalLink.of(app).input
-        self._alarm = Alarm(loop, self.poll)
+        self._alarm = make_alarm(self.poll)
         self._host_timeout: float | None = None
         # A prompt that starts replays what was typed ahead, which was not meant for a question.
         self._is_replaying = False
@@ -107,7 +111,7 @@ class Listener:
             had_input = is_readable(self._input)
             keys = self._input.read_keys()
             wants_pager = self._act_on(keys if keys or had_input else self._input.flush_keys())
-        if wants_pager and may_block:
+        if wants_pager and (may_block or isinstance(self._alarm, ThreadAlarm)):
             with ThreadPoolExecutor() as thread:
                 thread.submit(copy_context().run, asyncio.run, self._page()).result()
         elif wants_pager:
@@ -256,3 +260,54 @@ class Listener:
             app.ttimeoutlen = min(app.ttimeoutlen, _ESCAPE_SECONDS)
         elif not is_wanted and self._host_timeout is not None:
             app.ttimeoutlen, self._host_timeout = self._host_timeout, None
+
+
+def transcript_bindings(
+    session: PromptSession[Any], conversation: Conversation, running: Running
+) -> KeyBindings:
+    config = conversation.config
+    bindings = KeyBindings()
+
+    def last_answer() -> str:
+        return turn.source if (turn := running.last_answer) else ""
+
+    def is_thinking() -> bool:
+        return any(not part.finished for part in conversation.last_thoughts)
+
+    def is_for_answer() -> bool:
+        return not session.default_buffer.text and running.last_answer is not None
+
+    def full_thinking(event: KeyPressEvent) -> None:
+        if is_thinking() and not running.question:
+            conversation.shows_all_thinking = not conversation.shows_all_thinking
+        else:
+            open_pager(event.app, running.pages, conversation.config)
+
+    def copy_answer(event: KeyPressEvent) -> None:
+        running.say(copy(event.app, last_answer()))
+
+    def view(event: KeyPressEvent) -> None:
+        if requests := pictures_in(last_answer(), conversation.config):
+            open_viewer(event.app, requests, 0, conversation.config)
+        else:
+            event.app.output.bell()
+
+    actions = {
+        "full-thinking": (lambda: is_thinking() or bool(running.pages), full_thinking),
+        "copy-source": (is_for_answer, copy_answer),
+        "viewer": (is_for_answer, view),
+    }
+    for action, (applies, handler) in actions.items():
+        for name in config.keys_for(action):
+            for keys, when in key_sequences(name):
+                active = all_of(when, has_focus(session.default_buffer), Condition(applies))
+                # Being eager puts the pager's key before the question, which then keeps the keys.
+                eager = (
+                    Condition(lambda: bool(running.question))
+                    if action == "full-thinking"
+                    else False
+                )
+                bindings.add(*keys, filter=active, eager=eager, save_before=lambda _: False)(
+                    handler
+                )
+    return bindings

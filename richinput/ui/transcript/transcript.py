@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import asyncio
+import io
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent import futures
 from contextlib import ExitStack, contextmanager
@@ -10,30 +12,31 @@ from functools import partial
 from typing import Any
 
 from prompt_toolkit import PromptSession
+from prompt_toolkit.formatted_text import split_lines, to_formatted_text
 from prompt_toolkit.key_binding import merge_key_bindings
+from prompt_toolkit.styles import Style
 
 from richinput.config.options import Config
-from richinput.lines.model import Line
-from richinput.transcript.conversation import FRAME_SECONDS, Conversation
+from richinput.lines.model import Line, Span
+from richinput.lines.styles import HOST_STYLE
+from richinput.rendered import Markdown, Rendered
+from richinput.transcript.activities import LoopAlarm, Parts, Reply, ToolCall, is_on, wait_async
+from richinput.transcript.conversation import FRAME_SECONDS, Conversation, Entry
+from richinput.transcript.display import MakeAlarm, ThreadAlarm, wait
 from richinput.transcript.entries import FinishedLines, UserMessage
-from richinput.transcript.program_output import without_other_controls
+from richinput.transcript.flow import DrawContext, Flow
+from richinput.transcript.program_output import read_lines, without_other_controls
 from richinput.transcript.questions import Question, checked_choices
 from richinput.transcript.rules import Origin, ThinkingRule
 from richinput.transcript.running import Running
-from richinput.transcript.tools import ToolRun, finished_tool_lines
+from richinput.transcript.tools import ToolRun, finished_tool_lines, with_invisibles_named
 from richinput.transcript.turn import Turn
 from richinput.ui.attach import input_window
 from richinput.ui.control.projected import ProjectedControl
 from richinput.ui.paint.hints import spoken
 from richinput.ui.toolkit.stdout_proxy import taking_proxied_text
-from richinput.ui.transcript.activities import Parts, Reply, ToolCall
-from richinput.ui.transcript.clock import background_loop
-from richinput.ui.transcript.display import Display
-from richinput.ui.transcript.keys import transcript_bindings
-from richinput.ui.transcript.listener import Listener, interrupt_sequence
-from richinput.ui.transcript.pause import Pause
-from richinput.ui.transcript.printable import body_lines, entry_for
-from richinput.ui.transcript.waiting import is_on, wait, wait_async
+from richinput.ui.transcript.display import Pause, PromptDisplay
+from richinput.ui.transcript.listener import Listener, interrupt_sequence, transcript_bindings
 
 _BODY_MARGIN = 4  # A question's bar, and the indent of its body.
 
@@ -64,12 +67,13 @@ class Transcript:
         self._interrupt_keys = None if interrupt is None else interrupt_sequence(interrupt)
         self._interrupt_name = spoken(interrupt or "")
         self._parts: Parts | None = None
+        self._display: PromptDisplay
         self._listener: Listener
         self._undo = ExitStack()
 
     def user(self, text: str) -> None:
         """Show a user's message. It waits below whatever a reply is still writing."""
-        conversation, _, display, _ = self._entered()
+        conversation, _, display = self._opened()
         with conversation.lock:
             conversation.add(UserMessage(conversation.config, _checked(text, "a message")))
         display.step_aside()
@@ -85,7 +89,7 @@ class Transcript:
 
     def answer(self, text: str | None, thinking: str | None = None) -> None:
         """Show a reply that is already finished, as when a conversation is resumed."""
-        conversation, running, display, _ = self._entered()
+        conversation, running, display = self._opened()
         text, thinking = _checked(text or "", "an answer"), _checked(thinking or "", "thinking")
         with conversation.lock:
             conversation.config = self._current_config()
@@ -99,7 +103,7 @@ class Transcript:
 
     def tool(self, name: str, output: object = "") -> None:
         """Show a finished tool's whole output. During a reply, the reply goes on below it."""
-        conversation, running, display, _ = self._entered()
+        conversation, running, display = self._opened()
         text = output.decode(errors="replace") if isinstance(output, bytes) else str(output)
         lines = finished_tool_lines(str(name), text)
         with conversation.lock:
@@ -123,7 +127,7 @@ class Transcript:
 
     def print(self, thing: object = "") -> None:
         """Show plain text, formatted text, a `Rendered` or a Rich renderable, after all so far."""
-        conversation, running, display, _ = self._entered()
+        conversation, running, display = self._opened()
         columns = self._session.app.output.get_size().columns
         entry = entry_for(thing, conversation.config, columns)
         with conversation.lock:
@@ -157,7 +161,7 @@ class Transcript:
 
     def paused(self) -> Pause:
         """Lend the terminal to a `with` block, as for an editor or a program that reads keys."""
-        conversation, _, display, _ = self._entered()
+        conversation, _, display = self._opened()
         return Pause(conversation, display)
 
     def __enter__(self) -> Transcript:
@@ -187,18 +191,20 @@ class Transcript:
             raise RuntimeError("this Transcript is already open")
         app, config = self._session.app, self._current_config()
         with ExitStack() as undo:
-            loop = loop or undo.enter_context(background_loop())
-            conversation = Conversation(config, loop.time, self._rules)
+            make_alarm: MakeAlarm = partial(LoopAlarm, loop) if loop else ThreadAlarm
+            conversation = Conversation(config, loop.time if loop else time.monotonic, self._rules)
             running = Running(conversation, self._interrupt_name)
             expand_key = next(map(spoken, config.keys_for("full-thinking")), "")
-            display = Display(app, self._window, conversation, running, loop, expand_key)
+            self._display = display = PromptDisplay(
+                app, self._window, conversation, running, make_alarm, expand_key
+            )
             undo.callback(display.close)
             self._listener = Listener(
                 self._session,
                 conversation,
                 running,
                 display,
-                loop,
+                make_alarm,
                 self._interrupt_keys,
                 self._interrupt,
             )
@@ -211,11 +217,13 @@ class Transcript:
             undo.enter_context(_replaced(app, "erase_when_done", True))
             self._parts = Parts(conversation, running, display, [])
             undo.callback(setattr, self, "_parts", None)
-            undo.enter_context(taking_proxied_text(app.output, partial(_write_stdout, self._parts)))
+            undo.enter_context(
+                taking_proxied_text(app.output, partial(_write_stdout, *self._opened()))
+            )
             self._undo = undo.pop_all()
 
-    def _end_all(self) -> Display:
-        conversation, running, display, _ = self._entered()
+    def _end_all(self) -> PromptDisplay:
+        conversation, running, display = self._opened()
         with conversation.lock:
             running.cancel_all()
         return display
@@ -224,6 +232,10 @@ class Transcript:
         control = self._window.content
         own = control.field.config if isinstance(control, ProjectedControl) else Config()
         return self._config or own
+
+    def _opened(self) -> tuple[Conversation, Running, PromptDisplay]:
+        parts = self._entered()
+        return parts.conversation, parts.running, self._display
 
     def _entered(self) -> Parts:
         if self._parts is None:
@@ -236,7 +248,7 @@ class Transcript:
         return [] if body is None else body_lines(body, config, width)
 
     def _wait_for(self, question: Question) -> str | None:
-        display = self._entered().display
+        _, _, display = self._opened()
         if (prompt := display.prompt()) and is_on(prompt.loop):
             raise RuntimeError("this would block the prompt that must read the key: use ask_async")
         with self._asking(question):
@@ -252,11 +264,11 @@ class Transcript:
 
     @contextmanager
     def _asking(self, question: Question) -> Iterator[None]:
-        conversation, running, display, _ = parts = self._entered()
+        conversation, running, display = self._opened()
         if not (display.outlet.is_live and self._listener.has_keyboard):
             raise RuntimeError(f"there is no terminal on which to ask {question.text!r}")
         with conversation.lock:
-            enclosing = parts.enclosing()
+            enclosing = self._entered().enclosing()
             if any(work.cancelled for work in enclosing):  # Code that blocks has run on.
                 question.answer.set_result(None)
             else:
@@ -280,9 +292,10 @@ class Transcript:
         display.changed()
 
 
-def _write_stdout(parts: Parts, text: str, is_raw: bool) -> None:
+def _write_stdout(
+    conversation: Conversation, running: Running, display: PromptDisplay, text: str, is_raw: bool
+) -> None:
     """Puts what the host prints under `patch_stdout` in its place among the entries."""
-    conversation, running, display, _ = parts
     with conversation.lock:
         if not display.pauses:
             running.cut()
@@ -307,3 +320,65 @@ def _replaced(owner: object, name: str, value: object) -> Iterator[None]:
     finally:
         if getattr(owner, name) is value:
             setattr(owner, name, before)
+
+
+def entry_for(thing: object, config: Config, columns: int) -> Entry:
+    """A Rich renderable is drawn now, at `columns`, since its owner may go on to change it."""
+    if isinstance(thing, Markdown):
+        flow = Flow(thing.config or config)
+        flow.add(thing.source)
+        flow.finish()
+        return flow
+    if isinstance(thing, Rendered):
+        lines = [Line(spans, wrap="char") for spans in thing._trimmed_rows()]
+    elif _is_formatted_text(thing):
+        lines = _formatted_lines(thing)
+    elif hasattr(thing, "__rich_console__") or hasattr(thing, "__rich__"):
+        text = without_other_controls(_drawn_by_rich(thing, columns))
+        lines = [Line(spans, wrap="char") for spans in read_lines(text)]
+    else:
+        lines = [Line(spans) for spans in read_lines(f"{thing}\n")]
+    return FinishedLines(iter(lines))
+
+
+def body_lines(thing: object, config: Config, width: int) -> list[Line]:
+    """Draws what a question shows. In text, no carriage return hides what came before it."""
+    if isinstance(thing, str):
+        thing = thing.replace("\r\n", "\n").replace("\r", "␍").removesuffix("\n")
+    elif isinstance(thing, Markdown):
+        thing = Markdown(with_invisibles_named(thing.source), thing.config)
+    entry, lines, done = entry_for(thing, config, width), [], False
+    while not done:
+        settled, _, done = entry.draw(DrawContext(width))
+        lines += settled
+    return lines
+
+
+def _is_formatted_text(thing: object) -> bool:
+    if isinstance(thing, list) and thing:
+        return all(
+            isinstance(part, tuple) and [*map(type, part[:2])] == [str, str] for part in thing
+        )
+    return hasattr(thing, "__pt_formatted_text__")
+
+
+def _formatted_lines(thing: Any) -> list[Line]:
+    fragments = [part for part in to_formatted_text(thing) if "[ZeroWidthEscape]" not in part[0]]
+    for style in {part[0] for part in fragments}:  # A bad colour raises here, and not in a frame.
+        Style([]).get_attrs_for_style_str(style)
+    return [
+        Line(tuple(Span(text, HOST_STYLE + style) for style, text, *_ in line if text))
+        for line in split_lines(fragments)
+    ]
+
+
+def _drawn_by_rich(thing: object, columns: int) -> str:
+    from rich.console import Console
+
+    drawn = io.StringIO()
+    console = Console(
+        file=drawn, width=columns, height=25, color_system="truecolor", force_terminal=True,
+        force_jupyter=False, legacy_windows=False,
+    )  # fmt: skip
+    console.print(thing)
+    return drawn.getvalue()

@@ -216,6 +216,13 @@ def test_the_pager_closes_with_its_question_when_no_prompt_runs():
         assert chat.send(PAUSE).filled_rows == ["? Sure?", "  └ Cancelled"]
 
 
+def test_a_body_is_coloured_as_its_calls_language():
+    with Chat() as chat:
+        chat.tool_call("edit", language="diff")
+        chat.spawn(chat.transcript.ask_async("Apply?", YES_OR_NO, "-old\n+new\n same\n"))
+        assert len({chat.style_at(text)["fg"] for text in ("-old", "+new", "same")}) == 3
+
+
 def test_a_body_is_whatever_print_takes():
     with Chat() as chat:
         asking_call(chat, "edit", body=richinput.Markdown("**Bold** $\\alpha$"))

@@ -257,7 +257,7 @@ def test_a_thread_asks_and_pauses_while_the_prompt_runs(run):
     with run(FROM_A_THREAD) as terminal:
         terminal.wait_for("Tab to answer").send(" y\ty").wait_for("› y yes")
         confirm(terminal, "Name:").send("Ada\r")
-        assert terminal.wait_for("Ada\n\n> draft y").send("\r").wait() == 0
+        assert terminal.wait_for("Ada\nAda\n\n> draft y").send("\r").wait() == 0
         assert [row for row in terminal.text.split("\n") if row] == [
             *["? Sure?", "  └ yes", "y", "Name: Ada", "Ada", "▌ draft y"]
         ]

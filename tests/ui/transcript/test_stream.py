@@ -3,6 +3,7 @@ import io
 import os
 import re
 import signal
+import subprocess
 import sys
 import threading
 
@@ -189,3 +190,12 @@ def test_stream_async_prints_what_stream_does_and_labels_a_cancelled_answer():
     assert file.getvalue().endswith("■ Cancelled\n")
     with pytest.raises(TypeError, match="stream_async"):
         printed(chunks(None))
+
+
+def test_streaming_loads_no_toolkit():
+    code = """
+import sys, richinput
+richinput.stream(["# Title"])
+print([name for name in ("prompt_toolkit", "richinput.ui", "asyncio") if name in sys.modules])
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split()[-1] == "[]"

@@ -16,9 +16,9 @@ from prompt_toolkit.output.plain_text import PlainTextOutput
 from prompt_toolkit.styles import Style
 
 import richinput
+from richinput.lines.operations import Block
 from richinput.testing import Key, Paste, Resize, Wait
 from richinput.transcript.flow import Flow
-from richinput.transcript.operations import Block
 from richinput.transcript.turn import Turn
 from richinput.ui.toolkit.input import report_resize
 

@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from richinput.lines.model import Row
-from richinput.lines.spans import without_trailing_blanks
+from richinput.lines.model import Row, Span
+from richinput.lines.operations import Append, Block, Operation, Settle
+from richinput.lines.spans import width_of, without_trailing_blanks
 from richinput.lines.theme import Theme
+from richinput.lines.wrap import lay_out, wrap
 from richinput.pictures.lookup import Pictures
 from richinput.pictures.surface import Surface
 from richinput.terminal.ansi import encode
 from richinput.terminal.blocks import BlockClient
 from richinput.terminal.capabilities import Capabilities
-from richinput.transcript.context import DrawContext
+from richinput.text.metrics import Metrics
 from richinput.transcript.conversation import Conversation
-from richinput.transcript.operations import Operation
-from richinput.transcript.questions import disarmed
-from richinput.transcript.scrollback import Scrollback
+from richinput.transcript.flow import DrawContext
 
 # Gives the rows that stand under the entries, in no more than the context's.
 Status = Callable[[DrawContext], list[Row]]
@@ -50,7 +50,7 @@ class Presenter:
         on_picture: Callable[[], None],
         directory: str | None = None,
     ) -> None:
-        self.may_ask = False  # Whether there can be questions, for other rows to pass for.
+        self.guard: Callable[[Row, Metrics], Row] | None = None  # Amends each row of an entry.
         self._outbox: list[str] = []
         self.client = BlockClient(self._outbox.append)
         self._conversation = conversation
@@ -121,7 +121,7 @@ class Presenter:
         return self._take_messages() + self._pictures.close()
 
     def _guarded(self, rows: list[Row], context: DrawContext) -> list[Row]:
-        return [disarmed(row, context.metrics) for row in rows] if self.may_ask else rows
+        return [self.guard(row, context.metrics) for row in rows] if self.guard else rows
 
     def _take_messages(self) -> str:
         messages = "".join(self._outbox)
@@ -150,3 +150,57 @@ def trimmed(row: Row, theme: Theme) -> Row:
     if row.spans and theme.look(row.spans[-1].role).background is not None:
         return row
     return Row(without_trailing_blanks(row.spans))
+
+
+_MORE_ABOVE = Row((Span("⋮", "label"),))
+
+
+class Scrollback:
+    def __init__(self) -> None:
+        self.blocks: dict[int, Block] = {}
+
+    def apply(self, operation: Operation) -> None:
+        if isinstance(operation, Append):
+            self.blocks[operation.block] = Block()
+        self.blocks[operation.block].apply(operation)
+
+    def hand_over(self) -> list[Operation]:
+        """Give up the blocks, none of them printed yet, as operations for another back end."""
+        operations: list[Operation] = []
+        for number, block in self.blocks.items():
+            operations.append(Append(number, tuple(block.lines), block.sealed))
+            operations += [] if block.sealed else [Settle(number, block.settled)]
+        self.blocks = {}
+        return operations
+
+    def take_settled(self, context: DrawContext) -> list[Row]:
+        """Removes and returns the rows that can no longer change or have others put before them."""
+        rows: list[Row] = []
+        for number, block in list(self.blocks.items()):
+            rows += lay_out(block.take_settled(), context.width, context.metrics)
+            if not block.sealed:
+                break
+            del self.blocks[number]
+        return rows
+
+    def tail(self, context: DrawContext, columns: int, least: int = 0) -> list[Row]:
+        """Gives the last rows that may still change: at least `least`, if there is room.
+
+        A narrowed terminal folds long rows, and what that pushes off its top can never be erased.
+        So they are no more than would still fit if the screen lost half of its `columns`.
+        """
+        rows: list[Row] = []
+        folded = 0
+        for row in self._from_the_end(context):
+            folded += 1 + (width_of(row.spans, context.metrics) > columns // 2)
+            if folded > context.rows and len(rows) >= min(max(1, least), context.rows):
+                if len(rows) > max(2, least):
+                    rows[-1] = _MORE_ABOVE
+                break
+            rows.append(row)
+        return rows[::-1]
+
+    def _from_the_end(self, context: DrawContext) -> Iterator[Row]:
+        for block in reversed(self.blocks.values()):
+            for line in reversed(block.lines):
+                yield from reversed(wrap(line, context.width, context.metrics))

@@ -1,4 +1,4 @@
-"""A reply and a tool call, as the host feeds them."""
+"""A reply and a tool call, as the host feeds them from its tasks and threads."""
 
 from __future__ import annotations
 
@@ -6,16 +6,16 @@ import asyncio
 import sys
 import warnings
 from collections.abc import Callable
-from contextvars import ContextVar
+from contextlib import closing, suppress
+from contextvars import ContextVar, copy_context
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar, cast
 
 from richinput.transcript.conversation import Conversation
+from richinput.transcript.display import Waits, wait
 from richinput.transcript.running import Running, Work
 from richinput.transcript.tools import ToolRun
 from richinput.transcript.turn import Turn
-from richinput.ui.transcript.display import Display
-from richinput.ui.transcript.waiting import wait, wait_async
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -28,12 +28,24 @@ _OVERDUE_SECONDS = 0.1
 _ENCLOSING: ContextVar[tuple[Work, ...]] = ContextVar("enclosing_work", default=())
 
 
+class Screen(Protocol):
+    """What a reply or a tool call needs of the display."""
+
+    def changed(self) -> None: ...
+
+    def show(self) -> None: ...
+
+    def is_late(self, seconds: float) -> bool: ...
+
+    def catch_up(self) -> Waits: ...
+
+
 class Parts(NamedTuple):
     """What an open transcript consists of."""
 
     conversation: Conversation
     running: Running
-    display: Display
+    display: Screen
     entered: list[Reply | ToolCall]  # The ones whose blocks are being run.
 
     def enclosing(self) -> list[Work]:
@@ -193,3 +205,49 @@ def _current_task() -> asyncio.Task[Any] | None:
         return asyncio.current_task()
     except RuntimeError:
         return None
+
+
+class LoopAlarm:
+    """An `Alarm` that calls `ring` on the host's event loop."""
+
+    def __init__(self, loop: asyncio.AbstractEventLoop, ring: Callable[[], None]) -> None:
+        self._loop, self._ring, self._context = loop, ring, copy_context()
+        self._timer: asyncio.TimerHandle | None = None
+        self._is_stopped = False
+
+    def set(self, seconds: float) -> None:
+        when = self._loop.time() + max(0.0, seconds)
+        if is_on(self._loop):
+            self._set_for(when)
+        else:
+            with suppress(RuntimeError):  # The loop has closed.
+                self._loop.call_soon_threadsafe(self._set_for, when)
+
+    def stop(self) -> None:
+        self._is_stopped = True
+
+    def _set_for(self, when: float) -> None:
+        if self._timer and self._timer.when() <= when:
+            return
+        if self._timer:
+            self._timer.cancel()
+        self._timer = self._loop.call_at(when, self._on_timer, context=self._context)
+
+    def _on_timer(self) -> None:
+        self._timer = None
+        if not self._is_stopped:
+            self._ring()
+
+
+async def wait_async(waits: Waits) -> None:
+    with closing(waits):
+        for seconds in waits:
+            await asyncio.sleep(seconds)
+
+
+def is_on(loop: asyncio.AbstractEventLoop | None) -> bool:
+    """Whether the caller is running on `loop`, and so would hold it up by blocking."""
+    try:
+        return asyncio.get_running_loop() is loop
+    except RuntimeError:
+        return False

@@ -1,25 +1,98 @@
-"""Writes updates straight to a terminal or pipe, outside any prompt's layout."""
+"""Writes updates straight to a terminal or pipe, and sets the terminal's modes meanwhile."""
 
 from __future__ import annotations
 
+import atexit
 import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from enum import IntEnum
 from threading import RLock, current_thread, main_thread
-from typing import TYPE_CHECKING, Any
+from typing import NamedTuple
 
 from richinput.lines.spans import width_of
 from richinput.terminal.ansi import ERASE_FROM_THIS_ROW
-from richinput.ui.transcript.presenter import Destination, Update, encoded, trimmed
-from richinput.ui.transcript.tty_modes import Mode, TtyModes, is_in_background
+from richinput.transcript.presenter import Destination, Update, encoded, trimmed
 
-if TYPE_CHECKING:
-    from prompt_toolkit.application import Application
+if sys.platform != "win32":
+    import termios
+
+
+class Mode(IntEnum):
+    """Each mode includes the ones before it."""
+
+    USUAL = 0
+    NO_ECHO = 1  # An echoed Enter would move the cursor away from the live rows.
+    SINGLE_KEYS = 2  # Keys can be read as they are typed.
+    CTRL_C_IS_A_KEY = 3
+
+
+def is_in_background(fd: int | None) -> bool:
+    """Whether `fd` is this process's terminal, and another job has it just now."""
+    if fd is not None and sys.platform != "win32":
+        with suppress(OSError):
+            return os.tcgetpgrp(fd) not in (os.getpgrp(), 0)
+    return False
+
+
+class TtyModes:
+    """It gives back only what it took, so the changes of another program in a pipeline stay.
+
+    It does nothing without a terminal, or on Windows, whose console echoes only while it is read.
+    """
+
+    def __init__(self, fd: int | None) -> None:
+        self._fd, self._mode = fd, Mode.USUAL
+        self._input_flags = self._local_flags = 0  # The ones that were switched off.
+        self._characters: dict[int, object] = {}  # The ones that were replaced.
+
+    def set(self, mode: Mode) -> None:
+        fd = self._fd
+        if sys.platform == "win32":
+            return
+        if mode == self._mode or fd is None or is_in_background(fd):
+            return
+        with suppress(termios.error):  # The terminal has closed.
+            attributes = termios.tcgetattr(fd)
+            input_flags = attributes[0] | self._input_flags
+            local_flags = attributes[3] | self._local_flags
+            characters = attributes[6]
+            for index, character in self._characters.items():
+                characters[index] = character
+            self._input_flags = self._local_flags = 0
+            if mode >= Mode.NO_ECHO:
+                self._local_flags = local_flags & termios.ECHO
+            if mode >= Mode.SINGLE_KEYS:
+                self._local_flags |= local_flags & termios.ICANON
+                self._input_flags = input_flags & termios.ICRNL
+            self._characters = {}
+            if mode == Mode.CTRL_C_IS_A_KEY:
+                self._characters[termios.VINTR] = characters[termios.VINTR]
+                characters[termios.VINTR] = os.fpathconf(fd, "PC_VDISABLE")
+            attributes[0] = input_flags & ~self._input_flags
+            attributes[3] = local_flags & ~self._local_flags
+            termios.tcsetattr(fd, termios.TCSANOW, attributes)
+        # A prompt that starts meanwhile will put our mode back when it ends, perhaps after we do.
+        atexit.unregister(self.restore)
+        if mode:
+            atexit.register(self.restore)
+        self._mode = mode
+
+    def restore(self) -> None:
+        self.set(Mode.USUAL)
+
 
 # Between these a terminal that knows them shows nothing half drawn.
 BEGIN_UPDATE, END_UPDATE = "\x1b[?2026h", "\x1b[?2026l"
+
+
+class Prompt(NamedTuple):
+    """Someone's running prompt. `make_way` has it leave the screen while a function is called."""
+
+    loop: object
+    make_way: Callable[[Callable[[], None]], object]
 
 
 class Printer:
@@ -76,9 +149,8 @@ class Printer:
             self._modes.restore()
             self._send(stale)
 
-    def print_above(self, app: Application[Any], update: Update) -> None:
+    def print_above(self, prompt: Prompt, update: Update) -> None:
         """Has a running prompt make way for final rows. If it ends first, `paint` sends them."""
-        from prompt_toolkit.application import run_in_terminal
 
         def send() -> None:
             with self._busy():
@@ -87,10 +159,10 @@ class Printer:
         with self._busy():
             self._live = []  # The prompt has moved the cursor, so they cannot be found.
             self._unsent += update.messages + "".join(f"{row}\n" for row in update.printed)
-            if self._unsent and (loop := app.loop) and loop is not self._asked:
-                self._asked = loop
+            if self._unsent and prompt.loop is not self._asked:
+                self._asked = prompt.loop
                 with suppress(RuntimeError):  # The loop has closed.
-                    loop.call_soon_threadsafe(run_in_terminal, send)
+                    prompt.make_way(send)
 
     @contextmanager
     def handling_ctrl_z(self, on_resume: Callable[[], None]) -> Iterator[None]:
