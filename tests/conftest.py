@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 # Commands that the tests start inherit this too.
 os.environ["RICHINPUT_RAISE_FAULTS"] = "1"
+os.environ.pop("ACCESSIBLE", None)
 # Without cached bytecode, each of those hundreds of commands would compile the package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 

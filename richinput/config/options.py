@@ -62,6 +62,8 @@ class Config:
     kitty_keyboard: Annotated[bool | None, Switch(optional=True)] = None
 
     theme: Literal["auto", "dark", "light"] = "auto"
+    # For screen readers. None follows the ACCESSIBLE variable.
+    accessible: Annotated[bool | None, Switch(optional=True)] = None
     math: bool = True
     math_preview: bool = True
     macros: Annotated[Mapping[str, str], Macros()] = field(default_factory=dict, hash=False)
@@ -109,6 +111,13 @@ class Config:
         """Returns the key sequences bound to `action`."""
         chosen = self.keys.get(action, DEFAULT_KEYS[action])
         return (chosen,) if isinstance(chosen, str) else tuple(chosen)
+
+
+def is_accessible(config: Config) -> bool:
+    """Whether output is for a screen reader, so that nothing may be redrawn, animated or boxed."""
+    if config.accessible is None:
+        return os.environ.get("ACCESSIBLE", "") not in ("", "0")
+    return config.accessible
 
 
 def require_config(value: object) -> Config:

@@ -10,7 +10,7 @@ from math import inf
 from threading import Condition, Thread
 from typing import Protocol
 
-from richinput.config.options import Config
+from richinput.config.options import Config, is_accessible
 from richinput.transcript.conversation import FRAME_SECONDS, Conversation
 from richinput.transcript.presenter import Destination, Presenter, Status, Update
 from richinput.transcript.printer import Mode, Printer, Prompt, is_in_background
@@ -164,7 +164,8 @@ class Display:
         return update
 
     def _destination(self, room: int) -> Destination:
-        return self._outlet.destination(self._conversation.config, room)
+        config = self._conversation.config
+        return self._outlet.destination(config, 0 if is_accessible(config) else room)
 
     def _is_resizing(self) -> bool:
         """Live rows are erased by counting how they have folded, which needs the true width.

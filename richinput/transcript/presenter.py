@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from richinput.config.options import is_accessible
 from richinput.lines.model import Row, Span
 from richinput.lines.operations import Append, Block, Operation, Settle
 from richinput.lines.spans import width_of, without_trailing_blanks
@@ -21,6 +22,8 @@ from richinput.transcript.flow import DrawContext
 
 # Gives the rows that stand under the entries, in no more than the context's.
 Status = Callable[[DrawContext], list[Row]]
+
+_MARK_ROLES, _PLAIN_MARKS = ("user", "tool"), str.maketrans("▌●│└", ">*  ")
 
 
 class Destination(NamedTuple):
@@ -95,6 +98,8 @@ class Presenter:
 
         # Until the terminal has answered, everything stays live and so can still go either way.
         settled = [] if protocol == "asking" else self._scrollback.take_settled(context)
+        if is_accessible(conversation.config):
+            settled = [*map(_unboxed, settled)]
         printed = encoded(self._guarded(settled, context), destination.theme)
         if printed:
             printed = pictures.printable("\n".join(printed)).split("\n")
@@ -137,6 +142,15 @@ class Presenter:
             scrollback.blocks |= client.take_unfinished()
             for operation in operations:
                 scrollback.apply(operation)
+
+
+def _unboxed(row: Row) -> Row:
+    """Puts plain signs in place of the marks that start a message's or a tool's row."""
+    spans = (
+        span._replace(text=span.text.translate(_PLAIN_MARKS)) if span.role in _MARK_ROLES else span
+        for span in row.spans
+    )
+    return Row(tuple(spans))
 
 
 def encoded(rows: Iterable[Row], theme: Theme | None) -> list[str]:

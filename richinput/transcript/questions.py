@@ -9,11 +9,10 @@ from itertools import chain
 from richinput.choosing import Choosing, Writing
 from richinput.lines.model import Line, Row, Span, Spans
 from richinput.lines.spans import printable, split_at_column, width_of
-from richinput.lines.wrap import lay_out
 from richinput.text.metrics import Metrics
 from richinput.transcript.entries import OUTCOME, marked_lines
 from richinput.transcript.flow import DrawContext
-from richinput.transcript.tools import ToolRun, abridged, coloured, with_invisibles_named
+from richinput.transcript.tools import ToolRun, abridged, coloured, rows_of, with_invisibles_named
 
 # It starts each row of an open question, and `disarmed` keeps it from starting any other.
 BAR = Span("▍ ", "alert.warning")
@@ -47,6 +46,11 @@ class Question:
         self._body = [_indented(line) for line in _named(body)]
         self._text = list(marked_lines(Span("? ", _ACCENT), with_invisibles_named(text), "strong"))
         self._laid_out: tuple[object, list[list[Spans]]] = None, []
+        self._announced = ""
+
+    @property
+    def is_announced(self) -> bool:
+        return bool(self._announced)
 
     def belong_to(self, call: ToolRun) -> None:
         """Has the question show `call`, and colour its body as the call's output is."""
@@ -75,8 +79,29 @@ class Question:
 
     def record(self, outcome: str | None) -> list[Line]:
         """Gives what stays in the transcript: the body, the question, and the outcome if any."""
-        lines = [*self._text, *(marked_lines(OUTCOME, outcome, "label") if outcome else ())]
+        ending = [*marked_lines(OUTCOME, outcome, "label")] if outcome else []
+        if self.is_announced:
+            return ending
+        lines = self._text + ending
         return [*self._body, *(map(_indented, lines) if self.call else lines)]
+
+    def news(self) -> list[Line]:
+        """Gives lines to print in place of `rows`: the whole question, and then each change."""
+        choosing = self.choosing
+        choosing.show()
+        selected = f"Selected: {choosing.choices[choosing.selected]}. " if choosing.selected else ""
+        state, lines = selected + choosing.hint, []
+        if not self.is_announced:
+            listed = ", ".join(f"{key} for {does}" for key, does in choosing.choices.items())
+            lines = [
+                *self._body,
+                *self._text,
+                *([Line((Span(listed),), _INDENT)] if listed else ()),
+            ]
+        if state != self._announced:
+            self._announced = state
+            lines.append(Line((Span(state, "label"),), _INDENT, _INDENT))
+        return lines
 
     def outcome(self, answer: str | None) -> str:
         if answer is None:
@@ -95,12 +120,12 @@ class Question:
         context = context._replace(width=max(1, context.width - len(BAR.text)))
         if self._laid_out[0] != (context.width, context.metrics):
             fixed = (self.call.heading if self.call else (), self._body, self._text)
-            self._laid_out = (context.width, context.metrics), [_rows(x, context) for x in fixed]
+            self._laid_out = (context.width, context.metrics), [rows_of(x, context) for x in fixed]
         heading, body, text = self._laid_out[1]
-        output = _rows(_named(self.call.recent_lines(context)), context) if self.call else []
+        output = rows_of(_named(self.call.recent_lines(context)), context) if self.call else []
         parts = [heading, output, body, text]
 
-        hint = _rows([Line((Span(self.choosing.hint + note, "label"),))], context)
+        hint = rows_of([Line((Span(self.choosing.hint + note, "label"),))], context)
         answer = self._answer_rows(context, is_compact=False)
         spare = context.rows - sum(min(2, len(part)) for part in parts)
         if len(answer) + len(hint) > spare:
@@ -126,8 +151,8 @@ class Question:
             choices.append((mark, name, Span(f" {with_invisibles_named(str(meaning))}", role)))
         if is_compact:
             spans = tuple(span for choice in choices for span in (*choice, Span(" ")))
-            return _rows([Line(spans[:-1], (), _INDENT)], context)
-        return _rows([Line(spans[1:], spans[:1], _INDENT * 2) for spans in choices], context)
+            return rows_of([Line(spans[:-1], (), _INDENT)], context)
+        return rows_of([Line(spans[1:], spans[:1], _INDENT * 2) for spans in choices], context)
 
     def _text_row(self, writing: Writing, width: int, metrics: Metrics) -> Spans:
         """Gives the answer so far on one row, which scrolls to keep the caret in view."""
@@ -177,10 +202,6 @@ def _shares(heights: Sequence[int], room: int) -> list[int]:
         shares[index] = min(heights[index], max(0, room) // (len(heights) - rank))
         room -= shares[index]
     return shares
-
-
-def _rows(lines: Iterable[Line], context: DrawContext) -> list[Spans]:
-    return [row.spans for row in lay_out(lines, context.width, context.metrics)]
 
 
 def _named(lines: Iterable[Line]) -> Iterator[Line]:

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from functools import partial
 from math import inf
 
-from richinput.lines.model import Row
+from richinput.config.options import is_accessible
+from richinput.lines.model import Line, Row, Span
 from richinput.transcript.conversation import Conversation, Page
 from richinput.transcript.entries import FinishedLines, status_row
 from richinput.transcript.flow import DrawContext
@@ -120,6 +121,8 @@ class Running:
         self._cut_replies()
         if call:
             question.belong_to(call)
+            if is_accessible(self._conversation.config):
+                call.cut()
             call.begin_question()
         self._questions.append(question)
 
@@ -149,6 +152,24 @@ class Running:
             return question.rows(context._replace(rows=context.rows - len(draft)), note) + draft
         return status_row(self._status(), context)
 
+    def announce(self) -> None:
+        """Prints what is new in the question or the notice, where no row can be live."""
+        conversation = self._conversation
+        if self.notice_seconds:
+            conversation.add_printed(FinishedLines(iter([Line((Span(self._notice, "label"),))])))
+            self._notice = ""
+        if not (question := self.question):
+            return
+        is_new, call = not question.is_announced, question.call
+        if lines := question.news():
+            is_under_call = call is not None and conversation.last_tool is call
+            heading = call.heading if call and is_new and not is_under_call else []
+            self.cut()
+            conversation.add(
+                FinishedLines(iter(heading + lines)), joins=is_under_call or not is_new
+            )
+            conversation.last_tool = call
+
     def _status(self) -> str:
         if self.notice_seconds or not (running := self.work):
             return self._notice
@@ -174,7 +195,9 @@ class Running:
         if (call := question.call) and not call.ended:
             call.end_question(record, is_refusal)
         else:
-            self._conversation.add(FinishedLines(iter([*(call.heading if call else ()), *record])))
+            heading = call.heading if call and not question.is_announced else []
+            entry = FinishedLines(iter(heading + record))
+            self._conversation.add(entry, joins=question.is_announced)
 
     def _cut_replies(self) -> None:
         for work in self.work:

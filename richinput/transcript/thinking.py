@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
 
-from richinput.config.options import Config
+from richinput.config.options import Config, is_accessible
 from richinput.lines.model import Line, Row, Span, Spans
 from richinput.lines.palette import rgb
 from richinput.lines.spans import blank, text_of, width_of
@@ -128,7 +128,8 @@ class Thinking:
             title = f"{name} · {title}"
         details = []
         if config.thinking_header:
-            title = f"{'▸' if is_folded else '▾'} {title}" if total else title
+            if total and not is_accessible(config):
+                title = f"{'▸' if is_folded else '▾'} {title}"
             details += [self._level] if self._level else []
             details += [f"{total} line{'s' * (total != 1)}"] if is_folded else []
         if is_folded and context.expand_key and not context.shows_all_thinking:
@@ -213,7 +214,8 @@ class ThinkingBox:
 
     def __init__(self, config: Config, width: int, theme: Theme, metrics: Metrics) -> None:
         self._config, self._metrics = config, metrics
-        self.kind = config.thinking_box if width >= _LEAST_INSIDE + 4 else "none"
+        has_box = width >= _LEAST_INSIDE + 4 and not is_accessible(config)
+        self.kind = config.thinking_box if has_box else "none"
         self._theme, self._ink, self._ground = theme, "", ""
         self._padding = self.extra_rows = 0
         spare = max(0, width - _LEAST_INSIDE)

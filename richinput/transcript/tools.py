@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from codecs import getincrementaldecoder
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -58,6 +58,7 @@ class ToolRun:
         self._unprinted: list[Line | _Excerpt] = []  # Answered questions, and output before them.
         self._last_shown: tuple[int, Spans] = 0, ()  # The open line of the last excerpt taken.
         self._records: list[Line] = []  # Of all its questions, for the pager.
+        self._laid_out: tuple[object, list[Line], list[Spans]] = None, [], []
         self._questions = 0
         self._was_refused = False
 
@@ -130,8 +131,11 @@ class ToolRun:
 
     def live_lines(self, heading: Sequence[Line], context: DrawContext) -> list[Line]:
         """Gives the open entry, short enough that its start stays in view."""
-        above = [*heading, *self.lines_of(self._unprinted, context)]
-        rows = [row.spans for row in lay_out(above, context.width, context.metrics)]
+        wanted = (self._section, len(heading), len(self._unprinted), context.width, context.metrics)
+        if self._laid_out[0] != wanted:
+            above = [*heading, *self.lines_of(self._unprinted, context)]
+            self._laid_out = wanted, above, rows_of(above, context)
+        _, above, rows = self._laid_out
         if len(rows) > (most := max(3, context.rows // 3)):
             self._conversation.keep_for_pager(self)
             above = [Line(row, wrap="char") for row in abridged(rows, most, context)]
@@ -216,8 +220,11 @@ def abridged(rows: list[Spans], room: int, context: DrawContext) -> list[Spans]:
     while end and not text_of(end[0]).strip():
         del end[0]
     mark = Line((_omission(_counted(len(rows) - len(start) - len(end), "more row"), context),))
-    marks = lay_out([mark._replace(prefix=_INDENT)], context.width, context.metrics)
-    return [*start, marks[0].spans, *end]
+    return [*start, rows_of([mark._replace(prefix=_INDENT)], context)[0], *end]
+
+
+def rows_of(lines: Iterable[Line], context: DrawContext) -> list[Spans]:
+    return [row.spans for row in lay_out(lines, context.width, context.metrics)]
 
 
 def with_invisibles_named(text: str) -> str:

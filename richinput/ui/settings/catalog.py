@@ -35,6 +35,10 @@ def sections(config: Config) -> dict[str, list[Entry]]:
         ],
         "Rendering": [
             (True, Entry("theme", "Theme", "Auto asks the terminal for its background.")),
+            (True, Entry(
+                "accessible", "Screen reader",
+                "Nothing is redrawn or boxed. Auto follows the ACCESSIBLE variable.",
+            )),
             (True, Entry("math", "Math", "Off leaves formulas as TeX.")),
             (rich and config.math, Entry(
                 "math_preview", "Formula preview", "Shows a formula below it while you edit it."

@@ -15,7 +15,7 @@ from prompt_toolkit.layout import Window
 from prompt_toolkit.output.plain_text import PlainTextOutput
 from prompt_toolkit.styles import ANSI_COLOR_NAMES, BaseStyle, DummyStyle
 
-from richinput.config.options import Config
+from richinput.config.options import Config, is_accessible
 from richinput.lines.model import Row
 from richinput.lines.styles import style_of
 from richinput.lines.theme import Color, Look, Theme
@@ -251,12 +251,15 @@ class PromptDisplay(Display):
             return
         with self._conversation.lock:
             self._has_stepped_aside, self._is_drawing = False, True
-            if self._conversation.config.block_protocol and not app.is_done:
+            config = self._conversation.config
+            if config.block_protocol and not (app.is_done or is_accessible(config)):
                 self._presenter.offer_blocks()
             if app.is_done:  # The host may print where the notice would be.
                 self._running.say("")
             is_busy = bool(self._status())
-            destination = self._destination(self._area.make_room(is_busy) - 1)
+            self._area.share_screen(is_busy)
+            is_empty = self._presenter.is_idle and not is_busy  # A key then measures nothing.
+            destination = self._destination(1 if is_empty else self._area.room() - 1)
             update = self._update(destination)
         # A blank row keeps the prompt apart from what is above it.
         gap = [] if is_busy or self._conversation.is_blank else [Row(())]
@@ -284,6 +287,8 @@ class PromptDisplay(Display):
         return self.listen()
 
     def _update(self, destination: Destination) -> Update:
+        if self._status() and is_accessible(self._conversation.config):
+            self._running.announce()
         update, client = super()._update(destination), self._presenter.client
         if seconds := self._running.notice_seconds:
             self._alarm.set(seconds)

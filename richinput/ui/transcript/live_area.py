@@ -83,14 +83,18 @@ class LiveArea(UIControl):
         self._on_click(choice_in(row))
         return None
 
-    def make_room(self, is_busy: bool) -> int:
-        """The rows that the prompt leaves. While busy, its input keeps to a share of the screen."""
+    def share_screen(self, is_busy: bool) -> None:
+        """While busy, the input keeps to a share of the screen."""
         rows, columns = self._app.output.get_size()
         self._share, field = None, self._field
         if is_busy:
             share = max(_LEAST_INPUT_ROWS, int(rows * _INPUT_SHARE))
             wanted = field.preferred_height(columns, share).preferred
             self._share, self._fills_share = share, wanted >= share
+
+    def room(self) -> int:
+        """Gives the rows that the prompt leaves."""
+        rows, columns = self._app.output.get_size()
         prompt = self._host_container.preferred_height(columns, rows).preferred
         # A toolbar and the draft's long rows fold too, if the terminal is narrowed.
         folding = min(prompt, 1 + 2 * len(self._app.current_buffer.text) // max(1, columns))
