@@ -3,7 +3,7 @@
 Every run is a fresh process that writes to a 100×40 pseudo-terminal, and counts the CPU time of all
 its threads after a warm-up. "At once" hands over 16-character chunks as fast as they are taken.
 "Paced" sends the last 100 of them 100 a second, as a fast model does, and counts only those.
-A run that has used three seconds is cut short: ">" marks its mean so far, and "-" a missing figure.
+A run that has used a second is cut short: ">" marks its mean so far, and "-" a missing figure.
 """
 
 import argparse
@@ -24,9 +24,9 @@ from pathlib import Path
 
 CHUNK = 16
 PACED_CHUNKS, PACE = 100, 0.01
-PATIENCE = 3.0
-ROUNDS = 5
-SIZES = (2, 20, 200)
+PATIENCE = 1.0
+ROUNDS = 2
+SIZES = (5, 50)
 SECTION = """\
 ## Step {n}
 
@@ -194,13 +194,14 @@ def in_terminal(*arguments):
 def table(paced, tools, shapes):
     print(f"\nms of CPU for a chunk, {'paced' if paced else f'at once, least of {ROUNDS}'}")
     print(f"{'':14}{'KB':>4}" + "".join(f"{tool:>12}" for tool in tools))
+    sizes = SIZES[:1] if paced else SIZES
     for shape in shapes:
-        runs = {(size, tool): [] for size in SIZES for tool in tools}
+        runs = {(size, tool): [] for size in sizes for tool in tools}
         for _ in range(1 if paced else ROUNDS):  # In rounds, since a machine's speed drifts.
             for (size, tool), times in runs.items():
                 if not (times and times[0].startswith(">")):
                     times.append(in_terminal(tool, shape, size, "paced" * paced))
-        for size in SIZES:
+        for size in sizes:
             least = (min(runs[size, tool], key=as_number) for tool in tools)
             print(f"{shape:14}{size:4}" + "".join(f"{each:>12}" for each in least), flush=True)
 
@@ -237,7 +238,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["at-once", "paced", "memory"])
     parser.add_argument("--tools", nargs="+", choices=TOOLS, default=list(TOOLS))
-    parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES))
+    parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=["mixed", "one fence"])
     parser.add_argument("--child", nargs=5, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.child:
@@ -246,7 +247,7 @@ def main():
     for name in ("at-once", "paced"):
         if options.only in (None, name):
             table(name == "paced", options.tools, options.shapes)
-    if options.only in (None, "memory"):
+    if options.only == "memory":
         print("\nMemory held beyond that of the first turn")
         asyncio.run(memory())
 
