@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import time
 from collections.abc import Callable, Generator
 from contextlib import ExitStack, closing
@@ -117,6 +118,8 @@ class Display:
         self._resized_at = -inf
         self._undo = ExitStack()
         self._undo.enter_context(self._printer.handling_ctrl_z(self._ask_for_frame))
+        for stream in (sys.stdout, sys.stderr):
+            self._undo.enter_context(self._printer.making_way_for(stream, self._ask_for_frame))
 
     def draw(self) -> None:
         raise NotImplementedError

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from enum import IntEnum
+from io import TextIOWrapper
 from threading import RLock, current_thread, main_thread
 from typing import NamedTuple
 
@@ -109,6 +110,7 @@ class Printer:
         self._asked: object = None  # The loop that is to send those rows.
         self._lock = RLock()
         self._is_busy = False
+        self._is_mid_line = False  # The host has printed the start of a line where live rows were.
         self._when_free: Callable[[], None] | None = None
 
     @property
@@ -122,10 +124,16 @@ class Printer:
     def paint(self, update: Update, destination: Destination, mode: Mode = Mode.USUAL) -> None:
         """Prints the final rows and replaces the live ones. Those already right are left alone."""
         theme, metrics = destination.theme, destination.capabilities.metrics
-        rows = [trimmed(row, theme) for row in update.live] if theme else []
-        live = encoded(rows, theme)
-        wanted = update.printed + live
         with self._busy():
+            if self._is_mid_line and update.printed:
+                self._unsent, self._is_mid_line = self._unsent + "\n", False
+            rows = (
+                [trimmed(row, theme) for row in update.live]
+                if theme and not self._is_mid_line
+                else []
+            )
+            live = encoded(rows, theme)
+            wanted = update.printed + live
             kept, old = 0, self._live
             if destination.columns == self._columns and not update.messages:
                 while kept < min(len(wanted), len(old)) and wanted[kept] == old[kept][0]:
@@ -145,7 +153,7 @@ class Printer:
     def erase(self) -> None:
         """Gives up the terminal when its width is in doubt, erasing no more than is surely ours."""
         with self._busy():
-            stale, self._live = len(self._live), []
+            stale, self._live, self._is_mid_line = len(self._live), [], False
             self._modes.restore()
             self._send(stale)
 
@@ -163,6 +171,37 @@ class Printer:
                 self._asked = prompt.loop
                 with suppress(RuntimeError):  # The loop has closed.
                     prompt.make_way(send)
+
+    @contextmanager
+    def making_way_for(self, stream: object, on_write: Callable[[], None]) -> Iterator[None]:
+        """Erases the live rows before the host writes to `stream`, so that no frame erases that.
+
+        The stream's own method is shadowed, since a log handler keeps the stream that it was given.
+        """
+        if self._fd is None or not (isinstance(stream, TextIOWrapper) and stream.isatty()):
+            yield
+            return
+        write, shadowed = stream.write, vars(stream).get("write")
+
+        def write_in_turn(text: str) -> int:
+            with self._lock:
+                if self._is_busy or not (text and (self._live or self._is_mid_line)):
+                    return write(text)
+                with self._busy():
+                    stale, self._live = len(self._live), []
+                    self._send(stale)
+                    count, self._is_mid_line = write(text), not text.endswith("\n")
+                    stream.flush()
+            on_write()
+            return count
+
+        vars(stream)["write"] = write_in_turn
+        try:
+            yield
+        finally:
+            if vars(stream).get("write") is write_in_turn:
+                del vars(stream)["write"]
+                vars(stream).update({"write": shadowed} if shadowed else {})
 
     @contextmanager
     def handling_ctrl_z(self, on_resume: Callable[[], None]) -> Iterator[None]:

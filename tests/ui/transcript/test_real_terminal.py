@@ -134,6 +134,32 @@ def test_enter_doubles_no_row_and_what_was_typed_is_kept(run, say, code):
         assert (terminal.rows, modes(terminal)) == (["One two", "'a'"], before)
 
 
+PRINTING = """
+import logging
+logging.basicConfig(format="%(message)s")
+chunks = steps
+def steps():
+    for chunk in chunks():
+        if chunk.startswith(" two"):
+            print("printed", end=" ", flush=True)
+            print("twice")
+            logging.warning("logged")
+        yield chunk
+"""
+
+
+@pytest.mark.parametrize("code", [STREAM, NO_PROMPT], ids=["stream", "transcript"])
+def test_what_the_host_prints_or_logs_in_the_middle_of_a_message_is_kept(run, say, code):
+    with run(PRINTING + code + "assert 'write' not in vars(sys.stdout)") as terminal:
+        say("One")
+        terminal.wait_for("One")
+        say(" two")
+        terminal.wait_for("One two")
+        say()
+        assert terminal.wait() == 0
+        assert terminal.rows == ["printed twice", "logged", "One two"]
+
+
 # Runs a program as a job, as a shell does, and brings it back after it has stopped.
 SHELL = """
 import os, signal, subprocess, sys, termios
