@@ -8,7 +8,7 @@ from collections.abc import Callable, Generator
 from contextlib import ExitStack, closing
 from contextvars import copy_context
 from math import inf
-from threading import Condition, Thread
+from threading import Condition, Thread, current_thread
 from typing import Protocol
 
 from richinput.config.options import Config, is_accessible
@@ -48,29 +48,33 @@ class ThreadAlarm:
         self._ring, self._context = ring, copy_context()
         self._change = Condition()
         self._due_at = inf
-        self._is_running = self._is_stopped = False
+        self._thread: Thread | None = None
+        self._is_stopped = False
 
     def set(self, seconds: float) -> None:
         with self._change:
             if (due_at := time.monotonic() + seconds) < self._due_at:
                 self._due_at = due_at
                 self._change.notify()
-            if not (self._is_running or self._is_stopped):
-                self._is_running = True
-                run = self._context.copy().run
-                Thread(target=run, args=[self._run], name="richinput-alarm", daemon=True).start()
+            if not (self._thread or self._is_stopped):
+                self._thread = Thread(target=self._run, name="richinput-alarm", daemon=True)
+                self._thread.start()
 
     def stop(self) -> None:
+        """Waits for a `ring` that is under way, but no longer than a second."""
         with self._change:
-            self._is_stopped = True
+            self._is_stopped, thread = True, self._thread
             self._change.notify()
+        if thread and thread is not current_thread():
+            thread.join(1)
 
     def _run(self) -> None:
         try:
             while self._wait():
-                self._ring()
-        finally:
-            self._is_running = False  # After an exception, the next `set` starts another thread.
+                self._context.copy().run(self._ring)
+        except BaseException:
+            self._thread = None  # The next `set` starts another.
+            raise
 
     def _wait(self) -> bool:
         with self._change:

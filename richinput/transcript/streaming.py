@@ -11,7 +11,7 @@ from collections.abc import AsyncIterable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from importlib import import_module
-from threading import Event, Lock, current_thread, main_thread
+from threading import Event, current_thread, main_thread
 from typing import Any, TextIO, cast
 
 from richinput.config.options import Config
@@ -132,8 +132,8 @@ class _Stream(Display):
         self.lags = False  # A frame is being drawn, or the last one left text for the next.
         self.failure: Exception | None = None
         self._file, self._turn = outlet, Turn(conversation, origin)
-        self._drawing, self._drawn = Lock(), Event()
-        self._is_over = False
+        self._drawn = Event()
+        self._is_drawing = self._is_over = False
 
     def feed(self, piece: object) -> None:
         with self._conversation.lock:
@@ -161,20 +161,22 @@ class _Stream(Display):
             self._drawn.clear()
 
     def draw(self) -> None:
-        printer = self._printer
-        with self._drawing:
-            if self._is_over:
-                return
-            self.lags, has_ended = True, self._turn.ended
-            try:
-                self._print(self._file.prompt())
-            except Exception as error:  # The caller's thread raises it.
-                self.failure = error
-            with self._conversation.lock:
-                self.lags = self._conversation.is_behind and not self._is_resizing()
-                is_printed = self._presenter.is_idle and not printer.has_unsent_rows
-            is_done = has_ended and is_printed and not printer.has_live_rows
-            self._is_over = is_done or self.failure is not None
+        if self._is_over:
+            return
+        printer, has_ended = self._printer, self._turn.ended
+        self.lags = self._is_drawing = True
+        try:
+            self._print(self._file.prompt())
+        except Exception as error:  # The caller's thread raises it.
+            self.failure = error
+        with self._conversation.lock:
+            self.lags, self._is_drawing = (
+                self._conversation.is_behind and not self._is_resizing(),
+                False,
+            )
+            is_printed = self._presenter.is_idle and not printer.has_unsent_rows
+        if self.failure or (has_ended and is_printed and not printer.has_live_rows):
+            self._is_over = True
         self._drawn.set()
 
     def close(self) -> None:
@@ -182,16 +184,13 @@ class _Stream(Display):
         was_printed, self._is_over = self._is_over and not self.failure, True
         self._alarm.stop()
         with self._undo:
-            if not self._drawing.acquire(timeout=1):  # The thread is stuck in a write.
+            if self._is_drawing:  # The thread is stuck in a write.
                 return
-            try:
-                farewell = self._presenter.close()
-                if was_printed:
-                    self._file.write(farewell)
-            finally:
-                self._drawing.release()
-                if not self._file.prompt():
-                    self._printer.restore_modes()
+            if not self._file.prompt():
+                self._printer.restore_modes()
+            farewell = self._presenter.close()
+            if was_printed:
+                self._file.write(farewell)
 
     def result(self) -> str:
         if self.failure:
