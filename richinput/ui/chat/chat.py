@@ -27,8 +27,8 @@ from richinput.ui.transcript.transcript import Transcript
 from richinput.ui.tty.keyboard_mode import modes_off_if_killed
 
 if TYPE_CHECKING:
-    from richinput.ui.transcript.activities import Reply, ToolCall
-    from richinput.ui.transcript.pause import Pause
+    from richinput.transcript.activities import Reply, ToolCall
+    from richinput.ui.transcript.display import Pause
 
 _Work = TypeVar("_Work", bound="Reply | ToolCall")
 _STATUS_SECONDS = 1.0
