@@ -11,15 +11,12 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from richinput.editor.draft import Draft
+from richinput import Config
+from richinput.editor import Editor, Surface
 from richinput.editor.focus import Focus
-from richinput.editor.layouts import Layouts
 from richinput.editor.motion import move_by_rows
-from richinput.editor.projection import Projection
 from richinput.rendering.leaves import formula_of
-from richinput.rendering.options import Options
 from richinput.syntax.blocks import leaves_of
-from richinput.text.metrics import UNICODE_METRICS
 
 TARGET = 1 / 3
 # Each terminal width, and the column that the caret aims for. The prompt takes two columns.
@@ -48,11 +45,10 @@ def is_in_figure(draft, caret):
 
 def walk(text, reveal, columns, goal):
     """Counts the keys by whether they touch a figure, and whether they change the height."""
-    draft = Draft()
-    draft.replace(text, 0)
+    editor = Editor(text, Config(reveal=reveal))
+    draft = editor.draft
     draft.parse_through(len(text))
-    options = Options(editing=reveal)
-    before = Projection(draft, Layouts(), options, columns - 3, UNICODE_METRICS, Focus(0))
+    before = editor.project(Surface(columns - 3), Focus(0))
     keys, caret = Counter(), 0
     while landing := move_by_rows(before, caret, 1, goal):
         after = before.with_caret(landing.position)

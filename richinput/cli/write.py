@@ -8,7 +8,7 @@ from argparse import Namespace
 from richinput.cli import source
 from richinput.cli.console import NoTerminal, load_config, on_terminal, print_visibly
 from richinput.files.encoding import utf_8_bytes
-from richinput.ui.keys.help import KeyHint
+from richinput.ui.field.addons import KeyHint
 from richinput.ui.session import MarkdownSession
 
 

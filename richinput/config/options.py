@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Annotated, Literal, get_args, get_origin
 
+from richinput.config.actions import ACTIONS, DEFAULT_KEYS
 from richinput.config.rules import (
     OPENERS,
     Choice,
@@ -19,26 +20,6 @@ from richinput.config.rules import (
     Switch,
     Text,
 )
-
-# Each action's key sequences, in prompt_toolkit's key names with spaces between the keys.
-DEFAULT_KEYS: Mapping[str, tuple[str, ...]] = {
-    "newline": ("s-enter", "escape enter", "c-j"),
-    "soft-newline": ("c-x enter",),
-    "undo": ("c-_",),
-    "redo": ("c-x c-r",),
-    "toggle-task": ("c-x t",),
-    "toggle-source": ("c-x m",),
-    "toggle-reveal": ("c-x l",),
-    "move-up": ("escape up",),
-    "move-down": ("escape down",),
-    "format": ("c-x f",),
-    "table": ("c-x |",),
-    "help": ("f1",),
-    "viewer": ("c-x v",),
-    "copy-source": ("c-x c",),
-    "allow-images": ("c-x i", "c-a-i"),
-    "full-thinking": ("c-t",),
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,7 +90,7 @@ class Config:
 
     def keys_for(self, action: str) -> tuple[str, ...]:
         """Returns the key sequences bound to `action`."""
-        chosen = self.keys.get(action, DEFAULT_KEYS[action])
+        chosen = self.keys.get(action, ACTIONS[action].keys)
         return (chosen,) if isinstance(chosen, str) else tuple(chosen)
 
 

@@ -1,1 +1,6 @@
-"""The projection: which blocks show, and how rows and source map to each other."""
+"""Editing with no toolkit: a draft, its marks, the actions on it and the rows that show it."""
+
+from richinput.editor.draft import Edit
+from richinput.editor.editor import Editor, Host, Surface
+
+__all__ = ["Edit", "Editor", "Host", "Surface"]

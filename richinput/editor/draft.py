@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import assist
+from richinput.editor.marks import Marks, without_verbatim
 from richinput.syntax.chunk import Chunk
 from richinput.syntax.index import BlockIndex
 from richinput.text.changes import Change, find_change
@@ -22,14 +25,36 @@ _SLICE_BUDGET = 20
 _CHUNKS_IN_SIGHT = 512
 
 
+class Edit(NamedTuple):
+    """What an action gives: text[start:end] becomes `insert`. The rest is about the new text."""
+
+    start: int
+    end: int
+    insert: str
+    caret: int
+    # If this is set, the text between it and the caret is selected.
+    anchor: int | None = None
+    adds: Marks = ()
+    # These are as they were before the edit.
+    removes: Marks = ()
+
+    @classmethod
+    def moving(cls, caret: int, anchor: int | None = None) -> Edit:
+        return cls(caret, caret, "", caret, anchor)
+
+    @classmethod
+    def replacing(cls, start: int, end: int, insert: str) -> Edit:
+        return cls(start, end, insert, start + len(insert))
+
+
 class Draft:
     """Owns the parsing of its text: what is parsed, when, and how much at a time."""
 
     def __init__(self) -> None:
         self.text = ""
-        self.index = BlockIndex()
+        self.index = BlockIndex(self.text)
         self.lines = LineIndex()
-        self.folds: list[Range] = []
+        self.marks: Marks = ()
         # A position that a frame showed as source for want of parsing.
         self.awaited: int | None = None
         # This many characters at the end are known to hold no reference definition.
@@ -39,25 +64,24 @@ class Draft:
     def is_too_long(self) -> bool:
         return len(self.text) > MAX_PREVIEW_LENGTH
 
-    def replace(self, text: str, caret: int) -> Change | None:
-        """Take `text` as the draft. An edit inside a fold opens it for good."""
-        if text is self.text:
-            return None
-        change = find_change(self.text, text, caret)
-        self._plain_tail = min(self._plain_tail, len(self.text) - change.old_end)
-        self.text = text
+    @property
+    def readable(self) -> str:
+        """The text as the parser and the planner see it, which hides what is verbatim."""
+        return self.index.text
+
+    def update(self, text: str, change: Change, marks: Marks) -> None:
+        """Takes the text that `change` has made, and its marks."""
+        readable, was_whole = without_verbatim(text, marks), self.readable is self.text
         self.lines.update(text, change)
-        if change.start == change.old_end == change.new_end:
-            self.index.text = text
-            return None
-        self.index.update(text, change)
+        self.text, self.marks = text, marks
+        if readable is not text or not was_whole:
+            change = find_change(self.readable, readable)
+        if change.is_empty:
+            self.index.text = readable
+            return
+        self._plain_tail = min(self._plain_tail, len(self.readable) - change.old_end)
+        self.index.update(readable, change)
         self.awaited = None
-        self.folds = [
-            fold if fold.end <= change.start else Range(*(at + change.growth for at in fold))
-            for fold in self.folds
-            if fold.end <= change.start or change.old_end <= fold.start
-        ]
-        return change
 
     def parse_towards(self, position: int, budget: int = FRAME_BUDGET) -> int:
         """Parses as far as `position`, or until `budget` is spent. Returns what is left of it."""
@@ -68,7 +92,7 @@ class Draft:
         self.parse_towards(position, sys.maxsize)
 
     def parse_for_frame(self, position: int, budget: int) -> int:
-        """As `parse_towards`, but what is far off or over budget is left to `parse_slice`."""
+        """As `parse_towards`, but what is far off or over budget is left for later."""
         index = self.index
         if position >= index.frontier:
             self.parse_towards(position, 0)
@@ -78,15 +102,20 @@ class Draft:
                 self.awaited = max(self.awaited or 0, position)
         return budget
 
-    def parse_slice(self) -> bool:
-        """Parses a little towards `parse_goal`. True if what a frame waited for is now there."""
-        goal = self.parse_goal()
-        if goal is not None:
+    def parse_in_slices(self) -> Iterator[bool]:
+        """Parses towards `parse_goal`, and pauses often. It yields True if a new frame is due."""
+        references = self.index.references
+        while (goal := self.parse_goal()) is not None:
             self.parse_towards(goal, _SLICE_BUDGET)
-        return goal is not None and goal == self.awaited and self.parse_goal() != goal
+            yield goal == self.awaited and self.parse_goal() != goal
+        if self.index.references is not references:
+            yield True
 
     def block_at(self, position: int) -> Range | None:
         """The whole block that holds `position`, with all its pieces. This parses what it must."""
+        for mark in self.marks:
+            if mark.kind == "verbatim" and mark.touches(position, position):
+                return Range(mark.start, mark.end)
         self.parse_through(position)
         number = None if self.is_too_long else self.index.find(position)
         if number is None:
@@ -133,6 +162,6 @@ class Draft:
             return None
         if self.awaited is not None and self.awaited >= index.frontier:
             return self.awaited
-        found = self.text.rfind("]:", index.frontier, len(self.text) - self._plain_tail + 1)
+        found = self.readable.rfind("]:", index.frontier, len(self.text) - self._plain_tail + 1)
         self._plain_tail = max(self._plain_tail, len(self.text) - max(index.frontier, found + 1))
         return found if found >= 0 else None

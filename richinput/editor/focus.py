@@ -1,11 +1,14 @@
-"""Which chunks may show rendered, given where the caret is."""
+"""What the caret decides: which chunks may show rendered, and how wide its table is."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
 from richinput.editor.draft import FRAME_BUDGET, NEARBY, Draft
+from richinput.editor.layouts import renderer
+from richinput.rendering.options import Options
 from richinput.syntax.chunk import Chunk
+from richinput.text.metrics import Metrics
 from richinput.text.ranges import Range
 
 
@@ -68,11 +71,10 @@ class RenderableChunks:
         """By span, a table that ends the draft is source only while its last row is being typed."""
         if not self._by_span or chunk.closed:
             return False
-        from richinput.syntax.blocks import leaves_of
-
         focus = self._focus
-        is_typed = focus and (focus.unfinished.end if focus.unfinished else focus.caret) == end
-        return not is_typed and all(leaf.closed for leaf in leaves_of(chunk))
+        if focus and end == (focus.unfinished.end if focus.unfinished else focus.caret):
+            return False
+        return all(leaf.closed for leaf in chunk.leaves)
 
     def _number_at(self, position: int) -> int | None:
         if self._draft.is_too_long:
@@ -117,4 +119,48 @@ class RenderableChunks:
 
 
 def _length(chunk: Chunk) -> int:
-    return len(chunk.source) - chunk.source.endswith("\n") - chunk.source.endswith("\r\n")
+    """Its length without the last line break."""
+    line_break = "\r\n" if chunk.source.endswith("\r\n") else "\n"
+    return len(chunk.source.removesuffix(line_break))
+
+
+class EditedTable(NamedTuple):
+    # The number of the chunk that the caret is in.
+    number: int
+    is_in_pieces: bool
+    widths: tuple[int, ...]
+
+    def chunks(self, draft: Draft) -> range:
+        """The numbers of the chunks that hold it, as far as they are parsed by now."""
+        if self.is_in_pieces:
+            return draft.block_around(self.number)
+        return range(self.number, self.number + 1)
+
+
+class HeldColumns:
+    """Keeps the columns of a table from narrowing while the caret is in it."""
+
+    def __init__(self) -> None:
+        self._table: object = None
+        self._widths: tuple[int, ...] = ()
+
+    def around(
+        self, draft: Draft, caret: int, options: Options, width: int, metrics: Metrics
+    ) -> EditedTable | None:
+        """The table that holds the caret, if one does. Any other table's widths are let go."""
+        held, self._table = self._table, None
+        number = draft.index.find(caret)
+        if number is None:
+            return None
+        chunk, starts = draft.index.chunks[number], draft.index.starts
+        if chunk.oversized or "|" not in chunk.prologue + chunk.source:
+            return None
+        offset = caret - starts[number]
+        leaf = next((leaf for leaf in chunk.leaves if offset <= leaf.lines[-1].end), None)
+        if leaf is None or leaf.kind != "table":
+            return None
+        table = EditedTable(number, leaf.first_line < 0 or chunk.cut_leaf == "table", ())
+        self._table = starts[table.chunks(draft).start], table.is_in_pieces or leaf.first_line
+        options = options._replace(table_widths=self._widths if self._table == held else ())
+        self._widths = renderer().edited_table_widths(chunk, leaf, options, width, metrics)
+        return table._replace(widths=self._widths)

@@ -1,29 +1,99 @@
-"""The rendering of the formula that the caret is in, and where that goes on screen."""
+"""Finds the formula that the caret is in, draws it, and places that on screen."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter, deque
+from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from richinput.editor.candidate_row import candidate_row
-from richinput.editor.formula_finder import Formula, formula_at, still_typed
+from assist.delimiters import MAX_INLINE_LENGTH, find_closer
+from assist.grammar import columns_of
+from assist.values import Candidates
+from richinput.editor.draft import Draft
+from richinput.editor.frames import View
 from richinput.editor.projection import Projection
-from richinput.editor.viewport import View
 from richinput.lines.model import NO_SOURCE, Line, Row, Span, Spans
 from richinput.lines.spans import blank, is_picture, printable, split_at_column, width_of
 from richinput.lines.wrap import wrap
+from richinput.rendering.formulas import display_formula, formula_fault, inline_formula
+from richinput.rendering.leaves import formula_of
+from richinput.rendering.options import Options
 from richinput.rendering.pictures import Picture, PictureLookup, PictureRequest
+from richinput.rendering.prose import Prose
+from richinput.rendering.tables import cell_slices
+from richinput.syntax.chunk import Chunk
+from richinput.text.line_index import line_end
 from richinput.text.metrics import Metrics
 
-if TYPE_CHECKING:
-    from assist.values import Candidates
-
+_CLOSERS = {"$$": "$$", "$": "$", "\\(": "\\)", "\\[": "\\]"}
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 _REMEMBERED_VERSIONS = 16
+_MOST_SHOWN = 6
+_GAP, _MORE = Span("  "), Span("  …", "label")
 # These set a preview apart from the text that it floats over.
 _LEFT_EDGE, _RIGHT_EDGE = Span("┤ ", "border"), Span(" ├", "border")
+
+
+class Formula(NamedTuple):
+    """`start` and `end` take in the delimiters, and `tex` does not."""
+
+    start: int
+    end: int
+    tex: str
+    is_display: bool
+
+
+def _still_typed(last: Formula, text: str, caret: int) -> Formula | None:
+    """Follows the last formula through a state in which the parser does not take it for one.
+
+    `$a + $` is no formula, but whoever typed that space is still writing one.
+    """
+    opener = next((mark for mark in _CLOSERS if text.startswith(mark, last.start)), None)
+    if opener is None or last.is_display:
+        return None
+    body = last.start + len(opener)
+    limit = min(line_end(text, body), body + MAX_INLINE_LENGTH)
+    end = find_closer(text, _CLOSERS[opener], body, limit)
+    if text.startswith("\\" + _CLOSERS[opener], caret - 1, limit) and not 0 <= end < caret:
+        end = caret  # The backslash of a new command escapes the closer until its first letter.
+    if not body <= caret <= end:
+        return None
+    return Formula(last.start, end + len(opener), text[body:end], False)
+
+
+def _formula_at(draft: Draft, caret: int, options: Options) -> Formula | None:
+    found = draft.chunk_at(caret)
+    if found is None or found[1].oversized:
+        return None
+    start, chunk = found
+    if not any(sign in chunk.source for sign in ("$", "\\", "math")):
+        return None
+    for formula in _formulas_near(chunk, caret - start, options):
+        first = formula.start if formula.is_display else formula.start + 1
+        if first <= caret - start < formula.end:
+            return formula._replace(start=start + formula.start, end=start + formula.end)
+    return None
+
+
+def _formulas_near(chunk: Chunk, offset: int, options: Options) -> Iterator[Formula]:
+    for leaf in chunk.leaves:
+        start, end = leaf.lines[0].offset, leaf.lines[-1].end
+        if not start <= offset < end:
+            continue
+        if (tex := formula_of(leaf)) is not None:
+            yield Formula(start + len(leaf.before), end - len(leaf.after), tex, True)
+        texts = [leaf.lines] if leaf.kind in ("paragraph", "heading") else []
+        if leaf.kind == "table":
+            columns = len(columns_of(leaf.lines[0].text, leaf.lines[1].text))
+            rows = [line for line in leaf.lines if line.offset <= offset <= line.end]
+            texts = [[cell] for row in rows for cell in cell_slices(row, columns)]
+        for prose in (Prose(lines, options) for lines in texts):
+            for run in prose.runs:
+                if run.kind == "math":
+                    first, last = prose.locate(run.start)[1], prose.locate(run.end - 1)[1]
+                    yield Formula(first, last + 1, run.value, False)
 
 
 class Preview(NamedTuple):
@@ -71,9 +141,9 @@ class FormulaPreview:
     ) -> Preview | None:
         """`candidates` are for a half-typed name at the caret, and show in place of a fault."""
         draft, caret, last = projection.draft, view.caret, self._last
-        formula = formula_at(draft, caret, projection.options)
+        formula = _formula_at(draft, caret, projection.options)
         if formula is None and last:
-            formula = still_typed(last, draft.text, caret)
+            formula = _still_typed(last, draft.text, caret)
         if formula is None or last is None or formula.start != last.start:
             self._good.clear()
             self._typeset = None
@@ -93,8 +163,6 @@ class FormulaPreview:
     def _rows(
         self, formula: Formula, projection: Projection, candidates: Candidates | None
     ) -> list[Spans]:
-        from richinput.rendering.formulas import formula_fault
-
         if rows := self._draw(formula.tex, formula.is_display, projection):
             if formula.tex not in self._good:
                 self._good.append(formula.tex)
@@ -115,12 +183,10 @@ class FormulaPreview:
         if candidates and (candidates.prefix or candidates.are_environments):
             return _with_candidates(rows, candidates, projection)
         reason = Span(f"✗ {formula_fault(formula.tex, projection.options)}", "error")
-        rows[-1] += (*blank(2 * bool(rows[-1])), reason)
+        rows[-1] += (*blank(2), reason) if rows[-1] else (reason,)
         return rows
 
     def _draw(self, tex: str, is_display: bool, projection: Projection) -> list[Spans] | None:
-        from richinput.rendering.formulas import display_formula, inline_formula
-
         options = projection.options
         if not is_display:
             spans = inline_formula(tex, options._replace(pictures=None), NO_SOURCE)
@@ -148,7 +214,7 @@ def _with_candidates(
     if width_of(last, metrics) > room // 2:
         rows, last = [*rows, ()] if len(rows) > 1 else rows, ()
     room -= width_of(last, metrics)
-    listed = candidate_row(candidates, projection.options.config.macros, room, metrics)
+    listed = _candidate_row(candidates, projection.options.config.macros, room, metrics)
     return [*rows[:-1], last + listed]
 
 
@@ -160,7 +226,8 @@ def _floated(preview: Preview, under: Row, width: int, metrics: Metrics) -> Row:
     """The row `under`, with a one-row preview over the part of it that is by the formula."""
     spans, column = printable(preview.rows[0], metrics), preview.column
     is_over_text = bool(under.text.strip()) and width > 8
-    excess = width_of(spans, metrics) - width + 4 * is_over_text
+    room = width - 2 * len(_LEFT_EDGE.text) if is_over_text else width
+    excess = width_of(spans, metrics) - room
     if excess > 0:  # The end is what is being typed, and where a fault is named.
         spans = (Span("…", "label"), *split_at_column(spans, excess + 2, metrics)[1])
     if is_over_text:
@@ -173,3 +240,27 @@ def _floated(preview: Preview, under: Row, width: int, metrics: Metrics) -> Row:
     if after and width_of(covered, metrics) < column + length:  # A wide character is half covered.
         after = (*blank(1), *split_at_column(after, 2, metrics)[1])
     return Row((*before, *blank(column - width_of(before, metrics)), *spans, *after))
+
+
+def _candidate_row(
+    candidates: Candidates, macros: Mapping[str, str], width: int, metrics: Metrics
+) -> Spans:
+    """Lists the names that Tab would take: the first that fit, or the page with the chosen one."""
+    from richinput.tex.formula import command_symbol, environment_symbol  # Only math loads TeX.
+
+    row: Spans = ()
+    count = 0
+    for index, name in enumerate(candidates.names):
+        if candidates.are_environments:
+            symbol = environment_symbol(name)
+        else:
+            name, symbol = "\\" + name, command_symbol(name, macros)
+        entry: Spans = (Span(name, "strong" if index == candidates.chosen else "label"),)
+        entry += (Span(" " + symbol, "math"),) if symbol else ()
+        fits = count < _MOST_SHOWN and width_of((*row, _GAP, *entry, _MORE), metrics) <= width
+        if row and not fits:
+            if index > (candidates.chosen or 0):
+                return (*row, _MORE)
+            row, count = (), 0
+        row, count = (*row, _GAP, *entry) if row else entry, count + 1
+    return row

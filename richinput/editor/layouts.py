@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections import OrderedDict
 from collections.abc import Hashable, Mapping, Sequence
+from functools import cache
+from importlib import import_module
+from types import ModuleType
 from typing import Generic, NamedTuple, TypeVar
 
 from richinput.faults import contained
@@ -20,6 +23,12 @@ Value = TypeVar("Value")
 # Each cache holds the layouts of about this many characters.
 _CAPACITY = 200_000
 _ENTRY_WEIGHT = 100
+
+
+@cache
+def renderer() -> ModuleType:
+    """`rendering.chunks`, which the first frame of an empty draft does without."""
+    return import_module("richinput.rendering.chunks")
 
 
 class _Recent(Generic[Value]):
@@ -71,15 +80,14 @@ class Layouts:
         ):
             return known.rows
 
-        from richinput.rendering.chunks import chunk_rows
-
         answers: list[tuple[PictureRequest, Picture | None]] = []
 
         def recording(request: PictureRequest) -> Picture | None:
             answers.append((request, lookup(request) if lookup else None))
             return answers[-1][1]
 
-        rows = chunk_rows(chunk, options._replace(pictures=lookup and recording), width, metrics)
+        recorded = options._replace(pictures=recording) if lookup else options
+        rows: Sequence[Row] = renderer().chunk_rows(chunk, recorded, width, metrics)
         self.rows_laid_out += len(rows)
         references = options.references if "]" in chunk.source else None
         # By span, only unstyled text may turn into source lines, since those wrap in their own way.
@@ -109,11 +117,9 @@ class Layouts:
 
 
 def _revealed_lines(chunk: Chunk, options: Options) -> dict[int, Line]:
-    from richinput.rendering.chunks import chunk_items
-
     lines = {}
     with contained("styling source"):
-        for line in chunk_items(chunk, options._replace(revealed=EVERYTHING)):
+        for line in renderer().chunk_items(chunk, options._replace(revealed=EVERYTHING)):
             assert isinstance(line, Line)
             start = line.spans[0].offset
             lines[start] = Line(shifted(line.spans, -start), (), line.continuation)

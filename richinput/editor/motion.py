@@ -1,16 +1,107 @@
-"""Moving the caret by screen rows."""
+"""Moving the caret: by clusters, by screen rows and by pages."""
 
 from __future__ import annotations
 
+import unicodedata
 from collections import deque
 from itertools import dropwhile, islice, takewhile
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from richinput.editor.draft import Draft
+from richinput.editor.draft import Draft, Edit
 from richinput.editor.pieces import Cell
 from richinput.editor.projection import Projection, RowPlace
 from richinput.lines.spans import width_of
-from richinput.text.graphemes import cluster_at, previous_boundary
+from richinput.text.graphemes import cluster_at, next_boundary, previous_boundary
+from richinput.text.line_index import line_end, line_start
+
+if TYPE_CHECKING:
+    from richinput.editor.editor import Editor
+
+
+class Motion:
+    """Finds where a key takes the caret. None means that it cannot go that way."""
+
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        # The column that a run of vertical moves aims for, and the caret and text that it left.
+        self._goal: int | None = None
+        self._goal_holds_at = (0, "")
+
+    def to(self, position: int | None, *, selects: bool = False) -> Edit | None:
+        """Goes to `position`. That ends the selection, unless the move `selects`."""
+        editor = self._editor
+        if position is None:
+            return None
+        anchor = editor.caret if editor.anchor is None else editor.anchor
+        return Edit.moving(position, anchor if selects else None)
+
+    def deleting_to(self, position: int) -> Edit:
+        """Deletes the selection or, with none, from the caret to `position`."""
+        start, end = self._editor.selection or sorted((self._editor.caret, position))
+        return Edit.replacing(start, end, "")
+
+    def by_cluster(self, direction: int) -> int:
+        step = next_boundary if direction > 0 else previous_boundary
+        return step(self._editor.text, self._editor.caret)
+
+    def by_backspace(self) -> int:
+        return backspace_start(self._editor.text, self._editor.caret)
+
+    def line_edge(self, direction: int) -> int:
+        return (line_end if direction > 0 else line_start)(self._editor.text, self._editor.caret)
+
+    def by_rows(self, rows: int) -> int | None:
+        editor = self._editor
+        caret, text = self._goal_holds_at
+        goal = self._goal if caret == editor.caret and text is editor.text else None
+        landing = move_by_rows(editor.host.projection(editor), editor.caret, rows, goal)
+        if landing is None:
+            return None
+        self._goal, self._goal_holds_at = landing.column, (landing.position, editor.text)
+        return landing.position
+
+    def by_pages(self, pages: float) -> int | None:
+        """Scrolls under the caret. A draft that fits on the screen goes to its start or end."""
+        viewport = self._editor.viewport
+        if viewport.shown is None:
+            return None
+        viewport.put_caret_on(viewport.shown.cursor.row)
+        rows = max(2, round(abs(pages) * (len(viewport.shown.rows) - 1)))
+        position = self.by_rows(rows if pages > 0 else -rows)
+        if position is None:
+            return len(self._editor.text) if pages > 0 else 0
+        return position
+
+    def by_scrolling(self, direction: int) -> int | None:
+        """Scrolls by one row. The caret moves only if it would leave the screen."""
+        editor = self._editor
+        shown, projection = editor.viewport.shown, editor.host.projection(editor)
+        if shown is None:
+            return None
+        if direction > 0:
+            beyond = projection.rows_after(shown.rows[-1])
+        else:
+            beyond = projection.rows_before(shown.rows[0])
+        if next(beyond, None) is None:
+            return None
+        row = shown.cursor.row - direction
+        stays_on_screen = 0 <= row < len(shown.rows)
+        editor.viewport.put_caret_on(row if stays_on_screen else shown.cursor.row)
+        return None if stays_on_screen else self.by_rows(direction)
+
+
+def backspace_start(text: str, caret: int) -> int:
+    """Backspace takes a cluster, but only one sign of a syllable whose signs have their own keys.
+
+    Unicode names such a sign for its letter's script, as in Thai. An accent, which any script may
+    use, goes with its letter, and so do the parts of an emoji or of a Hangul syllable.
+    """
+    start = previous_boundary(text, caret)
+    if start == caret:
+        return start
+    script, *others = (unicodedata.name(char, "").partition(" ")[0] for char in text[start:caret])
+    is_typed_in_parts = text[start].isalpha() and script != "HANGUL" and script in others
+    return caret - 1 if is_typed_in_parts else start
 
 
 class Landing(NamedTuple):

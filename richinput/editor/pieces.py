@@ -5,8 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from richinput.lines.model import Row, Span
+from richinput.lines.model import Row, Span, Spans
+from richinput.lines.spans import part
+from richinput.text.graphemes import next_boundary
 from richinput.text.metrics import Metrics, clusters
+from richinput.text.ranges import Range
+
+_SEGMENT_LENGTH = 4096
+_LONGEST_WORD = 200
+# The places where a cursor could show, from the worst to the best.
+_AFTER_EARLIER_TEXT, _ON_ITS_DRAWING, _AFTER_TYPED_TEXT, _ON_ITS_CHARACTER = range(4)
 
 
 class Cell(NamedTuple):
@@ -28,26 +36,26 @@ class Piece(NamedTuple):
     def cell_of(self, position: int, metrics: Metrics) -> Cell:
         """Where the cursor shows for `position`: on its character, else after the one before."""
         offset = position - self.start
-        best = (-1, -1, 0, 0, 0)  # Rank, offset, row, span, and characters into the span.
-        for number, row in enumerate(self.rows):
-            for index, span in enumerate(row.spans):
+        best, number, index, into = (-1, 0), 0, 0, 0
+        for row_number, row in enumerate(self.rows):
+            for span_index, span in enumerate(row.spans):
                 if not 0 <= span.offset <= offset:
                     continue
-                into = offset - span.offset
-                if span.verbatim and into <= len(span.text):
-                    found = (3 if into < len(span.text) else 2, 0, number, index, into)
-                elif into:
-                    found = (0, span.offset, number, index, len(span.text))
+                distance = offset - span.offset
+                if span.verbatim and distance < len(span.text):
+                    rank = (_ON_ITS_CHARACTER, 0)
+                elif span.verbatim and distance == len(span.text):
+                    rank = (_AFTER_TYPED_TEXT, 0)
+                elif distance == 0:
+                    rank = (_ON_ITS_DRAWING, 0)
                 else:
-                    found = (1, -number, number, index, 0)
-                if found[:2] > best[:2] or (found[:2] == best[:2] and found[0] != 1):
-                    best = found
-        _, _, number, index, into = best
+                    rank, distance = (_AFTER_EARLIER_TEXT, span.offset), len(span.text)
+                # Of equals the last wins, but a drawing has its cursor at its first span.
+                if rank > best or (rank == best and rank[0] != _ON_ITS_DRAWING):
+                    best, number, index, into = rank, row_number, span_index, distance
         spans = self.rows[number].spans
-        before = [span.text for span in spans[:index]] + [
-            span.text[:into] for span in spans[index:][:1]
-        ]
-        return Cell(number, sum(map(metrics.width, before)))
+        column = sum([metrics.width(span.text) for span in spans[:index]])
+        return Cell(number, column + metrics.width(spans[index].text[:into]) if spans else 0)
 
     def position_at(self, cell: Cell, metrics: Metrics) -> int:
         """The source position of the character in `cell`, or of the nearest that has one."""
@@ -62,12 +70,12 @@ class Piece(NamedTuple):
 
         A blank that ends a row or a line has the cell after the text before it.
         """
-        offset, is_blank = position - self.start, not text[position : position + 1].strip(" \n")
-        is_tab = text.startswith("\t", position)
+        offset, character = position - self.start, text[position : position + 1]
+        cells_after = 0 if character.strip(" \n") else 1
         return any(
-            span.offset <= offset < span.offset + len(span.text) + is_blank
+            span.offset <= offset < span.offset + len(span.text) + cells_after
             if span.verbatim
-            else is_tab and span.offset == offset
+            else character == "\t" and span.offset == offset
             for row in self.rows
             for span in row.spans
         )
@@ -91,7 +99,8 @@ def _offset_at(row: Row, column: int, metrics: Metrics) -> int | None:
             if column < left:
                 found = (left - column, span.offset)
             else:
-                found = (column - right + 1, span.offset + len(span.text) * span.verbatim)
+                end = span.offset + len(span.text) if span.verbatim else span.offset
+                found = (column - right + 1, end)
             if nearest is None or found[0] <= nearest[0]:
                 nearest = found
         left = right
@@ -106,3 +115,41 @@ def _characters_before(span: Span, column: int, metrics: Metrics) -> int:
             break
         count += len(cluster)
     return count
+
+
+def segment_at(text: str, line: Range, position: int) -> Range:
+    """A very long line is wrapped in segments, so that showing part of it costs only that part."""
+
+    def start_of(number: int) -> int:
+        if not number:
+            return line.start
+        nominal = line.start + number * _SEGMENT_LENGTH
+        if nominal + 2 * _LONGEST_WORD >= line.end:
+            return line.end
+        space = text.find(" ", nominal, nominal + _LONGEST_WORD)
+        return next_boundary(text, max(space, nominal))
+
+    number = (position - line.start) // _SEGMENT_LENGTH
+    if position < start_of(number) or start_of(number) == line.end:
+        number -= 1
+    return Range(start_of(number), start_of(number + 1))
+
+
+def spans_between(spans: Spans, start: int, end: int, length: int) -> Spans:
+    """What shows offsets `start` to `end` of a line of `length`, with offsets from `start`."""
+    taken = []
+    reached = 0
+    for span in spans:
+        if span.offset < 0:
+            if start <= reached < end or reached == end == length:
+                taken.append(span)
+            continue
+        reached = span.offset + (len(span.text) if span.verbatim else 1)
+        if start < reached and span.offset < end:
+            shown = (
+                part(span, max(0, start - span.offset), end - span.offset)
+                if span.verbatim
+                else span
+            )
+            taken.append(Span(shown.text, shown.role, shown.offset - start, shown.verbatim))
+    return tuple(taken)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import takewhile
 
-from richinput.editor.scene import Scene
+from richinput.editor.focus import Focus
 from richinput.lines.model import Line, Row, Span, Spans
 from richinput.lines.spans import blank, cut, text_of, width_of
 from richinput.lines.styles import HOST_STYLE
@@ -15,21 +15,20 @@ from richinput.text.metrics import Metrics
 _ROLE = HOST_STYLE + "class:auto-suggestion"
 
 
-def rows_with_suggestion(rows: Sequence[Row], start: int, scene: Scene, width: int) -> list[Row]:
+def rows_with_suggestion(
+    rows: Sequence[Row], start: int, text: str, focus: Focus, width: int, metrics: Metrics
+) -> list[Row]:
     """The rendered rows of the text at `start`, with the suggestion in the caret's row."""
     shown = []
     for row in rows:
-        spans = with_suggestion(row.spans, start, scene)
-        shown += [row] if spans is row.spans else _wrapped_again(spans, width, scene.metrics)
+        spans = with_suggestion(row.spans, start, text, focus)
+        shown += [row] if spans is row.spans else _wrapped_again(spans, width, metrics)
     return shown
 
 
-def with_suggestion(spans: Spans, start: int, scene: Scene) -> Spans:
+def with_suggestion(spans: Spans, start: int, text: str, focus: Focus) -> Spans:
     """Sets the suggestion around the closers, if the caret is in `spans`, counted from `start`."""
-    focus = scene.focus
-    if not (focus and focus.suggestion):
-        return spans
-    caret, closers = focus.caret - start, scene.draft.text[focus.caret :]
+    caret, closers = focus.caret - start, text[focus.caret :]
     split = 0
     for span in spans:
         if span.verbatim and span.offset <= caret < span.offset + len(span.text):

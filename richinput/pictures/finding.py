@@ -192,7 +192,7 @@ class DraftFinder:
                 sites[reference] = site
         self._sites = sites
         text = self._draft.text
-        edited = line_start(text, change.start), line_end(text, change.old_end + change.growth)
+        edited = line_start(text, change.start), line_end(text, change.new_end)
         if len(sites) < len(references) or (
             self._first_images and _MAY_HOLD_IMAGE.search(text, *edited)
         ):
@@ -203,7 +203,7 @@ class DraftFinder:
         if site is None:
             return None
         is_touched = change.start <= site.end and site.start <= change.old_end
-        site = site.moved(change.growth if change.old_end <= site.start else 0)
+        site = site.moved(change.position(site.start) - site.start)
         if is_touched:
             self._draft.parse_towards(site.start)
         number = self._draft.index.find(site.start)

@@ -175,6 +175,12 @@ def _character_chord(code: int, shifted: int, base: int, modifiers: int) -> Chor
     return Chord(key.lower()[0] if modifiers & CONTROL else key, modifiers)
 
 
+def latin_twin(letter: str) -> str:
+    """The character on the same key of a US keyboard as a Cyrillic `letter`, or else ""."""
+    twin = _CYRILLIC.get(letter.lower(), "")
+    return twin.upper() if letter.isupper() else twin
+
+
 def _shortcut_key(key: str, base: str, modifiers: int) -> str:
     """Returns the key that a shortcut means on a layout with no Latin letters, or else "".
 
@@ -182,5 +188,5 @@ def _shortcut_key(key: str, base: str, modifiers: int) -> str:
     """
     is_foreign = key > _LAST_LATIN or (key, base) in _PUNCTUATION_ON_LETTERS
     if modifiers & (CONTROL | ALT) and is_foreign:
-        return base or _CYRILLIC.get(key.lower(), "")
+        return base or latin_twin(key.lower())
     return base if modifiers & CONTROL and not key.isascii() else ""

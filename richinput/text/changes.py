@@ -1,8 +1,10 @@
-"""The one replacement that turns a text into another."""
+"""The one replacement that turns a text into another, and where it takes positions."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
+
+from richinput.text.ranges import Range
 
 _BLOCK = 16384
 
@@ -17,6 +19,32 @@ class Change(NamedTuple):
     @property
     def growth(self) -> int:
         return self.new_end - self.old_end
+
+    @property
+    def is_empty(self) -> bool:
+        return self.start == self.old_end == self.new_end
+
+    @property
+    def inverse(self) -> Change:
+        """The change that undoes this one."""
+        return Change(self.start, self.new_end, self.old_end)
+
+    def position(self, old: int, *, after: bool = True) -> int:
+        """Where a position goes. One at the edit ends up `after` the new text, or before it."""
+        if old < self.start:
+            return old
+        if old > self.old_end:
+            return old + self.growth
+        return self.new_end if after else self.start
+
+    def range(self, start: int, end: int) -> Range | None:
+        """From the first character of a range that is left to its last, if any is left."""
+        start, end = self.position(start), self.position(end, after=False)
+        return Range(start, end) if start < end else None
+
+    def alters(self, start: int, end: int) -> bool:
+        """Whether it takes a character out of a range, or puts one inside it."""
+        return self.start < end and start < self.old_end
 
 
 def find_change(old: str, new: str, caret: int | None = None) -> Change:

@@ -8,7 +8,7 @@ from prompt_toolkit.widgets import TextArea
 
 from richinput.config.options import Config
 from richinput.ui.attach import Attachment
-from richinput.ui.field.host_kind import HostKind
+from richinput.ui.field.state import HostKind
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack

@@ -17,12 +17,9 @@ from prompt_toolkit.widgets import TextArea
 
 from richinput.config.options import Config
 from richinput.ui.control.mount import Mount
-from richinput.ui.field.deferred import Deferred
-from richinput.ui.field.host_kind import HostKind
-from richinput.ui.field.state import Field
+from richinput.ui.field.addons import Deferred, TerminalUse
+from richinput.ui.field.state import Field, HostKind
 from richinput.ui.field.submission import Submission
-from richinput.ui.field.terminal_use import TerminalUse
-from richinput.ui.field.undo import WordUndo
 from richinput.ui.keys.vi_repeat import ViRepeat
 from richinput.ui.toolkit.app_session import existing_input, existing_output
 from richinput.ui.tty.plain_input import is_switched_off, terminal_is_able
@@ -67,7 +64,7 @@ class Attachment:
             return
         self._field.addons.append(TerminalUse(self._field, has_input))
         if kind in HostKind.OWN:
-            self._field.undo = WordUndo(self._field.buffer)
+            self._field.take_over_undo()
             self._field.addons.append(ViRepeat(self._field))
         self._mount = Mount(window, self._field)
         vars(self._mount.control)[_ATTACHMENT] = self
@@ -105,9 +102,7 @@ class Attachment:
 
     def newline(self) -> None:
         """Break the line, continuing its list or quote. For a host's own newline binding."""
-        from richinput.ui.keys.assistance import newline
-
-        newline(self._field)
+        self._field.run("newline")
 
     @contextmanager
     def suspended(self) -> Iterator[None]:
@@ -139,7 +134,7 @@ class Attachment:
 
     def _update(self, config: Config | None, enabled: FilterOrBool | None = None) -> None:
         if config is not None:
-            self._field.config = config
+            self._field.editor.config = config
         if enabled is not None:
             self._enabled = to_filter(enabled)
         if config is not None or enabled is not None:

@@ -14,9 +14,9 @@ from prompt_toolkit.layout.processors import Processor, Transformation, Transfor
 from prompt_toolkit.layout.utils import explode_text_fragments
 
 from richinput.config.options import Config
+from richinput.editor import Surface
 from richinput.editor.pieces import Cell, Piece
 from richinput.editor.projection import Projection
-from richinput.editor.source_pieces import styled_line
 from richinput.lines.model import Row
 from richinput.lines.offsets import restyled, shifted
 from richinput.lines.spans import split_at_column, text_of
@@ -25,9 +25,8 @@ from richinput.syntax.chunk import MAX_LINE_LENGTH
 from richinput.terminal.capabilities import Capabilities
 from richinput.text.line_index import line_end
 from richinput.text.ranges import Range
-from richinput.ui.control.gutter import Gutter
-from richinput.ui.field.host_kind import HostKind
-from richinput.ui.field.state import Field
+from richinput.ui.control.frames import Gutter
+from richinput.ui.field.state import Field, HostKind
 from richinput.ui.host.processors import is_password
 from richinput.ui.keys.bindings import field_bindings
 from richinput.ui.toolkit.drawing import OncePerFrame
@@ -62,10 +61,10 @@ class MarkdownProcessor(Processor):
         if self._takes_keys:  # Shift+Enter needs the link. Without keys, the input is left alone.
             self._capabilities = TerminalLink.of(get_app()).capabilities
         field.sync()
-        state = given.document, given.width, field, field.shows_source, field.reveal
+        state = given.document, given.width, field, field.editor.shows_source, field.editor.reveal
         projection = self._projection.get(lambda: self._project(field, given), *state)
-        start = field.draft.lines.start_of(given.lineno)
-        source = field.draft.text[start : line_end(field.draft.text, start)]
+        start = field.editor.draft.lines.start_of(given.lineno)
+        source = field.editor.draft.text[start : line_end(field.editor.draft.text, start)]
         first = given.source_to_display(0)
         last = first + len(source)
         # An earlier processor may have rewritten the line.
@@ -83,9 +82,9 @@ class MarkdownProcessor(Processor):
         hosts = [(Range(at, at + 1), part[0]) for at, part in enumerate(fragments[first:last])]
         join = partial(under_host_style, theme)
         if piece.kind == "source":
-            row = Row(styled_line(projection, start).spans)
+            row = Row(projection.source_line(start).spans)
         else:
-            row = piece.rows[field.draft.text.count("\n", piece.start, start)]
+            row = piece.rows[field.editor.draft.text.count("\n", piece.start, start)]
             row = Row(shifted(row.spans, piece.start - start))
         spans = restyled(row.spans, hosts, join)
         fragments[first:last] = [(style_of(span.role, theme), span.text) for span in spans]
@@ -111,7 +110,7 @@ class MarkdownProcessor(Processor):
         if control.buffer not in self._fields:
             is_on = self._is_on & ~is_password(control)
             field = Field(control.buffer, HostKind.PROCESSOR, self._config, is_on)
-            self._fields[control.buffer] = field, field_bindings(field, None)
+            self._fields[control.buffer] = field, field_bindings(field)
         return self._fields[control.buffer][0]
 
     def _current_bindings(self) -> KeyBindingsBase | None:
@@ -119,17 +118,14 @@ class MarkdownProcessor(Processor):
         return known[1] if known else None
 
     def _project(self, field: Field, given: TransformationInput) -> Projection:
-        control, draft, metrics = given.buffer_control, field.draft, self._capabilities.metrics
+        control, draft, metrics = (
+            given.buffer_control,
+            field.editor.draft,
+            self._capabilities.metrics,
+        )
         windows = get_app().layout.find_all_windows()
         prefix = next((w.get_line_prefix for w in windows if w.content == control), None)
         gutter = Gutter(prefix, draft.lines, given.document.cursor_position, given.width, metrics)
-        return Projection(
-            draft,
-            field.layouts,
-            field.options()._replace(line_for_line=True),
-            max(1, given.width - gutter.width - metrics.width(text_of(gutter.lead)) - 1),
-            metrics,
-            field.focus(control, given.document),
-            source_from=field.source_from(),
-            held_columns=field.held_columns,
-        )
+        width = max(1, given.width - gutter.width - metrics.width(text_of(gutter.lead)) - 1)
+        surface = Surface(width, metrics, line_for_line=True, is_submitted=get_app().is_done)
+        return field.editor.project(surface, field.focus(control, given.document))

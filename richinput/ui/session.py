@@ -20,9 +20,9 @@ from prompt_toolkit.output.plain_text import PlainTextOutput
 from richinput.config.options import Config
 from richinput.terminal.device import terminal_fd
 from richinput.ui.attach import Attachment
-from richinput.ui.field.host_kind import HostKind
 from richinput.ui.field.outside_editor import use_outside_editor
-from richinput.ui.paint.visible_controls import guard_search_rows
+from richinput.ui.field.state import HostKind
+from richinput.ui.keys.unbound import guard_stock_inputs
 from richinput.ui.toolkit.app_session import existing_input, existing_output
 from richinput.ui.toolkit.drawing import speed_up_splits
 from richinput.ui.tty.input import is_readable
@@ -82,9 +82,9 @@ class MarkdownSession(PromptSession[str]):
         with terminal:
             super().__init__(message, **keywords)
         speed_up_splits(self.layout)
-        guard_search_rows(self.layout)
         use_outside_editor(self.default_buffer)
         self._attachment = Attachment(self, HostKind.OWN_PROMPT, config, True)
+        guard_stock_inputs(self.layout)
         self.app.on_reset += self._note_lines_typed_ahead
 
     @property

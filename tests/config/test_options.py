@@ -5,7 +5,7 @@ import pytest
 from prompt_toolkit.keys import ALL_KEYS, KEY_ALIASES
 
 from richinput.config import Config
-from richinput.config.options import DEFAULT_KEYS
+from richinput.config.actions import DEFAULT_KEYS
 
 
 @pytest.mark.parametrize(

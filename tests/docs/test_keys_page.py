@@ -5,7 +5,7 @@ import pytest
 from typist import typed
 
 from assist.keys import NAMED_KEYS
-from richinput.config.options import DEFAULT_KEYS
+from richinput.config.actions import DEFAULT_KEYS
 
 PAGE = (Path(__file__).parents[2] / "docs" / "keys.md").read_text(encoding="utf-8")
 EXAMPLES = [row.split("|")[-2] for row in PAGE.split("\n") if row[:1] == "|" and "‸" in row]

@@ -6,13 +6,10 @@ import pytest
 from hypothesis import given, settings
 
 from richinput import Config
-from richinput.editor.draft import Draft
+from richinput.editor import Editor, Surface
 from richinput.editor.focus import Focus
-from richinput.editor.layouts import Layouts
 from richinput.editor.motion import move_by_rows, position_in
-from richinput.editor.projection import Projection
 from richinput.lines.spans import split_at_column, text_of
-from richinput.rendering.options import Options
 from richinput.testing import Click, Driver, Key
 from richinput.text.graphemes import is_boundary
 from richinput.text.metrics import UNICODE_METRICS
@@ -26,10 +23,10 @@ TABLES = [
 
 
 def projected(text, width):
-    draft = Draft()
-    draft.replace(text, 0)
-    draft.parse_through(len(text))
-    return Projection(draft, Layouts(), Options(editing="span"), width, UNICODE_METRICS, Focus(0))
+    editor = Editor(text, Config(reveal="span"))
+    editor.edits_file = True
+    editor.draft.parse_through(len(text))
+    return editor.project(Surface(width), Focus(0))
 
 
 def document(random):
@@ -101,6 +98,6 @@ def test_the_screen_is_a_fresh_prompts_and_a_click_on_the_cursor_stays_there(ran
         shown = driver.send(*map(Key, keys)).screen()
         assert driver.send(Click(*shown.cursor)).screen().caret == shown.caret
     with Driver(default=shown.source, caret=shown.caret, **options) as fresh:
-        fresh.app.layout.current_control.field.viewport.put_caret_on(shown.cursor[1])
+        fresh.app.layout.current_control.field.editor.viewport.put_caret_on(shown.cursor[1])
         fresh.call(fresh.app.invalidate)
         assert (fresh.screen().rows, fresh.screen().cursor) == (shown.rows, shown.cursor)

@@ -111,7 +111,7 @@ def test_a_click_lands_on_the_character_clicked(source, target, lands_on):
 
 
 def test_a_double_click_selects_the_word_first_clicked(monkeypatch):
-    monkeypatch.setattr("richinput.ui.control.mouse._DOUBLE_CLICK_SECONDS", 60)
+    monkeypatch.setattr("richinput.editor.pointer._DOUBLE_CLICK_SECONDS", 60)
     with Driver(default="### one two\n\n.", mouse_support=True) as driver:
         assert driver.send(Click(5, 0), Click(5, 0), "2").screen().source == "### one 2\n\n."
 

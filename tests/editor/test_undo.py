@@ -1,10 +1,8 @@
 import tracemalloc
 
-from prompt_toolkit.buffer import Buffer
-from prompt_toolkit.document import Document
-
+from richinput import Config
+from richinput.editor import Editor
 from richinput.testing import Driver, Key, Paste
-from richinput.ui.field.undo import WordUndo
 
 UNDO, REDO = Key("c-_"), Key("c-x c-r")
 
@@ -46,16 +44,14 @@ def test_a_new_prompt_has_nothing_to_undo():
 
 
 def test_a_thousand_keys_in_a_megabyte_keep_little():
-    buffer = Buffer(document=Document("word " * 200_000, 500_000))
-    WordUndo(buffer)
-    before = buffer.text
+    editor = Editor("word " * 200_000, Config(assist=False))
+    editor.caret, before = 500_000, editor.text
     tracemalloc.start()
     for key in "some words" * 100:
-        buffer.save_to_undo_stack()
-        buffer.insert_text(key)
+        editor.press(key)
     kept = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert kept < 30_000_000
     for _ in range(200):
-        buffer.undo()
-    assert buffer.text == before
+        editor.press("c-_")
+    assert editor.text == before

@@ -28,9 +28,12 @@ def field_of(driver):
 
 def work_for(driver, *steps):
     field = field_of(driver)
-    parsed, laid_out = field.draft.index.chunks_parsed, field.layouts.rows_laid_out
+    parsed, laid_out = field.editor.draft.index.chunks_parsed, field.editor.layouts.rows_laid_out
     driver.send(*steps)
-    return field.draft.index.chunks_parsed - parsed, field.layouts.rows_laid_out - laid_out
+    return (
+        field.editor.draft.index.chunks_parsed - parsed,
+        field.editor.layouts.rows_laid_out - laid_out,
+    )
 
 
 def test_a_key_does_the_same_work_at_a_kilobyte_and_a_megabyte():
@@ -55,7 +58,7 @@ def test_a_paste_is_parsed_after_its_first_frame_and_shows_as_source_until_then(
     with Driver(complete_while_typing=False, validate_while_typing=False) as driver:
         driver.app.current_buffer.auto_suggest = None
         frames = []
-        index = field_of(driver).draft.index
+        index = field_of(driver).editor.draft.index
         driver.app.after_render += lambda _: frames.append(
             (index.chunks_parsed, driver.screen().text)
         )

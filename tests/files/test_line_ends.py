@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from richinput.editor.history import EditHistory
 from richinput.files import line_ends
 from richinput.files.line_ends import LineEnds
+from richinput.text.changes import find_change
 
 
 def following(raw):
@@ -17,7 +18,9 @@ def following(raw):
     def replace(start, end, inserted):
         text = history.text[:start] + inserted + history.text[end:]
         history.end_word()
-        history.record(text, start, start + len(inserted), same_key=False)
+        caret = start + len(inserted)
+        if text != history.text:
+            history.record(text, find_change(history.text, text, caret), (start, caret))
 
     return ends, history, replace
 

@@ -8,7 +8,7 @@ HEAVY = [
     *["assist.planner", "assist.values", "assist.grammar", "richinput.ui.keys.bindings"],
     *["richinput.syntax.scanner", "richinput.syntax.leaf", "richinput.rendering.chunks"],
     *["richinput.tex", "richinput.media", "richinput.pictures", "richinput.ui.pictures"],
-    *["richinput.transcript", "richinput.editor.formula_preview", "richinput.ui.control.mouse"],
+    *["richinput.transcript", "richinput.editor.formula_preview", "richinput.editor.pointer"],
 ]
 HOST = """
 import sys, richinput

@@ -19,12 +19,12 @@ from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.layout import HSplit
 from prompt_toolkit.validation import ValidationError, Validator
 
+from richinput.config.actions import spoken
 from richinput.config.options import Config
 from richinput.ui.chat import rows
 from richinput.ui.chat.mentions import Folder
 from richinput.ui.chat.menu import Menu
 from richinput.ui.chat.messages import Inbox, Message, UnknownCommand, split_command
-from richinput.ui.paint.hints import spoken
 from richinput.ui.session import MarkdownSession
 
 _ESCAPE_SECONDS = 0.05

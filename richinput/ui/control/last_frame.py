@@ -9,23 +9,21 @@ from typing import Any
 from prompt_toolkit.application import Application
 from prompt_toolkit.output import Output
 
-from richinput.editor.pieces import Cell
-from richinput.editor.projection import RowPlace
-from richinput.editor.viewport import View
+from richinput.editor.frames import Frame
+from richinput.editor.projection import Projection, RowPlace
 from richinput.terminal.ansi import ERASE_FROM_THIS_ROW
 from richinput.text.controls import visible
-from richinput.ui.control.frames import FieldFrame, FrameInputs
+from richinput.ui.control.frames import FrameInputs
 from richinput.ui.tty.link import TerminalLink
 
 # Past this many characters the draft is printed as it is, which takes no time.
 MAX_RENDERED = 128 * 1024
 
 
-def first_rows(inputs: FrameInputs, height: int) -> FieldFrame:
-    projection = inputs.projection
+def first_rows(projection: Projection, height: int) -> Frame:
     projection.draft.parse_through(MAX_RENDERED)
     first = RowPlace(projection.piece_at(0), 0)
-    return _frame_of(inputs, [first, *islice(projection.rows_after(first), height - 1)])
+    return Frame.of_rows(projection, [first, *islice(projection.rows_after(first), height - 1)])
 
 
 def erase_live_frame(app: Application[Any]) -> None:
@@ -42,9 +40,9 @@ def erase_from(output: Output, rows_up: int) -> None:
     output.write_raw(f"{ERASE_FROM_THIS_ROW}\x1b8")
 
 
-def print_rest_after(app: Application[Any], frame: FieldFrame) -> None:
+def print_rest_after(app: Application[Any], inputs: FrameInputs, frame: Frame) -> None:
     """Once `frame` is drawn, prints the rows that it had no room for."""
-    projection = frame.inputs.projection
+    projection = frame.projection
     rows = frame.view.rows[-1:]
     rest = ""
     for place in projection.rows_after(rows[0]):
@@ -54,7 +52,7 @@ def print_rest_after(app: Application[Any], frame: FieldFrame) -> None:
         rows.append(place)
     if len(rows) == 1 and not rest:
         return
-    unseen = _frame_of(frame.inputs, rows)
+    unseen = Frame.of_rows(projection, rows)
     this_frame = app.render_counter
 
     def print_rest(app: Application[Any]) -> None:
@@ -63,14 +61,9 @@ def print_rest_after(app: Application[Any], frame: FieldFrame) -> None:
         # A repaint that was already due can come between the accepting key and the last frame.
         if app.render_counter != this_frame or app.renderer.last_rendered_screen:
             return
-        lines = (unseen.fragments(row)[:-1] for row in range(1, len(rows)))
+        lines = (inputs.fragments(unseen, row)[:-1] for row in range(1, len(rows)))
         app.print_text([part for line in lines for part in (*line, ("", "\n"))])
         app.output.write("\r\n".join(map(visible, rest.split("\n"))))
         app.output.flush()
 
     app.after_render += print_rest
-
-
-def _frame_of(inputs: FrameInputs, rows: list[RowPlace]) -> FieldFrame:
-    view = View(rows, 0, Cell(0, 0), inputs.projection.metrics)
-    return FieldFrame(inputs, view, list(range(len(rows))))

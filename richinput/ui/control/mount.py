@@ -65,10 +65,10 @@ class _SourceMargin(Margin):
     ) -> StyleAndTextTuples:
         info: Any = window_render_info
         if frame := self._control.frame:
-            index = frame.inputs.projection.draft.lines
-            places = [frame.line_of(row) for row in range(min(height, len(frame.rows)))]
+            index = frame.projection.draft.lines
+            places = [frame.line_of(row) for row in range(min(height, frame.height))]
             shown = [place[0] for place in places if place]
-            caret = Point(0, index.number_at(frame.inputs.caret))
+            caret = Point(0, index.number_at(frame.view.caret))
             piece, number = frame.view.rows[-1]
             last_line = index.number_at(piece.end) if number == len(piece.rows) - 1 else shown[-1]
             info = ChangedRenderInfo(

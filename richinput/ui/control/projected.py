@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from prompt_toolkit.application import get_app
 from prompt_toolkit.cache import SimpleCache
@@ -14,28 +14,24 @@ from prompt_toolkit.key_binding import DynamicKeyBindings, KeyBindingsBase, merg
 from prompt_toolkit.layout import BufferControl, UIContent, Window
 from prompt_toolkit.layout.controls import GetLinePrefixCallable
 from prompt_toolkit.layout.dimension import to_dimension
-from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
+from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 from prompt_toolkit.search import SearchState
 
+from richinput.editor import Surface
+from richinput.editor.frames import Frame
 from richinput.editor.pieces import Cell
-from richinput.editor.projection import Projection
-from richinput.ui.control.frames import FieldFrame, FrameInputs, live_frame
-from richinput.ui.control.gutter import Gutter
+from richinput.ui.control.frames import FrameInputs, Gutter
 from richinput.ui.control.last_frame import erase_live_frame, first_rows, print_rest_after
-from richinput.ui.field.host_kind import HostKind
-from richinput.ui.field.state import Field
-from richinput.ui.field.warm_up import warm_up
+from richinput.ui.field.addons import warm_up
+from richinput.ui.field.state import Field, HostKind
 from richinput.ui.host.processors import is_password
 from richinput.ui.host.styling import HostStyling, LexedCache
-from richinput.ui.toolkit.cells import index_at_column
+from richinput.ui.toolkit.cells import column_at_index, index_at_column
 from richinput.ui.toolkit.drawing import OncePerFrame
 from richinput.ui.toolkit.row_painter import RowPainter
 from richinput.ui.tty.link import TerminalLink
 
-if TYPE_CHECKING:
-    from richinput.editor.formula_preview import FormulaPreview
-    from richinput.ui.control.mouse import Clicks
-    from richinput.ui.keys.motion import RowMotion
+WHEEL_ROWS = {MouseEventType.SCROLL_UP: -1, MouseEventType.SCROLL_DOWN: 1}
 
 
 class _Rows(UIContent):
@@ -52,15 +48,18 @@ class ProjectedControl(BufferControl):
     def __init__(self, window: Window, field: Field) -> None:
         assert isinstance(window.content, BufferControl)
         self.native, self.field = window.content, field
-        self.frame: FieldFrame | None = None
+        self.frame: Frame | None = None
         self.painter = RowPainter(window)
         field.enabled &= ~is_password(self)
         self._window, self._line_prefix = window, window.get_line_prefix
         self._lexed: LexedCache = SimpleCache(maxsize=128)
         self._frame_inputs: OncePerFrame[FrameInputs] = OncePerFrame()
         self._is_enabled: OncePerFrame[bool] = OncePerFrame()
-        self._composed: tuple[int, FieldFrame | None] = (0, None)
+        self._composed: tuple[int, Frame | None] = (0, None)
         self._width = 80
+        # The rows that were last drawn, and how far from the left their text starts.
+        self._drawn: tuple[list[StyleAndTextTuples], int] = [], 0
+        field.project = lambda: self._inputs(self._width).projection
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.native, name)
@@ -83,25 +82,7 @@ class ProjectedControl(BufferControl):
         hosts = DynamicKeyBindings(
             lambda: self.native.get_key_bindings() or vars(self).get("key_bindings")
         )
-        return merge_key_bindings([field_bindings(self.field, self._motion), hosts])
-
-    @cached_property
-    def _motion(self) -> RowMotion:
-        from richinput.ui.keys.motion import RowMotion
-
-        return RowMotion(self.field, lambda: self._inputs(self._width).projection)
-
-    @cached_property
-    def _clicks(self) -> Clicks:
-        from richinput.ui.control.mouse import Clicks
-
-        return Clicks(self.field)
-
-    @cached_property
-    def _formula(self) -> FormulaPreview:
-        from richinput.editor.formula_preview import FormulaPreview
-
-        return FormulaPreview()
+        return merge_key_bindings([field_bindings(self.field), hosts])
 
     def preferred_height(
         self,
@@ -115,7 +96,7 @@ class ProjectedControl(BufferControl):
             return super().preferred_height(
                 width, max_available_height, wrap_lines, get_line_prefix
             )
-        return len(self._compose(width, max(1, max_available_height)).rows)
+        return self._compose(self._inputs(width), max(1, max_available_height)).height
 
     def create_content(self, width: int, height: int, preview_search: bool = False) -> UIContent:
         if preview_search or not self.projects_this_frame():
@@ -130,18 +111,23 @@ class ProjectedControl(BufferControl):
             # A terminal that joins rows as it widens leaves the cursor in mid-row.
             renderer.output.write_raw("\r")
         self._width = width
-        frame = self.frame = self._compose(width, height)
-        self.field.viewport.show(frame.view)
+        inputs = self._inputs(width)
+        frame = self.frame = self._compose(inputs, height)
+        self.field.editor.viewport.show(frame.view)
         self.field.parse_in_background()
         warm_up(self.buffer.text, self.buffer.cursor_position)
-        rows = [frame.fragments(row) for row in range(len(frame.rows))]
+        rows = [inputs.fragments(frame, row) for row in range(frame.height)]
+        self._drawn = rows, inputs.gutter.width
         if self._is_last_frame():
+            self.field.editor.panels.close()
             erase_live_frame(get_app())
-            print_rest_after(get_app(), frame)
+            print_rest_after(get_app(), inputs, frame)
 
         def point(cell: Cell | None) -> Point | None:
-            cell = frame.cell_of(cell)
-            return cell and Point(index_at_column(rows[cell.row], cell.column), cell.row)
+            if (cell := frame.cell_of(cell)) is None:
+                return None
+            column = cell.column + inputs.gutter.width
+            return Point(index_at_column(rows[cell.row], column), cell.row)
 
         position = self._menu_position()
         menu = None if position is None else point(frame.view.cell_of(position))
@@ -156,20 +142,26 @@ class ProjectedControl(BufferControl):
         return _Rows(get_line, len(rows), cursor, menu)
 
     def mouse_handler(self, mouse_event: MouseEvent) -> Any:
-        from richinput.ui.control.mouse import WHEEL_ROWS, position_under
-
-        frame, layout = self.frame, get_app().layout
-        if frame is None or not self.field.enabled():
+        frame, field, layout = self.frame, self.field, get_app().layout
+        if frame is None or not field.enabled():
             return super().mouse_handler(mouse_event)
-        if mouse_event.event_type in WHEEL_ROWS:
-            self._motion.scroll(WHEEL_ROWS[mouse_event.event_type])
-        elif layout.current_control == self:
-            self._clicks.handle(mouse_event, frame)
-        elif self.focus_on_click() and mouse_event.event_type == MouseEventType.MOUSE_UP:
+        editor, kind = field.editor, mouse_event.event_type
+        rows, left = self._drawn
+        row = min(mouse_event.position.y, len(rows) - 1)
+        cell = Cell(row, column_at_index(rows[row], mouse_event.position.x) - left)
+        if kind in WHEEL_ROWS:
+            field.sync()
+            if (position := editor.motion.by_scrolling(WHEEL_ROWS[kind])) is not None:
+                self.buffer.cursor_position = position
+        elif layout.current_control != self:
+            if kind != MouseEventType.MOUSE_UP or not self.focus_on_click():
+                return NotImplemented
             layout.current_control = self
-            self.buffer.cursor_position = position_under(mouse_event, frame)
-        else:
-            return NotImplemented
+            field.apply(lambda: editor.pointer.place_caret(frame, cell))
+        elif kind == MouseEventType.MOUSE_DOWN:
+            field.apply(lambda: editor.pointer.press(frame, cell))
+        elif kind == MouseEventType.MOUSE_MOVE and mouse_event.button != MouseButton.NONE:
+            field.apply(lambda: editor.pointer.drag(frame, cell))
         return None
 
     def projects_this_frame(self) -> bool:
@@ -177,54 +169,47 @@ class ProjectedControl(BufferControl):
         enabled = self.field.enabled
         return self._is_enabled.get(enabled) if get_app().is_running else enabled()
 
-    def _compose(self, width: int, height: int) -> FieldFrame:
+    def _compose(self, inputs: FrameInputs, height: int) -> Frame:
         """Reuses the last frame if it can, since a layout asks for it several times."""
-        inputs = self._inputs(width)
+        projection, addons = inputs.projection, self.field.addons
         offered, frame = self._composed
-        if frame is None or frame.inputs is not inputs or height not in (offered, len(frame.rows)):
-            if self._is_last_frame():
-                frame = first_rows(inputs, height)
-            else:
-                # The first frame of an empty field need not load the formula's preview.
-                formula = self._formula if self.frame or self.buffer.text else None
-                frame = live_frame(self.field, inputs, height, formula)
-            self._composed = height, frame
+        if frame and frame.projection is projection and height in (offered, frame.height):
+            return frame
+        if self._is_last_frame():
+            frame = first_rows(projection, height)
+        else:
+            size = projection.width, projection.metrics
+            above = [row for addon in addons for row in addon.rows_above(*size)]
+            below = [row for addon in addons for row in addon.rows_below(*size)]
+            frame = self.field.editor.frame(projection, height, above, below)
+        self._composed = height, frame
         return frame
 
     def _inputs(self, width: int) -> FrameInputs:
-        field, document = self.field, self._document()
-        field.sync()
-        state = document, width, field.shows_source, field.reveal, field.layouts
+        editor, document = self.field.editor, self._document()
+        self.field.sync()
+        state = document, width, editor.shows_source, editor.reveal, editor.layouts, editor.marks
         return self._frame_inputs.get(lambda: self._make_inputs(document, width), *state)
 
     def _make_inputs(self, document: Document, width: int) -> FrameInputs:
-        app, field, draft = get_app(), self.field, self.field.draft
-        link = TerminalLink.of(app)
+        app, field, editor = get_app(), self.field, self.field.editor
+        link, draft = TerminalLink.of(app), editor.draft
         for addon in field.addons:
             addon.begin_frame(link)
         capabilities = link.capabilities
-        theme, metrics = capabilities.theme(field.config), capabilities.metrics
+        theme, metrics = capabilities.theme(editor.config), capabilities.metrics
         gutter = Gutter(self._line_prefix, draft.lines, document.cursor_position, width, metrics)
         size = (width, app.output.get_size().rows)
-        lookups = [] if field.shows_source else [addon.pictures() for addon in field.addons]
-        styling = HostStyling(self, document, draft, size, theme, gutter.lead, self._lexed)
-        field.is_masked = styling.is_masked
-        projection = Projection(
-            draft,
-            field.layouts,
-            field.options()._replace(pictures=next(filter(None, lookups), None)),
+        lookups = [] if editor.shows_source else [addon.pictures() for addon in field.addons]
+        surface = Surface(
             max(1, width - gutter.width - 1),
             metrics,
-            field.focus(self, document),
-            source_from=field.source_from(),
-            comment=field.comment,
-            may_be_command=not field.edits_file,
-            styling=styling,
-            is_masked=styling.is_masked,
+            HostStyling(self, document, draft, size, theme, gutter.lead, self._lexed),
+            next(filter(None, lookups), None),
             is_one_row=to_dimension(self._window.height).max == 1,
-            held_columns=field.held_columns,
+            is_submitted=app.is_done,
         )
-        return FrameInputs(projection, document.cursor_position, gutter, theme)
+        return FrameInputs(editor.project(surface, field.focus(self, document)), gutter, theme)
 
     def _document(self) -> Document:
         """The buffer's document, with the caret at the match while a search is being typed."""

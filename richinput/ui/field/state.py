@@ -1,41 +1,62 @@
-"""One buffer's preview state: what the control, the keys and the add-ons share."""
+"""Keeps a prompt_toolkit buffer and its `Editor` in step."""
 
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from enum import Flag, auto
 
 from prompt_toolkit.application import get_app
 from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.completion import (
+    Completer,
+    ConditionalCompleter,
+    DummyCompleter,
+    DynamicCompleter,
+)
 from prompt_toolkit.document import Document
-from prompt_toolkit.filters import Condition, Filter, FilterOrBool, to_filter, vi_navigation_mode
-from prompt_toolkit.key_binding import KeyBindingsBase, KeyPressEvent
+from prompt_toolkit.filters import (
+    Condition,
+    Filter,
+    FilterOrBool,
+    to_filter,
+    vi_insert_mode,
+    vi_mode,
+    vi_navigation_mode,
+)
+from prompt_toolkit.key_binding import KeyBindingsBase
 from prompt_toolkit.layout import BufferControl
 from prompt_toolkit.selection import SelectionType
 
-import assist
-from richinput.config.options import Config, require_config
+from richinput.config.options import Config
+from richinput.editor import Edit, Editor, Host
 from richinput.editor.draft import Draft
 from richinput.editor.focus import Focus
-from richinput.editor.held_columns import HeldColumns
-from richinput.editor.layouts import Layouts
-from richinput.editor.scene import MaskCheck
-from richinput.editor.viewport import Viewport
+from richinput.editor.projection import Projection
 from richinput.lines.model import Row
-from richinput.rendering.options import Options, Reveal
 from richinput.rendering.pictures import PictureLookup
 from richinput.text.changes import Change
 from richinput.text.graphemes import cluster_at, is_boundary
 from richinput.text.line_index import line_end, line_start
-from richinput.text.metrics import UNICODE_METRICS, Metrics
+from richinput.text.metrics import Metrics
 from richinput.text.ranges import Range
-from richinput.ui.field.host_kind import HostKind
-from richinput.ui.field.undo import WordUndo
+from richinput.ui.toolkit.buffers import replace_undo, shift_selection
+from richinput.ui.toolkit.key_processor import pending_keys
+from richinput.ui.tty.clipboard import copy
 from richinput.ui.tty.link import TerminalLink
 
-if TYPE_CHECKING:
-    from assist.values import Candidates
+
+class HostKind(Flag):
+    """A field has one of the first five. Ask about a group with `in`."""
+
+    OWN_PROMPT = auto()  # A MarkdownSession.
+    OWN_AREA = auto()  # A MarkdownArea.
+    ATTACHED_PROMPT = auto()  # A PromptSession that was passed to `attach`.
+    ATTACHED_AREA = auto()  # A TextArea that was passed to `attach`.
+    PROCESSOR = auto()  # A control that was given a MarkdownProcessor.
+
+    OWN = OWN_PROMPT | OWN_AREA
+    PROMPT = OWN_PROMPT | ATTACHED_PROMPT
 
 
 class Addon:
@@ -61,7 +82,7 @@ class Addon:
         """Whether it would act on the key that `Config` binds to `action`, just now."""
         return False
 
-    def act(self, action: str, event: KeyPressEvent) -> None:
+    def act(self, action: str) -> None:
         pass
 
     def changed(self, change: Change) -> None:
@@ -71,91 +92,93 @@ class Addon:
         pass
 
 
-class Field:
+class Field(Host):
+    """The buffer holds the text. Call `sync` before reading the editor, and `act` to change it."""
+
     def __init__(
         self, buffer: Buffer, host_kind: HostKind, config: Config | None, enabled: FilterOrBool
     ) -> None:
         self.buffer, self.host_kind = buffer, host_kind
-        self.draft = Draft()
-        self.viewport = Viewport()
-        self.held_columns = HeldColumns()
-        # What `Config.reveal` means here by "auto".
-        self.default_reveal: Reveal = "block"
-        # The text is a file and no prompt, so code in its fences is indented.
-        self.edits_file = False
+        self.editor = Editor(config=config, host=self)
+        self.editor.keeps_history = False
+        self.editor.listeners.append(self._tell_addons)
+        self.addons: list[Addon] = []
+        self.enabled: Filter = Condition(lambda: self.editor.config.enabled) & to_filter(enabled)
         # The host's last suggestion inside a pair of ours, and the document that it was for.
         self.suggested: tuple[Document, str] | None = None
-        # Lines that start with this are comments, as in git's message files.
-        self.comment = ""
-        # From this whole line on, the text is plain, as below git's scissors.
-        self.scissors = ""
-        # If not, source mode shows the text with no style at all.
-        self.is_markdown = True
         # Where relative image paths start, if not in the working directory.
         self.directory: str | None = None
-        # Says whether the host hides a range. The control sets it for each frame.
-        self.is_masked: MaskCheck = lambda start, end: False
-        self.addons: list[Addon] = []
-        self.undo: WordUndo | None = None
-        self.config = config or Config()
-        self.enabled: Filter = Condition(lambda: self._config.enabled) & to_filter(enabled)
-        self._caret = buffer.cursor_position
+        # Gives the projection that the control draws.
+        self.project: Callable[[], Projection] | None = None
+        # It stands for the vi command being typed, with any text that the command inserts.
+        self.vi_command = object()
+        self._caret, self._entry = buffer.cursor_position, buffer.working_index
+        self._followed: tuple[object, ...] = ()
         self._parsing: asyncio.Task[None] | None = None
         buffer.on_text_changed += self._on_text_changed
-        buffer.on_cursor_position_changed += self._snap_caret
+        buffer.on_cursor_position_changed += self._on_caret_moved
 
     @property
     def config(self) -> Config:
-        return self._config
+        return self.editor.config
 
-    @config.setter
-    def config(self, config: Config) -> None:
-        self._config = require_config(config)
-        self.shows_source = config.input == "source"
-        self._reveal: Reveal | None = None if config.reveal == "auto" else config.reveal
-        self.layouts = Layouts()
-        self._planner: assist.Planner | None = None
+    def take_over_undo(self) -> None:
+        """Has the editor keep the buffer's undo. prompt_toolkit's keeps a copy for each key."""
+        buffer, editor = self.buffer, self.editor
 
-    @property
-    def planner(self) -> assist.Planner:
-        """It is made on first use, so that an empty field's first frame need not load it."""
-        self._planner = self._planner or _make_planner(self._config)
-        self._planner.edits_file = self.edits_file
-        return self._planner
+        def start_again() -> None:
+            editor.reset(buffer.text, buffer.cursor_position)
+            self._followed = ()
 
-    def candidates(self) -> Candidates | None:
-        """Returns what Tab would offer for a half-typed LaTeX name at the caret."""
-        text, caret = self.buffer.text, self.buffer.cursor_position
-        if not self.config.assist or "\\" not in text[max(0, caret - 40) : caret]:
-            return None
-        context = self.draft.context_at(caret)
-        return self.planner.candidates(text, caret, context=context) if context else None
+        editor.keeps_history = True
+        start_again()
+        replace_undo(buffer, lambda: self.run("undo"), lambda: self.run("redo"), start_again)
+
+    def sync(self) -> Draft:
+        """Brings the editor up to date. A buffer has no event for a reset, or for a selection."""
+        buffer, editor = self.buffer, self.editor
+        selection = buffer.selection_state
+        anchor = selection.original_cursor_position if selection else None
+        state = buffer.text, buffer.cursor_position, anchor
+        if state != self._followed:
+            self._followed = state
+            is_recalled = self._entry != buffer.working_index and buffer.text != editor.text
+            self._entry = buffer.working_index
+            editor.follow(*state)
+            if is_recalled:  # What is left of the last draft's marks is about other text.
+                editor.marks = ()
+        return editor.draft
+
+    def act(self, action: Callable[[], object]) -> None:
+        """Calls what changes the editor, and gives the buffer the outcome."""
+        buffer, editor = self.buffer, self.editor
+        self.sync()
+        action()
+        text, caret, anchor = editor.text, editor.caret, editor.anchor
+        selection = buffer.selection_state
+        buffer.exit_selection()
+        if text == buffer.text:
+            buffer.cursor_position = caret
+        else:
+            is_longer = len(text) > len(buffer.text)
+            buffer.save_to_undo_stack()
+            buffer.document = Document(text, caret)
+            buffer.insert_text("", fire_event=is_longer)  # This starts completion and suggestion.
+        if anchor is not None:
+            buffer.selection_state = selection = selection or shift_selection()
+            selection.original_cursor_position = anchor
+
+    def run(self, name: str) -> None:
+        self.act(lambda: self.editor.run(name))
+
+    def apply(self, make: Callable[[], Edit | None]) -> None:
+        """Makes the edit that `make` gives, once the editor is up to date."""
+        self.act(lambda: self.editor.apply(make()))
 
     def suggestion(self) -> str:
         """Returns what the host suggests in place of the closers that follow the caret."""
         document, text = self.suggested or (None, "")
         return text if document and document == self.buffer.document else ""
-
-    @property
-    def reveal(self) -> Reveal:
-        """How much opens at the caret: as `Config.reveal` says, until the user switches."""
-        return self._reveal or self.default_reveal
-
-    def toggle_reveal(self) -> None:
-        self._reveal = "span" if self.reveal == "block" else "block"
-
-    def options(self) -> Options:
-        """What the renderer is told. A submitted draft is only read, so it hides no link target."""
-        return Options(self.config, editing=None if get_app().is_done else self.reveal)
-
-    def sync(self) -> Draft:
-        """Brings the draft up to date and returns it. A buffer fires no event when it is reset."""
-        change = self.draft.replace(self.buffer.text, self.buffer.cursor_position)
-        if change:
-            self.viewport.note_edit(change.start)
-            for addon in self.addons:
-                addon.changed(change)
-        return self.draft
 
     def focus(self, control: BufferControl, document: Document) -> Focus | None:
         """Says where the user is editing. Returns None if that is not in this control."""
@@ -170,76 +193,100 @@ class Field:
             if document.selection.type != SelectionType.CHARACTERS:
                 start, end = line_start(document.text, start), line_end(document.text, end)
             return Focus(caret, Range(start, end))
-        span = self._planner and self._planner.owned_span(document.text, caret)
-        return Focus(caret, unfinished=Range(*span) if span else None, suggestion=self.suggestion())
-
-    def source_from(self) -> int | None:
-        """The offset past which nothing renders: 0 in source mode, or git's scissors line."""
-        if self.shows_source:
-            return 0
-        found = self.draft.text.find(f"\n{self.scissors}\n") if self.scissors else -1
-        return found + 1 if found >= 0 else None
+        if caret != self.editor.caret:  # A search is showing its match.
+            return Focus(caret)
+        return Focus(caret, None, self.editor.assistance.unfinished(), self.suggestion())
 
     def parse_in_background(self) -> None:
         """Starts a task that parses, between keys, what the frames had no budget for."""
         app = get_app()
         is_idle = self._parsing is None or self._parsing.done()
-        if is_idle and app.is_running and self.draft.parse_goal() is not None:
+        if is_idle and app.is_running and self.editor.draft.parse_goal() is not None:
             self._parsing = app.create_background_task(self._parse())
 
     def close(self) -> None:
         self.buffer.on_text_changed -= self._on_text_changed
-        self.buffer.on_cursor_position_changed -= self._snap_caret
+        self.buffer.on_cursor_position_changed -= self._on_caret_moved
         if self._parsing:
             self._parsing.cancel()
         for addon in self.addons:
             addon.close()
 
+    def is_read_only(self) -> bool:
+        return self.buffer.read_only()
+
+    def takes_assistance(self) -> bool:
+        is_typing = vi_insert_mode() or not vi_mode()
+        return is_typing and self.enabled() and not self.buffer.read_only()
+
+    def is_passive(self, key: str) -> bool:
+        buffer, app = self.buffer, get_app()
+        # A completer that is still looking has a state, but no menu.
+        if buffer.complete_state and buffer.complete_state.completions:
+            return True
+        if not app.is_running or not (link := TerminalLink.of(app)).in_burst:
+            return False
+        # A slow link delivers typing a few keys at a time. These are the ones that it would hurt.
+        is_needed = bool(buffer.selection_state) or (self.editor.edits_file and len(key) > 1)
+        return not (is_needed and link.in_short_burst)
+
+    def completes(self) -> bool:
+        return _completes(self.buffer.completer)
+
+    def undo_group(self) -> object:
+        """One key is one step. In vi mode one command is, so `u` takes back a whole insert."""
+        keys = pending_keys()
+        if not keys:
+            return None
+        return self.vi_command if vi_mode() else keys[0]
+
+    def step_history(self, *, forward: bool) -> None:
+        (self.buffer.redo if forward else self.buffer.undo)()
+        self.sync()
+
+    def offers(self, action: str) -> bool:
+        return any(addon.offers(action) for addon in self.addons)
+
+    def copy(self, text: str, what: str) -> str:
+        return copy(get_app(), text, what)
+
+    def projection(self, editor: Editor) -> Projection:
+        return self.project() if self.project else super().projection(editor)
+
     async def _parse(self) -> None:
-        references = self.draft.index.references
-        while self.sync().parse_goal() is not None:
-            if self.draft.parse_slice():
+        for needs_frame in self.editor.draft.parse_in_slices():
+            if needs_frame:
                 get_app().invalidate()
             await asyncio.sleep(0)
-        if self.draft.index.references is not references:
-            get_app().invalidate()
+            self.sync()
+
+    def _tell_addons(self, change: Change) -> None:
+        for addon in self.addons:
+            addon.changed(change)
 
     def _on_text_changed(self, buffer: Buffer) -> None:
         self._caret = buffer.cursor_position
-        if self.enabled():
+        if self.editor.keeps_history or self.enabled():
             self.sync()
 
-    def _snap_caret(self, buffer: Buffer) -> None:
+    def _on_caret_moved(self, buffer: Buffer) -> None:
         """Moves a caret that has landed inside a cluster on to the cluster's edge."""
         before, caret = self._caret, buffer.cursor_position
         self._caret = caret
-        if (
-            not is_boundary(buffer.text, caret)
-            and self.enabled()
-            and (before != caret or vi_navigation_mode())
-        ):
+        if self.editor.keeps_history:  # An undo goes back to the caret from before the edit.
+            self.sync()
+        has_landed = before != caret or vi_navigation_mode()
+        if has_landed and not is_boundary(buffer.text, caret) and self.enabled():
             start, end = cluster_at(buffer.text, caret)
-            if start != caret:
-                # vi's cursor stands on a character, so one that it only reached is not passed.
-                crosses = caret > before and (before == start or not vi_navigation_mode())
-                buffer.cursor_position = end if crosses else start
+            # vi's cursor stands on a character, so one that it only reached is not passed.
+            crosses = caret > before and (before == start or not vi_navigation_mode())
+            buffer.cursor_position = end if crosses else start
 
 
-def _make_planner(config: Config) -> assist.Planner:
-    def commands() -> Mapping[str, int]:
-        from richinput.tex.parse.commands import renderable_commands
-
-        return renderable_commands(config.macros)
-
-    def environments() -> Iterable[str]:
-        from richinput.tex.parse.commands import renderable_environments
-
-        return renderable_environments()
-
-    return assist.Planner(
-        commands,
-        environments=environments,
-        pairs=config.pairs,
-        literal=config.literal,
-        width=UNICODE_METRICS.width,
-    )
+def _completes(completer: Completer | None) -> bool:
+    """A PromptSession wraps its completer even when it has none."""
+    if isinstance(completer, DynamicCompleter):
+        return _completes(completer.get_completer())
+    if isinstance(completer, ConditionalCompleter):
+        return completer.filter() and _completes(completer.completer)
+    return completer is not None and not isinstance(completer, DummyCompleter)

@@ -11,6 +11,7 @@ from prompt_toolkit import print_formatted_text
 from prompt_toolkit.application import Application, get_app
 from prompt_toolkit.output.vt100 import Vt100_Output
 
+from richinput.config.actions import spoken
 from richinput.lines.model import Line, Row, Span
 from richinput.lines.wrap import lay_out
 from richinput.terminal.device import terminal_fd
@@ -18,7 +19,6 @@ from richinput.text.changes import Change
 from richinput.text.controls import visible
 from richinput.text.metrics import Metrics
 from richinput.ui.field.state import Addon, Field
-from richinput.ui.paint.hints import spoken
 from richinput.ui.toolkit.accepting import before_accept
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ class Submission(Addon):
         return lay_out(self._notices, width, metrics)
 
     def changed(self, change: Change) -> None:
-        if self._field.draft.text:
+        if self._field.editor.text:
             self._notices = []
 
     def close(self) -> None:

@@ -9,7 +9,7 @@ from prompt_toolkit.filters import FilterOrBool
 from prompt_toolkit.key_binding import KeyBindings
 
 from richinput.config import Config
-from richinput.ui.keys.filters import all_of
+from richinput.ui.keys.table import all_of
 from richinput.ui.tty.chords import key_sequences
 
 # Whatever the settings say, the editor must be able to save and to end.

@@ -16,13 +16,11 @@ from prompt_toolkit.filters import (
     has_focus,
     has_selection,
     is_searching,
-    shift_selection_mode,
 )
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.key_binding import (
     KeyBindings,
     KeyBindingsBase,
-    KeyPressEvent,
     merge_key_bindings,
 )
 from prompt_toolkit.layout import (
@@ -36,6 +34,7 @@ from prompt_toolkit.layout import (
 from prompt_toolkit.styles import DynamicStyle
 
 from richinput.config import Config
+from richinput.config.actions import spoken
 from richinput.editor.history import EditHistory
 from richinput.files.errors import FileError
 from richinput.files.text_file import TextFile
@@ -51,24 +50,14 @@ from richinput.ui.file_editor.questions import QuestionBar
 from richinput.ui.file_editor.saving import Saver
 from richinput.ui.file_editor.search import Replacing, Search
 from richinput.ui.host.lazy_document import LazyDocument
-from richinput.ui.keys.editing import STOCK_ACCEPT_KEYS
-from richinput.ui.paint.hints import spoken, wrapped
-from richinput.ui.paint.visible_controls import guard_search_rows
+from richinput.ui.keys.bindings import STOCK_ACCEPT_KEYS
+from richinput.ui.keys.unbound import guard_stock_inputs
+from richinput.ui.paint.hints import wrapped
 from richinput.ui.toolkit.buffer_documents import replace_documents
 from richinput.ui.toolkit.key_processor import watch_keys
 from richinput.ui.tty.link import TerminalLink
 
 INTERRUPTED = 130
-# prompt_toolkit ends a selection only at an arrow, Home or End. These would extend it.
-_UNSHIFTED_MOTIONS = (
-    "c-a", "c-e", "c-b", "c-n", "c-p", "pageup", "pagedown",
-    "escape b", "escape f", "escape v", "escape <", "escape >", "escape left", "escape right",
-)  # fmt: skip
-
-
-def _deselect(event: KeyPressEvent) -> None:
-    event.current_buffer.exit_selection()
-    event.key_processor.feed_multiple(event.key_sequence, first=True)
 
 
 def _is_same(path: Path, other: Path) -> bool:
@@ -104,8 +93,8 @@ class FileEditor:
         # A block cursor would undo the highlight on the first letter of a match to be replaced.
         area.window.always_hide_cursor = self._questions.is_open & has_selection
         self._field = field = area._field
-        field.default_reveal = "span"
-        field.edits_file = True
+        field.editor.default_reveal = "span"
+        field.editor.edits_file = True
         # The stock keys split the whole text into lines, which a large file has no memory for.
         replace_documents(area.buffer, lambda stock: LazyDocument(stock, copy(field.sync().lines)))
         area.buffer.on_text_changed += lambda _: self._search.unmark()
@@ -120,7 +109,7 @@ class FileEditor:
             full_screen=True,
             mouse_support=~self._questions.is_open,
         )
-        guard_search_rows(self.app.layout)
+        guard_stock_inputs(self.app.layout)
         self.app.ttimeoutlen = 0.05
         watch_keys(self.app, before=self._before_key, after=self._after_key)
         link = TerminalLink.of(self.app)
@@ -137,8 +126,7 @@ class FileEditor:
 
     @property
     def _history(self) -> EditHistory:
-        assert self._field.undo
-        return self._field.undo.history
+        return self._field.editor.history
 
     def _load(self, file: TextFile, line: int = 1) -> None:
         field, kind = self._field, _MARKDOWN
@@ -146,9 +134,9 @@ class FileEditor:
             self._first_file, kind = file, self._kind  # A save may change its encoding.
         self.saver.open(file, offers_recovery=kind.offers_recovery)
         self._start_over(Document(file.text, LineIndex(file.text).start_of(line - 1)))
-        field.comment, field.scissors = kind.comment, kind.scissors
-        field.is_markdown = kind.is_markdown
-        field.shows_source = not kind.is_markdown or field.config.input == "source"
+        field.editor.comment, field.editor.scissors = kind.comment, kind.scissors
+        field.editor.is_markdown = kind.is_markdown
+        field.editor.shows_source = not kind.is_markdown or field.config.input == "source"
         field.directory = str(file.path.absolute().parent)
         # Below git's scissors, a diff may hold bytes of any encoding.
         own_text = file.text.partition(kind.scissors)[0] if kind.scissors else file.text
@@ -236,9 +224,6 @@ class FileEditor:
 
     def _keys(self, config: Config) -> KeyBindingsBase:
         keys = KeyBindings()
-        editing = has_focus(self._area.buffer) & ~self._questions.is_open
-        for name in _UNSHIFTED_MOTIONS:
-            keys.add(*name.split(), filter=editing & shift_selection_mode, eager=True)(_deselect)
         commands = not_rebound(self._commands(), config)
         for command in commands:
             bind(keys, command)
@@ -246,6 +231,7 @@ class FileEditor:
         self._help.list_keys(commands, config)
         for part in (self._search, self._input, self._outline, self._help, self._questions):
             part.add_keys(keys)
+        editing = has_focus(self._area.buffer) & ~self._questions.is_open
         return merge_key_bindings([keys, self._questions.choosing_keys(editing)])
 
     def _commands(self) -> list[Command]:
@@ -253,7 +239,9 @@ class FileEditor:
         editing = has_focus(self._area.buffer) & ~self._questions.is_open
         typing = editing | is_searching | self._input.is_open | self._outline.is_open
         selecting = editing & has_selection
-        is_plain = Condition(lambda: self._field.shows_source and not self._field.is_markdown)
+        is_plain = Condition(
+            lambda: self._field.editor.shows_source and not self._field.editor.is_markdown
+        )
         search, navigator = self._search, self._navigator
         clipboard = Clipboard(self._area.buffer, self._notify)
 

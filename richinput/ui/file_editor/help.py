@@ -10,10 +10,9 @@ from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, Window
 
 from richinput.config import Config
+from richinput.config.actions import key_list, spoken
 from richinput.ui.file_editor.commands import Command
 from richinput.ui.file_editor.questions import take_every_key
-from richinput.ui.keys.help import key_list
-from richinput.ui.paint.hints import spoken
 
 _FENCE_KEYS = [
     ("Enter", "In code: keep indent"),
@@ -36,7 +35,11 @@ class HelpPanel:
 
     def list_keys(self, commands: list[Command], config: Config) -> None:
         self._keys = [(spoken(each.keys), each.summary) for each in commands if each.summary]
-        self._keys += [("Shift+arrows", "Select"), *_FENCE_KEYS * config.assist, *key_list(config)]
+        self._keys += [
+            ("Shift+arrows", "Select"),
+            *_FENCE_KEYS * config.assist,
+            *key_list(config, lambda action: True),
+        ]
 
     def add_keys(self, keys: KeyBindings) -> None:
         take_every_key(keys, self._on_key, self.is_open)

@@ -96,7 +96,7 @@ class Navigator:
             self.stop_reading()
 
     def _list_headings(self, draft: Draft, outline: Outline) -> Reading[None]:
-        for found in targets.headings(draft, self.text_field.comment):
+        for found in targets.headings(draft, self.text_field.editor.comment):
             if not outline.is_open():
                 return
             if isinstance(found, int):
@@ -154,13 +154,13 @@ class Navigator:
         """Puts the caret there, a few rows below the top so that what follows is in view."""
         self.text_field.buffer.exit_selection()
         self.text_field.buffer.cursor_position = position
-        viewport = self.text_field.viewport
+        viewport = self.text_field.editor.viewport
         if viewport.shown and viewport.shown.cell_of(position) is None:
             viewport.put_caret_on(min(2, len(viewport.shown.rows) // 4))
 
     def _readable_draft(self) -> Draft | None:
         draft = self.text_field.sync()
-        if self.text_field.shows_source and not self.text_field.is_markdown:
+        if self.text_field.editor.shows_source and not self.text_field.editor.is_markdown:
             self.notify("This file is not read as Markdown, so it has no headings or links")
             return None
         if draft.is_too_long:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import partial
 from itertools import pairwise
 
 from prompt_toolkit.cache import SimpleCache
@@ -15,14 +14,13 @@ from prompt_toolkit.layout import processors as stock
 from prompt_toolkit.lexers import DynamicLexer, Lexer, SimpleLexer
 
 from richinput.editor.draft import Draft
-from richinput.editor.styling import Styling
-from richinput.lines.model import NO_SOURCE, Line, Row, Span, Spans
-from richinput.lines.offsets import RangeStyles, restyled
+from richinput.editor.marks import Kind, Mark
+from richinput.editor.projection import Styling
+from richinput.lines.model import NO_SOURCE, Line, Span, Spans
 from richinput.lines.spans import cut, text_of
 from richinput.lines.styles import HOST_STYLE, style_of, under_host_style
 from richinput.lines.theme import Theme
 from richinput.text.line_index import line_end, line_start
-from richinput.text.ranges import Range
 from richinput.ui.host.lazy_document import LazyDocument
 from richinput.ui.host.processors import active_processors, hides, is_custom
 from richinput.ui.toolkit.cells import is_escape
@@ -61,8 +59,9 @@ class HostStyling(Styling):
         self._processor = stock.merge_processors(processors) if processors else None
         self._document = LazyDocument(document, draft.lines) if processors else document
         self._custom_lexer = self._lexer if is_custom(self._lexer) else None
-        self._has_custom_processor = any(map(is_custom, processors))
-        self._known_styles: dict[int, RangeStyles] = {}
+        if self._custom_lexer or any(map(is_custom, processors)):
+            self.masks = self._masked_lines
+        self._known_styles: dict[int, list[Mark]] = {}
 
     def decorate(self, start: int, line: Line) -> Line:
         spans = self._styled(start, line.spans, self._lexer)
@@ -70,44 +69,35 @@ class HostStyling(Styling):
             spans = self._lead + spans
         return line if spans is line.spans else line._replace(spans=spans)
 
-    def restyle(self, start: int, end: int, rows: Sequence[Row]) -> Sequence[Row]:
-        styles = self._range_styles(start, end)
-        if not styles:
-            return rows
-        join = partial(under_host_style, self._theme)
-        return [Row(restyled(row.spans, styles, join)) for row in rows]
-
-    def search_matches(self, start: int, end: int) -> list[Range]:
-        return [found for found, style in self._range_styles(start, end) if _MATCH.search(style)]
-
-    def is_masked(self, start: int, end: int) -> bool:
-        """Whether the host hides any text on these lines."""
-        if not (self._custom_lexer or self._has_custom_processor):
-            return False
-        lines = self._styled_lines(line_start(self._draft.text, start), end, self._custom_lexer)
-        return any(hides(text_of(spans), text) for _, text, spans in lines)
-
-    def _range_styles(self, start: int, end: int) -> RangeStyles:
-        """The styles that the host gives text[start:end], by ranges that count from `start`."""
+    def styles(self, start: int, end: int) -> Sequence[Mark]:
         if not (self._lexer or self._processor):
             return ()
         if start not in self._known_styles:
             self._known_styles[start] = [
-                (Range(offset + span.offset, offset + span.offset + len(span.text)), span.role)
-                for offset, _, spans in self._styled_lines(start, end, self._lexer)
+                _style_mark(line + span.offset, span)
+                for line, _, spans in self._styled_lines(start, end, self._lexer)
                 for span in spans
                 if span.verbatim and span.role.removeprefix(HOST_STYLE).strip()
             ]
         return self._known_styles[start]
 
+    def join(self, role: str, value: str) -> str:
+        return under_host_style(self._theme, role, value)
+
+    def _masked_lines(self, start: int, end: int) -> Iterator[Mark]:
+        first = line_start(self._draft.text, start)
+        for line, text, spans in self._styled_lines(first, end, self._custom_lexer):
+            if hides(text_of(spans), text):
+                yield Mark(line, line + len(text), "mask")
+
     def _styled_lines(
         self, start: int, end: int, lexer: Lexer | None
     ) -> Iterator[tuple[int, str, Spans]]:
-        """Each line's offset from `start`, its text, and how the host alone would show it."""
-        source, offset = self._draft.text, 0
+        """Each line's start, its text, and how the host alone would show it."""
+        source = self._draft.text
         for text in source[start : line_end(source, end)].split("\n"):
-            yield offset, text, self._styled(start + offset, (Span(text, "", 0, True),), lexer)
-            offset += len(text) + 1
+            yield start, text, self._styled(start, (Span(text, "", 0, True),), lexer)
+            start += len(text) + 1
 
     def _styled(self, start: int, spans: Spans, lexer: Lexer | None) -> Spans:
         if lexer:
@@ -118,7 +108,8 @@ class HostStyling(Styling):
         """Lexes a line along with its chunk. Returns None if our own styles should stay."""
         found = self._draft.chunk_at(start)
         first, source = (found[0], found[1].source.removesuffix("\n")) if found else (start, text)
-        if len(source) > _LONGEST_LEXED:
+        # A chunk has blanks in place of verbatim text.
+        if len(source) > _LONGEST_LEXED or not self._draft.text.startswith(source, first):
             first, source = start, text
         if len(source) > _LONGEST_LEXED:
             return None
@@ -140,6 +131,11 @@ class HostStyling(Styling):
         if result.fragments == fragments:
             return spans
         return _traced(spans_of(result.fragments), text_of(spans), result.source_to_display)
+
+
+def _style_mark(start: int, span: Span) -> Mark:
+    kind: Kind = "match" if _MATCH.search(span.role) else "style"
+    return Mark(start, start + len(span.text), kind, span.role)
 
 
 def _real_lexer(lexer: Lexer | None) -> Lexer | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import unicodedata
 from functools import partial
 
 from prompt_toolkit.buffer import Buffer
@@ -23,9 +22,9 @@ from prompt_toolkit.key_binding import KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.selection import PasteMode, SelectionType
 
+from richinput.editor.motion import backspace_start
 from richinput.text.graphemes import next_boundary, previous_boundary
-from richinput.ui.keys.filters import INSERTING, all_of
-from richinput.ui.keys.table import KeyTable
+from richinput.ui.keys.table import INSERTING, KeyTable, all_of
 from richinput.ui.toolkit.key_processor import pending_count, pending_keys, set_count
 
 MOVING = (emacs_mode | vi_insert_mode | vi_navigation_mode) & ~has_selection
@@ -106,19 +105,8 @@ def _backspace_length(buffer: Buffer) -> int:
     if count < 0:  # It then deletes forwards.
         return -_distance(buffer, -count)
     for _ in range(min(count, caret)):
-        start = previous_boundary(text, caret)
-        caret = caret - 1 if caret > start and _is_typed_in_parts(text[start:caret]) else start
+        caret = backspace_start(text, caret)
     return buffer.cursor_position - caret
-
-
-def _is_typed_in_parts(cluster: str) -> bool:
-    """Says whether a cluster is a syllable whose signs have keys of their own, as in Thai.
-
-    Unicode names such a sign for its letter's script. An accent, which any script may use, goes
-    with its letter, and so do the parts of an emoji or of a Hangul syllable.
-    """
-    script, *others = (unicodedata.name(char, "").partition(" ")[0] for char in cluster)
-    return cluster[0].isalpha() and script != "HANGUL" and script in others
 
 
 def _recount_backspace(buffer: Buffer, event: KeyPressEvent) -> None:

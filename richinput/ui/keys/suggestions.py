@@ -10,11 +10,9 @@ from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition
 
-from assist import EditPlan
+from richinput.editor import Edit
 from richinput.ui.field.state import Addon, Field
-from richinput.ui.keys.assistance import apply
-from richinput.ui.keys.filters import INSERTING
-from richinput.ui.keys.table import KeyTable
+from richinput.ui.keys.table import INSERTING, KeyTable
 
 
 class PairSuggestions(Addon):
@@ -35,8 +33,8 @@ class PairSuggestions(Addon):
     def _on_insert(self, buffer: Buffer) -> None:
         text, caret = buffer.text, buffer.cursor_position
         if buffer.auto_suggest and caret < len(text) and self._field.enabled():
-            span = self._field.planner.owned_span(text, caret)
-            if span and span[1] == len(text) and "\n" not in text[caret:]:
+            span = self._field.editor.assistance.unfinished()
+            if span and span.end == len(text) and "\n" not in text[caret:]:
                 get_app().create_background_task(self._ask(buffer, buffer.document))
 
     async def _ask(self, buffer: Buffer, document: Document) -> None:
@@ -50,5 +48,4 @@ class PairSuggestions(Addon):
     def _accept(self) -> None:
         """The suggestion brings its own closers, so it replaces ours."""
         buffer, text = self._field.buffer, self._field.suggestion()
-        caret = buffer.cursor_position
-        apply(self._field, EditPlan(caret, len(buffer.text), text, caret + len(text)))
+        self._field.apply(lambda: Edit.replacing(buffer.cursor_position, len(buffer.text), text))

@@ -8,16 +8,34 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from prompt_toolkit.application import get_app
-from prompt_toolkit.filters import Condition, Filter, FilterOrBool, to_filter, vi_mode
+from prompt_toolkit.filters import (
+    Condition,
+    Filter,
+    FilterOrBool,
+    emacs_insert_mode,
+    to_filter,
+    vi_insert_mode,
+    vi_mode,
+)
 from prompt_toolkit.key_binding import KeyBindings, KeyBindingsBase, KeyPress, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import Container
 
-from richinput.ui.keys.filters import all_of
 from richinput.ui.toolkit.key_processor import keep_count, pending_keys
 from richinput.ui.tty.chords import KeySequence, key_sequences
 
 Handler = Callable[[KeyPressEvent], object]
+INSERTING = vi_insert_mode | emacs_insert_mode
+
+
+def all_of(*filters: FilterOrBool) -> Filter:
+    """Asks them in order, and no further than the first that is false.
+
+    `a & b` is cached in `a`. Where `a` is one of prompt_toolkit's own, that would keep `b`, and the
+    whole prompt that it refers to, for as long as the process lives.
+    """
+    asked = [to_filter(each) for each in filters if each is not True]
+    return Condition(lambda: all(each() for each in asked))
 
 
 class PassedOn(KeyPress):

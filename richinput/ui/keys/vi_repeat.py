@@ -51,6 +51,7 @@ class ViRepeat(Addon):
     def _before_key(self) -> None:
         if vi_mode() and self._is_between_commands():
             self._started_with = self._field.buffer.text, self._field.buffer.working_index
+            self._field.vi_command = object()
             get_app().emacs_state.start_macro()
 
     def _after_key(self) -> None:

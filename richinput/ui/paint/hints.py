@@ -14,7 +14,6 @@ BAR_STYLE = Style.from_dict(
         "scrollbar.button": "bg:#808080",
     }
 )
-_KEY_WORDS = {"c": "Ctrl", "s": "Shift", "a": "Alt"}
 
 
 def columns() -> int:
@@ -42,16 +41,3 @@ def wrapped(message: str, style: str = "") -> StyleAndTextTuples:
 
     rows = wrap(visible(message), max(2, columns() - 2))
     return [(style, "\n".join(f" {row}" for row in rows))]
-
-
-def spoken(sequence: str) -> str:
-    """A key sequence as manuals write it: `c-x t` is `Ctrl+X t`."""
-
-    def key(name: str) -> str:
-        words = []
-        while name[1:2] == "-" and name[0] in _KEY_WORDS:
-            words.append(_KEY_WORDS[name[0]])
-            name = name[2:]
-        return "+".join([*words, name.capitalize() if words or len(name) > 1 else name])
-
-    return " ".join(map(key, sequence.split())).replace("Escape ", "Alt+")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from prompt_toolkit.layout import Layout, SearchBufferControl
 from prompt_toolkit.layout.processors import Processor, Transformation, TransformationInput
 
 from richinput.text.controls import visible
@@ -17,10 +16,3 @@ class VisibleControls(Processor):
             [(style, visible(text)) for style, text, *_ in given.fragments],
             source_to_display=lambda at: at + len(visible(typed[:at])) - len(typed[:at]),
         )
-
-
-def guard_search_rows(layout: Layout) -> None:
-    """Makes the controls in each of a layout's search rows visible."""
-    for control in layout.find_all_controls():
-        if isinstance(control, SearchBufferControl):
-            control.input_processors = [*(control.input_processors or []), VisibleControls()]

@@ -1,4 +1,4 @@
-"""Pictures in a field, with the viewer, copy and consent keys, and the dock."""
+"""Pictures in a field, with the viewer and consent keys, and the dock."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from functools import lru_cache, partial
 from itertools import islice
 
 from prompt_toolkit.application import get_app
-from prompt_toolkit.key_binding import KeyPressEvent
 
 from richinput.editor.layouts import Layouts
 from richinput.editor.projection import Projection, RowPlace
@@ -24,7 +23,6 @@ from richinput.ui.field.state import Addon, Field
 from richinput.ui.pictures.live import LivePictures
 from richinput.ui.pictures.question import ConsentQuestion
 from richinput.ui.pictures.viewer import open_viewer
-from richinput.ui.tty.clipboard import copy
 from richinput.ui.tty.link import TerminalLink
 
 # How many pictures around the caret a key considers.
@@ -37,7 +35,7 @@ class FieldPictures(Addon):
         self._live = LivePictures()
         self._pictures = self._live.pictures
         self.access = self._pictures.access
-        self._finder = DraftFinder(field.draft, lambda: field.config)
+        self._finder = DraftFinder(field.editor.draft, lambda: field.config)
         self.access.leading_to = self._finder.leading_to
         # The dock's pictures have other sizes, so its rows would spoil the field's cache.
         self._dock_layouts = lru_cache(maxsize=1)(lambda config: Layouts())
@@ -45,11 +43,10 @@ class FieldPictures(Addon):
         self.key_bindings = self._question.key_bindings
         # Images to look for before the question opens.
         self._to_ask: list[str] | None = None
-        self._notice = "", 0
+        self._say = field.editor.panels.say
         self._history_place = field.buffer.working_index
         self._actions = {
             "viewer": self._open_viewer,
-            "copy-source": self._copy_block,
             "allow-images": self._ask_consent,
         }
 
@@ -73,15 +70,10 @@ class FieldPictures(Addon):
         room = dock_room(get_app().output.get_size().rows)
         options = Options(field.config, pictures=partial(self._live.look_up, rows=room))
         layouts = self._dock_layouts(field.config)
+        editor = field.editor
+        marks, finders = editor.standing_marks()
         projection = Projection(
-            field.draft,
-            layouts,
-            options,
-            width,
-            metrics,
-            None,
-            comment=field.comment,
-            is_masked=field.is_masked,
+            editor.draft, layouts, options, width, metrics, None, marks, finders
         )
         return dock_rows(projection, room)
 
@@ -90,24 +82,21 @@ class FieldPictures(Addon):
             self._to_ask = None
             if not self._question.open():
                 self._say("No image is waiting for consent.")
-        notice, caret = self._notice
-        if caret != self._field.buffer.cursor_position:
-            notice, _ = self._notice = "", 0
         lines = self._question.lines()
-        if not lines and (notice or self._live.needs_spare_row):
-            lines = [Line((Span(notice, "label"),))]
+        if not lines and self._live.needs_spare_row:
+            lines = [Line(())]
         return lay_out(lines, width, metrics)
 
     def offers(self, action: str) -> bool:
         return action in self._actions and bool(self._field.buffer.text)
 
-    def act(self, action: str, event: KeyPressEvent) -> None:
+    def act(self, action: str) -> None:
         self._field.sync()
-        self._actions[action](event)
+        self._actions[action]()
 
     def changed(self, change: Change) -> None:
         self._question.close()
-        self._to_ask, self._notice = None, ("", 0)
+        self._to_ask = None
         is_recalled = self._history_place != self._field.buffer.working_index
         references = set() if is_recalled else set(self.access.files)
         self._pictures.keep_images(self._finder.remaining(references, change))
@@ -115,27 +104,23 @@ class FieldPictures(Addon):
     def close(self) -> None:
         self._live.close()
 
-    def _say(self, notice: str) -> None:
-        """Shows `notice` below the draft until the draft changes or the caret moves."""
-        self._notice = notice, self._field.buffer.cursor_position
-
     def _unmasked_around(self, position: int, *, images_only: bool = False) -> Iterator[Found]:
         """Leaves out the pictures of any chunk of which the host masks a part."""
         for found in self._finder.around(position, images_only=images_only):
             if found.in_sentence and found.source not in self.access.files:
                 continue  # It names no file, so it is only a word.
-            start, chunk = self._field.draft.chunk_at(found.start) or (0, None)
-            if chunk and not self._field.is_masked(start, start + len(chunk.source) - 1):
+            start, chunk = self._field.editor.draft.chunk_at(found.start) or (0, None)
+            if chunk and not self._field.editor.is_masked(start, start + len(chunk.source) - 1):
                 yield found
 
-    def _open_viewer(self, event: KeyPressEvent) -> None:
+    def _open_viewer(self) -> None:
         caret = self._field.buffer.cursor_position
         found = sorted(islice(self._unmasked_around(caret), _NEAREST))
         if not found:
             self._say("No picture, diagram or formula to view.")
             return
         open_viewer(
-            event.app,
+            get_app(),
             [each.request for each in found],
             min(range(len(found)), key=lambda index: found[index].distance(caret)),
             self._field.config,
@@ -143,23 +128,7 @@ class FieldPictures(Addon):
             allowed=[file for file in self.access.files.values() if self.access.may_read(file)],
         )
 
-    def _copy_block(self, event: KeyPressEvent) -> None:
-        """Copies the caret's block or, from a blank line, the block above."""
-        draft, caret = self._field.draft, self._field.buffer.cursor_position
-        position = max(0, len(draft.text[: caret + 1].rstrip()) - 1)
-        block = draft.block_at(position)
-        if block is None:
-            self._say("No block to copy.")
-            return
-        start, end = block
-        source = draft.text[start:end].rstrip("\r\n")
-        if self._field.is_masked(start, start + len(source)):
-            self._say("A block with hidden text is not copied.")
-            return
-        lines = source.count("\n") + 1
-        self._say(copy(event.app, source, _counted_lines(lines)))
-
-    def _ask_consent(self, event: KeyPressEvent) -> None:
+    def _ask_consent(self) -> None:
         if not self._field.config.images:
             self._say("Images are off.")
             return

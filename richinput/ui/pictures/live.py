@@ -13,13 +13,13 @@ from prompt_toolkit.layout.screen import Screen
 from prompt_toolkit.styles import DEFAULT_ATTRS
 
 from richinput.config import Config
+from richinput.config.actions import spoken
 from richinput.pictures.lookup import FIELD_BUDGET, Pictures
 from richinput.pictures.painted import Painted, Position, move
 from richinput.pictures.surface import Surface
 from richinput.rendering.pictures import Picture, PictureLookup, PictureRequest
 from richinput.terminal.graphics import MAX_CELLS, PLACEHOLDER
 from richinput.ui.control.folding import rows_added_above
-from richinput.ui.paint.hints import spoken
 from richinput.ui.toolkit.redrawing import is_intercepted
 from richinput.ui.toolkit.written import (
     blank_runs,

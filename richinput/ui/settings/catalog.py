@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from richinput.config.options import DEFAULT_KEYS, RULES, Config
+from richinput.config.actions import DEFAULT_KEYS, spoken
+from richinput.config.options import RULES, Config
 from richinput.config.rules import Choice, Number, Switch, Table
-from richinput.ui.paint.hints import spoken
 
 
 def sections(config: Config) -> dict[str, list[Entry]]:

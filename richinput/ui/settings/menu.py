@@ -41,7 +41,8 @@ from richinput.lines.styles import style_of
 from richinput.text.controls import visible
 from richinput.transcript.thinking import thinking_sample
 from richinput.ui.area import MarkdownArea
-from richinput.ui.control.mouse import WHEEL_ROWS
+from richinput.ui.control.projected import WHEEL_ROWS
+from richinput.ui.keys.unbound import guard_stock_inputs
 from richinput.ui.paint.hints import BAR_STYLE, columns, hints, wrapped
 from richinput.ui.settings.catalog import ColorEntry, sections
 from richinput.ui.settings.state import CUSTOM, MenuState
@@ -103,6 +104,7 @@ class _Menu:
             output=output,
         )
         self.app.ttimeoutlen = 0.05
+        guard_stock_inputs(self.app.layout)
 
     def _screen(self) -> HSplit:
         state = self._state

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.selection import SelectionState
 
 Action = Callable[[], None]
 
@@ -23,11 +24,11 @@ def replace_undo(buffer: Buffer, undo: Action, redo: Action, after_reset: Action
     )
 
 
-def start_shift_selection(buffer: Buffer) -> None:
-    """Starts a selection as Shift with an arrow does, so that typing replaces it."""
-    buffer.start_selection()
-    assert buffer.selection_state
-    buffer.selection_state.enter_shift_mode()
+def shift_selection() -> SelectionState:
+    """A selection like one that Shift with an arrow starts, which typing replaces."""
+    selection = SelectionState()
+    selection.enter_shift_mode()
+    return selection
 
 
 def can_redo(buffer: Buffer) -> bool:

@@ -43,6 +43,13 @@ def queued_keys() -> list[KeyPress]:
     ]
 
 
+def take_queued_key() -> KeyPress:
+    """Removes the first of `queued_keys`, so that it is not handled."""
+    press = queued_keys()[0]
+    get_app().key_processor.input_queue.remove(press)
+    return press
+
+
 def pending_count() -> int:
     """The count typed for the next key, times that of a vi operator that waits for the key."""
     typed, vi = get_app().key_processor.arg, get_app().vi_state

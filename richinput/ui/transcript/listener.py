@@ -22,7 +22,7 @@ from richinput.transcript.conversation import Conversation
 from richinput.transcript.display import MakeAlarm, ThreadAlarm
 from richinput.transcript.printer import Mode
 from richinput.transcript.running import Running
-from richinput.ui.keys.filters import all_of
+from richinput.ui.keys.table import all_of
 from richinput.ui.pictures.viewer import open_viewer
 from richinput.ui.toolkit.input import deliver_keys
 from richinput.ui.toolkit.key_processor import pending_keys, queued_keys, watch_keys

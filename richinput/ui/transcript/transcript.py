@@ -16,6 +16,7 @@ from prompt_toolkit.formatted_text import split_lines, to_formatted_text
 from prompt_toolkit.key_binding import merge_key_bindings
 from prompt_toolkit.styles import Style
 
+from richinput.config.actions import spoken
 from richinput.config.options import Config
 from richinput.lines.model import Line, Span
 from richinput.lines.styles import HOST_STYLE
@@ -33,7 +34,6 @@ from richinput.transcript.tools import ToolRun, finished_tool_lines, with_invisi
 from richinput.transcript.turn import Turn
 from richinput.ui.attach import input_window
 from richinput.ui.control.projected import ProjectedControl
-from richinput.ui.paint.hints import spoken
 from richinput.ui.toolkit.stdout_proxy import taking_proxied_text
 from richinput.ui.transcript.display import Pause, PromptDisplay
 from richinput.ui.transcript.listener import Listener, interrupt_sequence, transcript_bindings

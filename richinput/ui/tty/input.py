@@ -8,16 +8,14 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING, Any
 
-from prompt_toolkit.enums import EditingMode
 from prompt_toolkit.input import Input
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
 from richinput.terminal.device import has_input, terminal_fd
-from richinput.terminal.keyboard import ALT, Chord, decode_key
+from richinput.terminal.keyboard import Chord, decode_key
 from richinput.terminal.splitter import EscapeSequence
-from richinput.ui.toolkit.input import deliver_keys, has_binding
-from richinput.ui.toolkit.key_processor import pending_keys
+from richinput.ui.toolkit.input import deliver_keys
 from richinput.ui.tty.assembler import Assembler, Item
 from richinput.ui.tty.bursts import BurstKey, Bursts, with_bursts
 from richinput.ui.tty.chords import key_presses
@@ -151,20 +149,11 @@ class LinkedInput(Input):
             return list(sequence.keys)
         match decode_key(sequence.text):
             case Chord() as chord:
-                return [] if self._would_type(chord) else key_presses(chord)
+                return key_presses(chord)
             case str() as text:
                 return [KeyPress(character) for character in text]
         self.link.receive(sequence.text)
         return []
-
-    def _would_type(self, chord: Chord) -> bool:
-        """Alt with a character is read as Escape and that character, which is typed if unbound."""
-        app = self.link.app
-        if not chord.modifiers & ALT or chord.lacks_control_code or pending_keys():
-            return False
-        key = chord.legacy_keys()[-1]
-        is_vi = app.editing_mode == EditingMode.VI  # There it is a quick Escape and a command.
-        return len(key) == 1 and not is_vi and not has_binding(app, (Keys.Escape, key))
 
     def _host_binds(self, sequence: EscapeSequence[KeyPress]) -> bool:
         """Some hosts bind a key's escape sequence character by character."""

@@ -13,7 +13,7 @@ def test_only_what_is_near_the_caret_of_a_long_line_is_highlighted(monkeypatch, 
         return stock(fragments)
 
     monkeypatch.setattr(processors, "explode_text_fragments", explode)
-    monkeypatch.setattr("richinput.ui.host.near_caret._REACH", 2000)
+    monkeypatch.setattr("richinput.ui.host.processors._REACH", 2000)
     with Driver(default="ab " * 33_333 + "c\nd", caret=caret, rows=6) as driver:
         plain = driver.screen().style(*driver.screen().cursor)
         screen = driver.send(keys).screen()

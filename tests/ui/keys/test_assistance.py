@@ -13,7 +13,7 @@ from typist import Typist
 import richinput
 from assist import Planner
 from richinput import Config
-from richinput.editor.draft import Draft
+from richinput.editor import Editor
 from richinput.testing import Driver, Key, Paste, Raw, Wait, drive
 
 NL, SOFT, TASK = Key("s-enter"), Key("c-x enter"), Key("c-x t")
@@ -236,8 +236,7 @@ def test_the_planner_reads_as_few_lines_in_a_long_draft(monkeypatch):
 @pytest.mark.parametrize("name", ["docs-callouts.md", "readme-maio.md", "llm-rlhf.md"])
 def test_the_editors_context_changes_no_plan(name):
     source = corpus.document(name)
-    draft = Draft()
-    draft.replace(source, 0)
+    draft = Editor(source).draft
     draft.index.extend(len(source), budget=len(source))
     for cursor in (i for i, char in enumerate(source) if char == "\n"):
         for key in ("newline", "("):

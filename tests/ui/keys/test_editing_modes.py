@@ -8,6 +8,7 @@ from prompt_toolkit import PromptSession
 import richinput
 from richinput import Config
 from richinput.testing import Driver, Key, drive
+from richinput.ui.keys.unbound import guard_stock_inputs
 
 DRAFT = "# Title\n\nsome **bold** text\n\n$$\n\\frac{a}{b}\n$$\n\n- one\n- two (x)\n\nend"
 VI = (
@@ -30,9 +31,16 @@ def attached(**keywords):
     return session
 
 
+def guarded(**keywords):
+    """A stock prompt, but one where Alt+U over a selection types no letter."""
+    session = PromptSession(**keywords)
+    guard_stock_inputs(session.layout)
+    return session
+
+
 def assert_same_as_stock(steps, **options):
     options |= {"default": DRAFT, "caret": 12, "multiline": True, "columns": 40, "rows": 14}
-    with Driver(host=attached, **options) as ours, Driver(host=PromptSession, **options) as stock:
+    with Driver(host=attached, **options) as ours, Driver(host=guarded, **options) as stock:
         for step in steps:
             screens = ours.send(step).screen(), stock.send(step).screen()
             assert len({(screen.source, screen.caret) for screen in screens}) == 1

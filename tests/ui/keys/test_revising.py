@@ -10,7 +10,7 @@ from terminal_process import TerminalProcess
 
 import richinput
 from richinput import Config
-from richinput.config.options import DEFAULT_KEYS
+from richinput.config.actions import DEFAULT_KEYS
 from richinput.testing import Driver, Key, Paste, Raw, Wait, drive
 
 NL, UNDO, MENU, FORMAT = Key("s-enter"), Key("c-_"), Key("c-x |"), Key("c-x f")

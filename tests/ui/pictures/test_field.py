@@ -58,7 +58,7 @@ class Field(Driver):
         return self.send("y").wait_for("40×40")
 
     def configure(self, **options):
-        self.call(setattr, self.rich._field, "config", Config(**options))
+        self.call(setattr, self.rich._field.editor, "config", Config(**options))
         self.call(self.app.invalidate)
 
 

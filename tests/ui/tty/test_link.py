@@ -127,10 +127,10 @@ def test_typing_counts_again_once_a_reply_has_stalled():
 
 
 def test_a_chord_with_no_control_code_can_be_bound_and_otherwise_types_nothing():
-    script = ["a", Key("c-,"), Key("c-."), Key("a-z"), "b"]
+    script = ["a", Key("c-,"), Key("c-."), "b"]
     assert drive(script, host=linked, flag=True, key_bindings=inserting(X="c-,")).source == "aXb"
     config = Config(keys={"newline": "c-,"})
-    assert drive(script, config=config).source == "a\nb"
+    assert drive([*script, Key("a-z")], config=config).source == "a\nb"
 
 
 def test_alt_with_a_letter_is_still_a_quick_escape_in_vi():

@@ -1,12 +1,16 @@
-"""Scrolling. All that it keeps is which screen row the caret is on."""
+"""Which rows are on screen: the draft's around the caret, and whatever goes around those."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
 from richinput.editor.pieces import Cell
 from richinput.editor.projection import Projection, RowPlace
+from richinput.lines.model import Row
 from richinput.text.metrics import Metrics
 
 
@@ -29,6 +33,8 @@ class View(NamedTuple):
 
 
 class Viewport:
+    """Scrolls. All that it keeps is which screen row the caret is on."""
+
     def __init__(self) -> None:
         self.shown: View | None = None
         self._edited_from: int | None = None
@@ -85,3 +91,67 @@ class Viewport:
             if piece.start == place.piece.start and number == place.number:
                 return cell.row + step * distance
         return step * height
+
+
+@dataclass
+class Frame:
+    """The rows that a field shows at one moment.
+
+    Each of `entries` is an index into the draft's rows in `view`, or an extra row such as a hint.
+    By the same index, `covered` has what shows in place of a row that a preview floats over.
+    """
+
+    projection: Projection
+    view: View
+    entries: list[int | Row]
+    covered: Mapping[int, Row] = field(default_factory=dict)
+
+    @classmethod
+    def of_rows(cls, projection: Projection, rows: list[RowPlace]) -> Frame:
+        """Just these rows of the draft, as for one that is printed."""
+        view = View(rows, 0, Cell(0, 0), projection.metrics)
+        return cls(projection, view, list(range(len(rows))))
+
+    @property
+    def height(self) -> int:
+        return len(self.entries)
+
+    @property
+    def cursor(self) -> Cell | None:
+        return self.cell_of(self.view.cursor)
+
+    def row(self, number: int) -> Row:
+        entry = self.entries[number]
+        if not isinstance(entry, int):
+            return entry
+        piece, in_piece = self.view.rows[entry]
+        return self.covered.get(entry) or piece.rows[in_piece]
+
+    def place_of(self, number: int) -> RowPlace | None:
+        """The draft's row that a row of the frame stands for. An extra row has none."""
+        entry = self.entries[number]
+        return self.view.rows[entry] if isinstance(entry, int) else None
+
+    def cell_of(self, cell: Cell | None) -> Cell | None:
+        """Finds where a cell of the view is in the frame. Returns None if it does not show."""
+        if cell is None or cell.row not in self.entries:
+            return None
+        return Cell(self.entries.index(cell.row), cell.column)
+
+    def line_of(self, number: int) -> tuple[int, int] | None:
+        """The source line of a row, and how many rows of that line come before it."""
+        entry = self.entries[number]
+        return self._numbers[entry] if isinstance(entry, int) else None
+
+    @cached_property
+    def _numbers(self) -> list[tuple[int, int]]:
+        lines = self.projection.draft.lines
+        numbers: list[tuple[int, int]] = []
+        for piece, number in self.view.rows:
+            start = piece.row_start(number) if number and piece.kind != "source" else piece.start
+            line = lines.number_at(piece.start if start is None else start)
+            if numbers and line <= numbers[-1][0]:
+                numbers.append((numbers[-1][0], numbers[-1][1] + 1))
+            else:
+                numbers.append((line, 0 if numbers else number))
+        return numbers

@@ -1,0 +1,147 @@
+"""The table of actions, which key bindings, the help, `Config.keys` and the settings all read.
+
+It imports nothing at run time, so a `Config` can be checked without loading an editor.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from richinput.config.options import Config
+    from richinput.editor import Edit, Editor
+
+_KEY_WORDS = {"c": "Ctrl", "s": "Shift", "a": "Alt"}
+
+
+class Action(NamedTuple):
+    name: str
+    # Sequences of prompt_toolkit's key names, with spaces between the keys.
+    keys: tuple[str, ...]
+    # The list of keys leaves out an action that has none.
+    help: str = ""
+    # It gives the edit to make, if any. With no function, the host carries the action out.
+    function: Callable[[Editor], Edit | None] | None = None
+    edits: bool = False
+    # It does nothing while `Config.assist` is off.
+    assists: bool = False
+    # Its key cannot be rebound, and keeps its usual meaning where the function gives no edit.
+    is_fixed: bool = False
+    # That usual meaning, for a toolkit that has no editing keys of its own.
+    ordinary: Callable[[Editor], Edit | None] | None = None
+
+
+def _planned(name: str, keys: tuple[str, ...], help: str = "") -> Action:
+    """An action that the planner knows by the same name."""
+    return Action(name, keys, help, lambda e: e.assistance.plan(name), edits=True, assists=True)
+
+
+def _fixed(
+    action: Action, ordinary: Callable[[Editor], Edit | None] | None = None, *, edits: bool = True
+) -> Action:
+    return action._replace(is_fixed=True, ordinary=ordinary, edits=edits)
+
+
+def _motion(
+    key: str, target: Callable[[Editor], int | None], action: Action | None = None
+) -> Iterator[Action]:
+    """A key that moves the caret, and the same key with Shift, which selects."""
+    yield _fixed(action or Action(key, (key,)), lambda e: e.motion.to(target(e)), edits=False)
+    shifted = re.sub(r"^(c-)?", r"\1s-", key)
+    selecting = Action(shifted, (shifted,))
+    yield _fixed(selecting, lambda e: e.motion.to(target(e), selects=True), edits=False)
+
+
+_TABLE = (
+    Action(
+        "newline",
+        ("s-enter", "escape enter", "c-j"),
+        "New line",
+        lambda e: e.assistance.newline(),
+        edits=True,
+    ),
+    Action(
+        "soft-newline",
+        ("c-x enter",),
+        "New line, same item",
+        lambda e: e.assistance.newline("soft-newline"),
+        edits=True,
+        assists=True,
+    ),
+    _fixed(_planned("tab", ("tab",), "Nest; next cell; LaTeX")),
+    _fixed(_planned("shift-tab", ("s-tab",), "Unnest; go back")),
+    _planned("move-up", ("escape up",), "Move item or row up"),
+    _planned("move-down", ("escape down",), "Move item or row down"),
+    _planned("toggle-task", ("c-x t",), "Make or tick a task"),
+    _planned("format", ("c-x f",), "Renumber; pad a table"),
+    Action("table", ("c-x |",), "Table menu", lambda e: e.panels.open_table_menu(), assists=True),
+    Action("undo", ("c-_",), "Undo", lambda e: e.undo(), edits=True),
+    Action("redo", ("c-x c-r",), "Redo", lambda e: e.redo(), edits=True),
+    Action("toggle-reveal", ("c-x l",), "Open by block or span", lambda e: e.toggle_reveal()),
+    Action("toggle-source", ("c-x m",), "Preview or source", lambda e: e.toggle_source()),
+    Action("help", ("f1",), "", lambda e: e.panels.toggle_help()),
+    Action("viewer", ("c-x v",), "Enlarge a picture"),
+    Action("copy-source", ("c-x c",), "Copy a block's source", lambda e: e.copy_block()),
+    Action("allow-images", ("c-x i", "c-a-i"), "Allow outside images"),
+    Action("full-thinking", ("c-t",)),
+    _fixed(
+        _planned("backspace", ("backspace",)),
+        lambda e: e.motion.deleting_to(e.motion.by_backspace()),
+    ),
+    _fixed(Action("delete", ("delete",)), lambda e: e.motion.deleting_to(e.motion.by_cluster(1))),
+    *_motion("left", lambda e: e.motion.by_cluster(-1)),
+    *_motion("right", lambda e: e.motion.by_cluster(1)),
+    *_motion("up", lambda e: e.motion.by_rows(-1)),
+    *_motion("down", lambda e: e.motion.by_rows(1)),
+    *_motion("pageup", lambda e: e.motion.by_pages(-1)),
+    *_motion("pagedown", lambda e: e.motion.by_pages(1)),
+    *_motion("home", lambda e: e.motion.line_edge(-1), _planned("home", ("home",))),
+    *_motion("end", lambda e: e.motion.line_edge(1)),
+    *_motion("c-home", lambda e: 0),
+    *_motion("c-end", lambda e: len(e.text)),
+)
+ACTIONS = {action.name: action for action in _TABLE}
+# The actions that `Config.keys` can rebind.
+DEFAULT_KEYS = {action.name: action.keys for action in _TABLE if not action.is_fixed}
+
+
+def in_rising_priority(config: Config) -> list[Action]:
+    """Of two actions on one key, one that the user put there wins over a default."""
+    return sorted(_TABLE, key=lambda action: (not action.is_fixed, action.name in config.keys))
+
+
+def actions_by_key(config: Config) -> dict[str, str]:
+    """Each bound sequence with its action's name. Alt with no Ctrl is written as Escape first."""
+    return {
+        re.sub(r"(?<!\S)a-(?=\S)", "escape ", keys): action.name
+        for action in in_rising_priority(config)
+        for keys in config.keys_for(action.name)
+    }
+
+
+def key_list(config: Config, is_offered: Callable[[str], bool]) -> list[tuple[str, str]]:
+    """The keys as manuals write them, with what each does. `is_offered` picks the host's."""
+    listed = []
+    for action in _TABLE:
+        is_available = action.function is not None or is_offered(action.name)
+        if action.help and is_available and (config.assist or not action.assists):
+            keys = config.keys_for(action.name)
+            # No terminal sends all of the newline keys, so each is listed.
+            shown = keys if action.name == "newline" else keys[:1]
+            listed += [(spoken(key), action.help) for key in shown]
+    return listed
+
+
+def spoken(sequence: str) -> str:
+    """A key sequence as manuals write it: `c-x t` is `Ctrl+X t`."""
+
+    def key(name: str) -> str:
+        words = []
+        while name[1:2] == "-" and name[0] in _KEY_WORDS:
+            words.append(_KEY_WORDS[name[0]])
+            name = name[2:]
+        return "+".join([*words, name.capitalize() if words or len(name) > 1 else name])
+
+    return " ".join(map(key, sequence.split())).replace("Escape ", "Alt+")

@@ -1,0 +1,158 @@
+"""Asks the planner about keys, and turns its plans into edits."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+import assist
+from richinput.editor.draft import Edit
+from richinput.text.changes import Change
+from richinput.text.graphemes import is_boundary
+from richinput.text.metrics import UNICODE_METRICS
+from richinput.text.ranges import Range
+
+if TYPE_CHECKING:
+    from assist.values import Candidates
+    from richinput.editor.editor import Editor
+
+# How many characters around an edit are read, for its clusters and for the text above it.
+_NEIGHBOURS = 512
+# The planner reads no further than this from the caret, in a list or a table.
+_LINES_ABOVE = 500
+# No LaTeX name is longer.
+_LONGEST_NAME = 40
+
+
+class Assistance:
+    """The planner of one editor, for one `Config`. It neither reads nor edits verbatim text."""
+
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+
+    @cached_property
+    def planner(self) -> assist.Planner:
+        config = self._editor.config
+        return assist.Planner(
+            lambda: _tex_names().renderable_commands(config.macros),
+            environments=lambda: _tex_names().renderable_environments(),
+            pairs=config.pairs,
+            literal=config.literal,
+            width=UNICODE_METRICS.width,
+        )
+
+    @property
+    def is_on(self) -> bool:
+        editor = self._editor
+        return editor.config.assist and not editor.shows_source and editor.host.takes_assistance()
+
+    def plan(self, key: str) -> Edit | None:
+        """Tells the planner of `key`. The caller then applies the edit, or the ordinary action."""
+        editor = self._editor
+        source, selection = editor.draft.readable, self._selection()
+        context = self._context_at(_first_needed(source, selection.start, key))
+        if context is None:
+            self.planner.reset()
+            return None
+        plan = self.planner.plan(
+            source,
+            editor.caret,
+            key,
+            selection=selection,
+            context=context,
+            passive=editor.host.is_passive(key),
+            host_completes=key == "tab" and editor.host.completes(),
+        )
+        return self._checked(plan)
+
+    def plan_paste(self, text: str) -> Edit | None:
+        editor, selection = self._editor, self._selection()
+        context = self._context_at(selection.start)
+        if context is None:
+            return None
+        source, caret = editor.draft.readable, editor.caret
+        plan = self.planner.plan_paste(source, caret, text, selection=selection, context=context)
+        return self._checked(plan)
+
+    def newline(self, key: str = "newline") -> Edit:
+        """Breaks the line, continuing its list or quote."""
+        return self.plan(key) or Edit.replacing(*self._selection(), "\n")
+
+    def is_in_table(self) -> bool:
+        # Only a table has columns to align.
+        is_in_table = self.plan("align-left") is not None
+        self.planner.reset()
+        return is_in_table
+
+    def unfinished(self) -> Range | None:
+        """The pair being typed, if all that follows the caret in it is closers that we added."""
+        if "planner" not in vars(self):  # No key has come, and the first frame does without it.
+            return None
+        span = self.planner.owned_span(self._editor.draft.readable, self._editor.caret)
+        return Range(*span) if span else None
+
+    def candidates(self) -> Candidates | None:
+        """Returns what Tab would offer for a half-typed LaTeX name at the caret."""
+        draft, caret = self._editor.draft, self._editor.caret
+        before = draft.readable[max(0, caret - _LONGEST_NAME) : caret]
+        context = draft.context_at(caret) if self._editor.config.assist and "\\" in before else None
+        return self.planner.candidates(draft.readable, caret, context=context) if context else None
+
+    def _selection(self) -> Range:
+        return self._editor.selection or Range(self._editor.caret, self._editor.caret)
+
+    def _context_at(self, position: int) -> assist.Context | None:
+        """Finds where the planner may start reading. Returns None if it is not to be asked."""
+        editor, draft = self._editor, self._editor.draft
+        if not self.is_on or draft.is_too_long:
+            return None
+        if any(mark.touches(*self._selection()) for mark in editor.marks_of("verbatim")):
+            return None
+        self.planner.edits_file = editor.edits_file
+        # Blank lines have no context, so this takes that of the last text before them.
+        first = max(0, position - _NEIGHBOURS)
+        return draft.context_at(first + len(draft.readable[first:position].rstrip()))
+
+    def _checked(self, plan: assist.EditPlan | None) -> Edit | None:
+        """Refuses a plan that would split a cluster or rewrite verbatim text."""
+        if plan is None:
+            return None
+        editor, change = self._editor, Change(plan.start, plan.end, plan.start + len(plan.insert))
+        rewrites = any(change.alters(mark.start, mark.end) for mark in editor.marks_of("verbatim"))
+        if rewrites or not _keeps_clusters_whole(editor.text, plan):
+            self.planner.reset()
+            return None
+        return Edit(plan.start, plan.end, plan.insert, plan.cursor, plan.anchor)
+
+
+def _tex_names() -> ModuleType:
+    """`tex.parse.commands`, which only a completion needs."""
+    return import_module("richinput.tex.parse.commands")
+
+
+def _first_needed(source: str, position: int, key: str) -> int:
+    """Looks back for the keys that must see a table's header or a list's first item."""
+    if len(key) == 1 or key in ("backspace", "home"):
+        return position
+    nearby = source[max(0, position - _NEIGHBOURS) : position].rpartition("\n")[2]
+    nearby += source[position : position + _NEIGHBOURS].partition("\n")[0]
+    for _ in range(_LINES_ABOVE if key == "format" or "|" in nearby else 0):
+        above = source.rfind("\n", 0, position)
+        if above < 0 or (key != "format" and "|" not in nearby):
+            break
+        position = source.rfind("\n", 0, above) + 1
+        nearby = source[position:above]
+    return position
+
+
+def _keeps_clusters_whole(source: str, plan: assist.EditPlan) -> bool:
+    first = max(0, min(plan.start, plan.cursor) - _NEIGHBOURS)
+    edited = (
+        source[first : plan.start]
+        + plan.insert
+        + source[plan.end : max(plan.end, plan.cursor) + _NEIGHBOURS]
+    )
+    ends_are_whole = is_boundary(source, plan.start) and is_boundary(source, plan.end)
+    return ends_are_whole and is_boundary(edited, plan.cursor - first)
