@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import sys
 from contextlib import ExitStack, closing, suppress
 from contextvars import copy_context
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ from typing import Any
 
 import click
 import llm
+import pydantic
 import sqlite_utils
 from llm import cli, parts
 from llm.migrations import migrate
@@ -81,7 +83,8 @@ class LlmChat:
 
     def run(self) -> None:
         with self._chat as chat:
-            self._replay()
+            if sys.stdin.isatty():
+                self._replay()
             for message in chat:
                 if message.command == "quit":
                     break
@@ -138,6 +141,8 @@ class LlmChat:
             if command == "new":
                 self._conversation = llm.Conversation(self._model)
                 self._chat.print("Started a new conversation.")
+            elif command == "attach" and not argument:
+                self._chat.print("Name a file or a URL: /attach chart.png")
             elif command == "attach" and "://" in argument:
                 self._pending.append(cli.resolve_attachment(argument))
             elif command == "attach":
@@ -154,7 +159,7 @@ class LlmChat:
         """A file of a type that the model takes is an attachment. Any other must be text."""
         if not os.path.isfile(path):
             raise ValueError(f"There is no file {path!r}")
-        kind = mimetype_from_path(path)
+        kind = mimetype_from_path(path) if os.path.getsize(path) else None
         if kind in self._model.attachment_types:
             return llm.Attachment(type=kind, path=os.path.abspath(path))
         name = os.path.basename(path)
@@ -280,4 +285,6 @@ class _Turn:
 
 
 def _reason(error: Exception) -> str:
+    if isinstance(error, pydantic.ValidationError):
+        return str(cli.render_errors(error.errors()))
     return str(error.args[0]) if isinstance(error, KeyError) else str(error)

@@ -100,8 +100,10 @@ def test_a_chat_attaches_asks_is_interrupted_and_is_continued(place):
 
 
 def test_in_a_pipe_tools_are_declined_and_no_log_leaves_nothing(place):
+    (place / "empty").touch()
     command = [*LLM, "rich", "-m", "fake", "-T", "mark", "-n"]
-    done = subprocess.run(command, input="mark\n", capture_output=True, text=True)
+    done = subprocess.run(command, input="@empty \nmark\n", capture_output=True, text=True)
+    assert "Turn 1." in done.stdout
     assert "Result: Cancelled" in done.stdout, done.stderr
     assert not (place / "marked").exists()
     assert not [*(place / "user").glob("*")]
