@@ -184,7 +184,7 @@ class Chat(Transcript):
         try:
             text = self._own_session.prompt() if self._is_piped else input("> ")
             if text.strip():
-                self._inbox.put(self._composer.message(text))
+                self._inbox.put(self._composer.message(text.removeprefix("\ufeff")))
         except EOFError:
             self._inbox.end()
         except UnknownCommand as error:

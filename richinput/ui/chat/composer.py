@@ -20,7 +20,7 @@ from prompt_toolkit.layout import HSplit
 from prompt_toolkit.validation import ValidationError, Validator
 
 from richinput.config.actions import spoken
-from richinput.config.options import Config
+from richinput.config.options import Config, is_accessible
 from richinput.ui.chat import rows
 from richinput.ui.chat.mentions import Folder
 from richinput.ui.chat.menu import Menu
@@ -51,6 +51,7 @@ class Composer(Validator):
         self._menu = Menu(session.app, self._buffer, commands, folder)
         self._notice = ""  # It stands in the status row until the draft changes.
         self._was_cleared = False
+        self._is_framed = not is_accessible(config)
         self._buffer.on_text_changed += self._forget_notice
         session.validator, session.validate_while_typing = self, False
         session.key_bindings = self._bindings()
@@ -168,16 +169,21 @@ class Composer(Validator):
             self._interrupt()
 
     def _rows_above(self, columns: int) -> rows.Rows:
-        return rows.queue_rows(self.inbox.queued, columns) + rows.rule(columns)
+        return rows.queue_rows(self.inbox.queued, columns) + self._rule(columns)
 
     def _rows_below(self, columns: int) -> rows.Rows:
         if self._notice:
             status = rows.status_row(self._notice, rows.WARNING, (), columns)
         elif self.inbox.is_ending and self.inbox.host_is_busy:
             status = rows.status_row("Quitting when done", rows.WARNING, ["Ctrl+D now"], columns)
-        else:
+        elif self._is_framed:
             status = rows.status_row(self._status(), rows.QUIET, self._keys_now(), columns)
-        return rows.rule(columns) + rows.menu_rows(self._menu, columns) + status
+        else:  # A screen reader would read it out again at each change.
+            status = []
+        return self._rule(columns) + rows.menu_rows(self._menu, columns) + status
+
+    def _rule(self, columns: int) -> rows.Rows:
+        return [[(rows.QUIET, "─" * columns)]] if self._is_framed else []
 
     def _keys_now(self) -> list[str]:
         """The keys that apply, the most useful first."""

@@ -41,10 +41,6 @@ def window_of(rows_at: Callable[[int], Rows]) -> Container:
     return Window(_Control(rows_at), dont_extend_height=True)
 
 
-def rule(columns: int) -> Rows:
-    return [[(QUIET, "─" * columns)]]
-
-
 def queue_rows(messages: Sequence[Message], columns: int) -> Rows:
     """One row for each of the latest messages, in the order that they will be sent."""
     earlier = len(messages) - _MOST_QUEUED

@@ -85,6 +85,11 @@ def test_the_frame_hugs_a_search_of_the_history():
         assert rows[-4:-1] == [RULE, "(reverse-i-search)`on': one", RULE]
 
 
+def test_a_screen_reader_gets_no_frame_or_status_row():
+    with chatting(status="m1", config=richinput.Config(accessible=True)) as host:
+        assert host.rows("a") == ["> a"]
+
+
 def test_a_narrow_status_row_keeps_the_hosts_text_and_the_first_key():
     with chatting(columns=30, status="a-model", commands=COMMANDS) as host:
         assert host.rows()[-1] == "  a-model         / commands"

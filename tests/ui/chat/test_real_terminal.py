@@ -76,7 +76,7 @@ def test_prints_logs_and_a_childs_errors_go_above_the_input():
     ids=["async", "plain"],
 )
 def test_with_no_terminal_lines_are_messages_and_replies_are_plain(code, replies):
-    lines = "one\r\n\n/nope\n/say two"
+    lines = "\ufeffone\r\n\n/nope\n/say two"
     done = subprocess.run([sys.executable, "-c", code], input=lines, capture_output=True, text=True)
     assert (done.stdout, done.returncode) == (replies, 0)
     assert ("Unknown command /nope" in done.stderr) == (code is PIPED)
