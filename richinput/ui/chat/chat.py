@@ -92,6 +92,24 @@ class Chat(Transcript):
     ) -> ToolCall:
         return self._noted(super().tool_call(name, detail, max_lines, language))
 
+    def ask(self, question: str, choices: Mapping[str, str], body: object = None) -> str | None:
+        with self._composer.beside_question():
+            return super().ask(question, choices, body)
+
+    async def ask_async(
+        self, question: str, choices: Mapping[str, str], body: object = None
+    ) -> str | None:
+        with self._composer.beside_question():
+            return await super().ask_async(question, choices, body)
+
+    def ask_text(self, question: str, secret: bool = False) -> str | None:
+        with self._composer.beside_question():
+            return super().ask_text(question, secret)
+
+    async def ask_text_async(self, question: str, secret: bool = False) -> str | None:
+        with self._composer.beside_question():
+            return await super().ask_text_async(question, secret)
+
     def paused(self) -> Pause:
         pause = super().paused()
         return cast("Pause", self._stray.released_during(pause)) if self._stray else pause

@@ -8,8 +8,8 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import partial
 
 from prompt_toolkit.application import run_in_terminal
@@ -51,6 +51,7 @@ class Composer(Validator):
         self._menu = Menu(session.app, self._buffer, commands, folder)
         self._notice = ""  # It stands in the status row until the draft changes.
         self._was_cleared = False
+        self._questions: list[None] = []  # One for each, counted safely from any thread.
         self._is_framed = not is_accessible(config)
         self._buffer.on_text_changed += self._forget_notice
         session.validator, session.validate_while_typing = self, False
@@ -86,6 +87,16 @@ class Composer(Validator):
         if outside:
             self._notice = f"Not attached, as it is outside the folder or unreadable: {outside[0]}"
         return Message(text, command, argument, files, self._session.submitted_images)
+
+    @contextmanager
+    def beside_question(self) -> Iterator[None]:
+        """Meanwhile the status row names no keys of the draft's, since a question may have them."""
+        self._questions.append(None)
+        try:
+            yield
+        finally:
+            self._questions.pop()
+            self._session.app.invalidate()
 
     def validate(self, document: Document) -> None:
         """Keeps a blank draft or an unknown command from being sent."""
@@ -191,6 +202,8 @@ class Composer(Validator):
             return ["Tab take", "↑↓ choose", "Escape close"]
         if self._session.layout.is_searching:
             return ["Enter take", "Ctrl+R earlier", "Ctrl+G cancel"]
+        if self._questions:
+            return []
         keys_for = self._config.keys_for
         if self._buffer.text:
             # Of the default newline keys, the last is the one that every terminal sends.

@@ -205,6 +205,7 @@ def test_ctrl_c_clears_the_draft_and_on_an_empty_one_interrupts():
     with chatting() as host:
         host.rows("ask\r", Wait(0.1), "words", Key("c-c"))
         assert (host.draft(), host.answers) == ("", [])
+        assert host.rows()[-1] == RULE  # The question names the keys.
         assert "■ Cancelled" in host.rows("y", Wait(0.5), "\r", Wait(0.1), Key("c-c"))
         assert "Ctrl+D quits" in host.rows(Key("c-c"), Key("c-c"))[-1]
         assert (host.answers, host.has_ended) == (["y"], False)
