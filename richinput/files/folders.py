@@ -13,11 +13,15 @@ from richinput.files.atomic import write_atomically
 from richinput.files.errors import naming
 
 
+def state_folder() -> Path:
+    return user_state_path("richinput", appauthor=False)
+
+
 def private_path(kind: Literal["recovery", "previews"], document: Path, ending: str) -> Path:
     """A place for a copy of `document`, named after its real path."""
-    base = user_state_path if kind == "recovery" else user_cache_path
+    base = state_folder() if kind == "recovery" else user_cache_path("richinput", appauthor=False)
     key = hashlib.sha256(os.fsencode(os.path.realpath(document))).hexdigest()[:16]
-    return base("richinput", appauthor=False) / kind / (key + ending)
+    return base / kind / (key + ending)
 
 
 def write_private(path: Path, data: bytes) -> None:

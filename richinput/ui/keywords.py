@@ -6,6 +6,7 @@ Only type checkers need this module. A test keeps it in step with prompt_toolkit
 from __future__ import annotations
 
 from collections.abc import Callable
+from os import PathLike
 from typing import TypedDict
 
 from prompt_toolkit.auto_suggest import AutoSuggest
@@ -111,6 +112,7 @@ class PromptAsyncKeywords(SessionKeywords, total=False):
     """Those of a `MarkdownSession` and of its `prompt_async`."""
 
     config: Config | None
+    draft_file: str | PathLike[str] | None
     default: str | Document
     accept_default: bool
     pre_run: Callable[[], None] | None

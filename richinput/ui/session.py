@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import Application, create_app_session, get_app_session
 from prompt_toolkit.document import Document
+from prompt_toolkit.filters import to_filter
 from prompt_toolkit.formatted_text import AnyFormattedText
 from prompt_toolkit.input import DummyInput
 from prompt_toolkit.output import create_output
@@ -20,6 +21,7 @@ from prompt_toolkit.output.plain_text import PlainTextOutput
 from richinput.config.options import Config
 from richinput.terminal.device import terminal_fd
 from richinput.ui.attach import Attachment
+from richinput.ui.drafts import Drafts
 from richinput.ui.field.outside_editor import use_outside_editor
 from richinput.ui.field.state import HostKind
 from richinput.ui.keys.unbound import guard_stock_inputs
@@ -52,6 +54,7 @@ class MarkdownSession(PromptSession[str]):
     """A PromptSession with the preview attached. Enter submits, and Shift+Enter is a newline.
 
     If stdin is not a terminal, each prompt reads one line from it and prints nothing.
+    `draft_file` keeps the unsent draft, and the next prompt starts with it.
     """
 
     def __init__(
@@ -59,6 +62,7 @@ class MarkdownSession(PromptSession[str]):
         message: AnyFormattedText = "",
         *,
         config: Config | None = None,
+        draft_file: str | os.PathLike[str] | None = None,
         **keywords: Unpack[SessionKeywords],
     ) -> None:
         keywords.setdefault("prompt_continuation", lambda width, *_: " " * width)
@@ -86,6 +90,11 @@ class MarkdownSession(PromptSession[str]):
         self._attachment = Attachment(self, HostKind.OWN_PROMPT, config, True)
         guard_stock_inputs(self.layout)
         self.app.on_reset += self._note_lines_typed_ahead
+        self._drafts = Drafts(self._attachment._field, self.app, self._is_private)
+        if draft_file is not None:
+            from richinput.files.drafts import DraftFile  # Most prompts do without it.
+
+            self._drafts.use_file(DraftFile(draft_file))
 
     @property
     def loaded_images(self) -> tuple[str, ...]:
@@ -110,14 +119,26 @@ class MarkdownSession(PromptSession[str]):
         if self._is_piped:
             return self._submit_line(keywords)
         # A prompt in a thread of its own cannot watch for signals, so this thread does.
-        with modes_off_if_killed() if keywords.get("in_thread") else nullcontext():
-            return super().prompt(message, **keywords)
+        watching = modes_off_if_killed() if keywords.get("in_thread") else nullcontext()
+        with watching, self._keeping_draft(keywords) as submitted:
+            return submitted(super().prompt(message, **keywords))
 
     @_typed_as(PromptSession[str].prompt_async)
     async def prompt_async(self, message: AnyFormattedText = None, **keywords: Any) -> str:
         if self._is_piped:
             return await asyncio.to_thread(self._submit_line, keywords)
-        return await super().prompt_async(message, **keywords)
+        with self._keeping_draft(keywords) as submitted:
+            return submitted(await super().prompt_async(message, **keywords))
+
+    def _keeping_draft(
+        self, keywords: dict[str, Any]
+    ) -> AbstractContextManager[Callable[[str], str]]:
+        if keywords.get("is_password") is not None:  # PromptSession sets it too late for us.
+            self.is_password = keywords["is_password"]
+        return self._drafts.prompting(keywords)
+
+    def _is_private(self) -> bool:
+        return to_filter(self.is_password)() or self._attachment._suspensions > 0
 
     def _note_lines_typed_ahead(self, app: Application[str]) -> None:
         """A line typed and entered before the prompt came up is submitted, as in a shell."""
@@ -145,7 +166,7 @@ class MarkdownSession(PromptSession[str]):
 def prompt(message: AnyFormattedText = "", **keywords: Unpack[PromptKeywords]) -> str:
     """Read Markdown with a live preview, and return its source.
 
-    The keywords are `config` and those of a PromptSession and its `prompt`.
+    The keywords are `config`, `draft_file` and those of a PromptSession and its `prompt`.
     """
     session, call = _split_keywords(keywords)
     return MarkdownSession(message, **session).prompt(**call)
