@@ -30,6 +30,8 @@ class Config:
     input: Literal["rich", "source"] = "rich"
     # Auto opens by span in `richinput edit`, and by block elsewhere.
     reveal: Literal["auto", "block", "span"] = "auto"
+    # For the inputs that we make. A host's own argument wins.
+    editing_mode: Literal["emacs", "vi"] = "emacs"
     assist: bool = True
     pairs: Annotated[str, Openers()] = OPENERS
     literal: Annotated[Sequence[str], Patterns()] = ()

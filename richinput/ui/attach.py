@@ -20,7 +20,7 @@ from richinput.ui.control.mount import Mount
 from richinput.ui.field.addons import Deferred, TerminalUse
 from richinput.ui.field.state import Field, HostKind
 from richinput.ui.field.submission import Submission
-from richinput.ui.keys.vi_repeat import ViRepeat
+from richinput.ui.keys.vi import ViRepeat
 from richinput.ui.toolkit.app_session import existing_input, existing_output
 from richinput.ui.tty.plain_input import is_switched_off, terminal_is_able
 

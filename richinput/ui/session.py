@@ -25,8 +25,8 @@ from richinput.ui.drafts import Drafts
 from richinput.ui.field.outside_editor import use_outside_editor
 from richinput.ui.field.state import HostKind
 from richinput.ui.keys.unbound import guard_stock_inputs
+from richinput.ui.keys.vi import ViPrompt, use_vi_mode
 from richinput.ui.toolkit.app_session import existing_input, existing_output
-from richinput.ui.toolkit.drawing import speed_up_splits
 from richinput.ui.tty.input import is_readable
 from richinput.ui.tty.keyboard_mode import modes_off_if_killed
 from richinput.ui.tty.link import TerminalLink
@@ -68,6 +68,7 @@ class MarkdownSession(PromptSession[str]):
         keywords.setdefault("prompt_continuation", lambda width, *_: " " * width)
         keywords.setdefault("tempfile_suffix", ".md")
         self._is_piped = False
+        has_own_mode = "vi_mode" in keywords or "editing_mode" in keywords
         terminal: AbstractContextManager[object] = nullcontext()
         if keywords.get("input") is None:
             # The public `input` would make one, with a warning if stdin is a pipe.
@@ -85,10 +86,12 @@ class MarkdownSession(PromptSession[str]):
             keywords["output"] = get_app_session().output
         with terminal:
             super().__init__(message, **keywords)
-        speed_up_splits(self.layout)
         use_outside_editor(self.default_buffer)
         self._attachment = Attachment(self, HostKind.OWN_PROMPT, config, True)
         guard_stock_inputs(self.layout)
+        if config and config.editing_mode == "vi" and not has_own_mode:
+            use_vi_mode(self.app)
+            self._attachment._field.addons.append(ViPrompt())
         self.app.on_reset += self._note_lines_typed_ahead
         self._drafts = Drafts(self._attachment._field, self.app, self._is_private)
         if draft_file is not None:

@@ -10,6 +10,7 @@ from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.filters import Filter, has_focus
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.key_binding import KeyBindings, KeyPress, KeyPressEvent
+from prompt_toolkit.key_binding.vi_state import InputMode
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import BufferControl, ConditionalContainer, Window
 from prompt_toolkit.layout.processors import BeforeInput
@@ -46,6 +47,8 @@ class InputBar:
         self.buffer = Buffer(multiline=False)
         self.is_open = has_focus(self.buffer)
         self._label = ""
+        # The text's mode, to go back to. The row itself always takes typing.
+        self._vi_mode = InputMode.INSERT
         self._on_enter: Callable[[str], object] = lambda text: None
         label = BeforeInput(lambda: f" {visible(self._label)}: ", "bold")
         control = BufferControl(self.buffer, input_processors=[VisibleControls(), label])
@@ -56,11 +59,14 @@ class InputBar:
         """Enter closes the row and then calls `on_enter`. Escape only closes it."""
         self._label, self._on_enter = label, on_enter
         self.buffer.reset()
-        get_app().layout.focus(self.buffer)
+        app = get_app()
+        app.layout.focus(self.buffer)
+        self._vi_mode, app.vi_state.input_mode = app.vi_state.input_mode, InputMode.INSERT
 
     def close(self) -> None:
         if self.is_open():
             get_app().layout.focus_last()
+            get_app().vi_state.input_mode = self._vi_mode
 
     def add_keys(self, keys: KeyBindings) -> None:
         for key in ("enter", "c-j"):

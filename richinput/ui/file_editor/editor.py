@@ -16,6 +16,9 @@ from prompt_toolkit.filters import (
     has_focus,
     has_selection,
     is_searching,
+    vi_insert_mode,
+    vi_mode,
+    vi_navigation_mode,
 )
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.key_binding import (
@@ -23,6 +26,7 @@ from prompt_toolkit.key_binding import (
     KeyBindingsBase,
     merge_key_bindings,
 )
+from prompt_toolkit.key_binding.vi_state import InputMode
 from prompt_toolkit.layout import (
     ConditionalContainer,
     FormattedTextControl,
@@ -52,6 +56,7 @@ from richinput.ui.file_editor.search import Replacing, Search
 from richinput.ui.host.lazy_document import LazyDocument
 from richinput.ui.keys.bindings import STOCK_ACCEPT_KEYS
 from richinput.ui.keys.unbound import guard_stock_inputs
+from richinput.ui.keys.vi import mode_name, use_vi_mode
 from richinput.ui.paint.hints import wrapped
 from richinput.ui.toolkit.buffer_documents import replace_documents
 from richinput.ui.toolkit.key_processor import watch_keys
@@ -111,6 +116,9 @@ class FileEditor:
         )
         guard_stock_inputs(self.app.layout)
         self.app.ttimeoutlen = 0.05
+        if config.editing_mode == "vi":
+            use_vi_mode(self.app)
+            self.app.pre_run_callables.append(self._enter_normal_mode)
         watch_keys(self.app, before=self._before_key, after=self._after_key)
         link = TerminalLink.of(self.app)
         link.kitty_keyboard = config.kitty_keyboard is not False
@@ -141,6 +149,9 @@ class FileEditor:
         # Below git's scissors, a diff may hold bytes of any encoding.
         own_text = file.text.partition(kind.scissors)[0] if kind.scissors else file.text
         self._notify(file.encoding.warning(own_text) or "")
+
+    def _enter_normal_mode(self) -> None:
+        self.app.vi_state.input_mode = InputMode.NAVIGATION
 
     def _start_over(self, document: Document) -> None:
         self._area.buffer.reset(document)
@@ -219,6 +230,7 @@ class FileEditor:
             place = f"reading… {100 * read_to // len(draft.text)}%"
         elif draft.awaited is not None and draft.awaited >= draft.index.frontier:
             place = f"reading…  {place}"
+        place = f"{mode_name()}  {place}".lstrip()
         details = [f"{file.encoding.name} {file.line_ends.name}", "^S save  ^Q quit", place]
         return status_row(file.path.name, mark, [*details, f"{spoken(self._help_keys[0])} help"])
 
@@ -239,6 +251,9 @@ class FileEditor:
         editing = has_focus(self._area.buffer) & ~self._questions.is_open
         typing = editing | is_searching | self._input.is_open | self._outline.is_open
         selecting = editing & has_selection
+        # Outside vi's insert mode, these keys have meanings of their own.
+        inserting = editing & (~vi_mode | vi_insert_mode)
+        commanding = editing & vi_navigation_mode
         is_plain = Condition(
             lambda: self._field.editor.shows_source and not self._field.editor.is_markdown
         )
@@ -265,28 +280,52 @@ class FileEditor:
             self._area.buffer.insert_text(text)
 
         return [
-            Command("enter", "", lambda: insert("\n"), editing & is_plain),
-            Command("tab", "", lambda: insert("\t"), editing & is_plain),
+            Command("enter", "", lambda: insert("\n"), inserting & is_plain),
+            Command("tab", "", lambda: insert("\t"), inserting & is_plain),
             # These would accept and clear the text. The area guards them only while it previews.
-            *(Command(keys, "", hint) for keys in STOCK_ACCEPT_KEYS),
+            *(Command(keys, "", hint, ~vi_mode) for keys in STOCK_ACCEPT_KEYS),
             Command("c-s", "Save", in_text(self.saver.save), typing),
             Command("c-q", "Quit", in_text(self._quit), typing),
             Command("c-c", "Abort, without saving", lambda: self._exit(INTERRUPTED)),
             Command("c-z", "Suspend", lambda: self.app.suspend_to_background()),
             Command("c-c", "Copy the selection", clipboard.copy, selecting),
-            Command("escape w", "", clipboard.copy, selecting),
+            Command("escape w", "", clipboard.copy, selecting & ~vi_mode),
             Command("c-w", "Cut the selection", clipboard.cut, selecting),
-            Command("c-v", "Paste", clipboard.paste, typing),
-            Command("c-f", "Find; again for next", search.start, editing),
-            Command("c-r", "Find backwards", lambda: search.start(backward=True), editing),
+            Command("c-v", "Paste", clipboard.paste, typing & ~commanding),
+            Command("c-f", "Find; again for next", search.start, inserting),
+            Command("c-r", "Find backwards", lambda: search.start(backward=True), inserting),
             Command("f3", "Repeat the search", search.repeat, editing),
             Command("c-x r", "Replace", self._ask_what_to_replace, editing | is_searching),
             Command("c-x g", "Go to a line", ask_line, editing),
             Command("c-x o", "Outline", lambda: navigator.show_outline(self._outline), editing),
             Command("c-o", "Follow the link", navigator.follow_link, editing),
             Command("c-x b", "Back from a jump", navigator.go_back, editing),
+            Command(":", "", lambda: self._input.ask("Command", self._run_vi_command), commanding),
+            Command("/", "", search.start, commanding),
+            Command("?", "", lambda: search.start(backward=True), commanding),
+            Command("n", "", search.repeat, commanding),
+            Command("N", "", lambda: search.repeat(reverse=True), commanding),
+            Command("Z Z", "", lambda: self._run_vi_command("x"), commanding),
             *(Command(keys, "", self._help.open, editing) for keys in self._help_keys),
         ]
+
+    def _run_vi_command(self, typed: str) -> None:
+        match typed.strip():
+            case "w":
+                self.saver.save()
+            case "q":
+                self._quit()
+            case "x" if not self.saver.modified:
+                self._quit()
+            case "wq" | "x":
+                self.saver.save(lambda: self._exit(0))
+            case "q!":
+                self.saver.discard()
+                self._exit(0)
+            case line if line.isdecimal():
+                self._navigator.go_to_line(line)
+            case unknown if unknown:
+                self._notify(f"Not a command: {unknown}. Use w, q, wq, x, q! or a line number.")
 
     def _quit(self) -> None:
         self.saver.leave(lambda: self._exit(0), "quitting")

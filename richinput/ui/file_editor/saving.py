@@ -123,12 +123,16 @@ class Saver:
             self.notify("Saved")
             then()
 
+    def discard(self) -> None:
+        """Gives up the unsaved changes, and their copy."""
+        self.start_over(Document(self.file.text, 0))
+        self._forget()
+
     def leave(self, then: Callable[[], object], doing: str) -> None:
         """Calls `then` once any unsaved changes have been saved or given up."""
 
         def discard() -> None:
-            self.start_over(Document(self.file.text, 0))
-            self._forget()
+            self.discard()
             then()
 
         if self.modified:

@@ -101,13 +101,14 @@ class Search:
         """Takes the highlight off the matches. F3 still repeats the search."""
         self._state.text = ""
 
-    def repeat(self) -> None:
+    def repeat(self, *, reverse: bool = False) -> None:
         if not self.last:
             self.start()
             return
         self._state.text = self.last
         self._buffer().exit_selection()
-        self._buffer().apply_search(self._state, include_current_position=False)
+        state = ~self._state if reverse else self._state
+        self._buffer().apply_search(state, include_current_position=False)
         self._report()
 
     def _step(self, direction: SearchDirection, event: KeyPressEvent) -> None:

@@ -102,7 +102,7 @@ def _add_typing(table: KeyTable, field: Field) -> None:
         # As in Emacs, a region that was started with the mark is not replaced.
         field.apply(lambda: editor.pastes.paste(event.data, replaces=shift_selection_mode()))
 
-    table.add(Keys.BracketedPaste, paste, _EDITING)
+    table.add(Keys.BracketedPaste, paste, _EDITING | _COMMANDING)
 
 
 def _add_action(table: KeyTable, field: Field, action: Action, keys: str) -> None:

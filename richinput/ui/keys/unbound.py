@@ -94,7 +94,11 @@ def _alt_would_type() -> bool:
 
 
 def _drop_alt(event: KeyPressEvent) -> None:
-    event.key_sequence.append(take_queued_key())
+    """A password field has no link to read sequences, so an unknown one comes here too."""
+    event.key_sequence.append(last := take_queued_key())
+    if last.data == "[":
+        while queued_keys() and take_queued_key().data in "0123456789;:<=>?":
+            pass
     _retry_in_latin(event)
 
 

@@ -25,6 +25,7 @@ def sections(config: Config) -> dict[str, list[Entry]]:
             )),
             (rich, Entry("assist", "Assistance", "Continues lists, closes pairs, completes TeX.")),
             (rich and config.assist, Entry("pairs", "Pairs", "The openers that get a closer.")),
+            (True, Entry("editing_mode", "Editing keys", "Emacs's keys, or vi's modes.")),
             (config.enabled, Entry("dock", "Dock", "A rendering of the draft, above the input.")),
             (config.enabled, Entry("max_height", "Most rows", "Auto grows up to the screen.")),
             (rich, Entry("fold_lines", "Fold pastes over", "In lines; 0 never folds.")),

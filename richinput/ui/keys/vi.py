@@ -1,21 +1,59 @@
-"""vi's `.`, which prompt_toolkit lacks, for our own prompt and widget."""
+"""What vi mode lacks in prompt_toolkit: a sign of the mode, and `.`."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import dropwhile
 from typing import Any
 
 from prompt_toolkit.application import Application, get_app
-from prompt_toolkit.filters import vi_mode, vi_navigation_mode
-from prompt_toolkit.key_binding import KeyPress, KeyPressEvent
+from prompt_toolkit.enums import EditingMode
+from prompt_toolkit.filters import vi_mode, vi_navigation_mode, vi_selection_mode
+from prompt_toolkit.key_binding import KeyBindings, KeyPress, KeyPressEvent
+from prompt_toolkit.key_binding.bindings.named_commands import get_by_name
+from prompt_toolkit.key_binding.vi_state import InputMode
 from prompt_toolkit.keys import Keys
 
+from richinput.lines.model import Line, Row, Span
+from richinput.lines.wrap import wrap
+from richinput.text.metrics import Metrics
 from richinput.ui.field.state import Addon, Field
 from richinput.ui.keys.table import KeyTable, PassedOn
 from richinput.ui.toolkit.key_processor import is_mid_command, take_recorded_keys, watch_keys
 from richinput.ui.tty.link import TerminalLink
 
 _UNDO_AND_REDO = {Keys.ControlUnderscore, Keys.ControlR}
+
+
+def use_vi_mode(app: Application[Any]) -> None:
+    app.editing_mode = EditingMode.VI
+    app.ttimeoutlen = min(app.ttimeoutlen, 0.05)  # Escape must change the mode at once.
+
+
+def mode_name() -> str:
+    """The vi mode of the running application, or "" if it has Emacs's keys."""
+    if not vi_mode():
+        return ""
+    if vi_selection_mode():
+        return "VISUAL"
+    if vi_navigation_mode():
+        return "NORMAL"
+    is_replacing = get_app().vi_state.input_mode in (InputMode.REPLACE, InputMode.REPLACE_SINGLE)
+    return "REPLACE" if is_replacing else "INSERT"
+
+
+class ViPrompt(Addon):
+    """Names the mode under the draft. `v` selects, where a stock prompt would open $EDITOR."""
+
+    def __init__(self) -> None:
+        self.key_bindings = keys = KeyBindings()
+        keys.add("v", filter=vi_navigation_mode)(lambda e: e.current_buffer.start_selection())
+        opens_editor = vi_mode & ~vi_selection_mode
+        keys.add("c-x", "c-e", filter=opens_editor)(get_by_name("edit-and-execute-command"))
+
+    def rows_below(self, width: int, metrics: Metrics) -> Sequence[Row]:
+        name = mode_name()
+        return wrap(Line((Span(f"-- {name} --", "label"),)), width, metrics) if name else ()
 
 
 class ViRepeat(Addon):
@@ -52,6 +90,7 @@ class ViRepeat(Addon):
         if vi_mode() and self._is_between_commands():
             self._started_with = self._field.buffer.text, self._field.buffer.working_index
             self._field.vi_command = object()
+            self._field.editor.history.end_word()
             get_app().emacs_state.start_macro()
 
     def _after_key(self) -> None:
