@@ -19,11 +19,6 @@ from typing import Any
 from richinput.files.atomic import scratch_beside, write_atomically
 from richinput.files.errors import FileError, naming
 
-if sys.platform == "win32":
-    import msvcrt
-else:
-    import fcntl
-
 # Seconds from a change to its write. The rest of the promised two is for a slow disk.
 DELAY = 0.5
 _VERSION = 1
@@ -145,8 +140,12 @@ def _take_lock(file: FileIO) -> bool:
     """Says whether the file was free. On a file system with no locks, it always is."""
     try:
         if sys.platform == "win32":
+            import msvcrt
+
             msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
         else:
+            import fcntl
+
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except OSError as error:
         return not isinstance(error, BlockingIOError | PermissionError)
