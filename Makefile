@@ -39,10 +39,7 @@ test-windows: $(READY)
 	RICHINPUT_WINDOWS="$(WINDOWS)" $(BIN)/pytest -q tests/windows
 
 bench: .venv/.bench
-	$(BIN)/python benchmarks/keystroke.py
-	$(BIN)/python benchmarks/streaming.py
-	$(BIN)/python benchmarks/startup.py
-	$(if $(RICHINPUT_CORPUS),$(BIN)/python benchmarks/rendering.py && $(BIN)/python benchmarks/calm.py)
+	$(BIN)/python benchmarks/targets.py
 
 fuzz: $(READY)
 	$(BIN)/python tests/fuzz/run.py --minutes $(MINUTES)

@@ -1,68 +1,24 @@
 """Seeded drafts for the benchmarks. No two blocks are alike, so no cache can stand in for work."""
 
+import os
+from pathlib import Path
 from random import Random
 
-WORDS = [
-    "the",
-    "of",
-    "and",
-    "to",
-    "in",
-    "is",
-    "that",
-    "for",
-    "it",
-    "as",
-    "with",
-    "was",
-    "on",
-    "be",
-    "by",
-    "at",
-    "this",
-    "have",
-    "from",
-    "or",
-    "one",
-    "had",
-    "not",
-    "but",
-    "what",
-    "all",
-    "were",
-    "when",
-    "we",
-    "there",
-    "can",
-    "an",
-    "your",
-    "which",
-    "their",
-    "said",
-    "if",
-    "do",
-    "will",
-    "each",
-    "about",
-    "how",
-    "up",
-    "out",
-    "matrix",
-    "gradient",
-    "buffer",
-    "render",
-    "terminal",
-    "formula",
-    "estimate",
-    "variance",
-    "request",
-    "timeout",
-]
+from richinput import Config, render
+
+# Outside documents, in its documents/ folder. Without them, generated texts stand in.
+CORPUS = os.environ.get("RICHINPUT_CORPUS")
+_WORDS = """
+the of and to in is that for it as with was on be by at this have from or one had not but what all
+were when we there can an your which their said if do will each about how up out matrix gradient
+buffer render terminal formula estimate variance request timeout
+"""
+WORDS = _WORDS.split()
 
 
-def mixed(size):
+def mixed(size, *, seed=0, math=True):
     """Prose, headings, lists, code, formulas, tables and quotes, about `size` characters."""
-    random = Random(0)
+    random = Random(seed)
 
     def words(count):
         return " ".join(random.choices(WORDS, k=count))
@@ -89,7 +45,61 @@ def mixed(size):
     while length < size:
         blocks.append(kinds[len(blocks) % len(kinds)]())
         length += len(blocks[-1]) + 2
-    return "\n\n".join(blocks)
+    return "\n\n".join(block for block in blocks if math or "$" not in block)
+
+
+def math_note(size, seed=0):
+    """Sentences with two formulas each, and a display formula after every third."""
+    random = Random(seed)
+
+    def term():
+        letter, number = random.choice("abxyz"), random.randrange(2, 99)
+        forms = [rf"{letter}_{{{number}}}", rf"\frac{{{letter}}}{{{number}}}", rf"\alpha^{number}"]
+        return random.choice([*forms, rf"\sum_{{i=1}}^{{{number}}} {letter}_i"])
+
+    def sentence():
+        words = [" ".join(random.choices(WORDS, k=9)) for _ in range(2)]
+        return f"{words[0].capitalize()} ${term()}$ {words[1]} ${term()} + {term()}$."
+
+    text = ""
+    while len(text) < size:
+        text += f"{sentence()} {sentence()} {sentence()}\n\n$${term()} = {term()} - {term()}$$\n\n"
+    return text
+
+
+def documents(*patterns):
+    folder = Path(CORPUS, "documents")
+    return [path.read_text("utf-8") for each in patterns for path in sorted(folder.glob(each))]
+
+
+def _has_math(text):
+    return str(render(text)) != str(render(text, config=Config(math=False)))
+
+
+def chat_answers():
+    """Answers of language models, with code and tables. Those with math count as notes."""
+    if not CORPUS:
+        return [mixed(9000, seed=seed, math=False) for seed in range(5)]
+    return [text for text in documents("llm-*") if not _has_math(text)]
+
+
+def math_notes():
+    if not CORPUS:
+        return [math_note(8000, seed) for seed in range(5)]
+    return [*filter(_has_math, documents("llm-*", "math-*"))]
+
+
+def answer_of(size):
+    """The shortest answers, end to end."""
+    return _cut("\n\n".join(sorted(chat_answers(), key=len)), size)
+
+
+def note_of(size):
+    return _cut(max(math_notes(), key=len), size)
+
+
+def _cut(text, size):
+    return text[: text.index("\n", size) + 1]
 
 
 def hard_shapes():

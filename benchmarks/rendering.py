@@ -21,7 +21,6 @@ from rich.markdown import Markdown
 import richinput
 
 WIDTH = 80
-TARGET = 0.5
 
 
 def with_richinput(source):
@@ -62,6 +61,14 @@ def one_round(source, caches):
     return times
 
 
+def best_times(source, rounds=5):
+    os.environ.update(TERM="xterm-256color", COLORTERM="", NO_COLOR="")
+    one_round(source, [])  # This loads modules and lexers.
+    caches = result_caches()
+    runs = [one_round(source, caches) for _ in range(rounds)]
+    return [min(times) for times in zip(*runs, strict=True)]
+
+
 def report(name, ours, ours_again, theirs, theirs_again):
     ratios = f"{ours / theirs:8.2f}{ours_again / theirs_again:8.2f}"
     print(f"{name:32}{ours:9.1f} ms{theirs:9.1f} ms{ratios}")
@@ -74,18 +81,13 @@ def main():
     paths = sorted(Path(os.environ.get("RICHINPUT_CORPUS", ""), "documents").glob("*.md"))
     if not paths:
         parser.error("set RICHINPUT_CORPUS to a folder that holds documents/*.md")
-    os.environ.update(TERM="xterm-256color", COLORTERM="", NO_COLOR="")
 
     print(f"{'Document':32}{'richinput':>12}{'Rich':>12}{'Ratio':>8}{'Again':>8}")
     bests = []
     for path in paths:
-        source = path.read_text(encoding="utf-8")
-        one_round(source, [])  # This loads modules and lexers.
-        caches = result_caches()
-        runs = [one_round(source, caches) for _ in range(rounds)]
-        bests.append([min(times) for times in zip(*runs, strict=True)])
+        bests.append(best_times(path.read_text(encoding="utf-8"), rounds))
         report(path.name, *bests[-1])
-    report(f"All (target {TARGET})", *map(sum, zip(*bests, strict=True)))
+    report("All", *map(sum, zip(*bests, strict=True)))
 
 
 if __name__ == "__main__":

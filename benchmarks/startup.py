@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 
 PROMPT = b"ready>"
 HOSTS = {
@@ -53,14 +54,49 @@ def first_frame(code, environment):
     return elapsed * 1000, (processor_time() - before) * 1000
 
 
-def main(turns=30):
-    with tempfile.TemporaryDirectory() as cache:
-        environment = os.environ | {"TERM": "xterm-256color", "PYTHONPYCACHEPREFIX": cache}
+@contextmanager
+def with_bytecode_cached():
+    """Gives an environment with a bytecode cache of its own, and nobody's settings."""
+    with tempfile.TemporaryDirectory() as folder:
+        own = {"TERM": "xterm-256color", "PYTHONPYCACHEPREFIX": folder, "XDG_CONFIG_HOME": folder}
+        environment = os.environ | own
         environment.pop("PYTHONDONTWRITEBYTECODE", None)
-        runs = [
+        yield environment
+
+
+def first_frames(turns):
+    with with_bytecode_cached() as environment:
+        return [
             {name: first_frame(code, environment) for name, code in HOSTS.items()}
             for _ in range(turns + 1)
         ][1:]  # The first turn fills the cache.
+
+
+def render_process(text, turns=15):
+    """The processor time of printing `text` in colour to a pipe: ours, Rich's and their ratio."""
+    with with_bytecode_cached() as environment, tempfile.NamedTemporaryFile(suffix=".md") as file:
+        file.write(text.encode())
+        file.flush()
+
+        def milliseconds(*arguments):
+            before = processor_time()
+            command = [sys.executable, "-m", *arguments, "--width", "80", file.name]
+            subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True)
+            return (processor_time() - before) * 1000
+
+        runs = [
+            (
+                milliseconds("richinput", "render", "--color", "always"),
+                milliseconds("rich.markdown", "--force-color"),
+            )
+            for _ in range(turns + 1)
+        ][1:]
+    ratios = [ours / theirs for ours, theirs in runs]
+    return tuple(map(statistics.median, (*zip(*runs, strict=True), ratios)))
+
+
+def main(turns=30):
+    runs = first_frames(turns)
     print(f"| Prompt | First frame, ms | Ratio (target {TARGET}) | Ratio of processor time |")
     print("|---|---|---|---|")
     for name in HOSTS:

@@ -12,6 +12,7 @@ _PALETTE = (
     *((red, green, blue) for red in _LEVELS for green in _LEVELS for blue in _LEVELS),
     *((grey, grey, grey) for grey in range(8, 248, 10)),
 )
+ENTRIES = {channels: entry for entry, channels in enumerate(_PALETTE)}
 
 
 def rgb(color: str | int) -> tuple[int, ...]:

@@ -1,0 +1,71 @@
+"""Every speed target in one table, each as a ratio to a peer in the same run.
+
+The rows come from rendering.py, startup.py and keystroke.py, which give the method and can each be
+run alone for more detail. Give words as arguments to run only the parts that match: render,
+process, frame or key.
+"""
+
+import asyncio
+import statistics
+import sys
+
+import drafts
+import keystroke
+import rendering
+import startup
+
+KEY_SIZES = [("1 KB", 1000, 0.6), ("16 KB", 16_000, 0.6), ("1 MB", 10**6, 0.3)]
+
+
+def row(work, peer, ours, theirs, target, ratio=None):
+    ratio = ratio or ours / theirs
+    verdict = f"{target} MISSED" if round(ratio, 2) > target else target
+    print(f"| {work} | {peer} | {ours:.1f} | {theirs:.1f} | {ratio:.2f} | {verdict} |", flush=True)
+
+
+def render():
+    for name, texts, target in (
+        ("chat answers", drafts.chat_answers(), 0.33),
+        ("notes dense with math", drafts.math_notes(), 0.8),
+    ):
+        ours, _, theirs, _ = map(sum, zip(*map(rendering.best_times, texts), strict=True))
+        row(f"`render`, {name}", "Rich", ours, theirs, target)
+
+
+def process():
+    for name, text, target in (
+        ("a 5 KB answer", drafts.answer_of(5000), 0.8),
+        ("an 8 KB note with math", drafts.note_of(8000), 1.25),
+    ):
+        ours, theirs, ratio = startup.render_process(text)
+        row(f"`richinput render`, {name}", "`python -m rich.markdown`", ours, theirs, target, ratio)
+
+
+def frame():
+    runs = startup.first_frames(turns=20)
+    ours, theirs = (statistics.median(run[host][1] for run in runs) for host in ("ours", "stock"))
+    ratio = statistics.median(run["ours"][1] / run["stock"][1] for run in runs)
+    row("A prompt's first frame", "a stock prompt", ours, theirs, startup.TARGET, ratio)
+
+
+def key():
+    for name, size, target in KEY_SIZES:
+        text = drafts.mixed(size)
+        caret = keystroke.in_prose(text)
+        times = asyncio.run(keystroke.time_keys(keystroke.PEERS, text, caret, "typing"))
+        ours, span, plain = (statistics.median(times[host]) for host in keystroke.PEERS)
+        row(f"A key in the middle of {name}, by block", "a plain prompt", ours, plain, target)
+        row(f"A key in the middle of {name}, by span", "a plain prompt", span, plain, target)
+
+
+def main(words):
+    print("Texts:", "the corpus's documents" if drafts.CORPUS else "generated from a seed")
+    print("\n| Work | Beside | richinput, ms | Peer, ms | Ratio | Target |")
+    print("|---|---|--:|--:|--:|--:|")
+    for part in (render, process, frame, key):
+        if not words or part.__name__ in words:
+            part()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
