@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING
 
 from richinput.config.options import Config, require_config
 from richinput.lines.model import Row, Spans
-from richinput.lines.spans import width_of, without_trailing_blanks
+from richinput.lines.spans import address_in, width_of, without_trailing_blanks
 from richinput.lines.styles import style_of
 from richinput.lines.theme import Color, Theme
 from richinput.rendering.document import document_rows
-from richinput.rendering.options import Options
+from richinput.rendering.options import Options, printed_medium
 from richinput.terminal.ansi import encode
 from richinput.terminal.capabilities import Capabilities
 from richinput.text.metrics import UNICODE_METRICS
@@ -45,8 +45,8 @@ class Rendered:
 
     @property
     def ansi(self) -> str:
-        """The same, with colour codes."""
-        return "\n".join(encode(self._trimmed_rows(), self._theme))
+        """The same, with colour codes and no other, so that any reader of those can take it."""
+        return "\n".join(encode(self._trimmed_rows(), replace(self._theme, links=False)))
 
     def __str__(self) -> str:
         return self.plain
@@ -103,7 +103,9 @@ def render(source: str, width: int = 80, *, config: Config | None = None) -> Ren
     if width < 1:
         raise ValueError(f"width must be at least 1, not {width}")
     config = config or Config()
-    rows = document_rows(_checked(source), Options(config), width, UNICODE_METRICS)
+    rows = document_rows(
+        _checked(source), Options(config, medium=printed_medium(config)), width, UNICODE_METRICS
+    )
     return Rendered(rows, Capabilities.from_environment().theme(config))
 
 
@@ -129,5 +131,6 @@ def _rich_style(role: str, theme: Theme) -> Style | None:
         italic=look.italic or None,
         underline=look.underline or None,
         strike=look.strike or None,
+        link=address_in(role) or None,
     )
     return style or None

@@ -10,6 +10,8 @@ from richinput.text.metrics import Metrics
 NO_SOURCE = -1
 # A word for a span's role. It lets a row end anywhere inside that span.
 BREAKABLE = "breakable"
+# Starts a word for a span's role that makes it a hyperlink. The address follows, percent-encoded.
+HREF = "href:"
 
 
 class Span(NamedTuple):
@@ -34,19 +36,24 @@ class Line(NamedTuple):
     """One logical line. It has no width, so it can be laid out again at any.
 
     `prefix` starts its first row and `continuation` each further one. A "fill" line repeats its
-    one character to the right edge.
+    one character to the right edge. An "exact" one is code to be copied: it wraps as "char" does,
+    unless it is printed for the terminal to wrap.
     """
 
     spans: Spans
     prefix: Spans = ()
     continuation: Spans = ()
-    wrap: Literal["word", "char", "fill"] = "word"
+    wrap: Literal["word", "char", "fill", "exact"] = "word"
 
 
 class Row(NamedTuple):
-    """One screen row, never wider than asked. Its text is safe to print."""
+    """One screen row, never wider than asked. Its text is safe to print.
+
+    An exact one is a whole line instead, however long, with its tabs and its trailing blanks.
+    """
 
     spans: Spans
+    is_exact: bool = False
 
     @property
     def text(self) -> str:

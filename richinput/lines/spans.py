@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from richinput.lines.model import NO_SOURCE, Span, Spans
+from richinput.lines.model import HREF, NO_SOURCE, Span, Spans
 from richinput.text.controls import CONTROL, visible
 from richinput.text.metrics import Metrics, clusters
 from richinput.text.patterns import lazy_pattern
@@ -103,6 +103,11 @@ def divided(span: Span, pattern: re.Pattern[str]) -> list[Span]:
 
 def is_picture(span: Span) -> bool:
     return "picture" in span.role and "picture" in span.role.split()
+
+
+def address_in(role: str) -> str:
+    """Where text of this role leads, or "" if it is no hyperlink."""
+    return next((word.removeprefix(HREF) for word in role.split() if word.startswith(HREF)), "")
 
 
 def standing_for(spans: Iterable[Span], offset: int = NO_SOURCE) -> Spans:

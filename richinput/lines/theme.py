@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -43,8 +43,10 @@ _PANELS = {"dark": "#303030", "light": "#e4e4e4"}
 # Each role's ink and attributes.
 ROLES = {
     "heading": "blue bold",
-    "heading.1": "blue bold underline",
-    "heading.minor": "bold",
+    "heading.1": "blue bold",
+    "heading.3": "purple bold italic",
+    "heading.minor": "purple italic",
+    "heading.rule": "blue",
     "strong": "bold",
     "emphasis": "italic",
     "strike": "strike",
@@ -88,10 +90,11 @@ ROLES = {
 
 @dataclass(frozen=True)
 class Theme:
-    """`depth` is in bits: 1 (no colour), 4, 8 or 24."""
+    """`depth` is in bits: 1 (no colour), 4, 8 or 24. With `links`, printed links can be clicked."""
 
     background: Background | None = None
     depth: int = 8
+    links: bool = field(default=False, kw_only=True)
 
     def look(self, role: str) -> Look:
         """The look of a span's `role`. Unknown words add nothing."""

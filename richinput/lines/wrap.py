@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 
 from richinput.lines.model import BREAKABLE, Figure, Item, Line, Row, Span, Spans
 from richinput.lines.spans import cut, divided, is_picture, part, printable, text_of, width_of
-from richinput.text.controls import SEPARATOR
+from richinput.text.controls import SEPARATOR, visible
 from richinput.text.metrics import Metrics, character_widths, cluster_width, clusters, is_narrow
 
 # With less room than this beside its prefix, a line gives up the hanging indent.
@@ -20,25 +20,41 @@ _NEVER_LAST = frozenset("（［｛〈《「『【〔“‘([{")
 
 
 def lay_out(
-    items: Iterable[Item], width: int, metrics: Metrics, *, wraps: bool = True
+    items: Iterable[Item], width: int, metrics: Metrics, *, wraps: bool = True, exact: bool = False
 ) -> list[Row]:
-    """Without `wraps`, a line of text is one row however long it is."""
+    """Without `wraps`, a line of text is one row however long it is.
+
+    With `exact`, so is an "exact" line that has no prefix, for a terminal to wrap as it prints.
+    """
     rows: list[Row] = []
     for item in items:
         if isinstance(item, Figure):
-            rows += _draw(item, width, metrics)
+            drawn = _draw(item, width, metrics)
+            rows += lay_out(item.fallback, width, metrics, exact=exact) if drawn is None else drawn
+        elif exact and item.wrap == "exact" and not item.prefix:
+            spans = tuple(Span(visible(span.text), span.role) for span in item.spans)
+            rows.append(Row(spans, is_exact=True))
         else:
             rows += wrap(item, width if wraps or item.wrap == "fill" else _ENDLESS, metrics)
     return rows
 
 
-def _draw(figure: Figure, width: int, metrics: Metrics) -> list[Row]:
+def printed_height(rows: Sequence[Row], columns: int, metrics: Metrics) -> int | None:
+    """How many of a terminal's rows these take, or None if that is for the terminal to say."""
+    for row in rows:
+        if row.is_exact and ("\t" in row.text or width_of(row.spans, metrics) > columns):
+            return None
+    return len(rows)
+
+
+def _draw(figure: Figure, width: int, metrics: Metrics) -> list[Row] | None:
     room = width - max(width_of(figure.prefix, metrics), width_of(figure.continuation, metrics))
     drawn = figure.draw(room, metrics) if room > 0 else None
-    if drawn is not None:
-        drawn = [printable(spans, metrics) for spans in drawn]
-    if drawn is None or any(width_of(spans, metrics) > room for spans in drawn):
-        return lay_out(figure.fallback, width, metrics)
+    if drawn is None:
+        return None
+    drawn = [printable(spans, metrics) for spans in drawn]
+    if any(width_of(spans, metrics) > room for spans in drawn):
+        return None
     return [
         Row((figure.continuation if index else figure.prefix) + spans)
         for index, spans in enumerate(drawn)

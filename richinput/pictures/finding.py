@@ -26,6 +26,7 @@ from richinput.syntax.scanner import chunks
 from richinput.text.changes import Change
 from richinput.text.controls import as_document
 from richinput.text.line_index import line_end, line_start
+from richinput.text.patterns import lazy_pattern
 
 _ReadRuns = Callable[[str], Sequence[Run]]
 
@@ -141,8 +142,8 @@ def _for_typesetter(formula: Found, macros: Mapping[str, str]) -> str | None:
         return None
 
 
-_MAY_HOLD_IMAGE = re.compile(r"!\[|\.(?:png|jpe?g|gif|webp)", re.I)
-_MAY_HOLD_ANY = re.compile(rf"[$]|\\[(\[]|\\begin|mermaid|math|{_MAY_HOLD_IMAGE.pattern}", re.I)
+_MAY_HOLD_IMAGE = lazy_pattern(r"!\[|\.(?:png|jpe?g|gif|webp)", re.I)
+_MAY_HOLD_ANY = lazy_pattern(rf"[$]|\\[(\[]|\\begin|mermaid|math|{_MAY_HOLD_IMAGE.pattern}", re.I)
 # How many of the draft's first images are put in order. Some may be missing files.
 _ORDERED = 16
 

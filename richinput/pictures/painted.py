@@ -20,6 +20,7 @@ from richinput.media.tasks import cut
 from richinput.media.worker import Task
 from richinput.pictures.backend import Backend
 from richinput.terminal.graphics import MARKS, PLACEHOLDER, inline_image
+from richinput.text.patterns import lazy_pattern
 
 Position = tuple[int, int]  # A column and a row of the screen.
 
@@ -32,7 +33,9 @@ _OPEN_NEXT_ROW = "\x1bD\x1b[A"
 
 # A marker is the placeholder and four marks: two for its picture's tag, its row and its column.
 _MARKER_LENGTH = 5
-_ROW_OF_MARKERS = re.compile(f"({PLACEHOLDER}([{MARKS}]{{2}})[{MARKS}])[{MARKS}](?:\\1[{MARKS}])*")
+_ROW_OF_MARKERS = lazy_pattern(
+    f"({PLACEHOLDER}([{MARKS}]{{2}})[{MARKS}])[{MARKS}](?:\\1[{MARKS}])*"
+)
 _NUMBERS = {mark: number for number, mark in enumerate(MARKS)}
 # Two fields may share a screen, so tags are counted for the whole process.
 _serials = itertools.count()

@@ -39,7 +39,11 @@ def with_cards(line: Slice, shown: Line, images: Sequence[Image], options: Optio
     local = [image for image in images if local_path(image.reference)]
     first, *rest = shown.spans
     starts_line = bool(local) and first.offset == local[0].offset
-    if starts_line and not is_revealed and all(span.role == "link.target" for span in rest):
+    if (
+        starts_line
+        and not is_revealed
+        and all(span.role.startswith("link.target") for span in rest)
+    ):
         return [_card(local[0], options, shown.spans, shown)]
     dropped = [
         _card(Image(reference, line.offset + start), options, in_sentence=True)

@@ -41,6 +41,8 @@ def chunk_items(chunk: Chunk, options: Options) -> list[Item]:
     """The chunk's lines and figures. With `EVERYTHING` revealed, one line for each of its own."""
     if chunk.oversized or chunk.kind == "gap":
         return list(plain_lines(chunk.source))
+    if options.medium == "speech":
+        options = options._replace(pictures=None)
     items: list[Item] = []
     leaves = leaves_of(chunk)
     for leaf in leaves:
@@ -88,7 +90,7 @@ def _for_leaf(leaf: Leaf, chunk: Chunk, options: Options) -> Options:
 
 
 def _leaf_items(leaf: Leaf, chunk: Chunk, options: Options) -> Iterable[Item]:
-    if leaf.containers and options.pictures:
+    if leaf.containers and (options.pictures or leaf.kind == "table"):
         options = options._replace(columns=options.columns - indent_of(leaf, options))
     return in_containers(render_leaf(leaf, options, _cut(leaf, chunk)), leaf, chunk.source, options)
 

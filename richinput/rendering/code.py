@@ -1,4 +1,4 @@
-"""Code in a frame."""
+"""Code in a frame, or bare for copying."""
 
 from __future__ import annotations
 
@@ -43,6 +43,21 @@ def framed_code(leaf: Leaf, options: Options, goes_on: bool) -> Iterator[Line]:
     if not goes_on:
         is_open = has_closer and options.by_span and options.reveals_line(leaf, -1)
         yield _fence_line("╰", last) if is_open else frame_bottom(end)
+
+
+def printed_code(leaf: Leaf, options: Options, goes_on: bool) -> Iterator[Line]:
+    """The code between two rules, or two spoken lines, so that selecting it copies only code."""
+    label, is_spoken = _label(leaf), options.medium == "speech"
+    rule = Line((Span("─", "border"),), wrap="fill")
+    if leaf.first_line >= 0 and is_spoken:
+        yield Line((Span("Code: " if label else "Code:", "label"), *label))
+    elif leaf.first_line >= 0:
+        yield rule._replace(prefix=(Span("── ", "border"), *label, Span(" "))) if label else rule
+    for line, spans in colored_lines(leaf):
+        if line.offset >= 0:
+            yield Line(spans, wrap="exact")
+    if not goes_on:
+        yield Line((Span("End of code.", "label"),)) if is_spoken else rule
 
 
 def _label(leaf: Leaf) -> Spans:

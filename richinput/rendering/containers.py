@@ -101,10 +101,11 @@ def prefixes(leaf: Leaf, options: Options) -> tuple[list[Spans], list[Spans]]:
         starts_here = container.first_line == max(0, leaf.first_line)
         if container.is_quote:
             role = f"alert.{callout_family(container.alert)}" if container.alert else "border"
-            bar = Span("│ ", role, container.offset if starts_here else NO_SOURCE)
+            sign = ">" if options.medium == "speech" else "│"
+            bar = Span(f"{sign} ", role, container.offset if starts_here else NO_SOURCE)
             awaits_space = starts_here and _awaits_space(container.offset + 1, options)
-            first.append((bar._replace(text="│") if awaits_space else bar,))
-            further.append((Span("│ ", role),))
+            first.append((bar._replace(text=sign) if awaits_space else bar,))
+            further.append((Span(bar.text, role),))
             continue
         marker = _marker(container, depth, leaf, options) if starts_here else ()
         hanging = blank(len(text_of(marker)) or len(_label(container)) + 1)

@@ -52,7 +52,9 @@ def display_formula(
     except TexError:
         return None
     widest = max((width_of(row, metrics) for row in rows), default=0)
-    return [blank(min(_INDENT, width - widest)) + row for row in rows] if widest else None
+    spare = width - widest
+    margin = blank(spare // 2 if options.medium == "page" else min(_INDENT, spare))
+    return [margin + row for row in rows] if widest else None
 
 
 def fault_role(options: Options) -> str:

@@ -1,4 +1,4 @@
-"""Draws a table as a grid, with text wrapped inside the cells."""
+"""Draws a table as a grid, or as records if the grid would break its words."""
 
 from __future__ import annotations
 
@@ -8,15 +8,25 @@ from typing import NamedTuple
 
 from assist.grammar import Alignment
 from richinput.lines.model import NO_SOURCE, Line, Span, Spans
-from richinput.lines.spans import blank, width_of
-from richinput.lines.wrap import wrap
+from richinput.lines.spans import blank, standing_for, text_of, width_of
+from richinput.lines.wrap import lay_out, wrap
 from richinput.rendering.options import EVERYTHING, Options
-from richinput.rendering.tables import Table, cell_lines, cell_slices, fit_columns, rendered_cell
+from richinput.rendering.prose import BREAK
+from richinput.rendering.tables import (
+    Table,
+    cell_lines,
+    cell_slices,
+    fit_columns,
+    rendered_cell,
+    rendered_cells,
+)
 from richinput.syntax.leaf import Slice
 from richinput.text.metrics import Metrics
 from richinput.text.ranges import Range
 
 _BORDER = Span("│", "border")
+_LABEL_GAP = 2
+_LABELS_SHARE = 0.4
 
 
 class _Cell(NamedTuple):
@@ -35,8 +45,13 @@ class _GridRow(NamedTuple):
 
 
 def draw_table(table: Table, options: Options, width: int, metrics: Metrics) -> list[Spans] | None:
-    """The rows that are in this chunk, or None if no grid fits in `width`."""
+    """The rows that are in this chunk. A table that is being edited is a grid, or else None."""
     columns = fit_columns(table, options, width, metrics)
+    needs_grid = options.revealed or options.table_widths or options.line_for_line
+    if (columns is None or columns.breaks_words) and not needs_grid:
+        return [
+            row.spans for row in lay_out(records(table, options, width, metrics), width, metrics)
+        ]
     if columns is None:
         return None
     widths, held, aligns = columns.widths, list(options.table_widths), table.alignments
@@ -58,7 +73,8 @@ def draw_table(table: Table, options: Options, width: int, metrics: Metrics) -> 
     has_ends = not options.line_for_line
     drawn: list[Spans] = []
     if header.offset >= 0:
-        drawn += [rule("┌┬┐", NO_SOURCE if options.by_span else header.offset)] * has_ends
+        if has_ends:
+            drawn.append(rule("┌┬┐", NO_SOURCE if options.by_span else header.offset))
         drawn += row(header, columns.cells[0])
         if options.by_span and options.reveals(header.end + 1, delimiter.end + 1):
             drawn.append(_delimiter_row(delimiter, options, width))
@@ -67,9 +83,46 @@ def draw_table(table: Table, options: Options, width: int, metrics: Metrics) -> 
     for index, (line, cells) in enumerate(zip(body, columns.cells[1:], strict=True)):
         if line.offset >= 0:
             # Once cells wrap, rules show where each row starts.
-            drawn += [rule("├┼┤")] * (index > 0 and columns.wraps)
+            if index and columns.wraps:
+                drawn.append(rule("├┼┤"))
             drawn += row(line, cells)
-    return drawn + [rule("└┴┘")] * (has_ends and not table.goes_on)
+    if has_ends and not table.goes_on:
+        drawn.append(rule("└┴┘"))
+    for note in columns.notes.values():
+        listed = Line(note[2:], note[:2], blank(width_of(note[:2], metrics)), "char")
+        drawn += [each.spans for each in wrap(listed, width, metrics)]
+    return drawn
+
+
+def records(table: Table, options: Options, width: int, metrics: Metrics) -> Iterator[Line]:
+    """Each row as one line for each cell, under its header's words."""
+    headers, *rows = rendered_cells(table.lines, options, metrics)
+    labels = [_label(header) for header in headers]
+    if not rows:
+        yield from map(Line, labels)
+        return
+    # Values line up beside their labels, if that leaves them most of the row.
+    column = max(width_of(label, metrics) for label in labels) + _LABEL_GAP
+    is_aligned = column <= width * _LABELS_SHARE and options.medium != "speech"
+    gap = Line(()) if options.medium == "speech" else Line((Span("╌", "border"),), wrap="fill")
+    for index, (line, cells) in enumerate(zip(table.lines[2:], rows, strict=True)):
+        if line.offset < 0:
+            continue
+        if index:
+            yield gap
+        for label, cell in zip(labels, cells, strict=True):
+            first, *later = cell_lines(cell)
+            indent = blank(column if is_aligned else _LABEL_GAP)
+            if is_aligned:
+                yield Line(first, label + blank(column - width_of(label, metrics)), indent)
+            else:
+                yield Line((*label, Span(": "), *first) if text_of(label) else first, (), indent)
+            yield from (Line(spans, indent, indent) for spans in later)
+
+
+def _label(header: Spans) -> Spans:
+    """It is repeated in every record, so it leads back to no source."""
+    return standing_for(Span(" ") if span.role == BREAK else span for span in header)
 
 
 def _delimiter_row(line: Slice, options: Options, width: int) -> Spans:

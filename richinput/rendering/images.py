@@ -6,24 +6,26 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from richinput.text.patterns import lazy_pattern
+
 MAX_PATH_LENGTH = 4096
 
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 _BLANKS = " \t"
-_SHARE = re.compile(r"[/\\]{2}")
-_LOCAL_URL = re.compile(r"file:(?://(?:localhost)?)?(/(?!/).*)", re.IGNORECASE | re.DOTALL)
-_URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://|(?:data|file|blob|cid|mailto):", re.IGNORECASE)
-_ROOTED = re.compile(r"/|~/|\.\.?/|[A-Za-z]:[/\\]|file:", re.IGNORECASE)
-_WINDOWS = re.compile(r"[A-Za-z]:\\|\.\.?\\|\\\\")
-_SHELL_PIECE = re.compile(r"""'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)|([^'"\\ \t]+)""")
-_ESCAPE = re.compile(r"\\(.)")
-_QUOTED_ESCAPE = re.compile(r"""\\(["\\$`])""")
-_MARKUP = re.compile(r"[`<>|*\x00-\x1f]|\]\(")
+_SHARE = lazy_pattern(r"[/\\]{2}")
+_LOCAL_URL = lazy_pattern(r"file:(?://(?:localhost)?)?(/(?!/).*)", re.IGNORECASE | re.DOTALL)
+_URL = lazy_pattern(r"[A-Za-z][A-Za-z0-9+.-]+://|(?:data|file|blob|cid|mailto):", re.IGNORECASE)
+_ROOTED = lazy_pattern(r"/|~/|\.\.?/|[A-Za-z]:[/\\]|file:", re.IGNORECASE)
+_WINDOWS = lazy_pattern(r"[A-Za-z]:\\|\.\.?\\|\\\\")
+_SHELL_PIECE = lazy_pattern(r"""'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)|([^'"\\ \t]+)""")
+_ESCAPE = lazy_pattern(r"\\(.)")
+_QUOTED_ESCAPE = lazy_pattern(r"""\\(["\\$`])""")
+_MARKUP = lazy_pattern(r"[`<>|*\x00-\x1f]|\]\(")
 # In "/describe cat.png" or "/bin/cp a /tmp/b.png" a second word starts.
-_COMMAND = re.compile(r"/[^/ ]+ [^/]*$|/[\w-]+ |.* (?:~|\.\.?)?/[^ ]")
-_SUFFIX = re.compile(rf"(?:{'|'.join(map(re.escape, _SUFFIXES))})(?![\w/]|\.\w)", re.IGNORECASE)
+_COMMAND = lazy_pattern(r"/[^/ ]+ [^/]*$|/[\w-]+ |.* (?:~|\.\.?)?/[^ ]")
+_SUFFIX = lazy_pattern(rf"(?:{'|'.join(map(re.escape, _SUFFIXES))})(?![\w/]|\.\w)", re.IGNORECASE)
 # A path starts at a quote or at a word. A quote after a backslash is the shell's '\'' for one.
-_PATH_START = re.compile(
+_PATH_START = lazy_pattern(
     rf"""(?<![\\'"])['"](?:{_ROOTED.pattern})|(?<![^\s(])(?<!\\ )(?:@|{_ROOTED.pattern})""",
     re.IGNORECASE,
 )

@@ -7,21 +7,28 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
-from richinput.lines.model import Figure, Item, Line, Span
-from richinput.lines.spans import blank
+from richinput.lines.model import NO_SOURCE, Figure, Item, Line, Span, Spans
+from richinput.lines.spans import blank, width_of
+from richinput.lines.wrap import lay_out
 from richinput.rendering.cards import diagram, with_cards
-from richinput.rendering.code import colored_lines, framed_code
+from richinput.rendering.code import colored_lines, framed_code, printed_code
 from richinput.rendering.containers import bullet, task_box
 from richinput.rendering.formulas import display_formula, fault_role, inline_formula
-from richinput.rendering.grid import draw_table
+from richinput.rendering.grid import draw_table, records
 from richinput.rendering.options import Options
 from richinput.rendering.prose import Prose, revealed_spans
 from richinput.rendering.tables import Table, revealed_rows
 from richinput.syntax.chunk import Chunk
 from richinput.syntax.leaf import ALERT, Leaf, Slice, callout_family
+from richinput.text.metrics import UNICODE_METRICS, Metrics
 
 # It is given the chunk too, if the leaf goes on past that chunk's end.
 LeafRenderer = Callable[[Leaf, Options, Chunk | None], Iterable[Item]]
+
+_HEADING_ROLES = {1: "heading.1", 2: "heading", 3: "heading.3"}
+_HEADING_SIGNS = {3: "◆ ", 4: "◇ ", 5: "· ", 6: "· "}
+# Common fonts have all of these, and no terminal draws one as an emoji.
+_CALLOUT_SIGNS = {"note": "●", "tip": "✓", "important": "★", "warning": "▲", "caution": "✗"}
 
 
 def render_leaf(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Item]:
@@ -54,7 +61,7 @@ def _is_diagram(leaf: Leaf, options: Options) -> bool:
 def revealed_lines(leaf: Leaf, options: Options) -> list[Line]:
     """Each of the leaf's own lines as typed, lightly styled."""
     if leaf.kind in ("paragraph", "heading"):
-        role = heading_role(leaf) if leaf.kind == "heading" else ""
+        role = heading_role(leaf, options) if leaf.kind == "heading" else ""
         styled = revealed_spans(leaf.lines, options, role)
     elif leaf.kind == "table":
         styled = revealed_rows(leaf.lines, options)
@@ -71,9 +78,15 @@ def revealed_lines(leaf: Leaf, options: Options) -> list[Line]:
     ]
 
 
-def heading_role(leaf: Leaf) -> str:
-    level = {"=": 1, "-": 2}.get(leaf.markup, len(leaf.markup))
-    return "heading.1" if level == 1 else "heading" if level <= 3 else "heading.minor"
+def _heading_level(leaf: Leaf) -> int:
+    return {"=": 1, "-": 2}.get(leaf.markup, len(leaf.markup))
+
+
+def heading_role(leaf: Leaf, options: Options) -> str:
+    level = _heading_level(leaf)
+    role = _HEADING_ROLES.get(level, "heading.minor")
+    # A field has no rule to set the first level apart from the second.
+    return f"{role} underline" if level == 1 and options.medium == "field" else role
 
 
 def formula_of(leaf: Leaf) -> str | None:
@@ -150,15 +163,19 @@ def _callout_title(leaf: Leaf, kind: str, options: Options) -> Line:
     assert marker
     title = Slice(line.offset + marker.end(), line.text[marker.end() :])
     (words,) = Prose(_trimmed([title], options), options).render(role)
-    return Line((Span(kind.title() + ": " * bool(title.text), role, line.offset), *words.spans))
+    name = f"{kind.title()}: " if title.text else kind.title()
+    if options.medium != "speech":
+        name = f"{_CALLOUT_SIGNS[callout_family(kind)]} {name}"
+    return Line((Span(name, role, line.offset), *words.spans))
 
 
 def _heading(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Item]:
     *lines, last = leaf.own_lines
     is_typed = options.reveals(last.offset, last.end + 1)
+    role = heading_role(leaf, options)
     if leaf.markup.startswith("#"):
         if options.by_span and options.revealed:
-            return _prose([last], options, heading_role(leaf))
+            return _ruled([*_prose([last], options, role)], leaf, options)
         words = last.text.lstrip("#").lstrip(" \t")
         title = words.rstrip(" \t")
         if not title.strip("#"):
@@ -166,18 +183,53 @@ def _heading(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[
         if title.rstrip("#").endswith((" ", "\t")):  # A closing run of hashes.
             title = title.rstrip("#")
         line = Slice(last.end - len(words), words if is_typed else title)
-        return _prose([line], options, heading_role(leaf))
+        shown = _signed([*_prose([line], options, role)], leaf, options)
+        return shown if is_typed else _ruled(shown, leaf, options)
+    shown = [*_prose(lines, options, role)] if lines else []
     length = len(last.text.strip())
     if options.by_span and options.reveals_line(leaf, -1):
         underline = Span(last.text, "markup", last.offset, True)
     elif is_typed and length < 3:  # It may yet become something else.
         return _prose([*lines, last], options)
-    else:
+    elif options.medium == "field" or not shown:
         underline = Span(("═" if leaf.markup == "=" else "─") * length, "border", last.offset)
-    return [*(_prose(lines, options, heading_role(leaf)) if lines else ()), Line((underline,))]
+    else:
+        return _ruled(_signed(shown, leaf, options), leaf, options, last.offset)
+    return [*shown, Line((underline,))]
+
+
+def _signed(shown: list[Item], leaf: Leaf, options: Options) -> list[Item]:
+    """A heading's words, behind the sign of its level."""
+    level = _heading_level(leaf)
+    if options.medium == "field" or not shown or not isinstance(first := shown[0], Line):
+        return shown
+    if options.medium == "speech":
+        first = first._replace(spans=(Span(f"Heading {level}: "), *first.spans))
+    elif sign := _HEADING_SIGNS.get(level):
+        prefix = Span(sign, heading_role(leaf, options), leaf.own_lines[0].offset)
+        first = first._replace(prefix=(prefix,), continuation=blank(len(sign)))
+    return [first, *shown[1:]]
+
+
+def _ruled(shown: list[Item], leaf: Leaf, options: Options, offset: int = NO_SOURCE) -> list[Item]:
+    """A heading of the first level gets a rule across the page, and one of the second its own."""
+    level = _heading_level(leaf)
+    if options.medium not in ("page", "print") or level > 2:
+        return shown
+    if level == 1:
+        return [*shown, Line((Span("━", "heading.rule", offset),), wrap="fill")]
+
+    def draw(width: int, metrics: Metrics) -> list[Spans]:
+        rows = lay_out(shown, width, metrics)
+        widest = max((width_of(row.spans, metrics) for row in rows), default=0)
+        return [(Span("─" * widest, "heading.rule", offset),)]
+
+    return [*shown, Figure(draw, ())]
 
 
 def _rule(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Item]:
+    if options.medium == "speech":
+        return [Line((Span("Separator.", "label"),))]
     return [Line((Span("─", "border", leaf.lines[0].offset),), wrap="fill")]
 
 
@@ -200,9 +252,14 @@ def _formula(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[
         if spans:
             return [Line(spans if at == middle else ()) for at in range(len(source))]
         return _as_source(leaf) if before or after else source
+    shown: Iterable[Item] = [Figure(partial(display_formula, tex, options, offset), source)]
+    if options.medium == "speech":
+        spans = inline_formula(tex, options, offset)
+        typed = " ".join(line.spans[0].text.strip() for line in source)
+        shown = [Line(spans or (Span(typed),))]
     return [
         *(_prose([Slice(first.offset, before)], options) if before else ()),
-        Figure(partial(display_formula, tex, options, offset), source),
+        *shown,
         *(_prose([Slice(last.end - len(after), after)], options) if after else ()),
     ]
 
@@ -210,7 +267,8 @@ def _formula(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[
 def _code(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Item]:
     if _is_math_fence(leaf, options):
         return _formula(leaf, options, cut_chunk)
-    framed = tuple(framed_code(leaf, options, goes_on=cut_chunk is not None))
+    is_bare = options.medium == "speech" or (options.medium == "print" and not leaf.containers)
+    framed = tuple((printed_code if is_bare else framed_code)(leaf, options, cut_chunk is not None))
     if _is_diagram(leaf, options):
         code = "\n".join(line.text for line in leaf.body)
         return [diagram(code, leaf.lines[0].offset, options, framed)]
@@ -218,7 +276,13 @@ def _code(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Ite
 
 
 def _table(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Item]:
-    return [Figure(partial(draw_table, Table.of(leaf, cut_chunk), options), _as_source(leaf))]
+    table = Table.of(leaf, cut_chunk)
+    if options.is_arriving:
+        table = table.with_last_link_closed()
+    has_no_room = options.medium == "print" and options.columns < 1
+    if options.medium == "speech" or has_no_room:
+        return records(table, options, options.columns, UNICODE_METRICS)
+    return [Figure(partial(draw_table, table, options), _as_source(leaf))]
 
 
 _RENDERERS: dict[str, LeafRenderer] = {

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from richinput.config.options import Config
+from richinput.config.options import Config, is_accessible
 from richinput.rendering.pictures import Picture, PictureKind, PictureLookup, PictureRequest
 from richinput.syntax.chunk import Reference
 from richinput.text.ranges import Range
@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 
 # Whether the caret opens its whole block to source, or only the span that it touches.
 Reveal = Literal["block", "span"]
+# Where the rows go. A field is compact, so that it holds still as it is typed in. A page is a
+# document on a screen of its own. Print has hyperlinks, and code with nothing beside it. Speech is
+# for a screen reader, and draws no box.
+Medium = Literal["field", "page", "print", "speech"]
 # Reveals a whole chunk, which then shows as its own lines, lightly styled.
 EVERYTHING = (Range(-sys.maxsize, sys.maxsize),)
 
@@ -35,6 +39,9 @@ class Options(NamedTuple):
     table_widths: tuple[int, ...] = ()
     # Add no row and remove none, where that is possible.
     line_for_line: bool = False
+    medium: Medium = "field"
+    # Whether more of the chunk's last line may yet come.
+    is_arriving: bool = False
 
     @property
     def by_span(self) -> bool:
@@ -57,3 +64,8 @@ class Options(NamedTuple):
 
     def picture(self, kind: PictureKind, source: str, columns: int) -> Picture | None:
         return self.pictures(PictureRequest(kind, source, columns)) if self.pictures else None
+
+
+def printed_medium(config: Config) -> Medium:
+    """The medium of `render`, `stream` and a transcript."""
+    return "speech" if is_accessible(config) else "print"

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Collection, Sequence
-from itertools import accumulate
+from itertools import accumulate, islice, takewhile
 from typing import NamedTuple
 
 from richinput.lines.model import BREAKABLE, Span, Spans
 from richinput.rendering.formulas import fault_role, inline_formula
+from richinput.rendering.links import href, may_mislead, with_bare_addresses
 from richinput.rendering.options import EVERYTHING, Options
 from richinput.syntax.inlines import Run, runs_of
 from richinput.syntax.leaf import Slice, footnote_sign
@@ -19,6 +20,10 @@ BREAK = "break"
 # A reference repeats its definition, which shows whole where it stands, at every use.
 _LONGEST_REPEATED = 300
 _EXCERPT = 60
+_NOTE_SIGN = "↗"
+
+# By a link's address and title: the line that lists it, which starts with its sign and a space.
+Notes = dict[tuple[str, str], Spans]
 
 _SOURCE_ROLES = {
     "markup": "markup",
@@ -58,13 +63,24 @@ def revealed_spans(lines: Sequence[Slice], options: Options, role: str = "") -> 
 
 
 class Prose:
-    """The lines of a paragraph, heading or cell, whose inline markup is read as one text."""
+    """The lines of a paragraph, heading or cell, whose inline markup is read as one text.
 
-    def __init__(self, lines: Sequence[Slice], options: Options, *, in_cell: bool = False) -> None:
+    Given `notes`, a link gets a number, and its address is put there to be listed elsewhere.
+    """
+
+    def __init__(
+        self,
+        lines: Sequence[Slice],
+        options: Options,
+        *,
+        in_cell: bool = False,
+        notes: Notes | None = None,
+    ) -> None:
         self.text = "\n".join([line.text for line in lines])
         self.runs = runs_of(self.text, options.references, options.config.literal, in_cell=in_cell)
         self._lines = lines
         self._options = options
+        self._notes = notes
         self._opens_by_span = options.by_span and options.revealed != EVERYTHING
         self._starts = [*accumulate([len(line.text) + 1 for line in lines], initial=0)]
 
@@ -74,6 +90,12 @@ class Prose:
         return number, self._lines[number].offset + position - self._starts[number]
 
     def render(self, role: str = "") -> list[ProseLine]:
+        shown = self._render(role)
+        if self._options.medium == "print" and "://" in self.text:
+            return [ProseLine(with_bare_addresses(spans), images) for spans, images in shown]
+        return shown
+
+    def _render(self, role: str) -> list[ProseLine]:
         if len(self.runs) == 1 and self.runs[0].kind == "text":
             return [
                 ProseLine([Span(text, role, offset, True)] if text else [], [])
@@ -81,14 +103,19 @@ class Prose:
             ]
         shown = [ProseLine([], []) for _ in self._lines]
         revealed = self._revealed_roots()
-        for run in self.runs:
+        link = ""
+        for index, run in enumerate(self.runs):
             is_revealed = run.root in revealed
+            if run.value == "a" and run.kind == "markup" and self._options.medium == "print":
+                link = self._href_of_label(index)
             if run.kind == "markup" and not is_revealed:
                 if run.value == "/kbd" and self.text.startswith("<kbd>", run.end):  # Two keys.
                     number, offset = self.locate(run.start)
                     shown[number].spans.append(Span(" ", "", offset))
                 continue
             look = f"{role} {run.marks}".strip() if run.marks else role
+            if link and "link" in run.marks:
+                look += link
             if run.kind == "text":
                 self._add_source(run, look, shown)
                 continue
@@ -111,6 +138,19 @@ class Prose:
                 # A line break that the construct hides is gone, so what follows stays beside it.
                 shown[self.locate(run.end)[0]] = shown[number]
         return _without_repeats(shown) if len(shown) > 1 else shown
+
+    def _href_of_label(self, opener: int) -> str:
+        """Words that pass for another address lead nowhere. The real one beside them does."""
+        runs = self.runs
+        target = runs[opener].target
+        words = [*takewhile(lambda run: "link" in run.marks, islice(runs, opener + 1, None))]
+        label = "".join(
+            self.text[run.start : run.end] if run.kind in ("text", "code") else run.value
+            for run in words
+            if run.kind != "markup"
+        )
+        is_hidden = _is_excerpted(runs[opener + len(words) + 1])
+        return "" if is_hidden or (label != target and may_mislead(label)) else href(target)
 
     def _revealed_roots(self) -> Collection[int]:
         """Where each outermost construct starts that is revealed in any part."""
@@ -152,22 +192,37 @@ class Prose:
         if run.kind == "target":
             label = self.text[run.root : run.start].lstrip("*_~[")
             is_hidden = self._options.by_span and label.strip()
-            return [] if is_hidden or (label == run.target and not run.title) else self._target(run)
+            if is_hidden or (label == run.target and not run.title):
+                return []
+            return self._target(run, label)
         label = f"{IMAGE_SIGN} {' '.join(run.value.split())}".rstrip()
         is_hidden = self._options.by_span and run.value.strip()
-        return [Span(label, f"{role} link", offset), *(() if is_hidden else self._target(run))]
+        return [
+            Span(label, f"{role} link", offset),
+            *(() if is_hidden else self._target(run, run.value)),
+        ]
 
-    def _target(self, run: Run) -> list[Span]:
+    def _target(self, run: Run, label: str) -> list[Span]:
         offset = self.locate(run.start)[1]
-        if len(run.target) + len(run.title) > max(_LONGEST_REPEATED, run.end - run.start):
+        if _is_excerpted(run):
             return [Span(f" ({run.target[:_EXCERPT]}…)", "link.target", offset)]
         found = self.text.find(run.target, run.start, run.end) if run.target else -1
-        target = Span(
-            run.target, "link.target", self.locate(found)[1] if found >= 0 else offset, found >= 0
+        role = (
+            "link.target" + href(run.target) if self._options.medium == "print" else "link.target"
         )
+        target = Span(run.target, role, self.locate(found)[1] if found >= 0 else offset, found >= 0)
         title = f' "{" ".join(run.title.split())}"' if run.title else ""
         last = self.locate(run.end - 1)[1]
+        if self._notes is not None and label.strip() and not may_mislead(label):
+            sign = Span(f"{_NOTE_SIGN}{len(self._notes) + 1}", role, offset)
+            note = sign, Span(" "), target, Span(title, "link.target", last)
+            sign = self._notes.setdefault((run.target, title), note)[0]
+            return [sign._replace(offset=offset)]
         return [Span(" (", "link.target", offset), target, Span(title + ")", "link.target", last)]
+
+
+def _is_excerpted(run: Run) -> bool:
+    return len(run.target) + len(run.title) > max(_LONGEST_REPEATED, run.end - run.start)
 
 
 def _without_repeats(lines: list[ProseLine]) -> list[ProseLine]:

@@ -12,12 +12,13 @@ from richinput.lines.model import Span, Spans
 from richinput.lines.offsets import shifted
 from richinput.lines.spans import cut, divided, printable, text_of, width_of
 from richinput.rendering.options import Options
-from richinput.rendering.prose import BREAK, Prose, revealed_spans
+from richinput.rendering.prose import BREAK, Notes, Prose, revealed_spans
 from richinput.syntax.blocks import parse_block
 from richinput.syntax.chunk import Chunk
 from richinput.syntax.leaf import Leaf, Slice
 from richinput.text.controls import SEPARATOR
 from richinput.text.metrics import Metrics
+from richinput.text.patterns import lazy_pattern
 
 _NARROWEST_COLUMN = 4
 _BORDER_AND_PADDING = 3
@@ -25,6 +26,10 @@ _BORDER_AND_PADDING = 3
 _SLACK = 2
 # The most that is kept free for the marks around a word, as in `**word**`.
 _MARKS = 4
+# What wrapping keeps whole. Chinese and Japanese break anywhere, and so do scripts with no spaces.
+_WORD = lazy_pattern(r"[^ \u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uff00-\uffef]+")
+# The address of a link that is still arriving, then any bracket or title that it has begun.
+_OPEN_LINK = lazy_pattern(r"""(\]\((?:[^()\s]|\([^()\s]*\))*)(?:\([^()\s]*|\s+(?:["'][^)|]*)?)?$""")
 
 
 class Table(NamedTuple):
@@ -42,6 +47,11 @@ class Table(NamedTuple):
             sample = parse_block(cut_chunk.next_prologue, "", at_start=False).leaves[-1].lines
         return cls(leaf.lines, sample, cut_chunk is not None)
 
+    def with_last_link_closed(self) -> Table:
+        """Finishes a link that is arriving, whose source would push its column ever wider."""
+        *lines, last = self.lines
+        return self._replace(lines=[*lines, Slice(last.offset, _OPEN_LINK.sub(r"\1)", last.text))])
+
     @property
     def alignments(self) -> list[Alignment]:
         return columns_of(self.lines[0].text, self.lines[1].text)
@@ -56,6 +66,10 @@ class Columns(NamedTuple):
     room: int
     # Whether cells take several rows, because they are wider than that or hold a `<br>`.
     wraps: bool
+    # Whether the columns are too narrow for their longest words.
+    breaks_words: bool
+    # The addresses of the links, which stand below the grid and so widen no column.
+    notes: Notes
 
 
 def cell_slices(row: Slice, columns: int) -> list[Slice]:
@@ -90,6 +104,21 @@ def _revealed_row(text: str, columns: int, literal: tuple[str, ...]) -> Spans:
     return (*spans, Span(text[reached:], "markup", reached, True))
 
 
+def rendered_cells(
+    lines: Sequence[Slice], options: Options, metrics: Metrics, notes: Notes | None = None
+) -> list[list[Spans]]:
+    """The cells of a table's lines by row, the header first."""
+    header, delimiter, *body = lines
+    count = len(columns_of(header.text, delimiter.text))
+    return [
+        [
+            rendered_cell(cell, options, row is header, metrics, notes)
+            for cell in cell_slices(row, count)
+        ]
+        for row in (header, *body)
+    ]
+
+
 def fit_columns(table: Table, options: Options, width: int, metrics: Metrics) -> Columns | None:
     """Renders and measures the cells with none of them open. None if no grid fits in `width`."""
     count = len(table.alignments)
@@ -97,31 +126,26 @@ def fit_columns(table: Table, options: Options, width: int, metrics: Metrics) ->
     if room < count:
         return None
     options = options._replace(columns=max(_NARROWEST_COLUMN, room // count), revealed=())
-
-    def cells_of(rows: Sequence[Slice]) -> list[list[Spans]]:
-        return [
-            [
-                rendered_cell(cell, options, row is rows[0], metrics)
-                for cell in cell_slices(row, count)
-            ]
-            for row in (rows[0], *rows[2:])
-        ]
-
-    cells = cells_of(table.lines)
+    notes: Notes = {}
+    has_notes = not (table.sample or options.by_span or options.line_for_line)
+    cells = rendered_cells(table.lines, options, metrics, notes if has_notes else None)
+    sample = rendered_cells(table.sample, options, metrics) if table.sample else cells
     measured = [
         [line for cell in column for line in cell_lines(cell)]
-        for column in zip(*(cells_of(table.sample) if table.sample else cells), strict=True)
+        for column in zip(*sample, strict=True)
     ]
     slack = _SLACK if table.sample else 0
     wanted = [slack + max(1, *(width_of(cell, metrics) for cell in column)) for column in measured]
-    widths: list[int] | None = wanted
-    if sum(wanted) > room:
-        words = [_longest_word(map(text_of, column), metrics) for column in measured]
-        typed = _longest_typed_words(table, count, metrics) if options.by_span else words
-        widths = _shrunk(wanted, words, typed, room)
-    has_breaks = sum(map(len, measured)) > count * (len(table.sample or table.lines) - 1)
-    wraps = has_breaks or widths is not wanted
-    return None if widths is None else Columns(cells, widths, room, wraps)
+    if sum(wanted) <= room:
+        has_breaks = sum(map(len, measured)) > count * len(sample)
+        return Columns(cells, wanted, room, has_breaks, False, notes)
+    words = [_longest_word(map(text_of, column), metrics) for column in measured]
+    typed = _longest_typed_words(table, count, metrics) if options.by_span else words
+    widths = _shrunk(wanted, words, typed, room)
+    if widths is None:
+        return None
+    breaks_words = any(word > width for word, width in zip(words, widths, strict=True))
+    return Columns(cells, widths, room, True, breaks_words, notes)
 
 
 def editing_widths(table: Table, options: Options, width: int, metrics: Metrics) -> tuple[int, ...]:
@@ -152,8 +176,12 @@ def _typed_widths(row: str, columns: int, metrics: Metrics) -> tuple[int, ...]:
     )
 
 
-def rendered_cell(cell: Slice, options: Options, is_header: bool, metrics: Metrics) -> Spans:
-    (line,) = Prose([cell], options, in_cell=True).render("table.header" if is_header else "")
+def rendered_cell(
+    cell: Slice, options: Options, is_header: bool, metrics: Metrics, notes: Notes | None = None
+) -> Spans:
+    (line,) = Prose([cell], options, in_cell=True, notes=notes).render(
+        "table.header" if is_header else ""
+    )
     spans = line.spans
     if not options.revealed:
         spans = [piece for span in spans for piece in _with_bars_unescaped(span)]
@@ -187,7 +215,7 @@ def _with_bars_unescaped(span: Span) -> list[Span]:
 
 
 def _longest_word(texts: Iterable[str], metrics: Metrics) -> int:
-    return max((metrics.width(word) for text in texts for word in text.split()), default=0)
+    return max((metrics.width(word) for text in texts for word in _WORD.findall(text)), default=0)
 
 
 def _longest_typed_words(table: Table, count: int, metrics: Metrics) -> list[int]:
@@ -207,7 +235,7 @@ def _shrunk(wanted: list[int], words: list[int], typed: list[int], room: int) ->
         return None
     marked = [min(source, word + _MARKS) for word, source in zip(words, typed, strict=True)]
     for goals in (words, marked):
-        _widen(widths, [min(goal, room // 2) for goal in goals], room)
+        _widen(widths, goals, room)
     _widen(widths, wanted, room)
     return widths
 

@@ -5,37 +5,55 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from math import dist
+from zlib import crc32
 
 from richinput.lines.model import Spans
-from richinput.lines.palette import rgb
+from richinput.lines.palette import ENTRIES, rgb
+from richinput.lines.spans import address_in
 from richinput.lines.theme import Color, Look, Theme
 
 # tmux copies the screen to its history if it is erased from the top left corner, so go round that.
 ERASE_FROM_THIS_ROW = "\x1b[2K\x1b[B\x1b[J"
 _RESET = "\x1b[0m"
+_END_LINK = "\x1b]8;;\x1b\\"
 
 
 def encode(rows: Iterable[Spans], theme: Theme) -> list[str]:
-    """Rows whose text is already safe to print. None of them leaves a style switched on."""
+    """Rows whose text is already safe to print. None of them leaves a style or link switched on."""
     codes_of = _codes_by_role(theme)
     return [_encode_row(spans, codes_of) if spans else "" for spans in rows]
 
 
-def _encode_row(spans: Spans, codes_of: Callable[[str], str]) -> str:
-    row = current = last_role = ""
+def _encode_row(spans: Spans, codes_of: Callable[[str], tuple[str, str]]) -> str:
+    row = current = link = last_role = ""
     for span in spans:
         if span.role != last_role and span.text:
             last_role = span.role
-            if (codes := codes_of(last_role)) != current:
+            codes, next_link = codes_of(last_role)
+            if next_link != link:
+                row += _END_LINK + next_link if link else next_link
+                link = next_link
+            if codes != current:
                 row += _RESET + codes if current else codes
                 current = codes
         row += span.text
+    if link:
+        row += _END_LINK
     return row + _RESET if current else row
 
 
 @cache
-def _codes_by_role(theme: Theme) -> Callable[[str], str]:
-    return lru_cache(maxsize=4096)(lambda role: _codes(theme.look(role), theme.depth))
+def _codes_by_role(theme: Theme) -> Callable[[str], tuple[str, str]]:
+    @lru_cache(maxsize=4096)
+    def codes_of(role: str) -> tuple[str, str]:
+        return _codes(theme.look(role), theme.depth), _link(address_in(role)) if theme.links else ""
+
+    return codes_of
+
+
+def _link(address: str) -> str:
+    """Starts an OSC 8 hyperlink. Its id makes the rows of a wrapped one light up together."""
+    return f"\x1b]8;id={crc32(address.encode()):x};{address}\x1b\\" if address else ""
 
 
 def _codes(look: Look, depth: int) -> str:
@@ -62,4 +80,6 @@ def _color_code(color: Color, base: int, depth: int) -> str:
 @lru_cache(maxsize=4096)
 def _nearest(color: Color, entries: range) -> int:
     wanted = rgb(color)
+    if (entry := ENTRIES.get(wanted, -1)) in entries:  # The theme's own colours are all entries.
+        return entry
     return min(entries, key=lambda entry: dist(wanted, rgb(entry)))

@@ -252,7 +252,7 @@ def _line_data(line: Line, theme: Theme) -> object:
     data: dict[str, Any] = {"spans": _spans_data(line.spans, theme)}
     if line.wrap == "fill":
         return data | {"fill": True}
-    if line.wrap == "char":
+    if line.wrap in ("char", "exact"):
         data["wrap"] = "char"
     if continuation := _spans_data(line.continuation, theme):
         data["continuation"] = continuation

@@ -147,7 +147,9 @@ class Capabilities:
         return sum(1 if self.clips_on_resize else max(1, -(-width // columns)) for width in widths)
 
     def theme(self, config: Config) -> Theme:
-        return Theme(self.background if config.theme == "auto" else config.theme, self.depth)
+        background = self.background if config.theme == "auto" else config.theme
+        # Terminals skip a hyperlink that they do not know, but Linux's console would print it.
+        return Theme(background, self.depth, links=not self.dumb and self.name != "linux")
 
     def with_reply(self, sequence: str, columns: int = 0, rows: int = 0) -> Capabilities:
         """Adds what a reply to `queries` says, in a window of this size. Ignores all else."""

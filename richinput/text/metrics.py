@@ -23,7 +23,7 @@ WidthRule = Literal[
 # Latin, Greek, Cyrillic, punctuation, arrows, operators and boxes: one cell, one cluster each.
 _NOT_NARROW = lazy_pattern(
     "[^ -~\xa0-\xac\xae-\u02ff\u0370-\u0482\u2010-\u2027\u2030-\u205e\u2070-\u209c"
-    "\u2190-\u22ff\u239b-\u23b7\u2500-\u25fc\u2610\u2611]"
+    "\u2190-\u22ff\u239b-\u23b7\u2500-\u25fc\u2605\u2610\u2611\u2713\u2717]"
 )
 _FLAG_HALF = lazy_pattern("[\U0001f1e6-\U0001f1ff]")
 _SKIN_TONE = lazy_pattern("[\U0001f3fb-\U0001f3ff]")

@@ -14,7 +14,7 @@ from richinput.lines.model import Item, Line, Span
 from richinput.lines.theme import Theme
 from richinput.lines.wrap import lay_out
 from richinput.rendering.chunks import chunk_items, plain_lines
-from richinput.rendering.options import Options
+from richinput.rendering.options import Options, printed_medium
 from richinput.rendering.pictures import Picture, PictureLookup, PictureRequest
 from richinput.syntax.blocks import leaves_of
 from richinput.syntax.chunk import MAX_LINE_LENGTH, Chunk, Reference, references_in
@@ -233,8 +233,14 @@ class Flow:
 
     def _items(self, chunks: Iterable[Chunk], context: DrawContext) -> list[_Item]:
         references = ChainMap(self._arrivals.references, references_in(self._arrivals.open))
-        options = Options(self._config, references, context.pictures, context.width)
-        return [item for chunk in chunks for item in _chunk_items(chunk, options, context)]
+        medium = printed_medium(self._config)
+        options = Options(self._config, references, context.pictures, context.width, medium=medium)
+        last = self._arrivals.open[-1] if self._arrivals.open else None
+        items = []
+        for chunk in chunks:
+            own = options._replace(is_arriving=True) if chunk is last else options
+            items += _chunk_items(chunk, own, context)
+        return items
 
 
 def _chunk_items(chunk: Chunk, options: Options, context: DrawContext) -> list[_Item]:
@@ -247,7 +253,8 @@ def _chunk_items(chunk: Chunk, options: Options, context: DrawContext) -> list[_
 def _as_lines(item: Item, context: DrawContext) -> _Item:
     if isinstance(item, Line):
         return [item]
-    return [Line(row.spans, wrap="char") for row in lay_out([item], context.width, context.metrics)]
+    rows = lay_out([item], context.width, context.metrics, exact=True)
+    return [Line(row.spans, wrap="exact" if row.is_exact else "char") for row in rows]
 
 
 def _lines(items: Iterable[_Item]) -> list[Line]:

@@ -10,7 +10,7 @@ from richinput.lines.model import Row, Span
 from richinput.lines.operations import Append, Block, Operation, Settle
 from richinput.lines.spans import width_of, without_trailing_blanks
 from richinput.lines.theme import Theme
-from richinput.lines.wrap import lay_out, wrap
+from richinput.lines.wrap import lay_out, printed_height, wrap
 from richinput.pictures.lookup import Pictures
 from richinput.pictures.surface import Surface
 from richinput.terminal.ansi import encode
@@ -42,6 +42,7 @@ class Update(NamedTuple):
     printed: list[str]  # Encoded rows, for scrollback.
     live: list[Row]  # To be drawn again at the next frame.
     messages: str = ""  # Of the block protocol. They add rows at the cursor, as printing does.
+    height: int | None = 0  # Of `printed`, or None if the terminal wraps some of it.
 
 
 class Presenter:
@@ -112,7 +113,8 @@ class Presenter:
             ends_in_gap = not (live[-1].text or height) if live else conversation.is_blank
             is_full = len(status_rows) == destination.room
             live += status_rows if ends_in_gap or is_full else [Row(()), *status_rows]
-        return Update(printed, live, self._take_messages())
+        printed_rows = printed_height(settled, destination.columns, context.metrics)
+        return Update(printed, live, self._take_messages(), printed_rows)
 
     def offer_blocks(self) -> None:
         """Ask for the block protocol, once, at a time when no block is partly printed."""
@@ -150,18 +152,18 @@ def _unboxed(row: Row) -> Row:
         span._replace(text=span.text.translate(_PLAIN_MARKS)) if span.role in _MARK_ROLES else span
         for span in row.spans
     )
-    return Row(tuple(spans))
+    return row._replace(spans=tuple(spans))
 
 
 def encoded(rows: Iterable[Row], theme: Theme | None) -> list[str]:
     if theme is None:
-        return [row.text.rstrip(" ") for row in rows]
+        return [row.text if row.is_exact else row.text.rstrip(" ") for row in rows]
     return encode([trimmed(row, theme).spans for row in rows], theme)
 
 
 def trimmed(row: Row, theme: Theme) -> Row:
-    """Without the blanks at its end, unless they are coloured."""
-    if row.spans and theme.look(row.spans[-1].role).background is not None:
+    """Without the blanks at its end, unless they are coloured or are code's own."""
+    if row.is_exact or (row.spans and theme.look(row.spans[-1].role).background is not None):
         return row
     return Row(without_trailing_blanks(row.spans))
 
@@ -191,7 +193,7 @@ class Scrollback:
         """Removes and returns the rows that can no longer change or have others put before them."""
         rows: list[Row] = []
         for number, block in list(self.blocks.items()):
-            rows += lay_out(block.take_settled(), context.width, context.metrics)
+            rows += lay_out(block.take_settled(), context.width, context.metrics, exact=True)
             if not block.sealed:
                 break
             del self.blocks[number]

@@ -188,6 +188,9 @@ def choice_in(row: Spans) -> str | None:
 def disarmed(row: Row, metrics: Metrics) -> Row:
     """Keeps a row that is no question's from starting as a question's rows do."""
     before, bar, _ = row.text.partition(BAR.text[0])
+    if bar and row.is_exact:  # The terminal may start a row anywhere in it.
+        spans = (span._replace(text=span.text.replace(bar, "|")) for span in row.spans)
+        return row._replace(spans=tuple(spans))
     if not bar or metrics.width(before):
         return row
     index, span = next(each for each in enumerate(row.spans) if bar in each[1].text)

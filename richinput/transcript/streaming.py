@@ -249,7 +249,9 @@ class _FileOutlet:
         if is_patched and not getattr(file, "raw", False):  # It would show codes as text.
             color = has_colors = False
         self._capabilities = capabilities
-        self._theme = capabilities.theme(config) if color or has_colors else None
+        theme = capabilities.theme(config)
+        theme = replace(theme, links=theme.links and has_colors)
+        self._theme = theme if color or has_colors else None
 
     def prompt(self) -> Prompt | None:
         """Gives the running prompt that rows have to be printed above, if there is one."""

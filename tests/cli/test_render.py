@@ -8,7 +8,7 @@ import pytest
 
 import richinput
 
-SOURCE = "# Café\n\n- “one” [a][r]\n- two\n\n| a | b |\n|-|-|\n| $x^2$ | €5 |\n\n[r]: /target\n"
+SOURCE = "### Café\n\n- “one” [a][r]\n- two\n\n| a | b |\n|-|-|\n| $x^2$ | €5 |\n\n[r]: /target\n"
 
 
 @pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
@@ -70,9 +70,9 @@ def test_settings_apply_and_a_bad_one_is_named(run, home):
 def test_stdin_is_printed_as_it_arrives_in_any_locale(spawn):
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONIOENCODING": "ascii"}
     with spawn("render", env=ascii_only, bufsize=0) as process:
-        process.stdin.write("# Café\r\n\r\nnext\r\n\r\nlast\r".encode())
+        process.stdin.write("### Café\r\n\r\nnext\r\n\r\nlast\r".encode())
         process.stdin.flush()
-        assert process.stdout.readline().decode() == "Café\n"
+        assert process.stdout.readline().decode() == "◆ Café\n"
         assert process.communicate(b"\nline") == (b"\nnext\n\nlast\nline\n", b"")
 
 
@@ -101,7 +101,8 @@ def test_a_typed_document_is_read_to_its_end_before_streaming_turns_the_echo_off
 def test_on_a_terminal_it_has_colour_unless_refused(on_pty):
     Path("a.md").write_text("# Title\n")
     with on_pty("render", "a.md") as terminal:
-        assert (terminal.wait(), terminal.rows) == (0, ["Title"])
+        assert (terminal.wait(), terminal.rows) == (0, ["Title", "━" * 80])
         assert re.search(rb"\x1b\[[\d;]+mTitle", terminal.emulator.written)
+    plain = f"Title\r\n{'━' * 80}\r\n".encode()
     with on_pty("render", "--color=never", "a.md", stdin=subprocess.DEVNULL) as terminal:
-        assert (terminal.wait(), bytes(terminal.emulator.written)) == (0, b"Title\r\n")
+        assert (terminal.wait(), bytes(terminal.emulator.written)) == (0, plain)

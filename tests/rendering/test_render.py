@@ -16,8 +16,8 @@ def style_of(source, text):
 @pytest.mark.parametrize(
     ("source", "expected"),
     [
-        ("# Title #", ["Title"]),
-        ("Title\n===", ["Title", "═══"]),
+        ("# Title #", ["Title", "━" * 30]),
+        ("Title\n===", ["Title", "━" * 30]),
         ("a\nb  \nc\\\nd", ["a", "b", "c\\", "d"]),
         ("**a** *b* ~~c~~ `d` &amp; \\*", ["a b c d & *"]),
         ("**注意：**先保存", ["注意：先保存"]),
@@ -26,7 +26,7 @@ def style_of(source, text):
         ("- a\n  - b\n    - c", ["• a", "  ◦ b", "    ▪ c"]),
         ("- [ ] a\n- [x] b\n1. [X] c", ["☐ a", "☑ b", "1. ☑ c"]),
         ("> a\n>\n> > b", ["│ a", "│", "│ │ b"]),
-        ("> [!warning]\n> hot", ["│ Warning", "│ hot"]),
+        ("> [!warning]\n> hot", ["│ ▲ Warning", "│ hot"]),
         ("***", ["─" * 30]),
         ('[a](http://b "c")', ['a (http://b "c")']),
         ("<http://b> [http://c](http://c)", ["http://b http://c"]),
@@ -71,18 +71,18 @@ def test_chinese_wraps_anywhere_but_before_punctuation():
     assert rows("一二三四。五六", 8) == ["一二三", "四。五六"]
 
 
-def test_code_is_framed_and_is_never_prose_or_math():
+def test_code_is_ruled_off_and_is_never_prose_or_math():
     assert rows("```sh x\n**a** $b$ 0123456\n```", 14) == [
-        "╭─ sh x ──────",
-        "│ **a** $b$ 01",
-        "│ 23456",
-        "╰─────────────",
+        "── sh x ──────",
+        "**a** $b$ 0123",
+        "456",
+        "──────────────",
     ]
     assert rows("`$x^2$ *a*`") == ["$x^2$ *a*"]
 
 
 def test_front_matter_only_starts_a_document():
-    assert rows("---\na: 1\n---\nb", 20)[:2] == ["╭─ front matter ────", "│ a: 1"]
+    assert rows("---\na: 1\n---\nb", 20)[:2] == ["── front matter ────", "a: 1"]
     assert rows("---\nwords\n\n---", 5) == ["─────", "words", "", "─────"]
 
 
@@ -121,8 +121,8 @@ def test_long_table_is_aligned_across_its_pieces():
     assert len({(len(row), row.index("│", 1)) for row in shown[3:-1]}) == 1
 
 
-def test_table_that_cannot_fit_stays_source():
-    assert rows("a|b|c|d\n-|-|-|-\n1|2|3|4", 10) == ["a|b|c|d", "-|-|-|-", "1|2|3|4"]
+def test_table_that_cannot_fit_is_records():
+    assert rows("a|b|c|d\n-|-|-|-\n1|2|3|4", 10) == ["a  1", "b  2", "c  3", "d  4"]
 
 
 @pytest.mark.parametrize(
@@ -142,7 +142,7 @@ def test_table_that_cannot_fit_stays_source():
         ("- $$\n  p+q\n  $$", ["•   p + q"]),
         ("a\n$$\np\n$$ so", ["a", "  p", "so"]),
         ("\\begin{align}\na&=b\n\\end{align}", ["  a = b"]),
-        ("$$\nx\n# Head", ["$$", "x", "Head"]),
+        ("$$\nx\n# Head", ["$$", "x", "Head", "━" * 30]),
         ("$\\nosuch{x}$", ["$\\nosuch{x}$"]),
         ("$$\n\\frac{a\n$$", ["$$", "\\frac{a", "$$"]),
     ],
@@ -165,14 +165,14 @@ def test_math_settings():
 
 
 def test_all_three_forms_agree():
-    out = render("# a\n\n**b** c")
-    assert fragment_list_to_text(to_formatted_text(out)) == out.plain == str(out) == "a\n\nb c"
+    out = render("### a\n\n**b** c")
+    assert fragment_list_to_text(to_formatted_text(out)) == out.plain == str(out) == "◆ a\n\nb c"
     assert out.ansi.endswith("\x1b[1mb\x1b[0m c")
 
 
 def test_no_color_keeps_attributes_only(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
-    assert render("## a `b`").ansi == "\x1b[1ma b\x1b[0m"
+    assert render("## a `b`").ansi == "\x1b[1ma b\x1b[0m\n───"
 
 
 def test_bad_arguments_are_named():

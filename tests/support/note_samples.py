@@ -1,11 +1,12 @@
 """The markup of real notes and answers, each with the rows that it shows at 30 columns."""
 
 TOP, BOTTOM = "╭─ sh " + "─" * 21, "╰" + "─" * 26
+RULE, TITLE_RULE = "─" * 30, "━" * 30
 
 NOTES = [
-    ("> [!tip] Short *cut*\n> body", ["│ Tip: Short cut", "│ body"]),
-    ("> [!faq]- Why?\n> > [!my-own]+\n> > so", ["│ Faq: Why?", "│ │ My-Own", "│ │ so"]),
-    ("> [!note] T\n> # Head", ["│ Note: T", "│ Head"]),
+    ("> [!tip] Short *cut*\n> body", ["│ ✓ Tip: Short cut", "│ body"]),
+    ("> [!faq]- Why?\n> > [!my-own]+\n> > so", ["│ ▲ Faq: Why?", "│ │ ● My-Own", "│ │ so"]),
+    ("> [!note] T\n> # Head", ["│ ● Note: T", "│ Head", "│ " + "━" * 28]),
     ("This is ==vital *too*== here", ["This is vital too here"]),
     ("See [[Page#a_b_|*words*]] now", ["See [[Page#a_b_|*words*]] now"]),
     ("![[plot.png|400]] ![[Note]]", ["▣ (plot.png) ![[Note]]"]),
@@ -22,7 +23,7 @@ NOTES = [
     ("So: $$\nx\n=\ny\n$$ then", ["So:", "  x = y", "then"]),
     ("a\n*So* $$x\n- y$$", ["a", "So", "  x − y"]),
     ("> $$\nx\n- y\n$$\n> on", ["│   x − y", "│ on"]),
-    ("> [!note]\n> So $$\nx\n> $$", ["│ Note", "│ So", "│   x"]),
+    ("> [!note]\n> So $$\nx\n> $$", ["│ ● Note", "│ So", "│   x"]),
     ("1. $$\nx\n   $$\n2. b", ["1.   x", "2. b"]),
     ("Let $Y =$ the count", ["Let Y = the count"]),
     ("If$k$ is odd, $n$is $]0,1[$", ["Ifk is odd, nis ]0, 1["]),
@@ -33,7 +34,7 @@ NOTES = [
     ("ก่อน**(ไทย)**หลัง", ["ก่อน(ไทย)หลัง"]),
     (
         "```md\n```sh\nls\n```\nin\n```\n*out*",
-        ["╭─ md " + "─" * 24, "│ ```sh", "│ ls", "│ ```", "│ in", "╰" + "─" * 29, "out"],
+        ["── md " + "─" * 24, "```sh", "ls", "```", "in", RULE, "out"],
     ),
     (
         "1. ```sh\nif a\n    b\n\nfi\n   ```\n2. *c*",
@@ -48,10 +49,10 @@ WELL_FORMED = [
     ("$$\nx\n\nSome *prose*.\n\n$$\ny\n$$", ["$$", "x", "", "Some prose.", "", "  y"]),
     ("$$\nx\n\n$$\ny\n$$", ["$$", "x", "", "  y"]),
     ("$$\nx\n\n$$y$$", ["$$", "x", "", "  y"]),
-    ("$$\n\n# H\n$$", ["$$", "", "H", "$$"]),
+    ("$$\n\n# H\n$$", ["$$", "", "H", TITLE_RULE, "$$"]),
     ("- a $$\n- b $$", ["• a $$", "• b $$"]),
     ("> $$\n> x\n\n*b*", ["│ $$", "│ x", "", "b"]),
-    ("```md\n```sh\n```\n*out*", ["╭─ md " + "─" * 24, "│ ```sh", "╰" + "─" * 29, "out"]),
+    ("```md\n```sh\n```\n*out*", ["── md " + "─" * 24, "```sh", RULE, "out"]),
     (
         "1. ```sh\n   a\n\n*b*\n\n```\nc\n```",
         [
@@ -61,11 +62,14 @@ WELL_FORMED = [
             f"   {BOTTOM}",
             "b",
             "",
-            "╭" + "─" * 29,
-            "│ c",
-            "╰" + "─" * 29,
+            RULE,
+            "c",
+            RULE,
         ],
     ),
     ("a | b\n--|--|--", ["a | b", "--|--|--"]),
-    ("# Title\ntext.\n# Next\na\n## Sub", ["Title", "text.", "Next", "a", "Sub"]),
+    (
+        "# Title\ntext.\n# Next\na\n## Sub",
+        ["Title", TITLE_RULE, "text.", "Next", TITLE_RULE, "a", "Sub", "───"],
+    ),
 ]

@@ -42,9 +42,11 @@ def test_arrays_and_shell_tests_are_not_wiki_links(text):
 def test_long_loose_blocks_keep_one_frame():
     nested = "```markdown\n```sh\n" + "ls\n" * 40 + "```\n" + "in\n" * 40 + "```\n*out*"
     unindented = "- ```py\n" + "if a:\n    b\n" * 40 + "  ```\n- *out*"
-    for source in (nested, unindented):
-        shown = render(source).plain
-        assert (shown.count("╭"), shown.count("╰")) == (1, 1) and shown.endswith("out")
+    rows = render(nested).plain.split("\n")
+    assert [number for number, row in enumerate(rows) if "─" in row] == [0, 83]
+    assert rows[84:] == ["out"]
+    shown = render(unindented).plain
+    assert (shown.count("╭"), shown.count("╰")) == (1, 1) and shown.endswith("out")
     assert shown.count("  │     b\n") == 40
 
 
@@ -53,7 +55,7 @@ def test_the_field_shows_them(reveal):
     source = "\n\n.\n\n".join(source for source, _ in NOTES) + "\n\nend"
     options = {"default": source, "rows": 200, "config": Config(reveal=reveal)}
     rows = drive([], **options).rows
-    assert {"│ Tip: Short cut", "This is vital too here", "[1] A source.", "│ c │", "So:"} <= {
+    assert {"│ ✓ Tip: Short cut", "This is vital too here", "[1] A source.", "│ c │", "So:"} <= {
         row.removeprefix("> ") for row in rows
     }
 

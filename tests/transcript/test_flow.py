@@ -93,8 +93,8 @@ def test_a_fence_settles_line_by_line():
     reader = Reader().add("```py\n")
     for number in range(40):
         reader.add("x = ", f"{number}")
-        assert reader.tail[0] == f"│ x = {number}"
-        assert reader.add("\n").settled[-1] == f"│ x = {number}"
+        assert reader.tail[0] == f"x = {number}"
+        assert reader.add("\n").settled[-1] == f"x = {number}"
 
 
 def test_a_fence_in_a_list_item_does_too():

@@ -403,7 +403,9 @@ class AppOutlet:
         if not self.is_live:
             return Destination(capabilities, None, columns, rows, columns, room=0)
         own, room = capabilities.theme(config), max(0, room)
-        theme = HostTheme(own.background, own.depth, style, style.invalidation_hash())
+        theme = HostTheme(
+            own.background, own.depth, style, style.invalidation_hash(), links=own.links
+        )
         return Destination(capabilities, theme, columns, rows, columns, room, self._expand_key)
 
     def write(self, text: str) -> None:

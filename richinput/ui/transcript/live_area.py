@@ -114,7 +114,7 @@ class LiveArea(UIControl):
             self._app.output.write_raw(BEGIN_UPDATE)
             self._is_updating = True
             text = update.messages + "".join(f"{row}\r\n" for row in update.printed)
-            erase_and_print(self._app, text, None if has_moved else len(update.printed))
+            erase_and_print(self._app, text, None if has_moved else update.height)
 
     def erase(self, *, counts_folds: bool) -> None:
         """Prepares for the renderer's erase, which forgets that a narrowed terminal folds rows."""

@@ -110,7 +110,7 @@ class _Reader(UIControl):
         if not isinstance(page, list):
             return (row for line in page.whole() for row in wrap(line, width, metrics))
         source = "\n\n".join(part.source.rstrip() for part in page if part.has_text)
-        return document_rows(source, Options(self._config), width, metrics)
+        return document_rows(source, Options(self._config, medium="page"), width, metrics)
 
 
 def _key_bindings(reader: _Reader, config: Config) -> KeyBindings:

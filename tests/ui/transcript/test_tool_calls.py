@@ -20,9 +20,9 @@ def test_the_name_shows_at_once_and_then_the_output_in_its_place_in_the_reply(pr
         chat.call(call.write, b"*a*\n10%\r20" + "名".encode()[:1])
         assert chat.filled_rows[2:] == ["  │ *a*", "  │ 20", "Running grep…"]
         chat.call(call.write, "名".encode()[1:] + b"\x1b[2J")
-        chat.finish(call).say("# Found").end()
-        assert chat.filled_rows[2:] == ["  │ *a*", "  │ 20名␛[2J", "  └ Done", "Found"]
-        assert chat.reply.source == "Looking.\n\n# Found"
+        chat.finish(call).say("### Found").end()
+        assert chat.filled_rows[2:] == ["  │ *a*", "  │ 20名␛[2J", "  └ Done", "◆ Found"]
+        assert chat.reply.source == "Looking.\n\n### Found"
 
 
 @pytest.mark.parametrize(
