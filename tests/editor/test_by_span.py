@@ -1,6 +1,7 @@
 """Editing by span: the block stays rendered, and only what the caret touches is source."""
 
 import pytest
+from bare_editor import Bare
 from prompt_toolkit import Application, PromptSession
 from prompt_toolkit.layout import Layout
 
@@ -25,8 +26,8 @@ def with_cursor(shown):
 
 
 def seen(marked, *script, **options):
-    with started(marked, **options) as driver:
-        return with_cursor(driver.send(*script).screen())
+    options = {"columns": 40, "rows": 14, "config": BY_SPAN} | options
+    return with_cursor(Bare(marked, **options).send(*script).screen())
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import corpus
 import pytest
+from bare_editor import Bare
 from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.history import InMemoryHistory
 
@@ -12,8 +13,8 @@ FORMULA = "a\n\n$$\ny=2\n$$\n\nb"
 
 
 def carets(source, caret, key, count, **options):
-    with Driver(default=source, caret=caret, **options) as driver:
-        return [driver.send(key).screen().caret for _ in range(count)]
+    bare = Bare(f"{source[:caret]}‸{source[caret:]}", **options)
+    return [bare.send(key).screen().caret for _ in range(count)]
 
 
 def test_down_enters_a_block_at_its_start_and_reaches_every_line():

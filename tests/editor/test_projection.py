@@ -1,12 +1,17 @@
 """Which blocks show rendered and which as source. `‸` is the caret."""
 
 import pytest
+from bare_editor import Bare
 from prompt_toolkit.styles import Style
 
 from richinput import Config
 from richinput.testing import Driver, Key, Paste, drive
 
 NEWLINE = Key("s-enter")
+
+
+def bare(marked, *script, **options):
+    return Bare(marked, **{"columns": 40, "rows": 14} | options).send(*script).screen()
 
 
 def screen(marked, *script, **options):
@@ -34,23 +39,23 @@ def screen(marked, *script, **options):
     ],
 )
 def test_a_block_renders_while_the_caret_is_outside(marked, rows):
-    assert screen(marked).rows == rows
+    assert bare(marked).rows == rows
 
 
 def test_a_link_follows_its_definition_as_that_is_typed():
-    assert screen("[a]\n\n[a]: /u‸", "v").rows[0] == "a (/uv)"
+    assert bare("[a]\n\n[a]: /u‸", "v").rows[0] == "a (/uv)"
 
 
 def test_a_selection_reveals_what_it_touches():
-    shown = screen("- a\n- b\n- c‸\n- d", Key("s-up"))
+    shown = bare("- a\n- b\n- c‸\n- d", Key("s-up"))
     assert shown.rows == ["• a", "- b", "- c", "• d"]
 
 
 def test_a_long_fence_opens_and_closes_whole():
     fence = "```\n" + "x\n" * 60
-    assert set(screen(f"{fence}‸x\n```").rows) == {"x"}
-    assert screen(f"‸a\n{fence}").rows[:3] == ["a", "```", "x"]
-    assert screen(f"‸a\n{fence}```").rows[2] == "│ x"
+    assert set(bare(f"{fence}‸x\n```").rows) == {"x"}
+    assert bare(f"‸a\n{fence}").rows[:3] == ["a", "```", "x"]
+    assert bare(f"‸a\n{fence}```").rows[2] == "│ x"
 
 
 def test_typing_at_the_end_never_opens_the_block():
@@ -63,24 +68,24 @@ def test_typing_at_the_end_never_opens_the_block():
 
 @pytest.mark.parametrize("typed", ["\\(", "**b *c* ", "[b](", "$x + "])
 def test_an_unfinished_pair_shows_as_typed(typed):
-    assert screen("- `a` ‸", typed).rows[0].startswith(f"• a {typed}")
+    assert bare("- `a` ‸", typed).rows[0].startswith(f"• a {typed}")
 
 
 def test_only_the_span_being_typed_is_source():
-    shown = screen("# **a** ‸", "`b")
+    shown = bare("# **a** ‸", "`b")
     assert (shown.rows, shown.cursor) == (["a `b`"], (4, 0))
 
 
 @pytest.mark.parametrize("source", ["# a", "- a", "> a", "**a**", "- [ ] a", "1. `a`"])
 def test_a_trailing_space_moves_the_cursor(source):
-    before, after = screen(source + "‸"), screen(source + "‸", "  ")
+    before, after = bare(source + "‸"), bare(source + "‸", "  ")
     assert after.rows == before.rows
     assert after.cursor == (before.cursor[0] + 2, 0)
 
 
 @pytest.mark.parametrize("source", [">", "> >", "- [x]", "$$x$$", "a\n===", "> [!NOTE]"])
 def test_so_does_a_space_after_markup(source):
-    before, after = screen(source + "‸"), screen(source + "‸", " ")
+    before, after = bare(source + "‸"), bare(source + "‸", " ")
     assert after.rows == before.rows
     assert after.cursor == (before.cursor[0] + 1, before.cursor[1])
 
@@ -92,7 +97,7 @@ def test_a_marker_waits_for_its_space():
 
 
 def test_a_freshly_nested_item_has_its_bullet():
-    shown = screen("- [ ] a\n- ‸", "\t")
+    shown = bare("- [ ] a\n- ‸", "\t")
     assert (shown.rows, shown.cursor) == (["☐ a", "  ◦"], (4, 1))
 
 
@@ -128,14 +133,14 @@ def test_switches(config, rows):
 
 
 def test_a_key_switches_between_rich_and_source():
-    assert screen("# a‸", Key("c-x m")).rows == ["# a"]
-    shown = screen("# a‸", Key("c-x m"), Key("c-x m"))
+    assert bare("# a‸", Key("c-x m")).rows == ["# a"]
+    shown = bare("# a‸", Key("c-x m"), Key("c-x m"))
     assert (shown.rows, shown.source) == (["a"], "# a")
 
 
 def test_the_field_scrolls_at_max_height():
     source = "".join(f"- {n}\n" for n in range(9)) + "x‸"
-    assert screen(source, config=Config(max_height=3)).rows == ["• 7", "• 8", "  x"]
+    assert bare(source, config=Config(max_height=3)).rows == ["• 7", "• 8", "  x"]
 
 
 def test_scrollback_holds_the_whole_rendered_draft():
@@ -159,6 +164,6 @@ def test_a_paste_that_renders_does_not_fold():
 
 def test_past_four_mebicharacters_the_preview_pauses():
     text = "# a\n\n" * (4 * 1024 * 1024 // 5 + 1)
-    shown = screen(text + "‸", "b", columns=60)
+    shown = bare(text + "‸", "b", columns=60)
     assert shown.rows[-4:-1] == ["# a", "", "b"]
     assert "Preview paused" in shown.rows[-1]

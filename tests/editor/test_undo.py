@@ -1,5 +1,7 @@
 import tracemalloc
 
+from bare_editor import after
+
 from richinput import Config
 from richinput.editor import Editor
 from richinput.testing import Driver, Key, Paste
@@ -19,8 +21,7 @@ def test_undo_goes_by_words_and_redo_all_the_way():
 
 
 def test_text_without_spaces_is_undone_by_clauses():
-    with Driver() as driver:
-        assert driver.send("你好，天气很好。明天见", UNDO).screen().source == "你好，天气很好。"
+    assert after("‸", "你好，天气很好。明天见", UNDO) == "你好，天气很好。‸"
 
 
 def test_a_paste_replaces_a_selection_in_one_step():

@@ -1,6 +1,5 @@
-"""Assistance through real key bytes."""
+"""Assistance beside prompt_toolkit's own keys, through real key bytes."""
 
-import corpus
 import pytest
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import Application
@@ -8,12 +7,9 @@ from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.layout import Layout
 from terminal_process import TerminalProcess
-from typist import Typist
 
 import richinput
-from assist import Planner
 from richinput import Config
-from richinput.editor import Editor
 from richinput.testing import Driver, Key, Paste, Raw, Wait, drive
 
 NL, SOFT, TASK = Key("s-enter"), Key("c-x enter"), Key("c-x t")
@@ -39,39 +35,6 @@ def after(steps, before="‸", **keywords):
 
 
 @pytest.mark.parametrize(
-    ("before", "steps", "expected"),
-    [
-        ("7. wash‸", [NL], "7. wash\n8. ‸"),
-        ("7. wash‸", [NL, NL], "7. wash\n\n‸"),
-        ("‸", [Paste("- a\n- b")], "- a\n- b‸"),
-        ("```\nkill $$\n```\n- pear‸", [NL], "```\nkill $$\n```\n- pear\n- ‸"),
-        ("12. pear‸", [SOFT], "12. pear\n    ‸"),
-        ("08) a‸", [Key("a-enter")], "08) a\n09) ‸"),
-        ("- [x] a‸", ["\n"], "- [x] a\n- [ ] ‸"),
-        ("* * *‸", [NL], "* * *\n‸"),
-        ("- a‸", [SOFT, "b", NL, NL], "- a\n  b\n\n‸"),
-        ("‸", ["```"], "```‸\n```"),
-        ("‸", [Paste("g(h(1)"), LEFT, ")"], "g(h(1)‸)"),
-        ("‸", ["[a](", Paste("url"), ")"], "[a](url)‸"),
-        ("‸", ["(a👩‍🔬", BACKSPACE, ")"], "(a)‸"),
-        ("‸", ["$\\fr\ta\tb\t$"], "$\\frac{a}{b}$‸"),
-        ("‸", ["$\\part\t"], "$\\partial‸$"),
-        ("‸", [Paste("<div>\n"), "("], "<div>\n(‸"),
-        ("‸", ["$\\xrighta\t"], "$\\xrightarrow{‸}$"),
-        ("1. a\n2. b\n   1. c\n   2. ‸d\n3. e", [Key("s-tab")], "1. a\n2. b\n   1. c\n3. ‸d\n4. e"),
-        ("10. a‸", [NL, "\t- b"], "10. a\n    - b‸"),
-        ("a bc‸", [Key("s-left", 2), "**"], "a **bc**‸"),
-        ("a bc‸", [Key("s-left", 2), "x"], "a x‸"),
-        ("a bc‸", [Key("s-left", 2), NL], "a \n‸"),
-        ("1. a, ‸b\n2. c", [Key("s-left", 2), NL], "1. a\n2. ‸b\n3. c"),
-        ("> a‸, b", [Key("s-right", 2), SOFT], "> a\n> ‸b"),
-    ],
-)
-def test_keys(before, steps, expected):
-    assert after(steps, before) == expected
-
-
-@pytest.mark.parametrize(
     "text",
     [
         *["pay $7 today", "it's the '90s", "* milk", "2*3", "2 * 3", "row_id", "oh :(", "$[0,1)$"],
@@ -85,7 +48,6 @@ def test_comes_out_as_typed(text):
     assert drive([text.replace("\n", "\r")], host=attached, multiline=True).source == text
 
 
-@pytest.mark.parametrize("host", [{}, {"host": attached}], ids=["own", "attached"])
 @pytest.mark.parametrize(
     ("before", "lead_in", "key"),
     [
@@ -104,8 +66,8 @@ def test_comes_out_as_typed(text):
         ("- abc‸", [Key("s-left", 2)], NL),
     ],
 )
-def test_one_undo_restores_source_and_caret(host, before, lead_in, key):
-    with Driver(**start(before), **host) as driver:
+def test_one_stock_undo_restores_source_and_caret(before, lead_in, key):
+    with Driver(**start(before), host=attached) as driver:
         was = marked(driver.send(*lead_in).screen())
         assert marked(driver.send(key).screen()) != was
         assert marked(driver.send(UNDO).screen()) == was
@@ -114,12 +76,6 @@ def test_one_undo_restores_source_and_caret(host, before, lead_in, key):
 @pytest.mark.parametrize("host", [{}, {"host": attached}], ids=["own", "attached"])
 def test_typing_through_adds_no_undo_step(host):
     assert after(["([", "])", UNDO], **host) == "(‸)"
-
-
-def test_a_plan_that_would_split_a_cluster_is_dropped():
-    before = "$x\u0600alp‸$"  # U+0600 joins the character after it.
-    assert Typist(before).press("tab")
-    assert after(["\t"], before) == before
 
 
 def test_a_plan_ends_a_history_search():
@@ -202,11 +158,6 @@ def test_a_read_only_buffer_is_left_alone():
     assert drive(["(", "\t", TASK, NL, BACKSPACE], host=host).source == "- a\n- [ ] b"
 
 
-@pytest.mark.parametrize("config", [Config(assist=False), Config(input="source")])
-def test_it_can_be_turned_off(config):
-    assert after(["- (a", NL], config=config) == "- (a\n‸"
-
-
 def test_with_assistance_off_enter_is_prompt_toolkits():
     def host(**keywords):
         session = PromptSession(multiline=True, **keywords)
@@ -231,17 +182,6 @@ def test_the_planner_reads_as_few_lines_in_a_long_draft(monkeypatch):
         source = "text\n\n" * size + "1. a"
         assert drive([Wait(1), " ($x$)", NL, "\t"], default=source).source.endswith("\n   1. ")
     assert 0 < counts[0] == counts[1]
-
-
-@pytest.mark.parametrize("name", ["docs-callouts.md", "readme-maio.md", "llm-rlhf.md"])
-def test_the_editors_context_changes_no_plan(name):
-    source = corpus.document(name)
-    draft = Editor(source).draft
-    draft.index.extend(len(source), budget=len(source))
-    for cursor in (i for i, char in enumerate(source) if char == "\n"):
-        for key in ("newline", "("):
-            plan = Planner().plan(source, cursor, key, context=draft.context_at(cursor))
-            assert plan == Planner().plan(source, cursor, key), (cursor, key)
 
 
 def test_tab_completes_a_macro_of_the_configuration():

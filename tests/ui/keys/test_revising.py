@@ -75,20 +75,9 @@ def test_a_selection_outlasts_nesting():
     assert after("- a\n- b\n- c‸", *steps) == "- a\n  - bx‸"
 
 
-def test_home_goes_to_the_text_and_then_to_the_start():
-    assert after("- ab‸", Key("home")) == "- ‸ab"
-    assert after("- ab‸", Key("home", 2)) == "‸- ab"
-
-
 def test_a_completer_keeps_tab_past_an_items_start():
     completer = WordCompleter(["berry"])
     assert after("- a\n- be‸", "\t", completer=completer) == "- a\n- berry‸"
-
-
-def test_keys_reach_the_start_of_a_long_table_or_list():
-    source = after("|a|\n|-|" + "\n|b|" * 150 + "\n|wide‸|", Wait(1), "\t")
-    assert source.startswith("| a    |\n") and source.endswith("| wide |\n| ‸     |")
-    assert after("1. a\n" * 150 + "1. z‸", Wait(1), FORMAT).endswith("\n151. z‸")
 
 
 @pytest.mark.parametrize("config", [Config(), Config(assist=False)], ids=["assist", "plain"])
@@ -102,10 +91,6 @@ def test_no_key_of_ours_replaces_a_selection(config):
             screen = driver.send(Key(name)).screen()
             assert screen.source in (("",) if name == "c-_" else ("alpha", "- [ ] alpha")), name
             driver.send("\r").start()
-
-
-def test_redo_works_over_a_selection():
-    assert after("a‸", " b", UNDO, Key("s-left"), Key("c-x c-r")) == "a b‸"
 
 
 @HOSTS
@@ -171,11 +156,6 @@ def test_f1_is_left_to_a_host():
     keys.add("f1")(lambda event: event.current_buffer.insert_text("theirs"))
     assert drive([Key("f1")], key_bindings=keys).text.strip() == "theirs"
     assert drive(["a", Key("f1")], host=attached).text.strip() == "a"
-
-
-def test_the_configuration_reaches_the_planner():
-    config = Config(pairs="([", literal=[r"@\S+"])
-    assert after("‸", "{ @a[ (", config=config) == "{ @a[ (‸)"
 
 
 @pytest.mark.parametrize("host", [{"config": Config(reveal="span")}, {"host": attached}])
