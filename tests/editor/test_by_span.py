@@ -25,6 +25,11 @@ def with_cursor(shown):
     return "\n".join(rows)
 
 
+def seen_in_a_prompt(marked, *script, **options):
+    with started(marked, **options) as driver:
+        return with_cursor(driver.send(*script).screen())
+
+
 def seen(marked, *script, **options):
     options = {"columns": 40, "rows": 14, "config": BY_SPAN} | options
     return with_cursor(Bare(marked, **options).send(*script).screen())
@@ -86,9 +91,9 @@ def test_a_fence_stays_framed_and_highlighted():
 
 
 def test_a_diagram_and_an_image_line_open_whole():
-    assert seen("```mermaid\ngraph‸ LR\n```") == "```mermaid\ngraph‸ LR\n```"
-    assert seen("./‸a.png") == "./‸a.png"
-    assert seen("![‸a](b.png)") == "![‸a](b.png)"
+    assert seen_in_a_prompt("```mermaid\ngraph‸ LR\n```") == "```mermaid\ngraph‸ LR\n```"
+    assert seen_in_a_prompt("./‸a.png") == "./‸a.png"
+    assert seen_in_a_prompt("![‸a](b.png)") == "![‸a](b.png)"
 
 
 def test_a_selection_opens_what_it_overlaps():
@@ -129,7 +134,7 @@ def attached(config, **options):
 
 @pytest.mark.parametrize("options", [{"host": attached}, {"vi_mode": True}])
 def test_other_hosts_open_by_span(options):
-    assert seen("- *a* b *c*‸", Key("left", 5), **options) == "• a ‸b c"
+    assert seen_in_a_prompt("- *a* b *c*‸", Key("left", 5), **options) == "• a ‸b c"
 
 
 def test_vi_commands_open_what_the_cursor_is_on():
