@@ -77,6 +77,7 @@ class LlmChat:
             commands=_COMMANDS,
             mentions=".",
             history=folder / "rich-history" if self._logs else None,
+            draft_file=folder / "rich-draft.md" if self._logs else None,
             status=self._status,
             config=richinput.Config.load(),
         )

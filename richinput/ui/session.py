@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import Application, create_app_session, get_app_session
 from prompt_toolkit.document import Document
-from prompt_toolkit.filters import to_filter
+from prompt_toolkit.filters import Condition, to_filter
 from prompt_toolkit.formatted_text import AnyFormattedText
 from prompt_toolkit.input import DummyInput
+from prompt_toolkit.layout import BufferControl
 from prompt_toolkit.output import create_output
 from prompt_toolkit.output.plain_text import PlainTextOutput
 
@@ -41,7 +42,6 @@ _F = TypeVar("_F")
 _CALL_KEYWORDS = (
     "default", "accept_default", "pre_run", "set_exception_handler", "handle_sigint",
     "in_thread", "inputhook",
-    "show_frame",  # PromptSession.prompt_async overrides the session's own.
 )  # fmt: skip
 
 
@@ -87,6 +87,11 @@ class MarkdownSession(PromptSession[str]):
         with terminal:
             super().__init__(message, **keywords)
         use_outside_editor(self.default_buffer)
+        # A window takes all the rows that are left, and a frame would show them.
+        has_frame = Condition(lambda: to_filter(getattr(self, "show_frame", False))())
+        for window in self.layout.find_all_windows():
+            if isinstance(window.content, BufferControl):
+                window.dont_extend_height |= has_frame
         self._attachment = Attachment(self, HostKind.OWN_PROMPT, config, True)
         guard_stock_inputs(self.layout)
         if config and config.editing_mode == "vi" and not has_own_mode:
@@ -130,6 +135,8 @@ class MarkdownSession(PromptSession[str]):
     async def prompt_async(self, message: AnyFormattedText = None, **keywords: Any) -> str:
         if self._is_piped:
             return await asyncio.to_thread(self._submit_line, keywords)
+        if hasattr(self, "show_frame"):  # The stock method would otherwise turn the frame off.
+            keywords.setdefault("show_frame", self.show_frame)
         with self._keeping_draft(keywords) as submitted:
             return submitted(await super().prompt_async(message, **keywords))
 

@@ -211,6 +211,23 @@ def test_ctrl_c_clears_the_draft_and_on_an_empty_one_interrupts():
         assert (host.answers, host.has_ended) == (["y"], False)
 
 
+def test_up_brings_back_a_cleared_draft_before_a_queued_message():
+    with chatting() as host:
+        rows = host.rows("ask\r", Wait(0.1), "two\r", "words", Key("left"), Key("c-c"))
+        assert "↳ two · queued" in rows
+        assert host.draft("n", Wait(0.5), "\r", Key("up"), "!") == "word!s"
+
+
+def test_the_draft_file_outlasts_the_chat_until_the_draft_is_sent(tmp_path):
+    path = tmp_path / "draft.md"
+    with chatting(draft_file=path) as host:
+        assert host.draft("gone", Key("c-c")) == ""
+        host.rows("half a th")
+    with chatting(draft_file=path) as host:
+        host.rows("ought\r")
+        assert (host.texts, path.exists()) == (["half a thought"], False)
+
+
 def test_ctrl_d_ends_the_loop_after_what_was_sent_or_at_once_if_pressed_twice():
     with chatting() as host:
         assert "Quitting" in host.rows("one\r", Wait(0.1), "two\r", Key("c-d"))[-1]

@@ -158,6 +158,7 @@ def test_accept_default(prompt):
 
 
 @pytest.mark.skipif("show_frame" not in PromptSession._fields, reason="no frames yet")
-def test_prompt_async_can_have_a_frame():
-    screen = drive("**a**", host=richinput.prompt_async, show_frame=True)
-    assert [row[0] + row[1:-1].strip(" ─") for row in screen.rows[:2]] == ["┌", "│a"]
+@pytest.mark.parametrize("host", [richinput.prompt_async, richinput.MarkdownSession])
+def test_a_frame_is_as_high_as_the_draft(host):
+    screen = drive("**a**\nb", host=host, show_frame=True)
+    assert [row[0] + row[1:-1].strip(" ─") for row in screen.rows] == ["┌", "│a", "│b", "└"]
