@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import atexit
 import errno
+import gc
 import os
 import signal
 import stat
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from importlib import import_module
 
 from richinput.cli.arguments import parse
@@ -20,7 +23,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     prepare_streams()
     try:
         arguments = parse(argv)
-        code: int = import_module(f"richinput.cli.{arguments.command}").run(arguments)
+        with _sparing_the_collector() if argv is None else nullcontext():
+            command = import_module(f"richinput.cli.{arguments.command}")
+        code: int = command.run(arguments)
         sys.stdout.flush()
         return code
     except KeyboardInterrupt:
@@ -38,6 +43,18 @@ def main(argv: Sequence[str] | None = None) -> int:
             raise
         complain(f"internal error: {error!r}; RICHINPUT_DEBUG=1 shows where")
     return 1
+
+
+@contextmanager
+def _sparing_the_collector() -> Iterator[None]:
+    """Modules leave no garbage, so the collector need not search them, even as the process ends."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+        atexit.register(gc.freeze)
 
 
 def _is_broken_pipe(error: OSError) -> bool:

@@ -83,7 +83,7 @@ class Config:
 
         Whatever cannot be used is named in a warning and keeps its default.
         """
-        from richinput.config.reading import Reading, settings_path  # Most hosts read no file.
+        from richinput.config.reading import Reading  # Most hosts read no file.
 
         reading = Reading(settings_path(path), RULES)
         for problem in reading.problems:
@@ -101,6 +101,15 @@ def is_accessible(config: Config) -> bool:
     if config.accessible is None:
         return os.environ.get("ACCESSIBLE", "") not in ("", "0")
     return config.accessible
+
+
+def settings_path(path: str | os.PathLike[str] | None = None) -> str:
+    """Returns `path`, or the user's own file if it is None."""
+    if path is None:
+        from platformdirs import user_config_dir
+
+        return os.path.join(user_config_dir("richinput", appauthor=False), "settings.toml")
+    return os.fspath(path)
 
 
 def require_config(value: object) -> Config:

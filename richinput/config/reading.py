@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
@@ -17,15 +16,6 @@ if TYPE_CHECKING:
     from tomlkit import TOMLDocument
 
 VERSION = 1
-
-
-def settings_path(path: str | os.PathLike[str] | None) -> Path:
-    """Returns `path`, or the user's own file if it is None."""
-    if path is None:
-        from platformdirs import user_config_path
-
-        return user_config_path("richinput", appauthor=False) / "settings.toml"
-    return Path(path)
 
 
 def parse_toml(path: Path, text: str) -> TOMLDocument:
@@ -63,10 +53,11 @@ def version_problem(entries: Mapping[str, object]) -> str | None:
 class Reading:
     """What a file says. Whatever cannot be used is left out of `values` and named in `problems`."""
 
-    def __init__(self, path: Path, rules: Mapping[str, Rule]) -> None:
+    def __init__(self, name: str | Path, rules: Mapping[str, Rule]) -> None:
         self.values: dict[str, Any] = {}
         self.problems: list[str] = []
         self.unknown: list[str] = []
+        path = Path(name)
         self._path, self._rules = path, rules
         self._names = {_letters(name): name for name in rules}
         try:

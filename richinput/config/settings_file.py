@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from richinput.config.options import RULES, Config
+from richinput.config.options import RULES, Config, settings_path
 from richinput.config.reading import (
     VERSION,
     Reading,
     parse_toml,
-    settings_path,
     spellings,
     version_problem,
 )
@@ -30,7 +30,7 @@ class Settings:
 
 class SettingsFile:
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
-        self.path = settings_path(path)
+        self.path = Path(settings_path(path))
 
     def read(self) -> Settings:
         """Never raises: what cannot be used becomes a problem, and keeps its default."""

@@ -7,6 +7,7 @@ from functools import cache
 from importlib.util import find_spec
 from typing import TypeVar
 
+from richinput.config import Config
 from richinput.lines.model import Spans
 from richinput.media.jobs import Drawing, File, Job, NotFound, PictureError
 from richinput.media.scheduler import SETTLE_SECONDS, Client
@@ -17,6 +18,7 @@ from richinput.pictures.consent import ImageAccess, NeedsConsent
 from richinput.pictures.painted import Painted
 from richinput.pictures.surface import Surface
 from richinput.rendering.pictures import Picture, PictureRequest
+from richinput.terminal.capabilities import Capabilities
 from richinput.terminal.graphics import MAX_CELLS
 
 FIELD_BUDGET = 8
@@ -74,6 +76,9 @@ class Pictures:
         self.client.begin()
         self.backend.begin()
         self._answers = {}
+
+    def begin_printing(self, terminal: Capabilities, config: Config, rows: int) -> None:
+        self.begin(Surface.of(terminal, config, rows, printing=True))
 
     def __call__(self, request: PictureRequest, rows: int = MAX_CELLS) -> Picture | None:
         """An image or a diagram shrinks so that, with its labels, it takes at most `rows`."""

@@ -20,10 +20,11 @@ WidthRule = Literal[
     "clusters", "narrow-selectors", "code-points", "joiners", "unjoined", "tmux-3.4", "tmux-3.6"
 ]
 
-# Latin, Greek, Cyrillic, punctuation, arrows, operators and boxes: one cell, one cluster each.
+# Latin, Greek, Cyrillic, punctuation, boxes and math's signs: one cell and one cluster each.
 _NOT_NARROW = lazy_pattern(
-    "[^ -~\xa0-\xac\xae-\u02ff\u0370-\u0482\u2010-\u2027\u2030-\u205e\u2070-\u209c"
-    "\u2190-\u22ff\u239b-\u23b7\u2500-\u25fc\u2605\u2610\u2611\u2713\u2717]"
+    "[^ -~\xa0-\xac\xae-\u02ff\u0370-\u0482\u1d00-\u1dbf\u1e00-\u1eff\u2010-\u2027\u202f-\u205e"
+    "\u2070-\u209c\u2100-\u214f\u2190-\u230b\u2320\u2321\u239b-\u23b7\u2500-\u25fc\u2605\u2610"
+    "\u2611\u2713\u2717\u27c0-\u27ff\u2900-\u2aff\u2c7c\U0001d400-\U0001d7ff]"
 )
 _FLAG_HALF = lazy_pattern("[\U0001f1e6-\U0001f1ff]")
 _SKIN_TONE = lazy_pattern("[\U0001f3fb-\U0001f3ff]")

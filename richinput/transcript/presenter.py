@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
 from richinput.config.options import is_accessible
 from richinput.lines.model import Row, Span
@@ -11,14 +12,16 @@ from richinput.lines.operations import Append, Block, Operation, Settle
 from richinput.lines.spans import width_of, without_trailing_blanks
 from richinput.lines.theme import Theme
 from richinput.lines.wrap import lay_out, printed_height, wrap
-from richinput.pictures.lookup import Pictures
-from richinput.pictures.surface import Surface
+from richinput.rendering.pictures import Picture, PictureRequest
 from richinput.terminal.ansi import encode
 from richinput.terminal.blocks import BlockClient
 from richinput.terminal.capabilities import Capabilities
 from richinput.text.metrics import Metrics
 from richinput.transcript.conversation import Conversation
 from richinput.transcript.flow import DrawContext
+
+if TYPE_CHECKING:
+    from richinput.pictures.lookup import Pictures
 
 # Gives the rows that stand under the entries, in no more than the context's.
 Status = Callable[[DrawContext], list[Row]]
@@ -59,7 +62,8 @@ class Presenter:
         self.client = BlockClient(self._outbox.append)
         self._conversation = conversation
         self._scrollback = Scrollback()
-        self._pictures = Pictures(on_ready=on_picture, base=directory)
+        self._on_picture, self._directory = on_picture, directory
+        self._pictures: Pictures | None = None
 
     @property
     def is_idle(self) -> bool:
@@ -67,10 +71,10 @@ class Presenter:
 
     @property
     def lacks_pictures(self) -> bool:
-        return self._pictures.waiting
+        return bool(self._pictures and self._pictures.waiting)
 
     def update(self, destination: Destination, status: Status | None) -> Update:
-        conversation, pictures = self._conversation, self._pictures
+        conversation = self._conversation
         self.client.expire(conversation.clock())
         protocol = self.client.state
         context = DrawContext(
@@ -84,27 +88,25 @@ class Presenter:
         status_rows = status(context) if status and destination.room else []
         room = max(0, destination.room - len(status_rows) - bool(status_rows))
         context = context._replace(rows=room or min(1, destination.room))
-        pictures.begin(
-            Surface.of(
-                destination.capabilities, conversation.config, destination.rows, printing=True
-            )
-        )
+        self._begin_pictures(destination)
         graphics = (
             conversation.config.graphics != "off" and destination.capabilities.graphics_allowed
         )
         if graphics and destination.room and protocol in ("new", "off"):
-            context = context._replace(pictures=pictures, lacks_pictures=lambda: pictures.waiting)
+            look_up = partial(self._look_up, destination)
+            context = context._replace(pictures=look_up, lacks_pictures=lambda: self.lacks_pictures)
         self._route(conversation.draw(context), context)
-        pictures.end()
+        if pictures := self._pictures:
+            pictures.end()
 
         # Until the terminal has answered, everything stays live and so can still go either way.
         settled = [] if protocol == "asking" else self._scrollback.take_settled(context)
         if is_accessible(conversation.config):
             settled = [*map(_unboxed, settled)]
         printed = encoded(self._guarded(settled, context), destination.theme)
-        if printed:
+        if pictures and printed:
             printed = pictures.printable("\n".join(printed)).split("\n")
-        if conversation.is_idle:
+        if pictures and conversation.is_idle:
             pictures.keep_images()
         height = conversation.thinking_height
         tail = self._scrollback.tail(context._replace(rows=room), destination.columns, height)
@@ -125,7 +127,20 @@ class Presenter:
     def close(self) -> str:
         """Returns what the terminal still needs to be sent."""
         self.client.close()
-        return self._take_messages() + self._pictures.close()
+        return self._take_messages() + (self._pictures.close() if self._pictures else "")
+
+    def _look_up(self, destination: Destination, request: PictureRequest) -> Picture | None:
+        if self._pictures is None:
+            from richinput.pictures.lookup import Pictures  # Most replies ask for none.
+
+            self._pictures = Pictures(on_ready=self._on_picture, base=self._directory)
+            self._begin_pictures(destination)
+        return self._pictures(request)
+
+    def _begin_pictures(self, destination: Destination) -> None:
+        if self._pictures:
+            config = self._conversation.config
+            self._pictures.begin_printing(destination.capabilities, config, destination.rows)
 
     def _guarded(self, rows: list[Row], context: DrawContext) -> list[Row]:
         return [self.guard(row, context.metrics) for row in rows] if self.guard else rows

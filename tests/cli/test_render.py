@@ -106,3 +106,12 @@ def test_on_a_terminal_it_has_colour_unless_refused(on_pty):
     plain = f"Title\r\n{'━' * 80}\r\n".encode()
     with on_pty("render", "--color=never", "a.md", stdin=subprocess.DEVNULL) as terminal:
         assert (terminal.wait(), bytes(terminal.emulator.written)) == (0, plain)
+
+
+def test_an_answer_with_no_picture_or_math_loads_neither(on_pty):
+    Path("a.md").write_text("# A\n\n| b |\n|---|\n| [c](http://d) |\n\n> [!tip] e\n")
+    with on_pty("render", "a.md", env={"PYTHONPROFILEIMPORTTIME": "1"}, columns=200) as terminal:
+        assert terminal.wait() == 0
+        loaded = set(re.findall(r"\| +([\w.]+)$", terminal.text, re.MULTILINE))
+    unwanted = {"richinput.media", "richinput.tex", "richinput.config.reading", "wcwidth"}
+    assert "richinput.rendering" in loaded and not loaded & unwanted
