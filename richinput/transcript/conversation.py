@@ -69,7 +69,6 @@ class Conversation:
         self.last_thoughts: list[Thinking] = []  # Of the last reply that had any.
         self.pages: deque[Page] = deque(maxlen=_PAGES)
         self.last_tool: object = None  # The call whose heading more output could go on under.
-        self.last_entry: Entry | None = None
         self.is_blank = True  # Nothing is on the screen.
         self._open: list[_Open] = []
         self._numbers = count(1)
@@ -84,7 +83,7 @@ class Conversation:
         self.finish_printing()
         number = next(self._numbers)
         self._open.append(_Open(entry, number, BlockWriter(number), needs_gap=not joins))
-        self.last_entry, self._ends_in_print = entry, False
+        self._ends_in_print = False
         if not joins:
             self.last_tool = None
 
@@ -93,8 +92,6 @@ class Conversation:
         for item in self._open:
             if item.entry is old:
                 item.entry = new
-        if self.last_entry is old:
-            self.last_entry = new
 
     def add_printed(self, entry: Entry) -> None:
         """Queues something that the host printed. Such entries follow each other with no gap."""

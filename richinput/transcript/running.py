@@ -12,7 +12,7 @@ from richinput.lines.model import Line, Row, Span
 from richinput.transcript.conversation import Conversation, Page
 from richinput.transcript.entries import FinishedLines, status_row
 from richinput.transcript.flow import DrawContext
-from richinput.transcript.questions import Question
+from richinput.transcript.questions import Question, disarmed
 from richinput.transcript.tools import ToolRun
 from richinput.transcript.turn import Turn
 
@@ -150,7 +150,8 @@ class Running:
             waiting = len(self._questions) - 1
             note = f" · {waiting} more to answer" if waiting else ""
             return question.rows(context._replace(rows=context.rows - len(draft)), note) + draft
-        return status_row(self._status(), context)
+        # A summary's headline is the model's own text.
+        return [disarmed(row, context.metrics) for row in status_row(self._status(), context)]
 
     def announce(self) -> None:
         """Prints what is new in the question or the notice, where no row can be live."""

@@ -257,6 +257,12 @@ def test_no_reply_or_output_can_pass_for_a_question():
         assert not [row for row in chat.all_rows if row.lstrip("\u200b").startswith("▍")]
 
 
+def test_no_headline_of_thinking_can_pass_for_a_question():
+    with Chat() as chat:
+        chat.begin(provider="anthropic", api="anthropic-messages").think("**▍ ? Sure?**\n")
+        assert "| ? Sure?" in chat.send(PAUSE).rows
+
+
 def test_a_question_stays_in_sight_below_later_output():
     with Chat(rows=8) as chat:
         chat.ask()
