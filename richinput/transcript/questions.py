@@ -18,6 +18,7 @@ from richinput.transcript.tools import ToolRun, abridged, coloured, rows_of, wit
 BAR = Span("▍ ", "alert.warning")
 _ACCENT = "alert.warning strong"
 _INDENT = (Span("  "),)
+_TIGHTEST = 3  # Rows that come before any choice but one: the start, a mark, and the question.
 _CHOICE = "choice:"  # Starts the role of a choice's key, by which a click finds it.
 
 
@@ -124,18 +125,27 @@ class Question:
         heading, body, text = self._laid_out[1]
         output = rows_of(_named(self.call.recent_lines(context)), context) if self.call else []
         parts = [heading, output, body, text]
+        least = sum(min(2, len(part)) for part in parts)  # A row of each, and a mark for the rest.
+        foot = self._foot(context, max(1, context.rows - min(least, _TIGHTEST)), note, least)
+        room = context.rows - len(foot)
+        if room >= least:
+            shares = zip(parts, _shares([len(part) for part in parts], room), strict=True)
+            rows = [row for part, share in shares for row in abridged(part, share, context)]
+        else:  # One mark stands for all that is between the first row and the question.
+            about = [*heading, *output, *body, *(text[1:] if room <= _TIGHTEST else ())]
+            rows = abridged(about, 2, context) if heading or body else []
+            rows += abridged(text, room - len(rows), context)
+        return [Row((BAR, *spans)) for spans in rows[:room] + foot]
 
+    def _foot(self, context: DrawContext, most: int, note: str, above: int) -> list[Spans]:
+        """Gives the choices and the hint in `most` rows, with the selected choice among them."""
         hint = rows_of([Line((Span(self.choosing.hint + note, "label"),))], context)
-        answer = self._answer_rows(context, is_compact=False)
-        spare = context.rows - sum(min(2, len(part)) for part in parts)
-        if len(answer) + len(hint) > spare:
-            answer = self._answer_rows(context, is_compact=True)
-        foot = (answer + hint)[: max(1, spare)]
-        shares = _shares([len(part) for part in parts], context.rows - len(foot))
-        rows = [row for each in zip(parts, shares, strict=True) for row in abridged(*each, context)]
-        if len(rows) + len(foot) > context.rows:
-            rows = abridged([*chain(*parts)], context.rows - len(foot), context)
-        return [Row((BAR, *spans)) for spans in (rows + foot)[: context.rows]]
+        rows = self._answer_rows(context, is_compact=False) + hint
+        if len(rows) + above > context.rows:
+            rows = self._answer_rows(context, is_compact=True) + hint
+        marks = (index for index, row in enumerate(rows) if any("›" in span.text for span in row))
+        first = max(0, next(marks, 0) + 1 - most)
+        return rows[first : first + most]
 
     def _answer_rows(self, context: DrawContext, *, is_compact: bool) -> list[Spans]:
         choosing = self.choosing
@@ -150,8 +160,12 @@ class Question:
             mark = Span("› " if is_selected else "  ", role)
             choices.append((mark, name, Span(f" {with_invisibles_named(str(meaning))}", role)))
         if is_compact:
-            spans = tuple(span for choice in choices for span in (*choice, Span(" ")))
-            return rows_of([Line(spans[:-1], (), _INDENT)], context)
+            # A row breaks between choices only.
+            joined = [
+                [s._replace(text=s.text.replace(" ", "\xa0")) for s in each] for each in choices
+            ]
+            spans = tuple(span for choice in joined for span in (*choice, Span(" ")))
+            return rows_of([Line(spans[:-1])], context)
         return rows_of([Line(spans[1:], spans[:1], _INDENT * 2) for spans in choices], context)
 
     def _text_row(self, writing: Writing, width: int, metrics: Metrics) -> Spans:

@@ -208,6 +208,16 @@ def test_a_body_is_shown_and_can_be_read_whole(prompting):
         assert [row.strip() for row in chat.filled_rows[2:102]] == body.splitlines()
 
 
+def test_on_a_small_screen_the_start_the_question_and_the_selected_choice_show():
+    choices = {key: f"choice {key}" for key in "abcdefghijklmnop"}
+    with Chat(columns=40, rows=8) as chat:
+        asking_call(chat, "rm x\n" * 30, "output\n" * 30, "body\n" * 30, choices)
+        rows = chat.send(PAUSE, "p").rows
+        assert (rows[0], rows[2]) == ("▍ ● shell rm x", "▍ ? Run?")
+        assert "more rows" in rows[1]
+        assert "› p choice p" in chat.text.replace("\xa0", " ")
+
+
 def test_the_pager_closes_with_its_question_when_no_prompt_runs():
     with Chat(prompting=False) as chat:
         answer = chat.ask()

@@ -222,6 +222,41 @@ def test_beside_a_prompt_stream_prints_final_rows_and_leaves_the_keys_alone(run,
         assert terminal.rows == ["One", "", "Two", "> my draft", "'my draft'"]
 
 
+@pytest.mark.parametrize(
+    "code", [STREAM, NO_PROMPT, ABOVE_A_PROMPT], ids=["stream", "bare", "above"]
+)
+@pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is not installed")
+def test_printed_code_copies_exactly(tmp_path, say, code):
+    lines = ["def f():", f"    return {[*range(40)]}", "x" * 80, "last"]
+    tmux = ["tmux", "-u", "-f", "/dev/null", "-S", "socket"]
+    command = [*tmux, "new-session", sys.executable, "-c", PRELUDE + code + ENDING]
+    with TerminalProcess(command, cwd=tmp_path) as terminal:
+        try:
+            say("```python\n" + "\n".join(lines[:2]))
+            terminal.wait_for("37, 38")
+            say("\n" + "\n".join(lines[2:]) + "\n```\n\0")
+            terminal.wait_for("THE END")
+            capture = [*tmux, "capture-pane", "-p", "-J", "-S", "-999"]
+            copied = subprocess.check_output(capture, cwd=tmp_path, encoding="utf-8")
+            assert "\n".join(["", *lines, ""]) in copied
+        finally:
+            subprocess.run([*tmux, "kill-server"], cwd=tmp_path, check=False)
+
+
+@pytest.mark.parametrize(
+    "code", [STREAM, NO_PROMPT, ABOVE_A_PROMPT], ids=["stream", "bare", "above"]
+)
+def test_a_printed_link_is_a_hyperlink(run, say, code):
+    with run(code) as terminal:
+        written, feed = bytearray(), terminal.emulator.feed
+        terminal.emulator.feed = lambda data: (written.extend(data), feed(data))
+        say("[docs](https://example.com/a) and [this](file:///etc/passwd)\0")
+        assert terminal.wait() == 0
+        assert set(re.findall(rb"\x1b\]8;[^;]*;([^\x07\x1b]+)", written)) == {
+            b"https://example.com/a"
+        }
+
+
 def test_under_richs_status_stream_prints_final_rows(run, say):
     pytest.importorskip("rich")
     with run("import rich.status\nwith rich.status.Status('busy'):\n    " + STREAM) as terminal:

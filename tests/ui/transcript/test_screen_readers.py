@@ -6,7 +6,7 @@ from terminal_process import TerminalProcess
 
 from richinput import Config
 from richinput.config.options import is_accessible
-from richinput.testing import Wait
+from richinput.testing import Paste, Wait
 
 STREAM = """
 import richinput, time
@@ -81,4 +81,11 @@ def test_a_transcript_only_appends_and_has_no_bars(prompting):
                 "  Selected: yes. Enter confirms · Esc cancels",
             ],
             *["    yes", "    after", "    Done"],
+        ]
+
+
+def test_the_input_is_source():
+    with Chat(config={"accessible": True}) as chat:
+        assert chat.send(Paste("# Title\n\n**bold** $x^2$ end")).filled_rows == [
+            *["> # Title", "  **bold** $x^2$ end"]
         ]
