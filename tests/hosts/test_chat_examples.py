@@ -156,14 +156,17 @@ def test_the_pydantic_ai_agent_edits_a_file_once_its_diff_is_approved(server, tm
     assert len(server.requests[-1][2]["messages"]) == 7
 
 
-MANUAL = (EXAMPLES.parent / "docs" / "transcript.md").read_text(encoding="utf-8")
+PAGES = [EXAMPLES.parent / "docs" / name for name in ("transcript.md", "streams.md")]
+MANUAL = "".join(page.read_text(encoding="utf-8") for page in PAGES)
 
 
-@pytest.mark.parametrize("code", re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL), ids=len)
+@pytest.mark.parametrize("code", re.findall(r"```python\n(import.*?)```", MANUAL, re.S), ids=len)
 def test_the_manuals_examples(code):
     with TerminalProcess.python(code) as terminal:
         if "Transcript" in code:
-            terminal.wait_for_prompt().send("Area?\r").wait_for("The area")
-            terminal.wait_for_prompt().send("\r")
+            terminal.wait_for_prompt().send("Area?\r").wait_for("  y yes").send("y")
+            until = time.monotonic() + READING_SECONDS
+            terminal.wait_for(lambda: time.monotonic() > until).send("\r")
+            terminal.wait_for("1 line changed").send("\r")
         assert terminal.wait() == 0
         assert re.search(r"The area is π ?r²\.", terminal.text)
