@@ -19,6 +19,7 @@ from richinput.rendering.document import document_rows
 from richinput.rendering.options import Options, printed_medium
 from richinput.terminal.ansi import encode
 from richinput.terminal.capabilities import Capabilities
+from richinput.text.controls import require_text
 from richinput.text.metrics import UNICODE_METRICS
 
 if TYPE_CHECKING:
@@ -66,7 +67,7 @@ class Markdown:
     """A Rich renderable, drawn at whatever width Rich or Textual gives it."""
 
     def __init__(self, source: str, config: Config | None = None) -> None:
-        self.source = _checked(source)
+        self.source = require_text(source, "source")
         self.config = config
         if config is not None:
             require_config(config)
@@ -79,7 +80,7 @@ class Markdown:
         theme = replace(Capabilities.from_environment(), depth=depth).theme(self.config or Config())
         for spans in self._rows(options.max_width):
             for span in spans:
-                yield Segment(span.text, _rich_style(span.role, theme))
+                yield Segment(span.text, rich_style(span.role, theme))
             yield Segment.line()
 
     def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
@@ -104,19 +105,16 @@ def render(source: str, width: int = 80, *, config: Config | None = None) -> Ren
         raise ValueError(f"width must be at least 1, not {width}")
     config = config or Config()
     rows = document_rows(
-        _checked(source), Options(config, medium=printed_medium(config)), width, UNICODE_METRICS
+        require_text(source, "source"),
+        Options(config, medium=printed_medium(config)),
+        width,
+        UNICODE_METRICS,
     )
     return Rendered(rows, Capabilities.from_environment().theme(config))
 
 
-def _checked(source: str) -> str:
-    if not isinstance(source, str):
-        raise TypeError(f"source must be a str, not {type(source).__name__}")
-    return source
-
-
 @lru_cache(maxsize=1024)
-def _rich_style(role: str, theme: Theme) -> Style | None:
+def rich_style(role: str, theme: Theme) -> Style | None:
     from rich.style import Style
 
     def name(color: Color | None) -> str | None:

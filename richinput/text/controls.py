@@ -33,6 +33,13 @@ def visible(text: str) -> str:
     return CONTROL.sub(_stand_in, text)
 
 
+def require_text(value: object, name: str = "text") -> str:
+    """Returns what a caller passed as `name`, or raises TypeError if it is not a str."""
+    if not isinstance(value, str):
+        raise TypeError(f"{name} must be a str, not {type(value).__name__}")
+    return value
+
+
 def unify_line_breaks(text: str) -> str:
     """CR and CRLF as LF."""
     return text.replace("\r\n", "\n").replace("\r", "\n")

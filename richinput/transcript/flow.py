@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import sys
 from collections import ChainMap, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from typing import NamedTuple
 
 from assist.lookahead import holds_markdown
@@ -137,6 +138,12 @@ class Arrivals:
         self._text = self._text.removesuffix(rest._text)
         return rest
 
+    def finished_copy(self) -> Arrivals:
+        other = copy(self)
+        other.final, other.references = deque(self.final), dict(self.references)
+        other._new, other._held, other.finished = [*self._new], [*self._held], True
+        return other
+
     def _take_new(self) -> None:
         raw = "".join(self._new)
         self._new.clear()
@@ -197,6 +204,20 @@ class Flow:
         self._arrivals.finished = True
         self._drawn_for = None
 
+    @property
+    def references(self) -> Mapping[str, Reference]:
+        """The link definitions so far, with those that more text may still change."""
+        return ChainMap(self._arrivals.references, references_in(self._arrivals.open))
+
+    def ending(self, context: DrawContext) -> list[Line]:
+        """What the tail would settle as, if no more text came. More may still be added."""
+        flow = Flow(self._config, self._arrivals.finished_copy())
+        flow._early = self._early
+        lines = flow.draw(context).settled
+        while flow.behind:
+            lines += flow.draw(context).settled
+        return lines
+
     def draw(self, context: DrawContext) -> Drawn:
         arrivals = self._arrivals
         if self._drawn_for == (context.width, context.metrics) and not self.behind:
@@ -232,8 +253,7 @@ class Flow:
         return Drawn(settled, self._tail, done)
 
     def _items(self, chunks: Iterable[Chunk], context: DrawContext) -> list[_Item]:
-        references = ChainMap(self._arrivals.references, references_in(self._arrivals.open))
-        medium = printed_medium(self._config)
+        references, medium = self.references, printed_medium(self._config)
         options = Options(self._config, references, context.pictures, context.width, medium=medium)
         last = self._arrivals.open[-1] if self._arrivals.open else None
         items = []

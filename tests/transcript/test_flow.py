@@ -173,3 +173,14 @@ def test_the_work_for_a_chunk_does_not_grow_with_the_answer(monkeypatch, opening
         return sum(parsed)
 
     assert cost(960) <= cost(96)
+
+
+@settings(max_examples=40)
+@given(st.lists(st.sampled_from(PIECES), max_size=10), st.integers(0, 99))
+def test_an_ending_is_that_of_the_text_so_far_and_changes_nothing(pieces, seed):
+    reader, text = Reader(), ""
+    for chunk in cut("".join(pieces), random.Random(seed), 30):
+        text += chunk
+        ending = reader.rows(reader.add(chunk).flow.ending(reader.context))
+        assert "\n".join(reader.settled + ending) == richinput.render(text, 40).plain
+    assert reader.finish() == richinput.render(text, 40).plain
