@@ -9,11 +9,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Literal, NamedTuple
 
 from assist import grammar
 from assist.delimiters import DisplayOpener, display_opener, find_closer
+from assist.directives import Directive, count_options, opening_directive
 from assist.grammar import LIST_MARKER, closes_fence, opening_fence
 from assist.lookahead import (
     LineAhead,
@@ -39,25 +40,15 @@ _QUOTE = re.compile(r" {0,3}(>) ?")
 _ITEM = re.compile(rf" {{0,3}}({LIST_MARKER})(?: {{1,4}}(?=[^ ])| |$)")
 _RULE = re.compile(r" {0,3}([-*_])(?: *\1){2,} *$")
 _UNDERLINE = re.compile(r"(?:=+|--+) *$")
-_BLOCK_TAGS = (
-    "address|article|aside|base|basefont|blockquote|body|caption|center|col|colgroup|dd|details"
-    "|dialog|dir|div|dl|dt|fieldset|figcaption|figure|footer|form|frame|frameset|h[1-6]|head"
-    "|header|hr|html|iframe|legend|li|link|main|menu|menuitem|nav|noframes|ol|optgroup|option|p"
-    "|param|search|section|summary|table|tbody|td|tfoot|th|thead|title|tr|track|ul"
-)
-_HTML_START = re.compile(
-    r"<(?:(?i:(pre|script|style|textarea))(?=[ >]|$)|(!--|\?|!\[CDATA\[|!(?=[A-Z]))"
-    rf"|/?(?i:{_BLOCK_TAGS})(?=[ >]|/>|$))"
-)
-_HTML_ENDS = {"!--": "-->", "?": r"\?>", "![CDATA[": r"\]\]>", "!": ">"}
-_RAW_HTML_END = "</(?:pre|script|style|textarea)>"
-_ATTRIBUTE = r""" +[A-Za-z_:][\w:.-]*(?: *= *(?:[^"'=<>` ]+|'[^']*'|"[^"]*"))?"""
-_LONE_TAG = re.compile(rf"<(?:[A-Za-z][A-Za-z0-9-]*(?:{_ATTRIBUTE})* */?|/[A-Za-z][\w-]* *)> *$")
+_NOTE = re.compile(rf" {{0,3}}({grammar.NOTE_MARKER.pattern}) *")
 
 
 @dataclass(eq=False)
 class Level:
-    """Describes one quote or list item. `indent` and `width` count from its parent's content."""
+    """Describes one quote, list item, footnote or indented directive.
+
+    `indent` and `width` count from its parent's content. A directive's marker is its first line.
+    """
 
     marker: str
     indent: int
@@ -69,7 +60,11 @@ class Level:
 
     @property
     def is_item(self) -> bool:
-        return self.marker != ">"
+        return self.marker[0] in "-+*0123456789"
+
+    @property
+    def is_quote(self) -> bool:
+        return self.marker == ">"
 
 
 class SourceLine(NamedTuple):
@@ -131,8 +126,8 @@ def read_lines(text: str, context: Context) -> Iterator[SourceLine]:
 
 
 def _front_matter_end(text: str) -> int:
-    opened = grammar.FRONT_MATTER_START.match(text)
-    closer = opened and grammar.FRONT_MATTER_END.search(text, 3, _MAX_LOOKAHEAD)
+    last_line = grammar.front_matter_end(text)
+    closer = last_line and last_line.search(text, 3, _MAX_LOOKAHEAD)
     return closer.end() if closer else 0
 
 
@@ -147,7 +142,7 @@ def _match_containers(head: str, containers: tuple[Level, ...]) -> list[int]:
     """Returns `SourceLine.edges` for as many of `containers` as the line has prefixes for."""
     edges = [0]
     for container in containers:
-        if container.is_item:
+        if not container.is_quote:
             if not head.startswith(" " * container.width, edges[-1]):
                 break
             edges.append(edges[-1] + container.width)
@@ -184,7 +179,7 @@ def _lines_ahead(
         edges = _match_containers(head, containers)
         missing = containers[len(edges) - 1 :]
         rest = head[edges[-1] :].lstrip(" ")
-        if not (all(level.is_item for level in missing) or (lazy and rest and above)):
+        if any(level.is_quote for level in missing) and not (lazy and rest and above):
             return
         yield LineAhead(rest, -1 if missing else len(head) - len(rest) - edges[-1])
         above = rest
@@ -220,6 +215,11 @@ class _Reader:
         # The open fence holds Markdown, and a fence is open inside that.
         self.may_nest = self.in_inner = False
         self.above = ""
+        # The open fenced directives, each with the containers around it. They have no prefix.
+        self.fenced: list[tuple[Directive, tuple[Level, ...]]] = []
+        self.options_left = 0
+        # The directive that the line being read opens.
+        self.directive: Directive | None = None
 
     def read(self, text: str, start: int, end: int) -> SourceLine:
         head = text[start : min(end, start + _HEAD_LENGTH)].expandtabs(4)
@@ -227,7 +227,7 @@ class _Reader:
         edges = _match_containers(head, self.containers)
         blank = not head[edges[-1] :].strip(" ")
         kept = len(edges) - 1
-        while blank and kept < len(self.containers) and self.containers[kept].is_item:
+        while blank and kept < len(self.containers) and not self.containers[kept].is_quote:
             kept += 1
         is_outside = kept < len(self.containers)
         if self.leaf == "math" and (blank or is_outside) and not self.will_close:
@@ -241,7 +241,13 @@ class _Reader:
         elif is_outside and self.leaf != "prose":
             self.leaf = None
         containers = self.containers[:kept]
-        if self.leaf in (None, "prose", "table"):
+        is_directives_own = self.options_left > 0
+        if is_directives_own:
+            self.options_left -= 1
+        elif self._closes_directive(head, edges):
+            containers, is_directives_own = self.fenced.pop()[1], True
+            del edges[len(containers) + 1 :]
+        elif self.leaf in (None, "prose", "table"):
             containers += self._open_containers(head, edges, start, kept)
 
         rest = head[edges[-1] :].lstrip(" ")
@@ -249,16 +255,50 @@ class _Reader:
         line = SourceLine(start, end, containers, tuple(edges), start, "prose", start)
         line = line._replace(body=line.offset(text, edges[-1] + indent))
         continued = self.leaf
-        leaf, closer = self._read_leaf(text, line, rest, indent)
+        leaf: LineKind = "rule"
+        closer = self.directive = None
+        if is_directives_own:
+            self.leaf = None
+        else:
+            leaf, closer = self._read_leaf(text, line, rest, indent)
         self.will_close &= self.leaf is not None
         self.above = rest
         if not (rest and continued == self.leaf == "prose"):  # Else it may be a lazy line.
             self.containers = containers
         if rest:
             containers = self.containers
+        while self.fenced and self.fenced[-1][1] != self.containers[: len(self.fenced[-1][1])]:
+            self.fenced.pop()
+        if self.directive:
+            self._open_directive(self.directive, text, line, rest, indent)
         return SourceLine(
             start, end, containers, line.edges, line.body, leaf, self.leaf_start, closer
         )
+
+    def _closes_directive(self, head: str, edges: list[int]) -> bool:
+        is_verbatim = (
+            self.leaf == "fence" or self.will_close or (self.leaf == "html" and self.closer)
+        )
+        if not self.fenced or is_verbatim:
+            return False
+        directive, outer = self.fenced[-1]
+        rest = head[edges[len(outer)] :] if len(edges) > len(outer) else ""
+        return not rest.startswith("    ") and directive.is_closed_by(rest.lstrip(" "))
+
+    def _open_directive(
+        self, directive: Directive, text: str, line: SourceLine, rest: str, indent: int
+    ) -> None:
+        ahead = _lines_ahead(text, _next_line(text, line), self.containers, lazy=False)
+        self.leaf = None
+        if directive.form == "fenced":
+            self.fenced.append((directive, self.containers))
+            if directive.takes_options:
+                inside = takewhile(lambda below: below.indent >= 0, ahead)
+                self.options_left = count_options(below.text for below in inside)
+            return
+        below = next(ahead, LineAhead("", 0))
+        if width := directive.body_indent(rest, indent, below.indent if below.text else 0):
+            self.containers += (Level(rest.rstrip(), 0, width, line.start, None),)
 
     def _open_containers(
         self, head: str, edges: list[int], start: int, depth: int
@@ -266,6 +306,11 @@ class _Reader:
         opened: list[Level] = []
         closed = self.containers[depth] if depth < len(self.containers) else None
         while not _RULE.match(head, edge := edges[-1]):
+            if note := _NOTE.match(head, edge):
+                opened.append(Level(note[1], 0, grammar.NOTE_INDENT, start, None))
+                edges.append(note.end())
+                self.leaf = None
+                continue
             match = _QUOTE.match(head, edge) or _ITEM.match(head, edge)
             if not match or (match[1] == ">" and not grammar.starts_quote(head, match.start(1))):
                 break
@@ -300,7 +345,7 @@ class _Reader:
             found = find_closer(text, self.closer, max(line.body, self.leaf_start), line.end)
             closer = (found, found + len(self.closer)) if found >= 0 else None
         elif leaf == "html" and self.closer:
-            match = re.compile(self.closer, re.IGNORECASE).search(text, line.body, line.end)
+            match = re.compile(self.closer).search(text, line.body, line.end)
             closer = match.span() if match else None
         ends_at_blank = not (self.will_close or (leaf == "html" and self.closer))
         if closer or leaf in ("heading", "rule", "code") or (not rest and ends_at_blank):
@@ -321,22 +366,24 @@ class _Reader:
     def _open_leaf(self, text: str, line: SourceLine, rest: str, indent: int) -> None:
         in_paragraph = self.leaf == "prose"
         is_lazy = in_paragraph and line.containers != self.containers
-        leaves_quote = not all(level.is_item for level in self.containers[len(line.containers) :])
+        leaves_quote = any(level.is_quote for level in self.containers[len(line.containers) :])
         # A table that is not indented ends the item above it, if its first two rows line up.
         column = line.edges[-1] + indent if is_lazy else None
         leaf: LineKind = "table" if self.leaf == "table" and rest else "prose"
         body, self.closer = line.body, ""
+        is_underline = in_paragraph and not is_lazy and _UNDERLINE.match(rest)
+        is_cell_break = not self.leaf and line.start and rest.rstrip() == "+++"
         if indent >= 4:
             leaf = "prose" if in_paragraph else "code"
         elif not (is_lazy and leaves_quote) and _heads_table(text, line, column):
             leaf = "table"
+        elif directive := opening_directive(rest):
+            leaf, self.directive = "html" if directive.form == "tag" else "rule", directive
         elif fence := opening_fence(rest):
             leaf, self.closer = "fence", fence.marker
             self.may_nest, self.in_inner = holds_markdown(fence.info), False
-        elif html := _HTML_START.match(rest):
-            leaf, self.closer = "html", _RAW_HTML_END if html[1] else _HTML_ENDS.get(html[2], "")
-        elif not self.leaf and _LONE_TAG.match(rest):
-            leaf = "html"
+        elif (html_end := grammar.opening_html(rest)) is not None:
+            leaf, self.closer = "html", html_end
         elif grammar.HEADING.match(rest + " ") and (
             is_lazy or not (in_paragraph and grammar.is_comment(self.above, rest))
         ):
@@ -344,7 +391,7 @@ class _Reader:
         elif opener := _opened_formula(text, line, rest, not is_lazy and leaf != "table"):
             leaf, self.closer = "math", opener.closer
             body += opener.end
-        elif _RULE.match(rest) or (in_paragraph and not is_lazy and _UNDERLINE.match(rest)):
+        elif _RULE.match(rest) or is_underline or is_cell_break:
             leaf = "rule"
         if not (in_paragraph and leaf == "prose"):
             self.leaf_start = body

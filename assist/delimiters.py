@@ -20,6 +20,7 @@ _BACKTICKS = re.compile("`+")
 _DOLLAR_STOPS = re.compile(r"\\(?:text[a-z]*|mbox)\{[^{}]*\}|\\.|[$`]", re.DOTALL)
 _TEX_COMMAND = re.compile(COMMAND)
 _BRACKETED = re.compile(r"\\\[[^\\]*\\\]")
+_ESCAPED_LINK = re.compile(r"\\\[[\w !.-]+\]")
 # GitHub's and GitLab's way to keep Markdown out of a formula.
 _IN_BACKTICKS = re.compile(r"\$`(?!\s*`)[^`]+`\$")
 # A comment, a callout, a task and a numbered line open no formula after their text.
@@ -72,7 +73,7 @@ def opening_display(line: str) -> tuple[str, str] | None:
     """
     if line.startswith("$$"):
         return "$$", "$$"
-    if line.startswith("\\["):
+    if line.startswith("\\[") and not _ESCAPED_LINK.match(line):
         label = _BRACKETED.match(line)
         return None if label and is_literal_at("\\[", line, *label.span(), 2) else ("\\[", "\\]")
     match = _ENVIRONMENT.match(line)

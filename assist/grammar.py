@@ -22,13 +22,31 @@ HEADING = re.compile(r"#{1,6}[ \t]")
 TASK_BOX = re.compile(r"\[([ xX])\](?:[ \t]|$)")
 # An item, heading, quote or fence. Each of them ends a paragraph.
 BLOCK_START = re.compile(rf"{LIST_MARKER}[ \t]|{HEADING.pattern}|>|{FENCE_MARKER}")
-# These match at the start of a whole text. Without a key near the top, the dashes are a rule.
-FRONT_MATTER_START = re.compile(r"---[ \t\r]*\n(?:#.*\n){0,8}[\w\"'][\w \"'.-]{0,80}:(?:\s|$)")
-FRONT_MATTER_END = re.compile(r"^(?:---|\.\.\.)[ \t\r]*$", re.MULTILINE)
+# A footnote's marker, and the least indent of its later paragraphs.
+NOTE_MARKER = re.compile(r"\[\^\w[\w-]{0,80}\]:")
+NOTE_INDENT = 2
 
-# /command or !shell, but not /a/path or ![an image].
-_HOST_COMMAND = re.compile(r" *(?:(/)(?![^\s/]*/)|!(?!\[))")
-_FENCE = re.compile(r"(`{3,})([^`]*)$|(~{3,})(.*)$")
+# Without a key near the top, the dashes are a rule.
+_FRONT_MATTER = re.compile(
+    r"""---[ \t\r]*\n(?:\#.*\n){0,8}[\w"'][\w "'.-]{0,80}:(?:\s|$)
+    | \+\+\+[ \t\r]*\n(?:\#.*\n){0,8}(?:[\w"'.-]{1,80}[ ]*=|\[+[\w.]+\])""",
+    re.VERBOSE,
+)
+# CommonMark's list, less the names that prompts and READMEs put around Markdown.
+_BLOCK_TAGS = (
+    "address|article|aside|basefont|blockquote|body|caption|center|col|colgroup|dd|dialog|dir|div"
+    "|dl|dt|fieldset|figcaption|figure|form|frame|frameset|h[1-6]|head|hr|html|iframe|legend|li"
+    "|link|menuitem|nav|noframes|ol|optgroup|p|table|tbody|td|tfoot|th|thead|tr|track|ul"
+)
+_HTML_START = (
+    r"<(?:(?i:(pre|script|style|textarea))(?=[\s>]|$)|(!--|\?|!\[CDATA\[|!(?=[A-Z]))"
+    rf"|/?(?i:{_BLOCK_TAGS})(?=[\s>]|/>|$))"
+)
+_HTML_ENDS = {"!--": "-->", "?": r"\?>", "![CDATA[": r"\]\]>", "!": ">"}
+
+# /command or !shell, but not /a/path, ![an image] or MkDocs' !!! note.
+_HOST_COMMAND = re.compile(r" *(?:(/)(?![^\s/]*/)|!(?!\[|!! ))")
+_FENCE = re.compile(r"(`{3,})([^`]*)$|(~{3,}|:{3,}(?= *\{[\w+-]+\}))(.*)$")
 _DELIMITER_CELL = re.compile(r"(:?)-+(:?)")
 _BAR = re.compile(r"(?<!\\)\|")
 _ROW_STOPS = re.compile(r"\\[^(]|\\\(|`+|[$|]|\[\[[^][]*\]\]")
@@ -56,6 +74,23 @@ def opening_fence(line: str) -> Fence | None:
 def closes_fence(line: str, marker: str) -> bool:
     """Says whether `line` closes the fence that `marker` opened."""
     return line.startswith(marker) and not line.rstrip().strip(marker[0])
+
+
+def front_matter_end(text: str) -> re.Pattern[str] | None:
+    """Returns the pattern of the line that ends the YAML or TOML that `text` starts with."""
+    if not _FRONT_MATTER.match(text):
+        return None
+    return re.compile(
+        r"(?m)^\+\+\+[ \t\r]*$" if text[0] == "+" else r"(?m)^(?:---|\.\.\.)[ \t\r]*$"
+    )
+
+
+def opening_html(line: str) -> str | None:
+    """Returns the pattern that ends the HTML block that `line` opens; "" if a blank line does."""
+    match = line.startswith("<") and re.match(_HTML_START, line)
+    if not match or re.match(r"<[^<>]* markdown[ =>]", line):  # MkDocs' way to say what is inside.
+        return None
+    return "(?i)</(?:pre|script|style|textarea)>" if match[1] else _HTML_ENDS.get(match[2], "")
 
 
 def is_comment(above: str, line: str) -> bool:

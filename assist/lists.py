@@ -21,7 +21,8 @@ _PYTHON_PROMPT = ">>> "
 def break_line(draft: PlannedDraft, *, soft: bool) -> bool:
     """Starts a line in the same list or quote, or leaves it from an empty one."""
     text, line = draft.text, draft.line
-    if not line.prefixed or draft.cursor < line.offset(text, line.edges[-1]):
+    is_marked = any(level.is_item or level.is_quote for level in line.prefixed)
+    if not is_marked or draft.cursor < line.offset(text, line.edges[-1]):
         return False
     region = region_at(draft)
     in_formula = region.kind == line.leaf == "math"
@@ -87,7 +88,7 @@ def _break_empty_line(draft: PlannedDraft, line: SourceLine) -> bool:
     typed_by_hand = draft.offer and draft.offer.declined
     if not typed_by_hand and text[line.end - 1] in " \t":
         _leave(draft, line)
-    elif not innermost.is_item:
+    elif innermost.is_quote:
         offer_line(draft, continuation(text, line).rstrip() + " ")
     else:
         return bool(typed_by_hand and line.item and _add_item(draft, innermost))

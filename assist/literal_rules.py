@@ -202,7 +202,7 @@ RULES = [
          "import os\n# read the port", "Done.\n# Next",
          {"heading under": [r"›#\s"]},
          unless=rf"""‹(?!# )(?:.*[^\s./][.!?]{{1,3}}[*_”’]{{0,3}}›|[^=(]*\w[.!?]"›|.*{_WIDE}›"""
-                r"|\[!|\*\*.+\*\*:?›|!?\[.*\]\(\S+\)›|<.*</\w+>›)"),
+                r"|\[!|\*\*.+\*\*:?›|!?\[.*\]\(\S+\)›|<.*</\w+>›|\(\S+\)=›)"),
 
     Rule("price", "An amount, and the words up to the next dollar sign, are no formula.",
          "$5, or US$", "$5x$",

@@ -11,8 +11,10 @@ from assist.nearby_list import NearbyList
 
 _OWN_PREFIX = re.compile(rf"[ \t>]|{LIST_MARKER}[ \t]")
 _OTHER_BLOCK = re.compile(rf"{HEADING.pattern}|{FENCE_MARKER}|---")
+# These end the directive that a list or quote is in.
+_CLOSERS = ("</", ":::", "///")
 _OWN_BOX = re.compile(r"\[[ xX]\] ")
-_MAY_GROW_INTO_PREFIX = re.compile(r"[-+*_>#`~\[\]xX0-9.) \t]{0,200}")
+_MAY_GROW_INTO_PREFIX = re.compile(r"[-+*_>#`~</:\[\]xX0-9.) \t]{0,200}")
 _ONLY_PREFIX = re.compile(r"\n[ \t>]*\Z")
 
 
@@ -82,4 +84,4 @@ def _replaces(draft: PlannedDraft, generated: str, typed: str) -> bool:
         return typed[:-1] in ("-", "+", "*", "***", "___", generated.strip())
     if _OWN_PREFIX.fullmatch(typed):
         return len(typed) == 1 or draft.line.leaf != "math"
-    return bool(_OTHER_BLOCK.fullmatch(typed)) and not generated.isspace()
+    return typed in _CLOSERS or (bool(_OTHER_BLOCK.fullmatch(typed)) and not generated.isspace())

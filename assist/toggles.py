@@ -218,7 +218,7 @@ def _toggle_quote(draft: PlannedDraft) -> bool:
     text, lines = draft.text, _lines_with_text(draft)
     edits = []
     for line in lines:
-        depth = next((i for i, level in enumerate(line.prefixed) if not level.is_item), None)
+        depth = next((i for i, level in enumerate(line.prefixed) if level.is_quote), None)
         if depth is not None:
             start, end = (line.offset(text, edge) for edge in line.edges[depth : depth + 2])
             edits.append(Edit(start, end))
@@ -227,7 +227,7 @@ def _toggle_quote(draft: PlannedDraft) -> bool:
         edits = [
             Edit(line.start, line.start, "> " if line.start < line.end or is_one else ">")
             for line in lines
-            if not (line.prefixed and not line.prefixed[0].is_item)
+            if not (line.prefixed and line.prefixed[0].is_quote)
         ]
     draft.apply(edits)
     return True

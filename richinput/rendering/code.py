@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from richinput.lines.model import NO_SOURCE, Line, Span, Spans
 from richinput.rendering.highlight import highlight
 from richinput.rendering.options import Options
-from richinput.syntax.leaf import Leaf, Slice
+from richinput.syntax.leaf import Leaf, Slice, option_text
 
 BAR = (Span("│ ", "border"),)
 
@@ -37,6 +37,8 @@ def framed_code(leaf: Leaf, options: Options, goes_on: bool) -> Iterator[Line]:
     if leaf.first_line >= 0:
         is_open = has_opener and options.by_span and options.reveals_line(leaf, 0)
         yield _fence_line("╭", first) if is_open else frame_top(_label(leaf), start)
+    for option in option_lines(leaf.options, options):
+        yield Line(option.spans, BAR, BAR)
     for line, spans in colored_lines(leaf):
         if line.offset >= 0:
             yield Line(spans, BAR, BAR, "char")
@@ -53,6 +55,7 @@ def printed_code(leaf: Leaf, options: Options, goes_on: bool) -> Iterator[Line]:
         yield Line((Span("Code: " if label else "Code:", "label"), *label))
     elif leaf.first_line >= 0:
         yield rule._replace(prefix=(Span("── ", "border"), *label, Span(" "))) if label else rule
+    yield from option_lines(leaf.options, options)
     for line, spans in colored_lines(leaf):
         if line.offset >= 0:
             yield Line(spans, wrap="exact")
@@ -60,12 +63,21 @@ def printed_code(leaf: Leaf, options: Options, goes_on: bool) -> Iterator[Line]:
         yield Line((Span("End of code.", "label"),)) if is_spoken else rule
 
 
+def option_lines(lines: Iterable[Slice], options: Options) -> Iterator[Line]:
+    """A directive's options, quietly. Those of a prologue are left out."""
+    for line in (line for line in lines if line.offset >= 0):
+        words = line.text if options.reveals(line.offset, line.end + 1) else option_text(line.text)
+        if words or options.editing or options.line_for_line:
+            yield Line((Span(words, "label", line.offset + line.text.find(words), True),))
+
+
 def _label(leaf: Leaf) -> Spans:
     first = leaf.lines[0]
     if leaf.kind == "front_matter":
         return (Span("front matter", "label", first.offset),)
-    offset = first.offset + first.text.rfind(leaf.info)
-    return (Span(leaf.info, "label", offset, True),) if leaf.info else ()
+    label = leaf.label
+    found = first.text.rfind(label)
+    return (Span(label, "label", first.offset + max(0, found), found >= 0),) if label else ()
 
 
 def _fence_line(corner: str, line: Slice) -> Line:
@@ -76,7 +88,7 @@ def _fence_line(corner: str, line: Slice) -> Line:
 def colored_lines(leaf: Leaf) -> Iterator[tuple[Slice, Spans]]:
     """The code itself, the prologue's lines included."""
     body = leaf.lines if leaf.kind == "code" else leaf.body
-    language = "yaml" if leaf.kind == "front_matter" else leaf.language
+    language = leaf.language
     for line, pieces in zip(body, highlight(language, [line.text for line in body]), strict=True):
         spans = []
         offset = line.offset

@@ -27,7 +27,7 @@ def task_box(leaf: Leaf) -> re.Match[str] | None:
     if not leaf.containers or leaf.kind != "paragraph" or leaf.first_line < 0:
         return None
     item = leaf.containers[-1]
-    starts_item = not (item.is_quote or item.footnote) and item.first_line == leaf.first_line
+    starts_item = item.is_item and item.first_line == leaf.first_line
     return TASK_BOX.match(leaf.lines[0].text) if starts_item else None
 
 
@@ -99,19 +99,25 @@ def prefixes(leaf: Leaf, options: Options) -> tuple[list[Spans], list[Spans]]:
     depth = 0
     for container in leaf.containers:
         starts_here = container.first_line == max(0, leaf.first_line)
-        if container.is_quote:
+        if container.is_quote or container.alert:
             role = f"alert.{callout_family(container.alert)}" if container.alert else "border"
             sign = ">" if options.medium == "speech" else "│"
             bar = Span(f"{sign} ", role, container.offset if starts_here else NO_SOURCE)
-            awaits_space = starts_here and _awaits_space(container.offset + 1, options)
+            is_new_quote = starts_here and container.is_quote
+            awaits_space = is_new_quote and _awaits_space(container.offset + 1, options)
             first.append((bar._replace(text=sign) if awaits_space else bar,))
             further.append((Span(bar.text, role),))
+            continue
+        if container.is_directive:  # What follows a tag keeps its indent.
+            hanging = blank(container.indent) if container.indent else ()
+            first.append(() if starts_here else hanging)
+            further.append(hanging)
             continue
         marker = _marker(container, depth, leaf, options) if starts_here else ()
         hanging = blank(len(text_of(marker)) or len(_label(container)) + 1)
         first.append(marker or hanging)
         further.append(hanging)
-        depth += not container.footnote
+        depth += container.is_item
     return first, further
 
 
@@ -141,7 +147,10 @@ def _marker_edges(leaf: Leaf, number: int, source: str) -> list[int]:
             bar = _QUOTE_BAR.match(source, start, content)
             edges.append(bar.end() if bar else start)
             continue
-        if container.first_line == leaf.first_line + number:
+        is_first_line = container.first_line == leaf.first_line + number
+        if is_first_line and container.is_directive:
+            most = 0
+        elif is_first_line:
             start = container.offset + len(container.marker)
             most = max(1, most - container.lead - len(container.marker))
         rest = source[start:content][:most]

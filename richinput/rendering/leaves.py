@@ -11,7 +11,7 @@ from richinput.lines.model import NO_SOURCE, Figure, Item, Line, Span, Spans
 from richinput.lines.spans import blank, width_of
 from richinput.lines.wrap import lay_out
 from richinput.rendering.cards import diagram, with_cards
-from richinput.rendering.code import colored_lines, framed_code, printed_code
+from richinput.rendering.code import colored_lines, framed_code, option_lines, printed_code
 from richinput.rendering.containers import bullet, task_box
 from richinput.rendering.formulas import display_formula, fault_role, inline_formula
 from richinput.rendering.grid import draw_table, records
@@ -19,7 +19,7 @@ from richinput.rendering.options import Options
 from richinput.rendering.prose import Prose, revealed_spans
 from richinput.rendering.tables import Table, revealed_rows
 from richinput.syntax.chunk import Chunk
-from richinput.syntax.leaf import ALERT, Leaf, Slice, callout_family
+from richinput.syntax.leaf import Leaf, Slice, callout_family, callout_title
 from richinput.text.metrics import UNICODE_METRICS, Metrics
 
 # It is given the chunk too, if the leaf goes on past that chunk's end.
@@ -94,7 +94,7 @@ def formula_of(leaf: Leaf) -> str | None:
     if not leaf.closed or leaf.first_line < 0:
         return None
     if leaf.kind == "fence" and leaf.language == "math":
-        return "\n".join(line.text for line in leaf.body)
+        return leaf.argument + "\n".join(line.text for line in leaf.body)
     return leaf.info if leaf.kind == "math" else None
 
 
@@ -147,7 +147,7 @@ def _paragraph(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterato
     if lines:
         yield from _prose(lines, options, indents=_indents(leaf))
     if empty_item:
-        depth = sum(not container.is_quote for container in leaf.containers)
+        depth = sum(container.is_item for container in leaf.containers)
         marker = bullet(empty_item.text[0], depth, empty_item.offset)
         if options.by_span and options.reveals(empty_item.offset, empty_item.end):
             marker = marker._replace(text=empty_item.text, verbatim=True)
@@ -159,14 +159,14 @@ def _callout_title(leaf: Leaf, kind: str, options: Options) -> Line:
     line, role = leaf.lines[0], f"alert.{callout_family(kind)} strong"
     if options.by_span and options.reveals_line(leaf, 0):
         return Line((Span(line.text, role, line.offset, True),))
-    marker = ALERT.match(line.text)
-    assert marker
-    title = Slice(line.offset + marker.end(), line.text[marker.end() :])
+    name, start, end, details = callout_title(line.text)
+    title = Slice(line.offset + start, line.text[start:end])
     (words,) = Prose(_trimmed([title], options), options).render(role)
-    name = f"{kind.title()}: " if title.text else kind.title()
+    name = f"{name.title()}: " if name and title.text else name.title()
     if options.medium != "speech":
         name = f"{_CALLOUT_SIGNS[callout_family(kind)]} {name}"
-    return Line((Span(name, role, line.offset), *words.spans))
+    quiet = [Span(f" {details}", "label", line.end - 1)] if details else []
+    return Line((Span(name, role, line.offset), *words.spans, *quiet))
 
 
 def _heading(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Item]:
@@ -260,6 +260,7 @@ def _formula(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[
     return [
         *(_prose([Slice(first.offset, before)], options) if before else ()),
         *shown,
+        *(option_lines(leaf.options, options) if leaf.info.startswith("{") else ()),
         *(_prose([Slice(last.end - len(after), after)], options) if after else ()),
     ]
 
@@ -273,6 +274,16 @@ def _code(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Ite
         code = "\n".join(line.text for line in leaf.body)
         return [diagram(code, leaf.lines[0].offset, options, framed)]
     return framed
+
+
+def _options(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Item]:
+    return option_lines(leaf.own_lines, options)
+
+
+def _closer(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Item]:
+    """A directive's last line shows nothing, but a caret needs a row to reach it."""
+    has_row = options.editing or options.line_for_line
+    return [Line((Span("", "", leaf.lines[0].offset),))] if has_row else []
 
 
 def _table(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Item]:
@@ -294,4 +305,6 @@ _RENDERERS: dict[str, LeafRenderer] = {
     "code": _code,
     "front_matter": _code,
     "table": _table,
+    "options": _options,
+    "closer": _closer,
 }

@@ -40,6 +40,8 @@ _SOURCE_ROLES = {
     "sub": "markup",
     "sup": "markup",
     "break": "markup",
+    "quiet": "markup",
+    "reference": "link",
 }
 _SHOWN_AS_TYPED = ("code", "html", "literal", "wiki", "key")
 
@@ -187,6 +189,11 @@ class Prose:
             return [Span(footnote_sign(run.value), f"{role} link", offset)]
         if run.kind in ("sub", "sup"):
             return [Span(_script(run.value, is_raised=run.kind == "sup"), role, offset)]
+        if run.kind == "quiet":
+            return [Span(run.value, "label", offset)] if run.value else []
+        if run.kind == "reference":
+            target = [Span(f" ({run.target})", "link.target", offset)] if run.target else []
+            return [Span(run.value, f"{role} link", offset), *target]
         if run.kind == "break":
             return [Span("", BREAK, offset)]
         if run.kind == "target":

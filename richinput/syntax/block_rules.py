@@ -4,18 +4,24 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import takewhile
 
 from markdown_it import rules_block
 from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
 
 from assist.delimiters import display_opener, find_closer
+from assist.directives import Directive, count_options, opening_directive
 from assist.grammar import (
-    FRONT_MATTER_END,
-    FRONT_MATTER_START,
     HEADING,
     LIST_MARKER,
+    NOTE_INDENT,
+    NOTE_MARKER,
     closes_fence,
+    front_matter_end,
     opening_fence,
+    opening_html,
     starts_quote,
     starts_table,
 )
@@ -31,9 +37,6 @@ from assist.lookahead import (
 
 # A quote takes one level and a list two.
 MAX_LEVEL = 40
-NOTE_MARKER = re.compile(r"\[\^(\w[\w-]{0,80})\]:")
-# The least indent of a note's later paragraphs.
-NOTE_INDENT = 2
 _PREFIXES = re.compile(rf"(?:[> \t]|{LIST_MARKER}[ \t])*")
 
 
@@ -67,31 +70,165 @@ def lines_ahead(state: StateBlock, start: int, end: int, lazy: bool = True) -> I
     note_read(state, start, end)
 
 
+def _push_leaf(state: StateBlock, kind: str, end: int) -> Token:
+    """Adds the token for the block that is being read, which stops before the line `end`."""
+    token = state.push(kind, "", 0)
+    token.map, state.line = [state.line, end], end
+    return token
+
+
 def too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """One `source_line` token for a line nested too deeply to parse."""
-    state.line = start + 1
-    token = state.push("source_line", "", 0)
-    token.map = [start, state.line]
-    token.content = content(state, start)
+    _push_leaf(state, "source_line", start + 1).content = content(state, start)
     return True
 
 
 def front_matter(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """One `front_matter` token. `env["mid_document"]` says that the source is not the start."""
-    if start or state.level or state.env.get("mid_document") or not state.src.startswith("---"):
+    is_first = not (start or state.level or state.env.get("mid_document"))
+    if not (is_first and state.src.startswith(("---", "+++"))):
         return False
-    if not FRONT_MATTER_START.match(state.src):
+    if not (last_line := front_matter_end(state.src)):
         note_read(state, start, min(end, 10) if state.src.count("\n#", 0, 20) else 2)
         return False
     for line in range(1, end):
-        if FRONT_MATTER_END.fullmatch(state.src, state.bMarks[line], state.eMarks[line]):
-            state.line = line + 1
-            token = state.push("front_matter", "", 0)
-            token.map = [start, state.line]
-            token.content = state.getLines(1, line, 0, True)
+        if last_line.fullmatch(state.src, state.bMarks[line], state.eMarks[line]):
+            token = _push_leaf(state, "front_matter", line + 1)
+            token.markup, token.content = state.src[:3], state.getLines(1, line, 0, True)
             return True
     note_read(state, start, end)
     return False
+
+
+def cell_break(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """An `hr` token for the `+++` between a MyST notebook's cells."""
+    is_first = not (start or state.env.get("mid_document"))
+    if is_first or content(state, start).rstrip() != "+++":
+        return False
+    _push_leaf(state, "hr", start + 1).tag = "hr"
+    return True
+
+
+def html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """One `html_block` token. Unlike markdown-it's, it ends where a directive around it does."""
+    closer = opening_html(content(state, start))
+    if closer is None or state.is_code_block(start):
+        return False
+    if silent:
+        return True
+    line = start + 1
+    if closer:
+        while line < end and not re.search(closer, content(state, line - 1)):
+            if not (state.isEmpty(line) or carries_on(state, line, end)):
+                break
+            line += 1
+    else:
+        while carries_on(state, line, end) and not _directive_closed_by(state, line):
+            line += 1
+    _push_leaf(state, "html_block", line).content = state.getLines(
+        start, line, state.blkIndent, True
+    )
+    return True
+
+
+@dataclass
+class OpenDirective:
+    """A directive that is being read. `env["directives"]` lists them, outermost first."""
+
+    directive: Directive
+    line: int
+    # How deeply its own blocks are nested.
+    level: int
+    # The column of the content around it, and how much further its own content is indented.
+    column: int
+    indent: int
+    is_closed: bool = False
+
+
+def directive(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A `directive_open` token, the directive's blocks, and `directive_close`.
+
+    Each line of its own is a block too, which `directive_line` reads.
+    """
+    if silent and _directive_closed_by(state, start):
+        return True
+    first = content(state, start)
+    found = opening_directive(first)
+    if found is None or state.is_code_block(start):
+        return False
+    if silent:
+        return True
+
+    column = state.blkIndent
+    below = state.sCount[start + 1] - column if carries_on(state, start + 1, end) else 0
+    indent = found.body_indent(first, state.sCount[start] - column, below)
+    if found.form == "tag" and not indent:
+        return _tag_line(state, start)
+    opened = OpenDirective(found, start, state.level + 1, column, indent)
+    state.env.setdefault("directives", []).append(opened)
+    state.push("directive_open", "div", 1).meta["directive"] = found
+    (read,) = state.md.block.ruler.getRules("")
+    read(state, start, end, False)
+    state.blkIndent += indent
+    while not opened.is_closed and carries_on(state, line := state.skipEmptyLines(state.line), end):
+        state.line = line
+        read(state, line, end, False)
+    state.blkIndent = column
+    state.env["directives"].pop()
+    state.push("directive_close", "div", -1).meta["directive"] = found
+    return True
+
+
+def directive_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A `directive_title`, `directive_options` or `directive_end` token, inside a directive."""
+    inner: OpenDirective = state.env["directives"][-1]
+    if start == inner.line:
+        if inner.directive.form == "tag":
+            return _tag_line(state, start)
+        _push_leaf(state, "directive_title", start + 1).content = content(state, start)
+    elif closed := _directive_closed_by(state, start):
+        closed.is_closed = True
+        _push_leaf(state, "directive_end", start + 1)
+    elif inner.directive.takes_options and start == inner.line + 1 and state.level == inner.level:
+        lines = takewhile(lambda line: carries_on(state, line, end), range(start, end))
+        if not (count := count_options(content(state, line) for line in lines)):
+            return False
+        token = _push_leaf(state, "directive_options", start + count)
+        token.content = state.getLines(start, start + count, state.blkIndent, True)
+    else:
+        return False
+    return True
+
+
+def outdent_closer(state: StateBlock, end: int) -> None:
+    """Formatters indent a directive's closer under an item. It must still end that item."""
+    line = state.skipEmptyLines(state.line)
+    if line < end and (closed := _directive_closed_by(state, line)):
+        state.sCount[line] = closed.column
+
+
+def _tag_line(state: StateBlock, line: int) -> bool:
+    token = _push_leaf(state, "html_block", line + 1)
+    token.content = state.getLines(line, line + 1, state.blkIndent, True)
+    return True
+
+
+def _directive_closed_by(state: StateBlock, line: int) -> OpenDirective | None:
+    """The innermost fenced directive, if `line` is its closer."""
+    for opened in reversed(state.env.get("directives", ())):
+        if opened.directive.form == "fenced":
+            is_closer = (
+                0 <= state.sCount[line] - opened.column < 4
+                and opened.directive.is_closed_by(content(state, line))
+                and "".join(_prefix(state, line).split())
+                == ">" * _prefix(state, opened.line).count(">")
+            )
+            return opened if is_closer else None
+    return None
+
+
+def _prefix(state: StateBlock, line: int) -> str:
+    return state.src[state.eMarks[line - 1] + 1 if line else 0 : content_start(state, line)]
 
 
 def fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -131,9 +268,7 @@ def fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         code.append(state.getLines(line, line + 1, margin, True))
         line += 1
 
-    state.line = line + closed
-    token = state.push("fence", "code", 0)
-    token.map = [start, state.line]
+    token = _push_leaf(state, "fence", line + closed)
     token.markup, token.info, token.content = marker, opener.info, "".join(code)
     token.meta = {"closed": closed, "loose_from": loose_from}
     return True
@@ -148,7 +283,7 @@ def footnote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         return True
 
     token = state.push("footnote_open", "aside", 1)
-    token.info = marker[1]
+    token.info = marker[0][2:-2]
     outer = state.bMarks[start], state.tShift[start], state.sCount[start], state.blkIndent
     state.blkIndent += NOTE_INDENT
     state.bMarks[start], state.tShift[start] = state.skipSpaces(marker.end()), 0
@@ -186,9 +321,7 @@ def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
             break
         line += 1
     state.parentType = outer
-    state.line = line
-    token = state.push("table", "table", 0)
-    token.map = [start, line]
+    token = _push_leaf(state, "table", line)
     token.meta["rows"] = [content(state, row) for row in range(start, line)]
     return True
 
@@ -228,9 +361,7 @@ def math_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     source = "\n".join(rows)
     stop = find_closer(source, closer, opener.end, len(source)) if closed else len(source)
 
-    state.line = line
-    token = state.push("math_block", "math", 0)
-    token.map = [start, line]
+    token = _push_leaf(state, "math_block", line)
     token.markup = first[opener.start : opener.end]
     is_environment = closer.startswith("\\end")
     token.content = source[: stop + len(closer)] if is_environment else source[opener.end : stop]
@@ -242,7 +373,7 @@ def math_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 def _interrupts(state: StateBlock, line: int, end: int) -> bool:
     """An open formula gives way to what TeX never holds."""
     text = content(state, line)
-    if HEADING.match(text) or opening_fence(text):
+    if HEADING.match(text) or opening_fence(text) or _directive_closed_by(state, line):
         return True
     return carries_on(state, line + 1, end) and has_table_at(state, line)
 

@@ -12,8 +12,8 @@ from markdown_it import MarkdownIt, rules_block
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
-from assist.grammar import LIST_MARKER
-from richinput.syntax.block_rules import NOTE_INDENT, NOTE_MARKER, content_start, note_read
+from assist.grammar import LIST_MARKER, NOTE_INDENT, NOTE_MARKER
+from richinput.syntax.block_rules import OpenDirective, content, content_start, note_read
 from richinput.syntax.chunk import Chunk, Reference
 from richinput.syntax.dialect import make_parser, read_block
 from richinput.syntax.leaf import ALERT, Container, Leaf, LeafKind, Slice
@@ -35,6 +35,9 @@ _LEAF_KINDS: dict[str, LeafKind] = {
     "definition": "definition",
     "front_matter": "front_matter",
     "source_line": "source",
+    "directive_title": "paragraph",
+    "directive_options": "options",
+    "directive_end": "closer",
 }
 
 
@@ -78,6 +81,7 @@ class BlockReader(StateBlock):
         The lines before `first` are a prologue.
         """
         self.tokens, self.line, self.lineMax, self.env["reads"] = [], start, end, {}
+        self.env["directives"] = []
         self._leaves: list[Leaf] = []
         self._open: tuple[Container, ...] = ()
         self._first, self._origin, self._next = first, self._starts[first], start
@@ -97,7 +101,7 @@ class BlockReader(StateBlock):
             self._add_leaf(kind, self.tokens[-1], start, self.line)
 
     def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
-        if tag in ("li", "blockquote", "aside"):
+        if tag in ("li", "blockquote", "aside", "div"):
             self._add_blanks(self.line)
             self._open = (*self._open, self._container(tag)) if nesting > 0 else self._open[:-1]
         token = PlacedToken(ttype, tag, nesting, self.level - (nesting < 0), 0)
@@ -115,6 +119,15 @@ class BlockReader(StateBlock):
         if tag == "blockquote":
             offset = self.src.rindex(">", 0, self.bMarks[line])
             return Container(">", offset - self._origin, line - self._first)
+        if tag == "div":
+            opened: OpenDirective = self.env["directives"][-1]
+            found = opened.directive
+            alert = (found.name or "note") if found.is_callout else ""
+            first_line, offset = (
+                content(self, line).rstrip(),
+                content_start(self, line) - self._origin,
+            )
+            return Container(first_line, offset, line - self._first, 0, opened.indent, alert)
         marker = _MARKER.match(self.src, content_start(self, line))
         assert marker
         lead = self.sCount[line] - self.blkIndent
@@ -137,7 +150,8 @@ class BlockReader(StateBlock):
         if kind in ("code", "html"):
             self._add(kind, self._located(start, token.content.split("\n")[: end - start]))
         elif kind == "front_matter":
-            self._add(kind, self._located(start, self.getLines(start, end, 0, False).split("\n")))
+            lines = self._located(start, self.getLines(start, end, 0, False).split("\n"))
+            self._add(kind, lines, token.markup).info = "toml" if token.markup == "+++" else "yaml"
         elif kind == "fence":
             body = self._located(start + 1, token.content.split("\n")[:-1])
             closer = self._contents(start + 1 + len(body), end)

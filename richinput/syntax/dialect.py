@@ -26,12 +26,17 @@ from assist.grammar import is_comment
 from richinput.syntax.block_rules import (
     MAX_LEVEL,
     carries_on,
+    cell_break,
     content,
+    directive,
+    directive_line,
     fence,
     footnote,
     front_matter,
+    html,
     is_in_quoted_formula,
     math_block,
+    outdent_closer,
     quote,
     table,
     too_deep,
@@ -39,48 +44,73 @@ from richinput.syntax.block_rules import (
 from richinput.syntax.emphasis import delimiter_run, settle_pairs
 from richinput.syntax.inline_rules import (
     LINK_HELPERS,
+    aside,
+    attributes,
     autolink,
     backslash,
     bare_url,
+    bracketed,
     drawn_tag,
     entity,
+    figure,
     footnote_mark,
     link,
     math_inline,
+    role,
     wiki_link,
 )
 from richinput.syntax.tokens import InlineState, PlacedToken
 
 # The blocks that start with each character. Any of them can also end the block before it.
 _BLOCK_RULES: dict[str, tuple[BlockRule, ...]] = {
-    **dict.fromkeys("`~", (fence,)),
+    **dict.fromkeys("`~:", (directive, fence)),
+    **dict.fromkeys("/!?=", (directive,)),
     **dict.fromkeys("$\\", (math_block,)),
     ">": (quote,),
     **dict.fromkeys("-*", (rules_block.hr, rules_block.list_block)),
     "_": (rules_block.hr,),
     **dict.fromkeys("+" + digits, (rules_block.list_block,)),
-    "<": (rules_block.html_block,),
+    "<": (html, directive),
     "[": (footnote,),
     "#": (rules_block.heading,),
 }
 _INLINE_RULES: dict[str, tuple[Callable[[InlineState, bool], bool], ...]] = {
-    ":": (bare_url,),
+    ":": (bare_url, figure, aside),
     "$": (math_inline,),
-    "\\": (math_inline, backslash),
-    "`": (rules_inline.backtick,),
-    **dict.fromkeys("*_~=", (delimiter_run,)),
-    "[": (wiki_link, footnote_mark, link),
+    "\\": (math_inline, aside, backslash),
+    "`": (figure, rules_inline.backtick),
+    "(": (aside,),
+    "+": (aside,),
+    "{": (role, aside, attributes),
+    "]": (attributes,),
+    **dict.fromkeys("*_=", (delimiter_run,)),
+    "~": (figure, delimiter_run),
+    "[": (wiki_link, footnote_mark, link, bracketed),
     "!": (wiki_link, rules_inline.image),
     "<": (drawn_tag, autolink, rules_inline.html_inline),
     "&": (entity,),
 }
-# A closing bracket starts nothing, but the search for a link's end must stop at it.
-INLINE_SIGN = re.compile(r"[*_~`$\\\[\]<&]|!(?=\[)|:(?=//)|=(?==)")
+# The search for a link's end must stop at each closing bracket too.
+INLINE_SIGN = re.compile(
+    r"""[*_~`$\\\[\]<&{!:=(+]
+    (?: (?<![!:=(+]) | (?<=!)(?=\[) | (?<=:)(?=//|::|[a-z]+-) | (?<==)(?==)
+      | (?<=^\()(?=\S+\)=) | (?<=^\+)(?=\+\+) )""",
+    re.VERBOSE | re.MULTILINE,
+)
 _MAX_LOOKAHEAD_STEPS = 10_000
 
 
 def read_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Reads the block that starts at the line `start`, whatever its kind."""
+    if not state.env.get("directives"):
+        return _read_markdown(state, start, end)
+    if not directive_line(state, start, end, False):
+        _read_markdown(state, start, end)
+    outdent_closer(state, end)
+    return True
+
+
+def _read_markdown(state: StateBlock, start: int, end: int) -> bool:
     if state.level >= MAX_LEVEL:
         return too_deep(state, start, end, False)
     if state.is_code_block(start):
@@ -93,6 +123,7 @@ def read_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
             return True
     return (
         (sign == "[" and _definition(state, start, end))
+        or (sign == "+" and cell_break(state, start, end, False))
         or _formula_after_text(state, start, end, False)
         or rules_block.lheading(state, start, end, False)
         or rules_block.paragraph(state, start, end, False)

@@ -10,11 +10,21 @@ from typing import Protocol
 
 from markdown_it.token import Token
 
+from assist.directives import Directive
 from assist.grammar import TASK_BOX, columns_of, split_cells
 from richinput.syntax.chunk import Chunk, Reference, references_in
 from richinput.syntax.dialect import shared_parser
 from richinput.syntax.inlines import runs_of
-from richinput.syntax.leaf import ALERT, Leaf, callout_family, footnote_sign, slug
+from richinput.syntax.leaf import (
+    ALERT,
+    Leaf,
+    Slice,
+    callout_family,
+    callout_title,
+    footnote_sign,
+    option_text,
+    slug,
+)
 from richinput.syntax.scanner import chunks
 from richinput.text.controls import visible
 
@@ -78,19 +88,37 @@ class _Writer:
             case "heading_open":
                 return f'<{token.tag} id="{self._slug(tokens[index + 1].content)}">'
             case "blockquote_open":
-                if alert := _take(ALERT, paragraph := _first_paragraph(tokens, index)):
-                    assert paragraph
+                paragraph = _first_paragraph(tokens, index)
+                if paragraph and (alert := ALERT.match(paragraph.content)):
                     title, _, paragraph.content = paragraph.content.partition("\n")
-                    kind = alert[1].lower()
-                    heading = ": ".join(filter(None, (text(kind.title()), self._inline(title))))
-                    family = callout_family(kind)
-                    return f'<blockquote class="{family}"><p class="alert">{heading}</p>'
+                    family = callout_family(alert[1].lower())
+                    return f'<blockquote class="{family}">{self._callout_title(title)}'
+            case "directive_open":
+                found: Directive = token.meta["directive"]
+                if found.is_callout:
+                    return f'<blockquote class="{callout_family(found.name)}">'
+                return "<figure>" if found.is_figure else "<div>"
+            case "directive_close":
+                found = token.meta["directive"]
+                if found.is_callout:
+                    return "</blockquote>\n"
+                return "</figure>\n" if found.is_figure else "</div>\n"
+            case "directive_title":
+                if tokens[index - 1].meta["directive"].is_figure:
+                    return self._inline(token.content)
+                return self._callout_title(token.content)
+            case "directive_options":
+                return _as_options(token.content.split("\n"))
+            case "directive_end":
+                return ""
             case "footnote_open":
                 label, sign = text(token.info), text(footnote_sign(token.info))
                 return f'<aside id="note:{label}"><span class="label">{sign}</span>'
             case "list_item_open":
                 number = f' value="{int(token.info)}"' if token.info else ""
-                if task := _take(TASK_BOX, _first_paragraph(tokens, index)):
+                paragraph = _first_paragraph(tokens, index)
+                if paragraph and (task := TASK_BOX.match(paragraph.content.partition("\n")[0])):
+                    paragraph.content = paragraph.content[task.end() :]
                     checked = " checked" * (task[1] != " ")
                     return f'<li class="task"{number}><input type="checkbox" disabled{checked}>'
                 return f"<li{number}>"
@@ -111,9 +139,22 @@ class _Writer:
             return _as_source(token.content)
         return "\n" * (token.nesting < 0) if token.hidden else _tag(token) + "\n"
 
+    def _callout_title(self, line: str) -> str:
+        name, start, end, details = callout_title(line)
+        heading = ": ".join(filter(None, (text(name.title()), self._inline(line[start:end]))))
+        return f'<p class="alert">{heading}{_as_label(f" {details}") if details else ""}</p>'
+
     def _fence(self, token: Token) -> str:
-        language = Leaf("fence", (), 0, [], info=token.info).language
-        return self._parts.fence(language, token.content, token.meta["closed"])
+        lines = token.content.split("\n")
+        slices = [Slice(0, line) for line in ("", *lines)]
+        leaf = Leaf("fence", (), 0, slices, info=token.info, closed=False)
+        count = len(leaf.options)
+        code, label = "\n".join(lines[count:]), leaf.label
+        if leaf.language == "math":
+            code, label = leaf.argument + code, ""
+        # A chunk's name and a directive's options show, though a plain fence's language does not.
+        options = _as_options([label, *lines[:count]]) if token.info.startswith("{") else ""
+        return options + self._parts.fence(leaf.language, code, token.meta["closed"])
 
     def _table(self, header: str, delimiter: str, *body: str) -> str:
         sides = columns_of(header, delimiter)
@@ -138,8 +179,10 @@ class _Writer:
             if in_cell and run.kind in ("code", "wiki"):  # Even there a bar needs its backslash.
                 typed = typed.replace("\\|", "|")
             match run.kind, run.value:
-                case "code" | "html", _:
+                case "code", _:
                     pieces.append(_as_code(typed))
+                case "html", _:
+                    pieces.append(f'<code class="source">{text(typed)}</code>')
                 case "math", tex:
                     formula = self._parts.math(tex, typed.startswith(("$$", "\\[")))
                     pieces.append(formula or _as_code(typed))
@@ -152,6 +195,10 @@ class _Writer:
                     pieces.append(f'<sup><a href="#note:{text(label)}">{text(sign)}</a></sup>')
                 case "sub" | "sup", words:
                     pieces.append(f"<{run.kind}>{text(words)}</{run.kind}>")
+                case "quiet", words:
+                    pieces.append(words and _as_label(words))
+                case "reference", words:
+                    pieces.append(text(words) + (run.target and _as_label(f" ({run.target})")))
                 case "break", _:
                     pieces.append("<br>")
                 case "markup", "a":
@@ -190,14 +237,6 @@ def _first_paragraph(tokens: list[Token], container: int) -> Token | None:
     return tokens[container + 2] if tokens[container + 1].type == "paragraph_open" else None
 
 
-def _take(marker: re.Pattern[str], inline: Token | None) -> re.Match[str] | None:
-    """Remove `marker` from the start of a paragraph."""
-    found = marker.match(inline.content.partition("\n")[0]) if inline else None
-    if inline and found:
-        inline.content = inline.content[found.end() :]
-    return found
-
-
 def _linked(words: str) -> str:
     parts, position = [], 0
     for address in _ADDRESS.finditer(words):
@@ -209,6 +248,15 @@ def _linked(words: str) -> str:
 
 def _tag(token: Token) -> str:
     return f"</{token.tag}>" if token.nesting < 0 else f"<{token.tag}>"
+
+
+def _as_label(words: str) -> str:
+    return f'<span class="label">{text(words)}</span>'
+
+
+def _as_options(lines: list[str]) -> str:
+    shown = [_as_label(words) for line in lines if (words := option_text(line))]
+    return f"<p>{'<br>'.join(shown)}</p>\n" if shown else ""
 
 
 def _as_code(source: str) -> str:

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 from markdown_it import helpers, rules_inline
 
 from assist.delimiters import match_math, undrawn_math_end
+from assist.directives import opening_directive
 from assist.literal_rules import is_literal_at
 from richinput.syntax.tokens import InlineState
 
@@ -29,6 +30,24 @@ _AROUND_PLAIN_TEXT = re.compile(r"<(sub|sup|kbd)>([^<>\n]{1,80})</\1>", re.IGNOR
 # Text with these in it is not plain. A key can be any one of them.
 _MARKUP = re.compile(r"&#?\w+;|\]\(|([*_`$~]).*\1|^\s|\s$")
 _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
+# These are compiled when they are first needed, since most texts have none of them.
+_ROLE = r"(?<![$\\{])\{([A-Za-z][\w:+-]*)\}(`+)([^`]+)\2(?!`)"
+_ATTRIBUTE = r"""(?:[#.][A-Za-z_][\w:.-]*|[A-Za-z][\w-]*=(?:"[^"\n]*"|'[^'\n]*'|[^\s"'{}]+)|-)"""
+_ATTRIBUTES = rf"\{{:? *({_ATTRIBUTE}(?:,? +{_ATTRIBUTE})*) *\}}"
+_TAKE_ATTRIBUTES = ("link_close", "image", "code_inline", "quiet", "reference")
+# A site's builder finds these targets by itself: [`code`][name], [words][dotted.name], [PEP 8][].
+_SITE_REFERENCE = (
+    r"(?<![\w\])])\[(`)?([^][`\n]+)(?(1)`)\]"
+    r"\[((?(1)[\w.-]*|(?:[A-Za-z_]\w+(?:\.\w+)+|(?<=\w\w\]\[))))\]"
+)
+# Labels, references and commands for a site's builder, by their first sign, and how each shows.
+_ASIDES = {
+    "(": [(r"(?m)^(\([^()\s]+\))=(?=[ \t]*$)", r"\1")],
+    "+": [(r"\A\+\+\+( \{.*\})[ \t]*\Z", r"· · ·\1")],
+    "{": [(r"\{\{< *([^<>\n]+?) *>\}\}", r"\1")],
+    ":": [(r":((?:material|octicons|fontawesome|simple)-[\w-]+):", r"\1")],
+    "\\": [(r"\\@ref\(([^()\s]+)\)", r"\1"), (r"\\index\{([^{}\n]+)\}", r" [\1]")],
+}
 
 
 def bare_url(state: InlineState, silent: bool) -> bool:
@@ -124,10 +143,7 @@ def drawn_tag(state: InlineState, silent: bool) -> bool:
         kind, content = match[1].lower(), match[2]
     else:
         return False
-    if not silent:
-        state.push(kind, "", 0).content = content
-    state.pos = match.end()
-    return True
+    return _take(state, silent, match.end(), kind, content)
 
 
 def math_inline(state: InlineState, silent: bool) -> bool:
@@ -137,7 +153,90 @@ def math_inline(state: InlineState, silent: bool) -> bool:
         end = 0 if span else undrawn_math_end(state.src, state.pos, state.posMax)
         state.pos = max(state.pos, end)
         return end > 0
+    tex = state.src[span.body_start : span.body_end]
+    return _take(state, silent, span.end, "math_inline", tex)
+
+
+def _match(pattern: str, state: InlineState) -> re.Match[str] | None:
+    return re.compile(pattern).match(state.src, state.pos, state.posMax)
+
+
+def _take(state: InlineState, silent: bool, end: int, kind: str, content: str) -> bool:
     if not silent:
-        state.push("math_inline", "math", 0).content = state.src[span.body_start : span.body_end]
-    state.pos = span.end
+        state.push(kind, "", 0).content = content
+    state.pos = end
+    return True
+
+
+def aside(state: InlineState, silent: bool) -> bool:
+    """One `quiet` token, whose content is what shows."""
+    for pattern, shown in _ASIDES[state.src[state.pos]]:
+        if match := _match(pattern, state):
+            return _take(state, silent, match.end(), "quiet", match.expand(shown))
+    return False
+
+
+def role(state: InlineState, silent: bool) -> bool:
+    """One token for MyST's {name}`text`: a formula, a script, a reference or a quiet name."""
+    if not (match := _match(_ROLE, state)):
+        return False
+    name, text = match[1], " ".join(match[3].split())
+    kind = {"math": "math_inline", "sub": "sub", "sup": "sup"}.get(name, "quiet")
+    if name == "eq":
+        text = f"({text})"
+    elif name.startswith(("cite", "footcite")):
+        text = f"[{text}]"
+    elif kind == "quiet" and (titled := re.fullmatch(r"(.+?) ?<([^<>]+)>", text)):
+        return _reference(state, silent, match.end(), titled[1], titled[2])
+    return _take(state, silent, match.end(), kind, text)
+
+
+def _reference(state: InlineState, silent: bool, end: int, words: str, target: str) -> bool:
+    _take(state, silent, end, "reference", words)
+    if not silent:
+        state.last.attrs = {"src": target}
+    return True
+
+
+def bracketed(state: InlineState, silent: bool) -> bool:
+    """A `reference` token for [`code`][name], or an empty `quiet` one to open [text]{.class}."""
+    if silent:  # Inside a link's label, these brackets are counted like any others.
+        return False
+    if "][" in state.src and (match := _match(_SITE_REFERENCE, state)):
+        return _reference(state, silent, match.end(), match[2], match[3])
+    if "]{" in state.src and (match := _match(rf"\[[^][]+(?=\]{_ATTRIBUTES})", state)):
+        state.span_end = match.end()
+        return _take(state, silent, state.pos + 1, "quiet", "")
+    return False
+
+
+def attributes(state: InlineState, silent: bool) -> bool:
+    """One `quiet` token for {#id .class key=value}, after a span or at the end of a line."""
+    source, start = state.src, state.pos
+    ends_span = start == state.span_end
+    if silent or (source[start] == "]" and not ends_span):
+        return False
+    if not (match := _match(rf"\]?{_ATTRIBUTES}", state)):
+        return False
+    follows_span = state.tokens and state.last.end == start and state.last.type in _TAKE_ATTRIBUTES
+    if ends_span or follows_span:
+        return _take(state, silent, match.end(), "quiet", f" {match[1]}")
+    ends_line = not source[match.end() :].partition("\n")[0].strip()
+    stands_apart = not source[start - 1 : start].strip()
+    # A shell's or a program's braces hold assignments too.
+    is_plain = match[1][0] in "#.-" or match[0][1] == ":" or '="' in match[1]
+    if not (ends_line and is_plain and (stands_apart or match[1][0] == "#")):
+        return False
+    if source.endswith(("$", "= "), 0, start):
+        return False
+    return _take(state, silent, match.end(), "quiet", match[1] if stands_apart else f" {match[1]}")
+
+
+def figure(state: InlineState, silent: bool) -> bool:
+    """One `image` token for the first line of MyST's figure."""
+    found = None if state.pos or silent else opening_directive(state.src)
+    if not (found and found.is_figure):
+        return False
+    state.push("image", "", 0).attrs = {"src": state.src[slice(*found.title)]}
+    state.pos = found.title[1]
     return True

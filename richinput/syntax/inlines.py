@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from assist.delimiters import literal_ranges
 from richinput.syntax.chunk import MAX_PARAGRAPH_OPENERS, Reference, has_more_openers
-from richinput.syntax.dialect import inline_tokens
+from richinput.syntax.dialect import INLINE_SIGN, inline_tokens
 from richinput.syntax.tokens import PlacedToken
 
-_MAY_HOLD_MARKUP = re.compile(r"[*_~`$\\\[<&]|==")
 _MARKS = {"em": "emphasis", "strong": "strong", "s": "strike", "mark": "highlight", "a": "link"}
 
 RunKind = Literal[
     "text", "markup", "character", "code", "math", "html", "target", "image",
-    "literal", "wiki", "footnote", "sub", "sup", "key", "break",
+    "literal", "wiki", "footnote", "sub", "sup", "key", "break", "quiet", "reference",
 ]  # fmt: skip
 # The tokens that are one run each.
 _KINDS: dict[str, RunKind] = {
@@ -29,6 +27,10 @@ _KINDS: dict[str, RunKind] = {
     "sub": "sub",
     "sup": "sup",
     "break": "break",
+    "quiet": "quiet",
+    "image": "image",
+    "wiki_link": "wiki",
+    "reference": "reference",
 }
 _Ranges = tuple[tuple[int, int], ...]
 
@@ -37,8 +39,8 @@ class Run(NamedTuple):
     """text[start:end], inside `marks`, in a construct whose outermost opener is at `root`.
 
     `value` is an entity's or escape's character, a formula's TeX, an image's description, a wiki
-    link's words, a footnote's label, or the text of a subscript or superscript. For markup that
-    opens or closes a span, it is the HTML tag, as in "em" and "/em".
+    link's words, a footnote's label, or what shows of a script, a reference or a quiet run.
+    For markup that opens or closes a span, it is the HTML tag, as in "em" and "/em".
     """
 
     kind: RunKind
@@ -60,7 +62,7 @@ def runs_of(
 ) -> tuple[Run, ...]:
     """`literal` has the patterns of a host's own tokens, and `in_cell` is for a table's text."""
     literals = tuple(literal_ranges(text, literal)) if literal else ()
-    may_hold_markup = literals or _MAY_HOLD_MARKUP.search(text)
+    may_hold_markup = literals or INLINE_SIGN.search(text)
     if not may_hold_markup or has_more_openers(text, MAX_PARAGRAPH_OPENERS):
         return (Run("text", 0, len(text), "", 0),)
     if references and "]" in text:
@@ -127,9 +129,8 @@ class _TokenReader:
                 self._add("markup", token.start + len("<kbd>"), "kbd")
                 self._add("key", token.end - len("</kbd>"))
                 self._add("markup", token.end, "/kbd")
-            elif token.type in ("image", "wiki_link"):
-                kind: RunKind = "image" if token.type == "image" else "wiki"
-                self._add(kind, token.end, token.content, *_address(token, "src"))
+            elif token.type in ("image", "wiki_link", "reference"):
+                self._add(_KINDS[token.type], token.end, token.content, *_address(token, "src"))
             else:
                 self._add(_KINDS[token.type], token.end, token.content)
 

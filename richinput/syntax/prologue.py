@@ -26,6 +26,10 @@ def prologue_at(leaf: Leaf, line: int) -> str:
             if container.alert:
                 lines.append(f"{prefix}[!{container.alert}]")
             lines.append(prefix + _FILLER)
+        elif container.is_directive:
+            lines.append(prefix + container.marker)
+            prefix += " " * container.indent
+            lines.append(prefix + _FILLER)
         else:
             opener = (" " * container.lead + container.marker).ljust(container.indent)
             lines.append(prefix + opener + _FILLER)
@@ -43,7 +47,10 @@ def _leaf_opener(leaf: Leaf, count: int) -> list[str]:
             opener = open_after(leaf.language, opener, text)
             if holds_markdown(leaf.info) and text.lstrip().startswith(leaf.markup):
                 opener = f"{leaf.markup}x" * opens_inner_fence(text.lstrip(), leaf.markup)
-        return [f"{' ' * leaf.indent}{leaf.markup} {leaf.language[:40]}", *filter(None, [opener])]
+        # Colons make a fence only before a directive's name.
+        name = "{code}" if leaf.markup[0] == ":" else ""
+        first = f"{' ' * leaf.indent}{leaf.markup}{name} {leaf.language[:40]}"
+        return [first, *filter(None, [opener])]
     if leaf.kind == "table":
         return texts[:3] if leaf.first_line < 0 else [*texts[:2], _widest_cells(texts)]
     if leaf.kind == "html":

@@ -206,6 +206,8 @@ def _next_with_text(lines: list[str], line: int) -> int:
 def _may_cut(leaf: Leaf, line: int, *, is_overdue: bool) -> bool:
     """Whether a piece may start at `line`, judging by nothing after it."""
     inside = line - leaf.first_line
+    if leaf.kind in ("options", "closer"):  # They are read so only in their place.
+        return False
     if not inside:
         return leaf.kind != "blank" or bool(leaf.containers and leaf.containers[0].is_quote)
     if leaf.kind in ("paragraph", "heading"):

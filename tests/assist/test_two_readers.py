@@ -13,11 +13,16 @@ from richinput.syntax.blocks import leaves_of
 from richinput.syntax.scanner import chunks
 
 # The planner has no need to tell these from prose.
-PROSE = ("paragraph", "heading", "rule", "definition")
+PROSE = ("paragraph", "heading", "rule", "definition", "options", "closer")
 
 
 def described(kind, containers):
     return "prose" if kind in PROSE else kind, [container.marker for container in containers]
+
+
+def prefixing(containers, line):
+    """The planner leaves out a directive that puts nothing before the line."""
+    return [c for c in containers if not c.is_directive or (c.indent and c.first_line < line)]
 
 
 def parsers_reading(text):
@@ -26,7 +31,7 @@ def parsers_reading(text):
     for chunk in chunks(text):
         for leaf in leaves_of(chunk):
             for line in range(max(0, leaf.first_line), leaf.end_line):
-                found[first + line] = described(leaf.kind, leaf.containers)
+                found[first + line] = described(leaf.kind, prefixing(leaf.containers, line))
         first += chunk.source.count("\n")
     return found
 
@@ -60,6 +65,9 @@ BODIES = [
     *["$$", "$$x$$", "$$x$$ a", "x $$", "\\[", "\\]", "\\begin{cases}", "\\end{cases}"],
     *["a|b", "-|-", "| a |", "|:-:|", "| $|x|$ |", "a|b\n-|-", "| a |\n|---|"],
     *["<PRE>", "</pre>", "<script>", "<div>", "<!--", "-->", "<?", "?>", "<b>", "<a b=>", "<!X"],
+    *["[^1]: a", "[^n]:", "[^1]: - a", "[^1]: a\n\n    - b", "[^1]: a\n  b", "+++", "k = v"],
+    *[":::tip", ":::", ":::", "::: {.a}", "```{note}", "```{r}", ":::{math}", ":k: v", "///"],
+    *["/// tab", "!!! note", "!!! note\n    - a", '=== "T"', "::: a.b", "<x>\n  a", "</x>"],
 ]
 
 
@@ -86,6 +94,10 @@ def test_random_lines(random):
         "---\ntags:\n- a\n---\n- b",
         "<PRE>\n\n- a\n</pre>\n- b",
         "> a\n> 2. b",
+        "[^1]: note\n\n    - a",
+        ":::tip\n- a\n  :::\n\n- b",
+        "::: a\n<div>\n:::\n- b",
+        "<a>\n    - b\n</a>\n- c",
     ],
 )
 def test_known_hard_cases(text):

@@ -90,6 +90,8 @@ def test_no_control_reaches_the_terminal(control, capsys):
 @pytest.mark.parametrize("kind", leaves._RENDERERS)
 def test_a_fault_in_a_renderer_costs_one_block_its_preview(kind, inject_fault):
     source = "---\nk: v\n---\n" + EVERY_BLOCK
+    if kind in ("options", "closer"):
+        source = ":::{tip}\n:k: v\n:::\n" + EVERY_BLOCK
     sound = drive("z", default=source, rows=40).rows
     inject_fault("richinput.rendering.chunks.render_leaf", lambda leaf, *_: leaf.kind == kind)
     shown = drive("z", default=source, rows=40)

@@ -57,20 +57,21 @@ def test_malformed_code_gives_a_one_line_reason(target):
 @pytest.mark.parametrize(
     "node",
     [
-        'A@{{ img: "{}", h: 60 }}',
         "A[\"<img src='{}'>x\"]",
         "A[\"<svg><image href='{}' width='40' height='40'/></svg>x\"]",
     ],
 )
 def test_a_diagram_loads_no_file(tmp_path, node):
     path = write_image(tmp_path / "a.png", "#ff00ff")
-    try:
-        drawing = paint(Job("mermaid", "flowchart LR\n  " + node.format(path), PIXELS))
-    except PictureError:
-        return
-    if drawing.png:  # It may have been drawn as text.
-        colors = Image.open(io.BytesIO(drawing.png)).getcolors(10**6)
-        assert (255, 0, 255, 255) not in [color for _, color in colors]
+    drawing = paint(Job("mermaid", "flowchart LR\n  " + node.format(path), PIXELS))
+    colors = Image.open(io.BytesIO(drawing.png)).getcolors(10**6)
+    assert (255, 0, 255, 255) not in [color for _, color in colors]
+
+
+def test_an_image_node_is_refused(tmp_path):
+    node = f'A@{{ img: "{write_image(tmp_path / "a.png")}", h: 60 }}'
+    with pytest.raises(PictureError, match="cannot load images"):
+        paint(Job("mermaid", f"flowchart LR\n  {node}", PIXELS))
 
 
 def test_an_svg_that_names_a_file_is_refused(monkeypatch):

@@ -7,6 +7,7 @@ import corpus
 import markdown_soup
 import pytest
 from hypothesis import given
+from spec_departures import departs
 from wcwidth import wcswidth
 
 from richinput import Config, render
@@ -38,11 +39,9 @@ def test_examples_keep_their_visible_text(name):
         shown = render(example["markdown"], 400).plain
         text = re.sub(r"<!--.*?-->|<[^<>]*>", "", example["html"], flags=re.DOTALL)
         wanted = "".join(html.unescape(text).split())
-        if not is_in_order(wanted, shown):
+        if not is_in_order(wanted, shown) and not departs(example):
             lost.append(example["markdown"])
-    # Footnotes are not numbered or moved, and a short delimiter row still makes a table.
-    departures = ("[^", "| abc | def |\n| --- |\n", "| a | b | c |\n| --- | --- |\n")
-    assert [source for source in lost if not any(part in source for part in departures)] == []
+    assert lost == []
 
 
 @pytest.mark.parametrize("width", [80, 40, 13])

@@ -41,14 +41,17 @@ def test_cutting_changes_no_line(random):
     expected, depth = {}, 0
     parser = make_parser()
     for token in parser.block.parse(text + "\n", parser, {}, []):
-        if token.type.startswith(("blockquote", "list_item", "footnote")):
+        if token.type.startswith(
+            ("blockquote", "list_item", "footnote", "directive_open", "directive_close")
+        ):
             depth += token.nesting
         elif token.map and token.type != "inline" and "list" not in token.type:
             kind = token.type.removesuffix("_open").removesuffix("_block")
             expected |= dict.fromkeys(range(*token.map), (kind, depth))
     lines, first = text.split("\n"), 0
     # An underline makes a heading of only the last piece of a long paragraph.
-    alike = {"heading": "paragraph", "rule": "hr"}
+    alike = {"heading": "paragraph", "rule": "hr", "directive_title": "paragraph"}
+    alike |= {"options": "directive_options", "closer": "directive_end"}
     for chunk in chunks(text):
         for leaf in leaves_of(chunk):
             for number in range(first + max(0, leaf.first_line), first + leaf.end_line):

@@ -192,4 +192,4 @@ def test_a_file_holds_no_command(tmp_path):
     note = tmp_path / "note.md"
     note.write_text("!not a command\n\n*a* b\n")
     with editing(note) as driver:
-        assert "a b" in driver.screen().rows
+        assert "  a b" in driver.screen().rows

@@ -36,7 +36,7 @@ def work(monkeypatch):
 
 def test_rendering_a_document_parses_each_line_once(work):
     source = (SECTION + TABLE) * 20
-    assert render(source).plain.count("│ x = 1") == 20
+    assert render(source).plain.count("x = 1") == 20
     lines = source.splitlines()
     assert work == {"prepared": len(lines), "parsed": len([line for line in lines if line])}
 

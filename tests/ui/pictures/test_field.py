@@ -137,14 +137,18 @@ def test_swapped_colours_get_text():
 
 
 @pytest.mark.parametrize("quote", ["'{}'".format, str, lambda path: path.replace(" ", "\\ ")])
-def test_a_pasted_screenshot_is_found_and_outlives_its_file(home, quote):
+def test_a_pasted_screenshot_is_found_and_its_path_outlives_its_file(home, quote, monkeypatch):
+    monkeypatch.setattr("richinput.pictures.consent._RECHECK_SECONDS", 0.05)
     path = write_image(home / SHOT)
     with Field() as field:
         field.send(Paste(quote(str(path)))).wait_for("40×40")
         assert field.rich.loaded_images == (str(path),)
         path.unlink()
-        text = field.send("\rnice").screen().text
-        assert "40×40" in text or "file not found" in text
+        field.send("\rnice")
+        field.wait_until(
+            lambda _: "file not found" in field.send("x", Key("backspace")).screen().text
+        )
+        assert field.rich.loaded_images == ()
         assert field.send(SUBMIT).screen().submitted == quote(str(path)) + "\nnice"
 
 
