@@ -15,10 +15,8 @@ import sys
 import time
 import unicodedata
 from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 
-from latex2mathml.converter import convert_to_element
 from latex2mathml.symbols_parser import convert_symbol
 
 from richinput.tex.formula import TexError, display_rows, expand_macros, inline_text, parse
@@ -83,30 +81,25 @@ def rendered(tex: str, display: bool) -> str:
 
 
 def _report(name: str, records: list[dict[str, str]], failures: bool) -> None:
-    ours, peer, shown, lossy = [], [], 0, 0
+    ours, shown, lossy = [], 0, 0
     for record in records:
         tex = record["tex"]
         start = time.perf_counter()
         try:
             output = rendered(tex, bool(record["display"]))
             ours.append(time.perf_counter() - start)
-            start = time.perf_counter()
         except TexError as error:
             if failures:
                 print(f"  {error}: {tex!r}")
             continue
         shown += 1
-        with suppress(Exception):
-            convert_to_element(tex)
-            peer.append(time.perf_counter() - start)
         if missing := lost(tex, output):
             lossy += 1
             print(f"  LOST {dict(missing)}: {tex!r}")
     median = statistics.median(ours)
     print(
         f"{name:20} {shown:5} of {len(records):5} render ({shown / len(records):6.1%}), "
-        f"{lossy} lose a symbol; median {median * 1e3:.2f} ms, "
-        f"{median / statistics.median(peer):.1f} times latex2mathml alone"
+        f"{lossy} lose a symbol; median {median * 1e3:.2f} ms"
     )
 
 

@@ -10,7 +10,7 @@ from richinput.tex.draw.breaking import fitted, fitted_row
 from richinput.tex.draw.display import BoxMaker
 from richinput.tex.draw.inline import one_row_text
 from richinput.tex.draw.markup import math_element
-from richinput.tex.parse.commands import arities, by_command, sample_of
+from richinput.tex.parse.commands import arity, by_command, sample_of
 from richinput.tex.parse.constructs import CONSTRUCTS
 from richinput.tex.parse.environments import ENVIRONMENTS, whole_formula
 from richinput.tex.parse.macros import expand
@@ -32,6 +32,8 @@ __all__ = [
 ]
 
 
+# Brackets add levels that the parser does not count: at most a script, a pair and a row each.
+_MAX_LEVELS = 3 * MAX_DEPTH + 2
 _LONGEST_SYMBOL = 12
 _SKETCHES = {"matrix": "⋮⋮", "cases": "⋮", "aligned": "⋮=⋮", "lines": "⋮", "stack": "⋮"}
 
@@ -56,8 +58,7 @@ def _parse(tex: str, macros: tuple[tuple[str, str], ...]) -> Node | str:
         tree = whole_formula(Parser(tokens, CONSTRUCTS))
     except TexError as error:
         return str(error)
-    # Brackets add levels that the parser does not count: at most a script, a pair and a row each.
-    too_deep = len(tokens) > MAX_DEPTH and depth_of(tree) > 3 * MAX_DEPTH + 2
+    too_deep = len(tokens) > _MAX_LEVELS and depth_of(tree) > _MAX_LEVELS
     return TOO_DEEP if too_deep else tree
 
 
@@ -71,7 +72,7 @@ def inline_text(formula: Node) -> str:
 
 def display_rows(formula: Node, width: int, metrics: Metrics) -> list[str] | None:
     """Draws rows of at most `width` cells. Returns None if it does not fit or shows nothing."""
-    maker = BoxMaker(metrics)
+    maker = _box_maker(metrics)
     try:
         box = fitted(maker, formula, width) or fitted_row(maker, formula, width)
     except TexError:
@@ -82,6 +83,11 @@ def display_rows(formula: Node, width: int, metrics: Metrics) -> list[str] | Non
         return None
     margin = min(len(row) - len(row.lstrip()) for row in rows if row)
     return [row[margin:] for row in rows[filled[0] : filled[-1] + 1]]
+
+
+@lru_cache(maxsize=4)
+def _box_maker(metrics: Metrics) -> BoxMaker:
+    return BoxMaker(metrics)
 
 
 def mathml(formula: Node, display: bool) -> str:
@@ -95,7 +101,7 @@ def expand_macros(tex: str, macros: Mapping[str, str]) -> str:
 
 
 def _expanded(tex: str, macros: Mapping[str, str], aliases: Mapping[str, str]) -> list[str]:
-    return expand(tokenize(tex), by_command(macros), aliases, arities().get)
+    return expand(tokenize(tex), by_command(macros), aliases, arity)
 
 
 def command_symbol(name: str, macros: Mapping[str, str] = {}) -> str:

@@ -13,9 +13,6 @@ from richinput.tex.tree import Kind, Symbol
 BARS = ("|", "‖", "⦀")
 INTEGRALS = frozenset("∫∬∭∮∯∰∱∲∳⨌")
 
-# A row of the table: code point, character, LaTeX's command, unicode-math's, two classes, the
-# packages needed, and comments, in which = or # stands before other commands for it.
-_ROW = re.compile(r"^(\w+)\^.?\^([^^]*)\^([^^]*)\^.?\^(\w*)\^[^^]*\^(.*)", re.MULTILINE)
 _OTHER_NAME = re.compile(r"[=#]\s*(\\[^,^ ]+)")
 # Where the table has a gap, a wrong character, or one that few fonts have.
 _CHARACTERS = """
@@ -36,6 +33,7 @@ _CHARACTERS = """
     textbardbl‖ textbraceleft{ textbraceright} textbackslash\\ textdegree° textsterling£
     textregistered® textellipsis… textmu\u03bc textperthousand‰ {{ }} $$ %% ## && __ |‖
 """
+_OWN_CHARACTERS = {"\\" + entry[:-1]: entry[-1] for entry in _CHARACTERS.split()}
 _KEYBOARD = {"-": "−", "*": "∗"}
 
 _KINDS_OF_CHARACTERS: dict[Kind, str] = {
@@ -51,6 +49,9 @@ _KINDS_OF_COMMANDS: dict[Kind, str] = {
     "rel": "perp vartriangle",
     "bin": "dagger ddagger bigtriangleup bigtriangledown bigcirc And",
     "inner": "ldots dotsc dotso mathellipsis",
+}
+_KIND_BY_COMMAND = {
+    f"\\{name}": kind for kind, names in _KINDS_OF_COMMANDS.items() for name in names.split()
 }
 _CLASSES: dict[str, Kind] = {
     "mathop": "op",
@@ -82,16 +83,18 @@ def _table() -> tuple[dict[str, str], dict[str, Kind]]:
         raise ModuleNotFoundError("No module named 'latex2mathml'")
     path = os.path.join(os.path.dirname(package.origin), "unimathsymbols.txt")
     with open(path, encoding="utf-8") as table:
-        rows = _ROW.findall(table.read())
+        rows = [line.split("^", 7) for line in table if line[0] != "#"]
     characters: dict[str, str] = {}
     kinds: dict[str, Kind] = {}
-    for code, latex, unicode_math, category, comments in reversed(rows):  # The first row wins.
+    # The first row wins. In its comments, = or # stands before other commands for the character.
+    for code, _, latex, unicode_math, _, category, _, comments in reversed(rows):
         characters[latex] = characters[unicode_math] = char = chr(int(code, 16))
         if "\\" in comments:
-            for name in _OTHER_NAME.findall(comments):
+            for name in _OTHER_NAME.findall(comments.strip()):
                 characters[name] = char
         if category in _CLASSES:
             kinds[char] = _CLASSES[category]
+    del characters[r"\second"]  # One package's name for ″ is siunitx's for the unit of time.
     kinds |= {char: kind for kind, chars in _KINDS_OF_CHARACTERS.items() for char in chars}
     return characters, kinds
 
@@ -103,19 +106,19 @@ def symbol_for(text: str) -> Symbol:
     return Symbol(text, _table()[1].get(text, "ord"))
 
 
-@cache
-def symbol_commands() -> dict[str, Symbol]:
-    listed, kinds = _table()
-    characters = {name: char for name, char in listed.items() if is_word(name)}
-    del characters[r"\second"]  # One package's name for ″ is siunitx's for the unit of time.
-    characters |= {"\\" + entry[:-1]: entry[-1] for entry in _CHARACTERS.split()}
-    special = {f"\\{n}": kind for kind, names in _KINDS_OF_COMMANDS.items() for n in names.split()}
-    return {
-        name: Symbol(char, special.get(name) or kinds.get(char, "ord"))
-        for name, char in characters.items()
-        # The table lists accents, spaces, roots and braces too, which are not symbols.
-        if unicodedata.category(char)[0] in "LNPS" and char not in "∛∜⏜⏝⏞⏟⎴⎵"
-    }
+@lru_cache(maxsize=2048)
+def symbol_named(command: str) -> Symbol | None:
+    """Returns the symbol that `command` stands for, if it is one."""
+    characters, kinds = _table()
+    char = _OWN_CHARACTERS.get(command) or (characters.get(command) if is_word(command) else None)
+    # The table lists accents, spaces, roots and braces too, which are not symbols.
+    if not char or unicodedata.category(char)[0] not in "LNPS" or char in "∛∜⏜⏝⏞⏟⎴⎵":
+        return None
+    return Symbol(char, _KIND_BY_COMMAND.get(command) or kinds.get(char, "ord"))
+
+
+def symbol_commands() -> list[str]:
+    return [command for command in {**_table()[0], **_OWN_CHARACTERS} if symbol_named(command)]
 
 
 def negated(symbol: Symbol) -> Symbol:

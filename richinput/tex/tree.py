@@ -32,7 +32,7 @@ Notation = Literal["box", "strike", "phantom"]
 TableStyle = Literal["matrix", "cases", "aligned", "lines", "stack"]
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Symbol:
     """A character, a number or a name such as sin."""
 
@@ -42,24 +42,28 @@ class Symbol:
     stretchy: bool = False
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Text:
+    """Words, whose blanks count."""
+
     text: str
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Space:
+    """A gap that the writer asked for."""
+
     ems: float
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Row:
     """Items side by side. A row among them is empty: groups are spliced into their parent."""
 
     items: tuple[Node, ...] = ()
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Classed:
     """`body` spaced as one atom of `kind`. With `limits`, its scripts go above and below."""
 
@@ -68,28 +72,34 @@ class Classed:
     limits: bool = False
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Scripts:
+    """A base with scripts at its side or, if `stacked`, above and below."""
+
     base: Node
     sub: Node | None = None
     sup: Node | None = None
     stacked: bool = False
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Fraction:
+    """One part over another. A binomial has no `bar`."""
+
     top: Node
     bottom: Node
     bar: bool = True
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Root:
+    """A square root, or with `index` another."""
+
     body: Node
     index: Node | None = None
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Fenced:
     """A pair of delimiters, either of which may be empty. `sized` ones came from \\left."""
 
@@ -99,7 +109,7 @@ class Fenced:
     sized: bool = True
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Mark:
     """How an accent is drawn."""
 
@@ -111,19 +121,23 @@ class Mark:
     under: bool = False
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Accent:
+    """`body` with a mark over or under it."""
+
     body: Node
     mark: Mark
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Enclosed:
+    """`body` boxed, struck out or invisible."""
+
     body: Node
     notation: Notation
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Table:
     """Rows of equal length. If `tagged`, the last column holds equation tags."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import repeat
 from typing import NamedTuple
 
 
@@ -39,23 +39,30 @@ def drawn(rows: Sequence[str], baseline: int = 0) -> Box:
     return Box(tuple(rows), len(rows[0]), baseline, len(rows) > 1)
 
 
-def beside(boxes: Sequence[Box]) -> Box:
-    """Joins boxes from left to right, on one baseline."""
-    if len(boxes) <= 1:
-        return boxes[0] if boxes else blank(0)
-    columns, widths, baselines, tall = zip(*boxes, strict=True)
-    rows = [*chain(*columns)]
-    if len(rows) == len(boxes):
-        return Box(("".join(rows),), sum(widths), 0, any(tall))
-    above, below = max(baselines), max([box.depth for box in boxes])
-    extended = [_extended(box, above, below) for box in boxes]
-    return Box(tuple(map("".join, zip(*extended, strict=True))), sum(widths), above, any(tall))
-
-
-def _extended(box: Box, above: int, below: int) -> tuple[str, ...]:
-    """Adds blank rows until the box's rows reach that far above and below its baseline."""
-    empty = (" " * box.width,)
-    return empty * (above - box.baseline) + box.rows + empty * (below - box.depth)
+def beside(boxes: Sequence[Box], gaps: Sequence[int] = ()) -> Box:
+    """Joins boxes from left to right on one baseline, each after its gap."""
+    if len(boxes) == 1 and not any(gaps):
+        return boxes[0]
+    above = below = width = 0
+    tall = False
+    for rows, _, baseline, is_tall in boxes:
+        if baseline > above:
+            above = baseline
+        if len(rows) - baseline > below + 1:
+            below = len(rows) - baseline - 1
+        tall = tall or is_tall
+    # Each row is padded only when something more is put on it.
+    lines, ends = [""] * (above + below + 1), [0] * (above + below + 1)
+    for (rows, box_width, baseline, _), gap in zip(boxes, gaps or repeat(0), strict=False):
+        start = width + gap
+        width = start + box_width
+        number = above - baseline
+        for row in rows:
+            lines[number] += " " * (start - ends[number]) + row
+            ends[number] = width
+            number += 1
+    filled = [line + " " * (width - end) for line, end in zip(lines, ends, strict=True)]
+    return Box(tuple(filled), width, above, tall)
 
 
 def padded(box: Box, width: int, align: str = "c", lean: int = 0) -> Box:

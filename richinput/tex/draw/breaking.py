@@ -22,6 +22,7 @@ from richinput.tex.tree import (
     Text,
     row_of,
 )
+from richinput.text.patterns import lazy_pattern
 
 # What a break costs, by where it falls. Each bracket around it adds to that.
 _AT_GAP, _AT_CLAUSE, _AT_RELATION = 0, 1, 2
@@ -32,7 +33,7 @@ _INDENT = 2
 _MAX_NESTING = 4  # brackets, boxes and tables to break within
 _MAX_PARTS_PER_LINE = 60
 _IMPLICATIONS = frozenset("⇒⇐⇔⟹⟸⟺")
-_ONE_ROW_PART = re.compile(r"( *)((?:[−+=] )?[^ ](?:[^ +−]|(?<=[(])[+−])*)")
+_ONE_ROW_PART = lazy_pattern(r"( *)((?:[−+=] )?[^ ](?:[^ +−]|(?<=[(])[+−])*)")
 
 
 class _Part(NamedTuple):

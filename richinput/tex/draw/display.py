@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from enum import IntEnum
-from functools import cache
+from functools import lru_cache
+from itertools import pairwise
 
 from richinput.tex.alphabets import PRIMES
 from richinput.tex.draw import shapes
@@ -31,6 +32,7 @@ from richinput.tex.tree import (
 )
 from richinput.text.metrics import Metrics
 
+_REMEMBERED = 2048
 _INTEGRAL_SIGNS = {"∫": 1, "∬": 2, "∭": 3}
 
 
@@ -41,14 +43,15 @@ class Style(IntEnum):
 
 
 class BoxMaker:
-    """Draws the nodes of one formula as boxes."""
+    """Draws nodes as boxes."""
 
     def __init__(self, metrics: Metrics) -> None:
         self._metrics = metrics
-        # Breaking a formula draws its parts again at each level.
-        self.box = cache(self._box)
-        self.atoms = cache(self._atoms)
-        self.text = cache(self._text)
+        # Formulas share their parts, and breaking one draws its parts again at each level.
+        self.box = lru_cache(_REMEMBERED)(self._box)
+        self.atoms = lru_cache(_REMEMBERED)(self._atoms)
+        self.text = lru_cache(_REMEMBERED)(self._text)
+        self._atom = lru_cache(_REMEMBERED)(self._draw_atom)
 
     def _text(self, text: str) -> Box:
         return Box((text,), self._metrics.width(text))
@@ -56,21 +59,19 @@ class BoxMaker:
     def _box(self, node: Node, style: Style) -> Box:
         if isinstance(node, (Symbol, Text)):
             return self.text(node.text)
-        boxes: list[Box] = []
-        for atom, box in self.atoms(node, style):
-            boxes += [blank(atom.gap), box] if atom.gap else [box]
-        return beside(boxes)
+        atoms = self.atoms(node, style)
+        return beside([box for _, box in atoms], [atom.gap for atom, _ in atoms])
 
     def _atoms(self, row: Node, style: Style) -> list[tuple[Atom, Box]]:
         """Draws each atom of a row, and settles the gap before it."""
         atoms = spaced(items_of(row), tight=style == Style.SCRIPT)
         boxes = [self._atom(atom.node, style) for atom in atoms]
-        tall = [box for box in boxes if box.tall]
-        for index, atom in enumerate(atoms):
-            if tall and (grown := self._stretched(atom.node, tall, style)):
-                boxes[index] = grown
-            if index and not atom.gap and _crowded(atoms[index - 1], atom, boxes[index]):
-                atom.gap = int(bool(boxes[index - 1].width and boxes[index].width))
+        if tall := [box for box in boxes if box.tall]:
+            for index, atom in enumerate(atoms):
+                boxes[index] = self._stretched(atom.node, tall, style) or boxes[index]
+        for index, (before, atom) in enumerate(pairwise(atoms), 1):
+            if not atom.gap and _crowded(before, atom, boxes[index]):
+                atom.gap = 1 if boxes[index - 1].width and boxes[index].width else 0
         return list(zip(atoms, boxes, strict=True))
 
     def delimiter(self, text: str, body: Box) -> Box:
@@ -86,7 +87,7 @@ class BoxMaker:
         grown = shapes.grown(symbol.text, above + below + 1, above)
         return self.with_scripts(grown, node) if grown and isinstance(node, Scripts) else grown
 
-    def _atom(self, node: Node, style: Style) -> Box:
+    def _draw_atom(self, node: Node, style: Style) -> Box:
         if isinstance(node, (Symbol, Text)):
             return self.text(node.text)
         if isinstance(node, Scripts):

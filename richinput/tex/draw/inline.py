@@ -103,6 +103,7 @@ def _would_merge(before: Node, ending: str, after: Node, text: str) -> bool:
     return False
 
 
+@lru_cache(maxsize=2048)
 def _atom(node: Node, tight: bool) -> str:
     if isinstance(node, (Symbol, Text)):
         return node.text
@@ -123,6 +124,7 @@ def _atom(node: Node, tight: bool) -> str:
     return _table(node, tight) if isinstance(node, Table) else ""
 
 
+@lru_cache(maxsize=1024)
 def small(text: str, raised: bool) -> str | None:
     """Writes a script's text in Unicode's raised or lowered characters, if they all exist."""
     if not raised:

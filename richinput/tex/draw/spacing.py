@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from richinput.tex.tree import (
@@ -33,30 +34,34 @@ class Atom:
 def spaced(items: Sequence[Node], tight: bool) -> list[Atom]:
     """Works out the gap before each item. In `tight` rows, such as scripts, operators get none."""
     atoms: list[Atom] = []
+    before: Atom | None = None
     asked = 0.0
     for item in items:
         if isinstance(item, Space):
             asked += item.ems
-        else:
-            atoms.append(Atom(item, kind_of(item), _cells(asked) if asked else 0))
-            asked = 0.0
+            continue
+        kind = item.kind if isinstance(item, Symbol) else kind_of(item)
+        if kind == "bin" and (before is None or _expects_operand(before)):
+            kind = "sign"
+        elif kind == "op":  # Closed up, `cos x + 1` would read as the cosine of x + 1.
+            tight = False
+        elif before and before.kind == "bin" and kind in ("rel", "close", "punct"):
+            before.kind = "ord"
+        atoms.append(before := Atom(item, kind, _cells(asked) if asked else 0))
+        asked = 0.0
+    if before and before.kind == "bin":
+        before.kind = "ord"
     if asked > 0:
         atoms.append(Atom(EMPTY, "close", _cells(asked)))
-    # Closed up, `cos x + 1` would read as the cosine of x + 1.
-    tight = tight and not any(atom.kind == "op" for atom in atoms)
-    for index, atom in enumerate(atoms):
-        if atom.kind == "bin" and (index == 0 or _expects_operand(atoms[index - 1])):
-            atom.kind = "sign"
-        elif atom.kind in ("rel", "close", "punct") and index and atoms[index - 1].kind == "bin":
-            atoms[index - 1].kind = "ord"
-    if atoms and atoms[-1].kind == "bin":
-        atoms[-1].kind = "ord"
     for index, (before, atom) in enumerate(pairwise(atoms), 1):
-        if not atom.gap and _apart(before, atom, tight):
-            atom.gap = 1
-        if atom.gap == 1 and has_own_blank(before, atom):
-            atom.gap = 0
-        if isinstance(atom.node, Scripts) and _is_prescript(atom.node, before, atoms[index + 1 :]):
+        node = atom.node
+        if atom.gap or _apart(before, atom, tight):
+            atom.gap = 0 if atom.gap < 2 and has_own_blank(before, atom) else atom.gap or 1
+        if (
+            isinstance(node, Scripts)
+            and node.base is EMPTY
+            and _is_prescript(before, atoms[index + 1 :])
+        ):
             atom.gap = max(1, atom.gap)
     return atoms
 
@@ -65,9 +70,9 @@ def _expects_operand(atom: Atom) -> bool:
     return atom.kind in BEFORE_OPERAND or (isinstance(atom.node, Symbol) and atom.node.text == "/")
 
 
-def _is_prescript(node: Scripts, before: Atom, later: list[Atom]) -> bool:
+def _is_prescript(before: Atom, later: list[Atom]) -> bool:
     """Whether scripts on an empty base belong to what follows, but could be taken for others'."""
-    if node.base is not EMPTY or not later or isinstance(before.node, Scripts):
+    if not later or isinstance(before.node, Scripts):
         return False
     return before.kind == later[0].kind == "ord"
 
@@ -120,6 +125,7 @@ def _is_compound(before: Node, after: Node) -> bool:
     return isinstance(before, Symbol) and before.text == "μ"
 
 
+@lru_cache(maxsize=2048)
 def _is_upright(node: Node) -> bool:
     core = node if isinstance(node, Symbol) else _core(node)
     return core.upright if isinstance(core, Symbol) else isinstance(core, Text)
@@ -145,6 +151,7 @@ def _core(node: Node) -> Node:
     return node
 
 
+@lru_cache(maxsize=2048)
 def _edge(node: Node, end: int) -> str:
     node = node if isinstance(node, Symbol) else _core(node)
     return node.text[end] if isinstance(node, (Symbol, Text)) and node.text else ""

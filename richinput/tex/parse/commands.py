@@ -10,7 +10,7 @@ from richinput.tex.parse.constructs import CONSTRUCTS
 from richinput.tex.parse.environments import ENVIRONMENTS
 from richinput.tex.parse.macros import arity_of
 from richinput.tex.parse.packages import TRANSLATORS, unicode_math, units
-from richinput.tex.symbols import is_word, symbol_commands
+from richinput.tex.symbols import is_word, symbol_commands, symbol_named
 
 _OTHERS = {
     **dict.fromkeys((r"\right", r"\limits", r"\nolimits", r"\hline", r"\hdashline"), 0),
@@ -28,16 +28,17 @@ _SAMPLE_ARGUMENTS = {
 }
 
 
-@cache
-def arities() -> dict[str, int]:
-    """Maps each plain LaTeX command, with its backslash, to its number of required arguments."""
-    plain = (*symbol_commands(), *words.IGNORED, *words.FONT_SWITCHES, *words.INFIX_FRACTIONS)
-    return {
-        **dict.fromkeys(plain, 0),
-        **{name: construct.arity for name, construct in CONSTRUCTS.items()},
-        **{name: arity_of(body) for name, body in words.ALIASES.items()},
-        **_OTHERS,
-    }
+_ARITIES = {
+    **dict.fromkeys((*words.IGNORED, *words.FONT_SWITCHES, *words.INFIX_FRACTIONS), 0),
+    **{name: construct.arity for name, construct in CONSTRUCTS.items()},
+    **{name: arity_of(body) for name, body in words.ALIASES.items()},
+    **_OTHERS,
+}
+
+
+def arity(command: str) -> int | None:
+    """Counts the required arguments of a plain LaTeX command. Returns None if it is not one."""
+    return _ARITIES.get(command, 0 if symbol_named(command) else None)
 
 
 def by_command(macros: Mapping[str, str]) -> dict[str, str]:
@@ -60,7 +61,7 @@ def sample_of(name: str, macros: Mapping[str, str]) -> str:
     count = own.get(command, _offered().get(command, 0))
     arguments: Sequence[str] = "x" if count == 1 else "abcdefghi"[:count]
     if command not in own:
-        if command not in arities() and (symbol := units.symbol_of(command)):
+        if arity(command) is None and (symbol := units.symbol_of(command)):
             return rf"\text{{{symbol}}}"
         is_alphabet = command in words.MATH_FONTS or command in unicode_math.TRANSLATORS
         arguments = "A" if is_alphabet else _SAMPLE_ARGUMENTS.get(name, arguments)
@@ -76,5 +77,5 @@ def _offered() -> dict[str, int]:
     packages = {name: translator.arity for name, translator in TRANSLATORS.items()}
     for name in units.ABBREVIATIONS:
         packages.pop(name, None)
-    everything = units.COMMANDS | packages | arities()
+    everything = units.COMMANDS | packages | dict.fromkeys(symbol_commands(), 0) | _ARITIES
     return {name: count for name, count in everything.items() if is_word(name)}

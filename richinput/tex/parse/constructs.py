@@ -14,7 +14,7 @@ from richinput.tex.parse.parser import Construct, Parser, fence, fraction
 from richinput.tex.parse.rows import group, with_scripts
 from richinput.tex.parse.text_mode import accented, text_argument
 from richinput.tex.parse.tokens import missing_argument, printable
-from richinput.tex.symbols import is_mark, negated, symbol_commands, symbol_for
+from richinput.tex.symbols import is_mark, negated, symbol_for, symbol_named
 from richinput.tex.tree import (
     EMPTY,
     MAX_SPACE,
@@ -33,11 +33,12 @@ from richinput.tex.tree import (
     items_of,
     kind_of,
 )
+from richinput.text.patterns import lazy_pattern
 
 Rule = Callable[[Parser, str], Node | None]
 
 CONSTRUCTS: dict[str, Construct] = {}
-_LENGTH = re.compile(rf" ?([-+]?) ?(\d+\.?\d*|\.\d+) ?({'|'.join(words.EMS_PER_UNIT)})", re.ASCII)
+_LENGTH = lazy_pattern(rf"(?a) ?([-+]?) ?(\d+\.?\d*|\.\d+) ?({'|'.join(words.EMS_PER_UNIT)})")
 _BIG = [f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", *"lmr")]
 
 
@@ -188,7 +189,7 @@ def _big(parser: Parser, command: str) -> Node:
 def _dots(parser: Parser, command: str) -> Node:
     """Dots sit on the line between commas, and are centred before an operator."""
     token = parser.tokens.peek()
-    following = symbol_commands().get(token) or symbol_for(token)
+    following = symbol_named(token) or symbol_for(token)
     return Symbol("⋯" if following.kind in ("bin", "rel") else "…", "inner")
 
 
@@ -258,7 +259,7 @@ def _skip_placement(parser: Parser) -> None:
 
 
 def _delimiter_for(token: str, command: str) -> str:
-    symbol = symbol_commands().get(token) if token.startswith("\\") else symbol_for(token)
+    symbol = symbol_named(token) if token.startswith("\\") else symbol_for(token)
     if token == ".":
         return ""
     if symbol and token not in ("{", "}"):

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from richinput.tex.parse.parser import ROW_ENDS, Parser, fence, misplaced
 from richinput.tex.parse.rows import group, make_row, ungrouped
 from richinput.tex.parse.vocabulary import EMS_PER_UNIT
-from richinput.tex.symbols import symbol_commands
+from richinput.tex.symbols import symbol_named
 from richinput.tex.tree import EMPTY, MAX_CELLS, Node, Space, Table, TableStyle, TexError
+from richinput.text.patterns import lazy_pattern
 
 
 class _Shape(NamedTuple):
@@ -39,9 +40,9 @@ ENVIRONMENTS = {
     **dict.fromkeys(("gathered", "gather", "equation", "displaymath"), _Shape("lines", "c")),
     **dict.fromkeys(("multline", "multlined"), _Shape("lines", "l")),
 }
-_COLUMN_SPACING = re.compile(r"@\{(?:[ ~]|\\[,:;! ]|\\q?quad|\\hspace\{[^{}]*\})*\}")
-_REPEATED = re.compile(r"\*\{(\d\d?)\}\{([lcr|]{1,4})\}")
-_ROW_SPACING = re.compile(rf"\[ ?-?[\d.]+ ?({'|'.join(EMS_PER_UNIT)}) ?\]")
+_COLUMN_SPACING = lazy_pattern(r"@\{(?:[ ~]|\\[,:;! ]|\\q?quad|\\hspace\{[^{}]*\})*\}")
+_REPEATED = lazy_pattern(r"\*\{(\d\d?)\}\{([lcr|]{1,4})\}")
+_ROW_SPACING = lazy_pattern(rf"\[ ?-?[\d.]+ ?({'|'.join(EMS_PER_UNIT)}) ?\]")
 
 
 @dataclass
@@ -129,7 +130,7 @@ def _check_not_escaped(parser: Parser) -> None:
     r"""Text escaped twice has `\\frac`, which TeX reads as a new line and four letters."""
     name = "".join(takewhile(str.isalpha, parser.tokens.upcoming(24)))
     command = "\\" + name
-    if len(name) > 1 and (command in parser.constructs or command in symbol_commands()):
+    if len(name) > 1 and (command in parser.constructs or symbol_named(command)):
         raise TexError(f"two backslashes before {name}")
 
 

@@ -14,14 +14,15 @@ from richinput.tex.parse.tokens import Tokens, tokenize
 from richinput.tex.parse.vocabulary import TEXT_FONTS
 from richinput.tex.symbols import is_word
 from richinput.tex.tree import MAX_EXPANSION, MAX_TOKENS, TexError
+from richinput.text.patterns import lazy_pattern
 
 _NEW_COMMAND = (r"\newcommand", r"\renewcommand", r"\providecommand")
 _DEFINERS = frozenset((*_NEW_COMMAND, r"\gdef", r"\def", r"\let", r"\DeclareMathOperator"))
 # A blank beside a word. TeX would drop it, and `see below` would become `seebelow`.
 _WORD_GAP = re.compile(
-    r" (?:(?<=LL )L|(?<=L )LL|(?<=LLL )\d|(?<=\d )LLL)".replace("L", r"[^\W\d_]")
+    r" (?:(?<=LL )L|(?<=L )(?<![_^]L )LL|(?<=LLL )\d|(?<=[^\W_] )LLL)".replace("L", r"[^\W\d_]")
 )
-_TAKES_OPTION = re.compile(r"\\(sqrt|smash|cfrac|x[a-zA-Z]{4,})")
+_TAKES_OPTION = lazy_pattern(r"\\(sqrt|smash|cfrac|x[a-zA-Z]{4,})")
 
 
 class Macro(NamedTuple):

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from string import ascii_letters
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from richinput.tex.alphabets import ITALIC, PRIMES, ROMAN, Font, styled
 from richinput.tex.parse.rows import group, make_row, ungrouped, with_scripts
 from richinput.tex.parse.tokens import Tokens, missing_argument
 from richinput.tex.parse.vocabulary import FONT_SWITCHES, IGNORED, INFIX_FRACTIONS
-from richinput.tex.symbols import symbol_commands, symbol_for
+from richinput.tex.symbols import symbol_for, symbol_named
 from richinput.tex.tree import (
     EMPTY,
     MAX_DEPTH,
@@ -68,8 +69,21 @@ def fence(left: str, body: Node, right: str) -> Node:
     return Fenced(left, body, right) if left or right else group([body])
 
 
+@lru_cache(maxsize=256)
 def fraction(top: Node, bottom: Node, left: str, right: str, bar: bool) -> Node:
     return fence(left, Fraction(top, bottom, bar), right)
+
+
+@lru_cache(maxsize=512)
+def _in_font(symbol: Symbol, font: Font) -> Symbol:
+    return Symbol(styled(symbol.text, font), symbol.kind)
+
+
+@lru_cache(maxsize=512)
+def _number(text: str, font: Font) -> Symbol:
+    for typed, shown in _SEPARATORS.items():
+        text = text.replace(typed + " ", typed).replace(typed, shown)
+    return Symbol("".join([styled(char, font) for char in text]))
 
 
 class Parser:
@@ -101,19 +115,23 @@ class Parser:
         infix = ""
         numerator: Node = EMPTY
         outer = self.descend(font)
-        while (token := tokens.peek()) not in _ENDS:
-            if token in _PLAIN_CHARACTERS and self.font == ITALIC:  # Most tokens need no checks.
+        token = tokens.peek()
+        while token not in _ENDS:
+            if token in _PLAIN_CHARACTERS and self.font is ITALIC:  # Most tokens need no checks.
                 atom = symbol_for(tokens.next())
             elif token in INFIX_FRACTIONS:
                 if infix:
                     raise TexError(f"{infix} and {token} in one group")
-                infix, numerator, atoms = tokens.take(), make_row(atoms), []
-                continue
+                infix, numerator, atoms, atom = tokens.take(), make_row(atoms), [], None
             elif token in _SCRIPTS:
                 atom = EMPTY
-            elif not (atom := self._number_or_word(token) or self.atom()):
-                continue
-            atoms.append(self._with_scripts(atom) if tokens.peek() in _ATTACHED else atom)
+            else:
+                atom = self._number_or_word(token) or self.atom()
+            token = tokens.peek()
+            if atom and token in _ATTACHED:
+                atom, token = self._with_scripts(atom), tokens.peek()
+            if atom:
+                atoms.append(atom)
         self.ascend(outer)
         body = make_row(atoms)
         return fraction(numerator, body, *INFIX_FRACTIONS[infix]) if infix else body
@@ -130,9 +148,10 @@ class Parser:
             raise TexError(f"missing {closer}") if unclosed else misplaced(token)
 
     def argument(self, command: str, font: Font | None = None) -> Node:
-        if self.tokens.accept("{"):
-            return self.closed_by("}", font)
         token = self.tokens.peek()
+        if token == "{":
+            self.tokens.next()
+            return self.closed_by("}", font)
         if token in _ENDS or token in _SCRIPTS or token in INFIX_FRACTIONS:
             raise missing_argument(command)
         outer = self.descend(font)
@@ -172,16 +191,14 @@ class Parser:
         if self.font == ROMAN and token.isalpha():
             return Symbol(token, upright=True)
         symbol = self.lookup(token)
-        if self.font != ITALIC:
-            symbol = Symbol(styled(symbol.text, self.font), symbol.kind)
-        return symbol
+        return symbol if self.font == ITALIC else _in_font(symbol, self.font)
 
     def lookup(self, token: str) -> Symbol:
         if token in _MISPLACED or token in _LIMITS or token == r"\hline":
             raise misplaced(token)
         if token[0] != "\\":
             return symbol_for(token)
-        if symbol := symbol_commands().get(token):
+        if symbol := symbol_named(token):
             return symbol
         raise TexError(f"unknown command {token}")
 
@@ -189,10 +206,8 @@ class Parser:
         """Reads a whole number, or a whole upright word, if `token` starts one."""
         tokens = self.tokens
         if token in _DIGITS:
-            text = tokens.matching(_LISTED_NUMBER if tokens.previous == "," else _NUMBER)
-            for typed, shown in _SEPARATORS.items():
-                text = text.replace(typed + " ", typed).replace(typed, shown)
-            return Symbol("".join(styled(char, self.font) for char in text))
+            pattern = _LISTED_NUMBER if tokens.previous == "," else _NUMBER
+            return _number(tokens.matching(pattern), self.font)
         if self.font == ROMAN and token.isalpha():
             text = ""
             while "".join(tokens.upcoming(1)).isalpha():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import lru_cache
 
 from richinput.tex.symbols import BARS, INTEGRALS
 from richinput.tex.tree import (
@@ -25,7 +25,12 @@ from richinput.tex.tree import (
 def group(atoms: Sequence[Node]) -> Node:
     """Joins atoms that are in braces. A lone symbol keeps them: `{,}` and `{=}` take no space."""
     node = make_row(atoms)
-    return Row((node,)) if isinstance(node, Symbol) else node
+    return _braced(node) if isinstance(node, Symbol) else node
+
+
+@lru_cache(maxsize=1024)
+def _braced(symbol: Symbol) -> Row:
+    return Row((symbol,))
 
 
 def ungrouped(atom: Node) -> Node:
@@ -35,6 +40,12 @@ def ungrouped(atom: Node) -> Node:
 def make_row(atoms: Sequence[Node]) -> Node:
     if len(atoms) == 1:
         return ungrouped(atoms[0])
+    return _joined(tuple(atoms))
+
+
+# Notes repeat their terms. With the same node for each, a term is joined and drawn only once.
+@lru_cache(maxsize=1024)
+def _joined(atoms: tuple[Node, ...]) -> Node:
     items: list[Node] = []
     for atom in atoms:
         if isinstance(atom, Symbol):
@@ -48,6 +59,7 @@ def make_row(atoms: Sequence[Node]) -> Node:
     return row_of(_paired(items))
 
 
+@lru_cache(maxsize=1024)
 def with_scripts(base: Node, sub: Node, sup: Node) -> Node:
     """Attaches those that are not empty: above and below a large operator, else at the side."""
     if sub is sup is EMPTY:
@@ -64,9 +76,9 @@ def _spliced(group: Row) -> tuple[Node, ...]:
     """Returns a group's items. As in TeX, an operator at its start has no operand outside it."""
     first, *rest = group.items or (EMPTY,)
     if isinstance(first, Symbol) and rest and first.kind == "bin":
-        first = replace(first, kind="sign")
+        first = Symbol(first.text, "sign", first.upright, first.stretchy)
     elif isinstance(first, Symbol) and not rest and first.kind in ("bin", "rel", "punct"):
-        first = replace(first, kind="ord")
+        first = Symbol(first.text, "ord", first.upright, first.stretchy)
     return first, *rest
 
 
@@ -89,13 +101,20 @@ def _paired(items: list[Node]) -> list[Node]:
         if closes and opened:
             start, opener = opened.pop()
             sized = opener.stretchy or symbol.stretchy
-            pair = Fenced(opener.text, row_of(done[start + 1 :]), symbol.text, sized)
-            done[start:] = [replace(item, base=pair) if isinstance(item, Scripts) else pair]
+            pair = _fenced(opener.text, tuple(done[start + 1 :]), symbol.text, sized)
+            if isinstance(item, Scripts):
+                pair = with_scripts(pair, item.sub or EMPTY, item.sup or EMPTY)
+            done[start:] = [pair]
             continue
         if item is symbol and (symbol.kind == "open" or bar):
             opened.append((len(done), symbol))
         done.append(item)
     return done
+
+
+@lru_cache(maxsize=1024)
+def _fenced(left: str, items: tuple[Node, ...], right: str, sized: bool) -> Node:
+    return Fenced(left, row_of(items), right, sized)
 
 
 def _bar_closes(bar: Symbol, opened: list[tuple[int, Symbol]], done: list[Node]) -> bool:

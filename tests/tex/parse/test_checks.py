@@ -9,7 +9,7 @@ import richinput
 from richinput.tex import tree
 from richinput.tex.draw import inline
 from richinput.tex.formula import TexError, display_rows, expand_macros, inline_text, parse
-from richinput.tex.parse.commands import arities, renderable_commands
+from richinput.tex.parse.commands import arity, renderable_commands
 from richinput.tex.parse.packages import TRANSLATORS, units
 from richinput.text.metrics import Metrics
 
@@ -159,15 +159,15 @@ def test_every_command_offered_for_completion_renders():
         "hspace": r"x\hspace{1em}\mspace{1mu}\kern1em\mkern1mu\hskip1em\mskip1mu",
     }
     shown = "".join(whole.values())
-    from_packages = (TRANSLATORS | units.COMMANDS).keys() - arities().keys()
+    from_packages = {name for name in TRANSLATORS | units.COMMANDS if arity(name) is None}
     for tex in whole.values():
         parse(tex)
-    for name, arity in renderable_commands().items():
+    for name, count in renderable_commands().items():
         if f"\\{name}" in from_packages:
             continue  # test_packages.py tries these.
         if f"\\{name}" not in shown or name in ("b", "le", "mid"):
             delimiter = "(" if name.lower().rstrip("lmrg") == "bi" else ""
-            assert inline_text(parse(f"a \\{name}{'{x}' * arity}{delimiter} b"))
+            assert inline_text(parse(f"a \\{name}{'{x}' * count}{delimiter} b"))
     assert renderable_commands()["frac"] == 2
 
 

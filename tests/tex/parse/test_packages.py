@@ -10,7 +10,7 @@ import richinput
 from richinput.media.outlines import typeset
 from richinput.testing import drive
 from richinput.tex.formula import TexError, display_rows, expand_macros, inline_text, mathml, parse
-from richinput.tex.parse.commands import arities, renderable_commands
+from richinput.tex.parse.commands import arity, renderable_commands
 from richinput.tex.parse.packages import TRANSLATORS, units
 from richinput.text.metrics import Metrics
 
@@ -120,7 +120,7 @@ def test_each_example_is_typeset_from_plain_latex():
     for tex, text in EXAMPLES:
         plain = expand_macros(tex, {})
         assert inline_text(parse(plain)) == text
-        assert set(re.findall(r"\\[A-Za-z]+", plain)) <= arities().keys()
+        assert None not in map(arity, re.findall(r"\\[A-Za-z]+", plain))
         assert typeset(plain, True).shapes, tex
 
 
@@ -199,9 +199,9 @@ def test_every_command_of_a_package_is_offered_and_renders():
     offered = renderable_commands()
     for command in TRANSLATORS.keys() - units.COMMANDS.keys() - units.ABBREVIATIONS.keys():
         assert inline_text(parse(f"a {command}{'{1}' * offered[command[1:]]} b")), command
-    for command, arity in units.COMMANDS.items():
+    for command, count in units.COMMANDS.items():
         assert command[1:] in offered
-        assert inline_text(parse(rf"\si{{\metre{command}{'{2}' * arity}\gram}}")), command
+        assert inline_text(parse(rf"\si{{\metre{command}{'{2}' * count}\gram}}")), command
 
 
 def test_they_render_in_prose_and_complete_in_the_field():

@@ -9,7 +9,7 @@ from richinput.tex.parse.packages.calls import Call, Translator
 from richinput.tex.parse.packages.siunitx import number, with_unit
 from richinput.tex.parse.packages.units import typed_unit
 from richinput.tex.parse.vocabulary import IGNORED, SPACES, TEXT_FONTS
-from richinput.tex.symbols import symbol_commands
+from richinput.tex.symbols import symbol_named
 from richinput.tex.tree import MAX_DEPTH, TOO_DEEP, TexError
 
 # Each arrow, and the command that stretches it under a label, if there is one.
@@ -280,7 +280,7 @@ class _Reaction:
             return self._add(f"{{{tex} {self._inner(group)}}}", "element")
         if name in SPACES or name in IGNORED or name == r"\ca":
             return self._add("{∼}" if name == r"\ca" else name, "operator")
-        symbol = symbol_commands().get(name)
+        symbol = symbol_named(name)
         if symbol is None:
             raise TexError(f"unknown command {name}")
         if name in (r"\uparrow", r"\downarrow"):

@@ -8,7 +8,7 @@ from richinput.tex.alphabets import Font, styled
 from richinput.tex.parse.packages.calls import Call, Translator, named, template
 from richinput.tex.parse.tokens import tokenize, untokenize
 from richinput.tex.parse.vocabulary import ACCENTS, SPACES
-from richinput.tex.symbols import is_word, symbol_commands
+from richinput.tex.symbols import is_word, symbol_named
 from richinput.tex.tree import TexError
 
 _PLAIN_LATEX = {
@@ -34,7 +34,7 @@ _FAMILIES = {
 
 
 def _restyled(token: str, family: str, command: str) -> str:
-    symbol = symbol_commands().get(token)
+    symbol = symbol_named(token)
     if is_word(token) and not (symbol or token in ACCENTS or token in SPACES):
         raise TexError(f"{token} within {command}")  # Its arguments may not be letters to show.
     char = symbol.text if symbol else token
