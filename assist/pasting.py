@@ -13,6 +13,7 @@ from assist.grammar import LIST_MARKER
 from assist.nearby_list import NearbyList
 from assist.prefixes import continuation
 from assist.regions import region_at
+from assist.values import Context
 
 Shape = Literal["fence", "quote", "table"]
 
@@ -67,23 +68,27 @@ def paste_link(draft: PlannedDraft, end: int, text: str) -> bool:
     return True
 
 
-def keep_inside(draft: PlannedDraft, start: int, end: int, text: str) -> bool:
-    """Pastes over text[start:end] with what keeps `text` in the cell, quote or item there.
+def keep_inside(draft: PlannedDraft, began: int, start: int, end: int, text: str) -> bool:
+    """Pastes over text[start:end] with what keeps `text` in the cell, quote or item at `began`.
 
     Says whether it needed anything.
     """
     if "\n" not in text and "|" not in text:
         return False
-    draft.cursor = start
+    draft.cursor = began
     line = draft.line
-    before, after = draft.text[line.body : start], draft.text[end : line.end]
+    draft.cursor = start
+    before, after = draft.text[line.body : began], draft.text[end : line.end]
     is_past_row = before.rstrip().endswith("|") and not after.strip()
     if line.leaf == "table" and before and not is_past_row:
         fitted = _as_cell(text)
     else:
-        fitted = _prefixed(text, _prefix_at(draft, start))
+        prefix = prefix_at(draft.text, began, draft.context)
+        fitted = _prefixed(text, prefix)
+        if began < start and draft.before(1) == "\n":  # The last part ended with its line.
+            fitted = prefix + fitted
         if fitted.endswith("\n") and after:
-            fitted += _prefix_at(draft, start)
+            fitted += prefix
     if fitted == text:
         return False
     draft.delete(start, end)
@@ -95,17 +100,27 @@ def _as_cell(text: str) -> str:
     return _BAR.sub(r"\\|", text).strip("\n").replace("\n", "<br>")
 
 
-def _prefix_at(draft: PlannedDraft, position: int) -> str:
+def prefix_at(text: str, position: int, context: Context) -> str:
     """Returns the prefix that a later line needs to be in the quotes and items at `position`.
 
     What follows `position` is not read: a paste that starts with `- ` is in no item of its own.
     """
-    head = PlannedDraft(draft.text[:position], position)
-    head.begin(draft.context)
+    head = PlannedDraft(text[:position], position)
+    head.begin(context)
     line = head.line
     prefix = continuation(head.text, line, line.offset(head.text, line.edges[-1]))
     is_bare_marker = line.item and not head.text[-1].isspace() and line.body == position
     return "" if is_bare_marker else prefix
+
+
+def is_in_fence_or_formula(text: str, position: int, context: Context) -> bool:
+    draft = PlannedDraft(text, position)
+    draft.begin(context)
+    line = draft.line
+    if line.leaf == "fence":
+        return line.leaf_start <= position and not (line.closer and line.closer[0] < position)
+    region = region_at(draft)
+    return region.kind == "math" and region.certain
 
 
 def _prefixed(text: str, prefix: str) -> str:
@@ -128,7 +143,7 @@ def fence_for(text: str) -> str:
 
 def enclose(draft: PlannedDraft, start: int, end: int, marker: str) -> tuple[int, int]:
     """Puts text[start:end] between two lines that hold `marker`. Returns where it then lies."""
-    prefix = _prefix_at(draft, start)
+    prefix = prefix_at(draft.text, start, draft.context)
     body = _unprefixed(draft.text[start:end], prefix).removesuffix("\n")
     start, end = _put_block(draft, start, end, f"{marker}\n{body}\n{marker}", "\n")
     return start + len(marker) + 1 + len(prefix), end - len(marker) - 1 - len(prefix)
@@ -140,7 +155,9 @@ def reshape(draft: PlannedDraft, end: int, shape: Shape, width: tables.Width) ->
     Says whether it could: only rows of values make a table.
     """
     start = draft.cursor
-    text = _unprefixed(draft.text[start:end], _prefix_at(draft, start)).removesuffix("\n")
+    text = _unprefixed(
+        draft.text[start:end], prefix_at(draft.text, start, draft.context)
+    ).removesuffix("\n")
     if shape == "fence":
         block = f"{fence_for(text)}\n{text}\n{fence_for(text)}"
     elif shape == "quote":
@@ -160,7 +177,7 @@ def _put_block(
 
     With `goes_on`, the caret ends where more can be typed. Returns where the block lies.
     """
-    text, prefix = draft.text, _prefix_at(draft, start)
+    text, prefix = draft.text, prefix_at(draft.text, start, draft.context)
     line_start = text.rfind("\n", 0, start) + 1
     above = text[text.rfind("\n", 0, max(0, line_start - 1)) + 1 : line_start]
     lead = ""
@@ -175,7 +192,7 @@ def _put_block(
     rest, *below = ahead.split("\n", 2)
     if rest.strip():
         trail = _prefixed(gap, prefix) + prefix
-    elif goes_on and not ahead.strip(" \t\r\n>"):
+    elif goes_on and len(ahead) < _LOOKAHEAD and not ahead.strip(" \t\r\n>"):
         trail, end = _prefixed(gap, prefix) + prefix, end + len(ahead)
     elif gap == "\n\n" and below and below[0].strip(" \t\r>"):
         trail = "\n" + prefix.rstrip()

@@ -113,11 +113,16 @@ class Planner:
         *,
         selection: tuple[int, int] | None = None,
         context: Context | None = None,
+        began: int | None = None,
     ) -> EditPlan | None:
-        """Returns the edit for pasting `text`, or None for an ordinary paste."""
+        """Returns the edit for pasting `text`, or None for an ordinary paste.
+
+        If `text` is the rest of a paste that has come in parts, `began` is where that starts.
+        """
         start, end = _range(source, cursor, selection)
         resumed = self._resume(source, cursor) if start == end else None
-        if context := self._context(source, start, context):
+        began = start if began is None else began
+        if context := self._context(source, began, context):
             draft = resumed or PlannedDraft(source, start)
             draft.begin(context)
             draft.forget_last_key()
@@ -127,7 +132,7 @@ class Planner:
             else:
                 is_literal = any(start < token.stop and token.start < end for token in tokens)
                 acted = not is_literal and pasting.paste_link(draft, end, text)
-            if acted:
+            if acted or pasting.keep_inside(draft, began, start, end, text):
                 self.reset()
                 return self._checked(draft, source)
         if start == end:

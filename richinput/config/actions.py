@@ -38,6 +38,10 @@ def _planned(name: str, keys: tuple[str, ...], help: str = "") -> Action:
     return Action(name, keys, help, lambda e: e.assistance.plan(name), edits=True, assists=True)
 
 
+def _moving(name: str, key: str, help: str) -> Action:
+    return _planned(name, (key,), help)._replace(function=lambda e: e.assistance.plan_move(name))
+
+
 def _fixed(
     action: Action, ordinary: Callable[[Editor], Edit | None] | None = None, *, edits: bool = True
 ) -> Action:
@@ -52,6 +56,15 @@ def _motion(
     shifted = re.sub(r"^(c-)?", r"\1s-", key)
     selecting = Action(shifted, (shifted,))
     yield _fixed(selecting, lambda e: e.motion.to(target(e), selects=True), edits=False)
+
+
+def _word_keys(count: int, moving: str, *deleting: str) -> Iterator[Action]:
+    yield _fixed(
+        Action(moving, (moving,)), lambda e: e.motion.to(e.motion.by_words(count)), edits=False
+    )
+    yield _fixed(
+        Action(deleting[0], deleting), lambda e: e.motion.deleting_to(e.motion.by_words(count))
+    )
 
 
 _TABLE = (
@@ -72,11 +85,26 @@ _TABLE = (
     ),
     _fixed(_planned("tab", ("tab",), "Nest; next cell; LaTeX")),
     _fixed(_planned("shift-tab", ("s-tab",), "Unnest; go back")),
-    _planned("move-up", ("escape up",), "Move item or row up"),
-    _planned("move-down", ("escape down",), "Move item or row down"),
+    _moving("move-up", "escape up", "Move block or row up"),
+    _moving("move-down", "escape down", "Move block or row down"),
+    Action(
+        "previous-block", ("c-up",), "Previous block", lambda e: e.motion.to(e.motion.by_block(-1))
+    ),
+    Action("next-block", ("c-down",), "Next block", lambda e: e.motion.to(e.motion.by_block(1))),
+    _planned("toggle-bold", ("c-x *",), "Bold; also _ ` $ ~ ="),
+    _planned("toggle-italic", ("c-x _",)),
+    _planned("toggle-code", ("c-x `",)),
+    _planned("toggle-math", ("c-x $",)),
+    _planned("toggle-strike", ("c-x ~",)),
+    _planned("toggle-highlight", ("c-x =",)),
+    _planned("toggle-quote", ("c-x >",), "Quote; also - and #"),
+    _planned("toggle-list", ("c-x -",)),
+    _planned("cycle-heading", ("c-x #",)),
     _planned("toggle-task", ("c-x t",), "Make or tick a task"),
     _planned("format", ("c-x f",), "Renumber; pad a table"),
     Action("table", ("c-x |",), "Table menu", lambda e: e.panels.open_table_menu(), assists=True),
+    Action("paste-menu", ("c-x p",), "Paste menu", lambda e: e.pastes.open_menu(), edits=True),
+    Action("paste-image", ("c-v",), "Paste an image"),
     Action("undo", ("c-_",), "Undo", lambda e: e.undo(), edits=True),
     Action("redo", ("c-x c-r",), "Redo", lambda e: e.redo(), edits=True),
     Action("toggle-reveal", ("c-x l",), "Open by block or span", lambda e: e.toggle_reveal()),
@@ -93,6 +121,10 @@ _TABLE = (
     _fixed(Action("delete", ("delete",)), lambda e: e.motion.deleting_to(e.motion.by_cluster(1))),
     *_motion("left", lambda e: e.motion.by_cluster(-1)),
     *_motion("right", lambda e: e.motion.by_cluster(1)),
+    *_motion("c-left", lambda e: e.motion.by_words(-1)),
+    *_motion("c-right", lambda e: e.motion.by_words(1)),
+    *_word_keys(-1, "escape b", "c-backspace", "escape backspace"),
+    *_word_keys(1, "escape f", "c-delete", "escape d"),
     *_motion("up", lambda e: e.motion.by_rows(-1)),
     *_motion("down", lambda e: e.motion.by_rows(1)),
     *_motion("pageup", lambda e: e.motion.by_pages(-1)),

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import assist
 from richinput.editor.draft import Edit
+from richinput.editor.marks import Marks
 from richinput.text.changes import Change
 from richinput.text.graphemes import is_boundary
 from richinput.text.metrics import UNICODE_METRICS
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from assist.values import Candidates
     from richinput.editor.editor import Editor
 
-# How many characters around an edit are read, for its clusters and for the text above it.
+# How many characters around an edit are read, for its clusters and for a table's bars.
 _NEIGHBOURS = 512
 # The planner reads no further than this from the caret, in a list or a table.
 _LINES_ABOVE = 500
@@ -53,7 +54,8 @@ class Assistance:
         editor = self._editor
         source, selection = editor.draft.readable, self._selection()
         context = self._context_at(_first_needed(source, selection.start, key))
-        if context is None:
+        # A quote or list goes on from the end of a paste that is in it.
+        if context is None or self._is_verbatim(or_at_edge=not key.endswith("newline")):
             self.planner.reset()
             return None
         plan = self.planner.plan(
@@ -67,14 +69,46 @@ class Assistance:
         )
         return self._checked(plan)
 
-    def plan_paste(self, text: str) -> Edit | None:
+    def plan_paste(self, text: str, began: int) -> Edit | None:
+        """`began` is before the caret if the start of this paste is already in the draft."""
         editor, selection = self._editor, self._selection()
-        context = self._context_at(selection.start)
+        context = self._context_at(began)
+        if context is None or self._is_verbatim(or_at_edge=False, position=began):
+            return None
+        plan = self.planner.plan_paste(
+            editor.draft.readable,
+            editor.caret,
+            text,
+            selection=selection,
+            context=context,
+            began=began,
+        )
+        return self._checked(plan)
+
+    def plan_move(self, key: str) -> Edit | None:
+        """Moves a block, item or row. A verbatim paste counts as a paragraph, marks and all."""
+        editor, selection = self._editor, self._selection()
+        pastes = _runs_of_verbatim(editor.marks)
+        context = self._context_at(editor.draft.start_of_neighbour(selection.start))
         if context is None:
             return None
-        source, caret = editor.draft.readable, editor.caret
-        plan = self.planner.plan_paste(source, caret, text, selection=selection, context=context)
-        return self._checked(plan)
+        source = editor.text
+        for filler, (start, end) in pastes.items():
+            source = source[:start] + filler * (end - start) + source[end:]
+        context = assist.Context() if pastes else context
+        plan = self.planner.plan(source, editor.caret, key, selection=selection, context=context)
+        if plan is None:
+            return None
+        insert, adds, removes = plan.insert, [], []
+        for filler, (start, end) in pastes.items():
+            if (at := insert.find(filler)) >= 0:
+                insert = insert[:at] + editor.text[start:end] + insert[at + end - start :]
+                inside = [mark for mark in editor.marks if start <= mark.start < mark.end <= end]
+                removes += inside
+                adds += [mark.moved(plan.start + at - start) for mark in inside]
+        return Edit(
+            plan.start, plan.end, insert, plan.cursor, plan.anchor, tuple(adds), tuple(removes)
+        )
 
     def newline(self, key: str = "newline") -> Edit:
         """Breaks the line, continuing its list or quote."""
@@ -108,12 +142,16 @@ class Assistance:
         editor, draft = self._editor, self._editor.draft
         if not self.is_on or draft.is_too_long:
             return None
-        if any(mark.touches(*self._selection()) for mark in editor.marks_of("verbatim")):
-            return None
         self.planner.edits_file = editor.edits_file
-        # Blank lines have no context, so this takes that of the last text before them.
-        first = max(0, position - _NEIGHBOURS)
-        return draft.context_at(first + len(draft.readable[first:position].rstrip()))
+        return draft.context_before(position)
+
+    def _is_verbatim(self, *, or_at_edge: bool, position: int | None = None) -> bool:
+        """Whether the selection, or else `position`, reaches into verbatim text."""
+        start, end = self._selection() if position is None else (position, position)
+        return any(
+            mark.touches(start, end) if or_at_edge else mark.start < end and start < mark.end
+            for mark in self._editor.marks_of("verbatim")
+        )
 
     def _checked(self, plan: assist.EditPlan | None) -> Edit | None:
         """Refuses a plan that would split a cluster or rewrite verbatim text."""
@@ -125,6 +163,17 @@ class Assistance:
             self.planner.reset()
             return None
         return Edit(plan.start, plan.end, plan.insert, plan.cursor, plan.anchor)
+
+
+def _runs_of_verbatim(marks: Marks) -> dict[str, Range]:
+    """Gives each a character to stand for it, from a plane that is for private use."""
+    runs: list[Range] = []
+    for mark in marks:
+        if mark.kind == "verbatim" and runs and mark.start < runs[-1].end:
+            runs[-1] = Range(runs[-1].start, max(runs[-1].end, mark.end))
+        elif mark.kind == "verbatim":
+            runs.append(Range(mark.start, mark.end))
+    return {chr(0x10FFFD - number): run for number, run in enumerate(runs)}
 
 
 def _tex_names() -> ModuleType:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import assist
@@ -23,6 +24,7 @@ FRAME_BUDGET = 150
 _SLICE_BUDGET = 20
 # No screen shows more chunks than this.
 _CHUNKS_IN_SIGHT = 512
+_LONGEST_GAP = 512
 
 
 class Edit(NamedTuple):
@@ -154,6 +156,26 @@ class Draft:
         return assist.Context(
             index.frontier, index.chunks[-1].next_prologue if index.chunks else ""
         )
+
+    def context_before(self, position: int) -> assist.Context | None:
+        """Blank lines have no context, so this gives that of the last text before them."""
+        first = max(0, position - _LONGEST_GAP)
+        return self.context_at(first + len(self.readable[first:position].rstrip()))
+
+    def start_of_neighbour(self, position: int) -> int:
+        """A position before the block, list or section that comes before the one at `position`."""
+        self.parse_through(position)
+        number, chunks = self.index.find(min(position, len(self.text) - 1)), self.index.chunks
+        if number is None:
+            return position
+        if chunks[number].kind == "heading":
+            return 0
+        # Counting its own, the third block up is surely past the neighbour.
+        earlier = range(number, max(0, number - _CHUNKS_IN_SIGHT), -1)
+        starts = (
+            n for n in earlier if chunks[n].kind not in ("gap", "item") and not chunks[n].prologue
+        )
+        return self.index.starts[next(islice(starts, 2, None), earlier.stop)] + 1
 
     def parse_goal(self) -> int | None:
         """How far parsing still has to go: to what is on screen, and to every definition."""

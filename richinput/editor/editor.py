@@ -22,6 +22,7 @@ from richinput.editor.marks import (
     command_marks,
     comment_marks,
     marks_after,
+    remember_marks,
 )
 from richinput.editor.motion import Motion
 from richinput.editor.panels import Panels
@@ -173,6 +174,7 @@ class Editor:
     def reset(self, text: str = "", caret: int | None = None, marks: Sequence[Mark] = ()) -> None:
         """Starts again with another draft, and nothing to undo."""
         caret = len(text) if caret is None else caret
+        self.remember()
         self._take(text, find_change(self.text, text), tuple(sorted(marks)), caret, None)
         self.history = EditHistory(text)
 
@@ -183,6 +185,15 @@ class Editor:
         else:
             change = find_change(self.text, text, caret)
             self._record(text, change, marks_after(self.marks, change), caret, anchor)
+
+    def remember(self) -> None:
+        """Has history and transcripts show this text as it shows here. Call it at a submit."""
+        remember_marks(self.text, self.marks)
+
+    def recall(self, text: str, caret: int) -> None:
+        """Takes an entry of the host's history in place of the draft, with its own marks."""
+        self.remember()
+        self._record(text, find_change(self.text, text), self.pastes.marks_of(text), caret, None)
 
     def apply(self, edit: Edit | None) -> bool:
         """Makes an edit, if there is one, as an undo step of its own."""
@@ -214,7 +225,10 @@ class Editor:
         return self.apply(edit) or self._make(Edit.replacing(start, end, character))
 
     def paste(self, text: str) -> bool:
-        return not self.host.is_read_only() and self.apply(self.pastes.paste(text))
+        if self.host.is_read_only():
+            return False
+        self.pastes.paste(text)
+        return True
 
     def press(self, key: str) -> bool:
         """Takes a character, or a key as `Config.keys` names it. Returns False if it is unused."""

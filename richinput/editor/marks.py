@@ -13,7 +13,8 @@ from richinput.text.line_index import line_end, line_start
 Kind = Literal[
     # A draft keeps these.
     "verbatim",  # It shows as typed, and neither the parser nor the planner reads it.
-    "fold",  # It shows as one row until the caret enters it. An edit inside ends it.
+    "paste",  # It came as one paste of several lines. The latest has the highest `value`.
+    "fold",  # It shows as one row, with its size in `value`, until it is entered or edited.
     "place",  # A position to come back to. Only undo and redo leave it where edits took it.
     # These follow from the text or from the host, and are found for each frame.
     "source",  # It is styled, but not rendered.
@@ -27,6 +28,8 @@ Kind = Literal[
 
 # The parser is given lines of this length in place of verbatim ones.
 _BLANK_LINE = " " * 255 + "\n"
+# The marks of this many earlier drafts are kept.
+_MOST_REMEMBERED = 1000
 
 
 class Mark(NamedTuple):
@@ -38,6 +41,9 @@ class Mark(NamedTuple):
     def touches(self, start: int, end: int) -> bool:
         """Whether it shares a character or an edge with a range."""
         return self.start <= end and start <= self.end
+
+    def moved(self, by: int) -> Mark:
+        return self._replace(start=self.start + by, end=self.end + by)
 
     def after(self, change: Change) -> Mark | None:
         """Where it is after `change`, if it outlasts that. Text added at an edge stays outside."""
@@ -56,6 +62,31 @@ class Mark(NamedTuple):
 Marks = tuple[Mark, ...]
 # Finds the marks on the lines that two positions touch.
 MarkFinder = Callable[[int, int], Iterable[Mark]]
+
+
+# By the hash of a draft without its outer blanks, which hosts often strip, and counted from there.
+_remembered: dict[int, Marks] = {}
+
+
+def remember_marks(text: str, marks: Marks) -> None:
+    """Keeps a draft's marks, but not its text, for when history or a transcript shows it again."""
+    marks = tuple(mark for mark in marks if mark.kind != "place")
+    key, lead = hash(text.strip()), len(text) - len(text.lstrip())
+    _remembered.pop(key, None)
+    if marks or "\n" in text:
+        _remembered[key] = tuple(mark.moved(-lead) for mark in marks)
+    if len(_remembered) > _MOST_REMEMBERED:
+        del _remembered[next(iter(_remembered))]
+
+
+def remembered_marks(text: str) -> Marks | None:
+    marks, lead = _remembered.get(hash(text.strip())), len(text) - len(text.lstrip())
+    if marks is None:
+        return None
+    return tuple(
+        mark._replace(start=max(0, mark.start + lead), end=min(len(text), mark.end + lead))
+        for mark in marks
+    )
 
 
 def marks_after(marks: Iterable[Mark], change: Change) -> Marks:

@@ -1,10 +1,13 @@
-"""Moving the caret: by clusters, by screen rows and by pages."""
+"""Moving the caret: by clusters, words and blocks, and by screen rows and pages."""
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections import deque
+from importlib import import_module
 from itertools import dropwhile, islice, takewhile
+from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
 from richinput.editor.draft import Draft, Edit
@@ -16,6 +19,8 @@ from richinput.text.line_index import line_end, line_start
 
 if TYPE_CHECKING:
     from richinput.editor.editor import Editor
+
+_TEXT = re.compile(r"\S")
 
 
 class Motion:
@@ -46,6 +51,42 @@ class Motion:
 
     def by_backspace(self) -> int:
         return backspace_start(self._editor.text, self._editor.caret)
+
+    def by_words(self, count: int, start: int | None = None) -> int:
+        """The end of a word after the caret or `start`, or for a negative count, a word's start."""
+        text, position = self._editor.text, self._editor.caret if start is None else start
+        for _ in range(min(abs(count), len(text))):
+            if count > 0:
+                position = _words().next_word(text, position).end
+            else:
+                position = _words().previous_word(text, position).start
+        return position
+
+    def to_word_start(self, count: int) -> int:
+        """The start of a word that lies wholly after the caret."""
+        text, caret = self._editor.text, self._editor.caret
+        passed = count if text[caret : caret + 1].strip() else count - 1
+        start: int = _words().next_word(text, self.by_words(passed)).start
+        return start
+
+    def by_block(self, direction: int) -> int | None:
+        """The nearest start of a block, an outermost item or a paste, or else the text's edge."""
+        draft, caret = self._editor.draft, self._editor.caret
+        text = draft.text
+        if caret == (len(text) if direction > 0 else 0):
+            return None
+        if direction < 0:
+            last = max(0, len(text[:caret].rstrip()) - 1)
+            block = draft.block_at(last)
+            return line_start(text, block.start if block else last)
+        end = line_end(text, caret)
+        if text[line_start(text, caret) : end].strip() and (block := draft.block_at(caret)):
+            end = line_end(text, max(caret, block.end - 1))
+        # To the parser a paste is blank lines, which may have gone with the block above.
+        pastes = (mark.start for mark in self._editor.marks_of("verbatim"))
+        end = min([end, *(at - 1 for at in pastes if at > line_end(text, caret))])
+        found = _TEXT.search(text, end)
+        return line_start(text, found.start()) if found else len(text)
 
     def line_edge(self, direction: int) -> int:
         return (line_end if direction > 0 else line_start)(self._editor.text, self._editor.caret)
@@ -88,6 +129,11 @@ class Motion:
         stays_on_screen = 0 <= row < len(shown.rows)
         editor.viewport.put_caret_on(row if stays_on_screen else shown.cursor.row)
         return None if stays_on_screen else self.by_rows(direction)
+
+
+def _words() -> ModuleType:
+    """`text.words`, whose library only the first word key needs."""
+    return import_module("richinput.text.words")
 
 
 def backspace_start(text: str, caret: int) -> int:

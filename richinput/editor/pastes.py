@@ -1,55 +1,214 @@
-"""What a paste does to a draft."""
+"""What a paste does to a draft, the menu that changes it, and pastes of the clipboard's image."""
 
 from __future__ import annotations
 
-from itertools import islice
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
+from assist.paste_kinds import is_markdown, likely_pastes
+from assist.pasting import Shape, is_in_fence_or_formula, prefix_at
+from assist.values import Context
+from richinput.config.actions import spoken
+from richinput.config.options import Config
+from richinput.editor.clipboard import NoImage, clipboard_images
 from richinput.editor.draft import Edit
-from richinput.editor.layouts import is_source
-from richinput.editor.marks import Mark
-from richinput.rendering.chunks import chunk_rows
-from richinput.rendering.options import Options
-from richinput.syntax.scanner import chunks
+from richinput.editor.folds import fold_of, lines_with_folds
+from richinput.editor.marks import Mark, Marks, command_marks, remembered_marks
+from richinput.editor.panels import Menu
+from richinput.lines.model import Line
 from richinput.text.controls import unify_line_breaks
-from richinput.text.line_index import line_start
-from richinput.text.metrics import UNICODE_METRICS
+from richinput.text.line_index import line_end, line_start
+from richinput.text.metrics import Metrics
+from richinput.text.ranges import Range
 
 if TYPE_CHECKING:
     from richinput.editor.editor import Editor
 
-# A paste is judged by this many of its first chunks.
-_SAMPLE = 24
+_SHAPES: dict[str, Shape] = {"f": "fence", "q": "quote", "t": "table"}
+_DROPPED_IMAGES = re.compile(
+    r"""(?:['"]?(?:[~.]*/|\w:\\|file:).*\.(?:png|jpe?g|gif|webp)['"]? *\n*)+""", re.I
+)
+_BLANK_LINES = re.compile(r"\s*(?=\n.*\S)")
+_LONGEST_DROP = 4096
+# Up to this many lines of a paste in a quote or an item are marked one by one.
+_MOST_MARKED_LINES = 40
+
+
+def marks_for(text: str, config: Config, width: int) -> Marks:
+    """The marks of a text that comes back, as from history. Those of an unknown one are guessed."""
+    marks = remembered_marks(text)
+    if marks is None:
+        marks = ()
+        for number, (start, end) in enumerate(likely_pastes(text), 1):
+            marks += Mark(start, end, "paste", str(number)), Mark(start, end, "verbatim")
+            marks += fold_of(text[start:end], start, config.fold_lines, width)
+    return marks
+
+
+def runs_as_typed(
+    text: str, config: Config, width: int, metrics: Metrics
+) -> Iterator[tuple[int, int, Iterator[Line]]]:
+    """Finds the whole lines of a message that a field would not render, and how they show.
+
+    A run takes in the blank lines that part it from the text around it.
+    """
+    marks = sorted(marks_for(text, config, width) + command_marks(text))
+    runs: list[Range] = []
+    for mark in (mark for mark in marks if mark.kind in ("verbatim", "token")):
+        above, below = len(text[: mark.start].rstrip()), line_end(text, mark.end)
+        start = min(
+            line_start(text, mark.start), line_end(text, above) + 1 if above else mark.start
+        )
+        blanks = _BLANK_LINES.match(text, below)
+        end = blanks.end() if blanks else below
+        if runs and start <= runs[-1].end + 1:
+            start = runs.pop().start
+        runs.append(Range(start, end))
+    folds = [mark for mark in marks if mark.kind == "fold"]
+    for start, end in runs:
+        yield start, end, lines_with_folds(text, Range(start, end), folds, width, metrics)
 
 
 class Pastes:
+    """Each paste of several lines has a "paste" mark, whose value counts up from 1."""
+
     def __init__(self, editor: Editor) -> None:
         self._editor = editor
+        # Where the last paste began, and the caret and the length of the text after it.
+        self._last = 0, -1, -1
 
-    def paste(self, data: str, *, replaces: bool = True) -> Edit:
-        """Pastes at the caret or, if it `replaces`, over the selection. A long text is folded."""
+    def marks_of(self, text: str) -> Marks:
+        return marks_for(text, self._editor.config, self._editor.surface.width)
+
+    def paste(self, data: str, *, replaces: bool = True, typed: str | None = None) -> None:
+        """Pastes at the caret or, if it `replaces`, over the selection.
+
+        A terminal that marks no pastes gives one in parts. Then `typed` is the part that has
+        just come as keys, or "" if this goes on from the last part that was pasted.
+        """
         editor, text = self._editor, unify_line_breaks(data)
-        selection = editor.selection if replaces else None
-        start, end = selection or (editor.caret, editor.caret)
-        edit = editor.assistance.plan_paste(text) or Edit.replacing(start, end, text)
-        pasted = edit.insert[: edit.caret - edit.start].removesuffix("\n")
-        lines, limit = pasted.count("\n") + 1, editor.config.fold_lines
-        if not limit or lines <= limit or self._renders(edit.start, pasted):
-            return edit
-        fold = Mark(edit.start, edit.start + len(pasted), "fold", f"[▸ {lines:,} pasted lines]")
-        return edit._replace(adds=(fold,))
+        if not replaces and ("\n" in text.strip() or "|" in text):  # An address still links it.
+            editor.anchor = None
+        start, end = editor.selection if replaces and editor.selection else (editor.caret,) * 2
+        began = start
+        if typed and editor.text.endswith(typed, 0, start):
+            began -= len(typed)
+        elif typed == "" and self._last[1:] == (editor.caret, len(editor.text)):
+            began = self._last[0]
+        is_literal = is_in_fence_or_formula(editor.draft.readable, began, self._context_at(began))
+        edit = editor.assistance.plan_paste(text, began) or Edit.replacing(start, end, text)
+        began = min(began, edit.start)
+        pasted = editor.text[began : edit.start] + edit.insert[: edit.caret - edit.start]
+        whole = editor.text[began:start] + text
+        # What an earlier part of it was taken for is decided anew.
+        earlier = tuple(mark for mark in editor.marks if began <= mark.start < mark.end <= start)
+        marks = () if is_literal else self._new_marks(began, pasted.removesuffix("\n"), whole)
+        editor.apply(edit._replace(adds=marks, removes=earlier if marks else ()))
+        self._last = began, editor.caret, len(editor.text)
+        if marks:
+            self._hint(any(mark.kind == "verbatim" for mark in marks))
 
-    def _renders(self, start: int, pasted: str) -> bool:
-        """Whether text that is pasted at `start` would show as something other than its source."""
-        draft, options = self._editor.draft, Options(self._editor.config)
-        context = draft.context_at(start)
-        first = context.start if context else line_start(draft.text, start)
-        lead_in = (context.prologue if context else "") + draft.readable[first:start]
-        position = start - len(lead_in)
-        for chunk in islice(chunks(lead_in + pasted), _SAMPLE):
-            position += len(chunk.source)
-            if position > start and not chunk.oversized:
-                rows = chunk_rows(chunk, options, 1000, UNICODE_METRICS)
-                if not is_source(rows, chunk.source):
-                    return True
-        return False
+    def _new_marks(self, start: int, pasted: str, original: str) -> Marks:
+        """`pasted` is `original` as it stands in the draft, with any prefixes that it got."""
+        editor = self._editor
+        is_drop = len(original) < _LONGEST_DROP and _DROPPED_IMAGES.fullmatch(original)
+        is_one_line = "\n" not in pasted.strip("\n") and not self._fold(start, pasted)
+        if is_drop or is_one_line or not editor.is_markdown:
+            return ()
+        number = max((int(mark.value) for mark in editor.marks_of("paste")), default=0) + 1
+        paste = Mark(start, start + len(pasted), "paste", str(number))
+        is_in_verbatim = any(m.start < start < m.end for m in editor.marks_of("verbatim"))
+        if editor.edits_file or (is_markdown(original) and not is_in_verbatim):
+            return (paste,)
+        return (paste, *self._verbatim(start, pasted))
+
+    def _context_at(self, position: int) -> Context:
+        draft = self._editor.draft
+        return draft.context_before(position) or Context(line_start(draft.text, position))
+
+    def _fold(self, start: int, pasted: str) -> Marks:
+        editor = self._editor
+        return fold_of(pasted, start, editor.config.fold_lines, editor.surface.width)
+
+    def _verbatim(self, start: int, pasted: str) -> Marks:
+        """The prefixes of a short paste stay readable, so that its quote or list goes on."""
+        fold = self._fold(start, pasted)
+        prefix = prefix_at(self._editor.draft.readable, start, self._context_at(start))
+        if fold or not prefix or pasted.count("\n") > _MOST_MARKED_LINES:
+            return (Mark(start, start + len(pasted), "verbatim"), *fold)
+        lines = re.finditer(
+            rf"(?:\A|\n(?:{re.escape(prefix)}|{re.escape(prefix.rstrip())})?)(.*)", pasted
+        )
+        return tuple(
+            Mark(start + at.start(1), start + at.end(1), "verbatim") for at in lines if at[1]
+        )
+
+    def _hint(self, is_verbatim: bool) -> None:
+        editor = self._editor
+        keys = editor.config.keys_for("paste-menu")
+        if keys and not editor.surface.is_one_row:
+            shown = "Pasted" if editor.edits_file else "Verbatim" if is_verbatim else "Markdown"
+            editor.panels.say(f"{shown} · {spoken(keys[0])} for options")
+
+    def open_menu(self) -> None:
+        """Offers what can be made of the paste at the caret, or else of the last one."""
+        editor = self._editor
+        pastes = editor.marks_of("paste")
+        if not pastes:
+            editor.panels.say("There is no paste of several lines.")
+            return
+        caret = editor.caret
+        paste = max(pastes, key=lambda mark: (mark.touches(caret, caret), int(mark.value)))
+        choices = {key: partial(self._shaped, paste, shape) for key, shape in _SHAPES.items()}
+        hints = [(key, str(shape)) for key, shape in _SHAPES.items()]
+        if not editor.edits_file:
+            choices["v"] = partial(self._shown, paste, verbatim=True)
+            choices["m"] = partial(self._shown, paste, verbatim=False)
+            hints[:0] = ("v", "verbatim"), ("m", "Markdown")
+        editor.panels.menu = Menu(choices, hints)
+
+    def _inside(self, paste: Mark) -> Marks:
+        """The marks that say how a paste shows."""
+        return tuple(
+            mark
+            for mark in self._editor.marks
+            if mark.kind in ("verbatim", "fold") and paste.start <= mark.start < paste.end
+        )
+
+    def _shown(self, paste: Mark, *, verbatim: bool) -> Edit | None:
+        editor, old = self._editor, self._inside(paste)
+        new = self._verbatim(paste.start, editor.text[paste.start : paste.end]) if verbatim else ()
+        if sorted(new) == sorted(old):
+            return None
+        return Edit.moving(editor.caret, editor.anchor)._replace(adds=new, removes=old)
+
+    def _shaped(self, paste: Mark, shape: Shape) -> Edit | None:
+        editor = self._editor
+        context = self._context_at(paste.start)
+        plan = editor.assistance.planner.plan_shape(
+            editor.text, paste.start, paste.end, shape, context=context
+        )
+        if plan is None:
+            editor.panels.say("It has no rows of tab- or comma-separated values.")
+            return None
+        edit = Edit(plan.start, plan.end, plan.insert, plan.cursor)
+        start = edit.start + len(edit.insert) - len(edit.insert.lstrip("\n"))
+        shaped = paste._replace(start=start, end=edit.start + len(edit.insert.rstrip(" \n>")))
+        return edit._replace(adds=(shaped,), removes=(paste, *self._inside(paste)))
+
+    def paste_image(self, allow: Callable[[str], None]) -> Edit | None:
+        """Inserts the path of a private copy of the clipboard's image, and has `allow` admit it."""
+        editor = self._editor
+        try:
+            paths = clipboard_images()
+            for path in paths:
+                allow(path)
+        except (NoImage, ValueError) as error:
+            editor.panels.say(str(error))
+            return None
+        start, end = editor.selection or (editor.caret, editor.caret)
+        lead = " " if editor.text[start - 1 : start].strip() else ""
+        words = (f'"{path}"' if " " in path else path for path in paths)
+        return Edit.replacing(start, end, f"{lead}{' '.join(words)} ")

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from richinput.editor.draft import Draft
 from richinput.editor.focus import EditedTable, Focus, HeldColumns, Renderable, RenderableChunks
+from richinput.editor.folds import SAMPLE_LENGTH, folded_spans, joined_by_folds
 from richinput.editor.layouts import Layouts
 from richinput.editor.marks import Mark, MarkFinder
 from richinput.editor.pieces import Cell, Piece, segment_at, spans_between
@@ -166,7 +167,7 @@ class Projection:
 
     def _is_shut(self, fold: Mark) -> bool:
         if not self.focus:
-            return False
+            return True
         start, end = self.focus.selection or (self.focus.caret, self.focus.caret)
         return fold.end <= start or end < fold.start
 
@@ -175,23 +176,15 @@ class Projection:
         if not self._folds:
             return None
         text = self.draft.text
-        start, end = line_start(text, position), line_end(text, position)
-        joined = set()
-        for fold in [*self._folds, *reversed(self._folds)]:
-            if fold.touches(start, end):
-                joined.add(fold)
-                start = min(start, line_start(text, fold.start))
-                end = max(end, line_end(text, fold.end))
+        (start, end), joined = joined_by_folds(text, self._folds, position)
         if not joined or self.is_masked(start, start) or self.is_masked(end, end):
             return None
-        spans = list(self._added_around(start, end)[0])
-        shown_to = start
-        for fold in sorted(joined):
-            spans.append(Span(text[shown_to : fold.start], "", shown_to - start, True))
-            spans.append(Span(fold.value, "label", fold.start - start))
-            shown_to = fold.end
-        spans.append(Span(text[shown_to:end], "", shown_to - start, True))
-        rows = self.layouts.wrapped(Line(tuple(spans)), self.width, self.metrics)
+        before = self._added_around(start, end)[0]
+        room = self.width - width_of(before, self.metrics)
+        if any(self.is_masked(fold.start, min(end, fold.start + SAMPLE_LENGTH)) for fold in joined):
+            room = 0  # It shows no first words.
+        spans = before + folded_spans(text, start, end, joined, room, self.metrics)
+        rows = self.layouts.wrapped(Line(spans), self.width, self.metrics)
         return Piece(start, end, end + 1, rows, "fold")
 
     def _rendered(self, position: int) -> Piece | None:

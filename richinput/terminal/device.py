@@ -62,6 +62,10 @@ if sys.platform == "win32":
     def cell_size(fd: int) -> tuple[int, int]:
         return 0, 0
 
+    def backspace_sends_delete(fd: int) -> bool:
+        """If so, the backspace character comes from Ctrl+Backspace."""
+        return bool((_console_mode(fd) or 0) & _VIRTUAL_TERMINAL_INPUT)
+
     def unbuffered(fd: int) -> AbstractContextManager[None]:
         return _changed_mode(fd, _VIRTUAL_TERMINAL_INPUT, off=_LINE_INPUT | _ECHO_INPUT)
 
@@ -123,6 +127,10 @@ else:
             return 0, 0
         rows, columns, width, height = struct.unpack("4H", window)
         return (width // columns, height // rows) if columns and rows else (0, 0)
+
+    def backspace_sends_delete(fd: int) -> bool:
+        """If so, the backspace character comes from Ctrl+Backspace. `stty erase` says which."""
+        return bool(termios.tcgetattr(fd)[6][termios.VERASE] == b"\x7f")
 
     @contextmanager
     def unbuffered(fd: int) -> Iterator[None]:

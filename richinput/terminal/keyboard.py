@@ -146,6 +146,8 @@ def decode_key(sequence: str) -> Chord | str | None:
     modifiers = max(0, held - 1) & ~_LOCKS
     if event == 3 or modifiers > SHIFT | ALT | CONTROL:  # A release, or Super and the like.
         return None
+    if final == "^":  # rxvt ends a key that is pressed with Control so.
+        final, modifiers = "~", CONTROL
     if final != "u":
         name = _BY_NUMBER.get(code) if final == "~" else code <= 1 and _BY_LETTER.get(final)
         return Chord(name, modifiers) if name and text is None else None

@@ -6,12 +6,10 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 
-from assist.grammar import host_command_end
 from richinput.config.options import Config
 from richinput.lines.model import Line, Row, Span, Spans
 from richinput.lines.spans import blank
 from richinput.lines.wrap import wrap
-from richinput.rendering.chunks import plain_lines
 from richinput.text.controls import unify_line_breaks
 from richinput.transcript.flow import DrawContext, Drawn, Flow
 from richinput.transcript.program_output import ProgramOutput
@@ -21,21 +19,48 @@ OUTCOME = Span("  └ ", "tool")  # Starts the last line of a tool call or a que
 _LINES_A_FRAME = 500
 
 
-class UserMessage(Flow):
-    """A user's message, shown as rendered Markdown beside a bar. A command is source."""
+class UserMessage:
+    """A user's message beside a bar: rendered Markdown, with commands and pastes as typed."""
+
+    open_size = 0
 
     def __init__(self, config: Config, text: str) -> None:
-        super().__init__(config)
-        end = host_command_end(text)
-        self._command = [*plain_lines(unify_line_breaks(text[:end]))] if end else []
-        self.add(text[end + 1 :] if end else text)
-        self.finish()
+        self.behind = False
+        self._config, self._text = config, text
+        self._parts: deque[Flow | FinishedLines] | None = None
 
     def draw(self, context: DrawContext) -> Drawn:
-        width = max(1, context.width - len(_USER_BAR[0].text))
-        settled, tail, done = super().draw(context._replace(width=width))
-        settled, self._command = [*self._command, *settled], []
-        return Drawn([*map(_barred, settled)], [*map(_barred, tail)], done)
+        context = context._replace(width=max(1, context.width - len(_USER_BAR[0].text)))
+        if self._parts is None:
+            self._parts = deque(self._split(context))
+        settled: list[Line] = []
+        tail: list[Line] = []
+        while self._parts:
+            lines, tail, done = self._parts[0].draw(context)
+            settled += lines
+            if not done:
+                break
+            self._parts.popleft()
+        self.behind = bool(self._parts) and self._parts[0].behind
+        return Drawn([*map(_barred, settled)], [*map(_barred, tail)], not self._parts)
+
+    def _split(self, context: DrawContext) -> Iterator[Flow | FinishedLines]:
+        from richinput.editor.pastes import runs_as_typed  # A stream alone needs no editor.
+
+        text, done = self._text, 0
+        for start, end, lines in runs_as_typed(text, self._config, context.width, context.metrics):
+            if text[done:start].strip():
+                yield self._rendered(text[done:start])
+            yield FinishedLines(lines)
+            done = end + 1
+        if text[done:].strip() or not done:
+            yield self._rendered(text[done:])
+
+    def _rendered(self, text: str) -> Flow:
+        flow = Flow(self._config)
+        flow.add(text)
+        flow.finish()
+        return flow
 
 
 def _barred(line: Line) -> Line:

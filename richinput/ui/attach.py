@@ -17,7 +17,7 @@ from prompt_toolkit.widgets import TextArea
 
 from richinput.config.options import Config
 from richinput.ui.control.mount import Mount
-from richinput.ui.field.addons import Deferred, TerminalUse
+from richinput.ui.field.addons import Deferred, ImagePaste, TerminalUse
 from richinput.ui.field.state import Field, HostKind
 from richinput.ui.field.submission import Submission
 from richinput.ui.keys.vi import ViRepeat
@@ -66,6 +66,8 @@ class Attachment:
         if kind in HostKind.OWN:
             self._field.take_over_undo()
             self._field.addons.append(ViRepeat(self._field))
+        if kind is HostKind.OWN_PROMPT:
+            self._field.addons.append(ImagePaste(self._field, self.allow_image))
         self._mount = Mount(window, self._field)
         vars(self._mount.control)[_ATTACHMENT] = self
         if isinstance(host, TextArea):

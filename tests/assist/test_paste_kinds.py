@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from assist.paste_kinds import is_markdown
+from assist.paste_kinds import is_markdown, likely_pastes
 
 NOT_MARKDOWN = [
     "@@ -1,2 +1,2 @@\n # Title\n-- old **item**\n+- new **item**\n",
@@ -70,3 +70,14 @@ def test_no_slice_of_a_real_module_is_markdown(module):
 
 def test_only_the_start_of_a_long_paste_is_read():
     assert is_markdown("- an item\n" * 1000 + "x = f(y);\n" * 100_000)
+
+
+def test_the_paste_in_a_message_is_guessed():
+    code = "def f():\n    # add\n    return g(a)\n\nx = f()\nprint(x)"
+    text = f"Why does **this** fail?\n\n{code}\n\nSee *above*."
+    assert [text[start:end] for start, end in likely_pastes(text)] == [code]
+
+
+@pytest.mark.parametrize("text", [*MARKDOWN, "one\ntwo\nthree", "a = f(b);"])
+def test_no_paste_is_guessed_in_markdown_or_prose(text):
+    assert likely_pastes(text) == []

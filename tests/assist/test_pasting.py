@@ -8,6 +8,32 @@ def lines(text):
     return text.replace("⏎", "\n")
 
 
+@pytest.mark.parametrize(
+    ("before", "pasted", "after"),
+    [
+        ("> ‸", "a⏎⏎b", "> a⏎>⏎> b‸"),
+        ("- ‸", "a⏎  b⏎", "- a⏎    b⏎‸"),
+        ("> 1. [ ] x ‸y", "a⏎b⏎", "> 1. [ ] x a⏎>    b⏎>    ‸y"),
+        ("- ¦x‸", "- a⏎+ b", "- - a⏎  + b‸"),
+        ("- ```⏎  ‸⏎  ```", "a⏎b", "- ```⏎  a⏎  b‸⏎  ```"),
+        ("| ‸ | x |⏎|-|-|", "a|b\\|⏎c⏎", "| a\\|b\\|<br>c‸ | x |⏎|-|-|"),
+        ("| x |⏎|-|‸", "⏎| a |", "| x |⏎|-|⏎| a |‸"),
+        ("| x |⏎|-|⏎‸", "| a |⏎| b |", "| x |⏎|-|⏎| a |⏎| b |‸"),
+        ("- x⏎‸", "a⏎b", "- x⏎a⏎b‸"),
+        ("‸- x", "a⏎b", "a⏎b‸- x"),
+        ("-‸", "5⏎6", "-5⏎6‸"),
+        ("  ‸", "a⏎b|c", "  a⏎b|c‸"),
+        (">>> ‸", "a⏎b", ">>> a⏎b‸"),
+    ],
+)
+def test_a_paste_stays_in_its_quote_item_or_cell(before, pasted, after):
+    assert str(Typist(lines(before)).paste(lines(pasted))) == lines(after)
+
+
+def test_a_closer_stays_ours_after_a_paste_that_got_prefixes():
+    assert str(Typist("> ‸").type("(").paste("a\nb").type(")")) == "> (a\n> b)‸"
+
+
 def shaped(marked, shape):
     typist = Typist(lines(marked))
     plan = Planner().plan_shape(typist.source, typist.anchor, typist.cursor, shape)

@@ -152,10 +152,10 @@ def test_scrollback_holds_the_whole_rendered_draft():
 
 def test_a_long_plain_paste_folds_for_display_only():
     text = "\n".join(f"line {n}" for n in range(200))
-    assert screen("see ‸", Paste(text)).rows == ["see [▸ 200 pasted lines]"]
+    assert screen("see ‸", Paste(text)).rows[0] == "see [▸ 200 pasted lines: line 0 line…]"
     assert screen("‸", Paste(text), Key("left")).rows[-1] == "line 199"
     assert screen("‸", Paste(text), Key("backspace"), "\r").submitted == text[:-1]
-    assert screen("‸", Paste(text), config=Config(fold_lines=200)).rows[-1] == "line 199"
+    assert screen("‸", Paste(text), config=Config(fold_lines=200)).rows[-2] == "line 199"
 
 
 def test_a_paste_that_renders_does_not_fold():

@@ -24,6 +24,7 @@ _FOR_ANY_TEXT = (
     "assist.planner",
     "richinput.rendering.chunks",
     "richinput.editor.formula_preview",
+    "richinput.editor.pastes",
     "richinput.ui.pictures.addon",
 )
 
@@ -70,6 +71,19 @@ class KeyHint(Addon):
         texts = ("  ".join(self._hints[first:]) for first in range(len(self._hints)))
         text = next((text for text in texts if metrics.width(text) <= width), "")
         return wrap(Line((Span(text, "label"),)), width, metrics) if text else ()
+
+
+class ImagePaste(Addon):
+    """Pastes the clipboard's image as a path, which `allow` lets the field read."""
+
+    def __init__(self, field: Field, allow: Callable[[str], None]) -> None:
+        self._field, self._allow = field, allow
+
+    def offers(self, action: str) -> bool:
+        return action == "paste-image"
+
+    def act(self, action: str) -> None:
+        self._field.apply(lambda: self._field.editor.pastes.paste_image(self._allow))
 
 
 class Deferred(Addon):

@@ -140,13 +140,14 @@ class Field(Host):
         selection = buffer.selection_state
         anchor = selection.original_cursor_position if selection else None
         state = buffer.text, buffer.cursor_position, anchor
+        # The index also changes with the same text, as the history loads.
+        entry, self._entry = self._entry, buffer.working_index
         if state != self._followed:
             self._followed = state
-            is_recalled = self._entry != buffer.working_index and buffer.text != editor.text
-            self._entry = buffer.working_index
-            editor.follow(*state)
-            if is_recalled:  # What is left of the last draft's marks is about other text.
-                editor.marks = ()
+            if entry != self._entry and buffer.text != editor.text:
+                editor.recall(buffer.text, buffer.cursor_position)
+            else:
+                editor.follow(*state)
         return editor.draft
 
     def act(self, action: Callable[[], object]) -> None:

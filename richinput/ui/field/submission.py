@@ -81,14 +81,19 @@ class Submission(Addon):
         else:
             print(visible(notice), file=sys.stderr)
 
+    def _note_draft(self) -> None:
+        """A path in a verbatim paste has no card, and so is not sent."""
+        self.note(self._field.sync().readable)
+        self._field.editor.remember()
+
     def _accepted(self) -> None:
         self._is_accepted = True
-        self.note(self._field.buffer.text)
+        self._note_draft()
 
     def _after_frame(self, app: Application[Any]) -> None:
         if app.is_done and app.future:
             if app.future.cancelled() or app.future.exception():
                 self.images = tuple
             elif not self._is_accepted:
-                self.note(self._field.buffer.text)
+                self._note_draft()
         self._is_accepted = False

@@ -36,8 +36,10 @@ from richinput.ui.keys.motion import add_row_keys
 from richinput.ui.keys.suggestions import PairSuggestions
 from richinput.ui.keys.table import INSERTING, KeyTable, all_of
 from richinput.ui.keys.unbound import UnboundKeys
+from richinput.ui.keys.words import add_word_keys
 from richinput.ui.toolkit.buffers import can_redo
 from richinput.ui.toolkit.key_processor import pending_keys, queued_keys
+from richinput.ui.tty.bursts import BurstPaste
 
 # These accept the text. In a buffer with no accept handler, that would erase it for good.
 STOCK_ACCEPT_KEYS = ("c-o", "escape #")
@@ -46,7 +48,7 @@ _EDITING = INSERTING | (emacs_mode & has_selection & ~is_read_only)
 _REPLACING = INSERTING | (_EDITING & shift_selection_mode)
 _COMMANDING = vi_navigation_mode & ~is_read_only
 # These show something under the draft, which a processor has no row for.
-_NEEDING_ROWS = ("table", "copy-source")
+_NEEDING_ROWS = ("table", "paste-menu", "copy-source")
 _NOT_KEYS = (Keys.CPRResponse, Keys.SIGINT, Keys.Ignore)
 # These close a menu and then act as usual.
 _PASSED_ON = (Keys.ControlC, Keys.BracketedPaste, Keys.Vt100MouseEvent)
@@ -70,6 +72,7 @@ def field_bindings(field: Field) -> DynamicKeyBindings:
     def build(config: Config) -> KeyBindingsBase:
         table = KeyTable(field.enabled)
         add_cluster_keys(table, field.buffer)
+        add_word_keys(table, field)
         if has_rows:
             add_row_keys(table, field)
         _add_typing(table, field)
@@ -100,7 +103,9 @@ def _add_typing(table: KeyTable, field: Field) -> None:
 
     def paste(event: KeyPressEvent) -> None:
         # As in Emacs, a region that was started with the mark is not replaced.
-        field.apply(lambda: editor.pastes.paste(event.data, replaces=shift_selection_mode()))
+        replaces, pressed = shift_selection_mode(), event.key_sequence[0]
+        typed = pressed.typed if isinstance(pressed, BurstPaste) else None
+        field.act(lambda: editor.pastes.paste(event.data, replaces=replaces, typed=typed))
 
     table.add(Keys.BracketedPaste, paste, _EDITING | _COMMANDING)
 
@@ -138,6 +143,12 @@ def _applies(table: KeyTable, field: Field, action: Action, keys: str) -> Filter
             return all_of(_EDITING, "newline" in field.config.keys)
         case "undo" | "redo":
             return _EDITING | _COMMANDING
+        case "previous-block":  # Past either end, the stock keys go through the history.
+            return Condition(lambda: field.buffer.cursor_position > 0)
+        case "next-block":
+            return Condition(lambda: field.buffer.cursor_position < len(field.buffer.text))
+        case "paste-image":
+            return all_of(_REPLACING, Condition(lambda: field.offers(action.name)))
         case "help":
             return is_own_prompt
     if action.function is None:

@@ -33,6 +33,14 @@ class ShortBurstKey(BurstKey):
     """A key from a burst so short that it is more likely typing than a paste."""
 
 
+class BurstPaste(BurstKey):
+    """`typed` is its start, which has come as keys. If that is "", it goes on from the last."""
+
+    def __init__(self, text: str, typed: str | None) -> None:
+        super().__init__(Keys.BracketedPaste, text)
+        self.typed = typed
+
+
 def with_bursts(keys: list[KeyPress], mode: Bursts, continued: bool) -> list[KeyPress]:
     """Treats each burst among the keys of one read as `mode` says.
 
@@ -70,7 +78,8 @@ def _pasted(run: list[KeyPress], marked: list[KeyPress], continued: bool) -> lis
         while typed < min(len(text), _MOST_TYPED) and text[typed] not in "\r\n\t":
             typed += 1
     rest = unify_line_breaks(text[typed:])
-    return marked[:typed] + [BurstKey(Keys.BracketedPaste, rest)] * bool(rest) + last
+    paste = BurstPaste(rest, text[:typed] if typed or continued else None)
+    return [*marked[:typed], *([paste] if rest else []), *last]
 
 
 def _runs(keys: list[KeyPress]) -> Iterator[tuple[bool, list[KeyPress]]]:

@@ -12,8 +12,8 @@ from prompt_toolkit.input import Input
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
-from richinput.terminal.device import has_input, terminal_fd
-from richinput.terminal.keyboard import Chord, decode_key
+from richinput.terminal.device import backspace_sends_delete, has_input, terminal_fd
+from richinput.terminal.keyboard import CONTROL, Chord, decode_key
 from richinput.terminal.splitter import EscapeSequence
 from richinput.ui.toolkit.input import deliver_keys
 from richinput.ui.tty.assembler import Assembler, Item
@@ -138,11 +138,18 @@ class LinkedInput(Input):
             elif item.key == Keys.ControlM and isinstance(chord := decode_key(item.data), Chord):
                 # prompt_toolkit reads xterm's Shift+Enter and Ctrl+Enter as Enter.
                 keys += [*key_presses(chord)[:-1], item]
+            elif item.data == "\b" and self._is_control_backspace(keys[-1:]):
+                keys += key_presses(Chord("backspace", CONTROL))
             else:
                 keys.append(item)
                 if item.key == Keys.CPRResponse:
                     self.link.note_cursor_report()
         return keys
+
+    def _is_control_backspace(self, before: list[KeyPress]) -> bool:
+        fd = terminal_fd(self.inner)
+        has_alt = any(key.key == Keys.Escape for key in before)
+        return fd is not None and not has_alt and backspace_sends_delete(fd)
 
     def _interpret(self, sequence: EscapeSequence[KeyPress]) -> list[KeyPress]:
         if self._host_binds(sequence):

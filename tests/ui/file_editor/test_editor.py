@@ -64,7 +64,7 @@ def test_the_settings_can_take_a_key_from_the_editor(note):
 def test_help_scrolls_and_types_nothing(note):
     with editing(note, columns=40) as driver:
         assert "Ctrl+S" in driver.send(Key("f1")).screen().text
-        assert "Allow outside images" in driver.send(Key("down", 30)).screen().text
+        assert "Allow outside images" in driver.send(Key("down", 60)).screen().text
         assert driver.send("q").screen().rows[0] == " one cat"
 
 

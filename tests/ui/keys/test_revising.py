@@ -81,7 +81,8 @@ def test_a_completer_keeps_tab_past_an_items_start():
 
 
 @pytest.mark.parametrize("config", [Config(), Config(assist=False)], ids=["assist", "plain"])
-def test_no_key_of_ours_replaces_a_selection(config):
+def test_no_key_of_ours_replaces_a_selection(config, monkeypatch):
+    monkeypatch.setattr("PIL.ImageGrab.grabclipboard", lambda: None)
     names = [
         name for action, keys in DEFAULT_KEYS.items() if "newline" not in action for name in keys
     ]
@@ -89,7 +90,8 @@ def test_no_key_of_ours_replaces_a_selection(config):
         for name in [*names, "tab", "s-tab"]:
             driver.send(Paste("alpha"), Key("s-left", 5))
             screen = driver.send(Key(name)).screen()
-            assert screen.source in (("",) if name == "c-_" else ("alpha", "- [ ] alpha")), name
+            words = screen.source.strip("*_`$~=>-#[] ")
+            assert words == ("" if name == "c-_" else "alpha"), name
             driver.send("\r").start()
 
 

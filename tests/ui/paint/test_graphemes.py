@@ -118,7 +118,7 @@ def test_the_widths_measured_in_tmux_3_3_and_kitty_0_41(rule, widths):
 def test_a_tab_is_blank_space_and_is_submitted():
     with Driver() as driver:
         screen = driver.send(Paste("red\r\nk\tv")).screen()
-        assert (screen.rows, screen.cursor) == (["red", "k   v"], (5, 1))
+        assert (screen.rows[:2], screen.cursor) == (["red", "k   v"], (5, 1))
         assert driver.send("\r").screen().submitted == "red\nk\tv"
 
 

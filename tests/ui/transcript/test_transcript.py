@@ -73,7 +73,7 @@ def test_the_input_stays_live_under_the_answer(plain):
 @pytest.mark.parametrize(("rows", "share"), [(30, 9), (12, 5)])
 def test_meanwhile_the_input_keeps_to_its_share(rows, share):
     with Chat(rows=rows) as chat:
-        chat.send(Paste("\n".join(["draft"] * 11)))
+        chat.send(Paste("\n".join(["draft"] * 11)), ".")
         chat.begin().say("Answer")
         assert chat.text.count("draft") == share
         assert chat.end().text.count("draft") == 11

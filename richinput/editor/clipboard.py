@@ -1,0 +1,34 @@
+"""Reads the clipboard's image."""
+
+from __future__ import annotations
+
+import tempfile
+
+_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
+
+
+class NoImage(Exception):
+    """Its text is a sentence for the user."""
+
+
+def clipboard_images() -> list[str]:
+    """Returns the image files that were copied, or else a new file that only its owner may read."""
+    from PIL import Image, ImageGrab, UnidentifiedImageError  # No other key needs Pillow here.
+
+    try:
+        found = ImageGrab.grabclipboard()
+        if isinstance(found, Image.Image):
+            with tempfile.NamedTemporaryFile(prefix="pasted-", suffix=".png", delete=False) as file:
+                image = found.convert("RGB") if found.mode == "CMYK" else found
+                image.save(file, "PNG", compress_level=3)
+            return [file.name]
+    except NotImplementedError:
+        raise NoImage("No clipboard program: install wl-clipboard or xclip.") from None
+    except UnidentifiedImageError:  # xclip gives the clipboard's text, whatever it is asked for.
+        found = None
+    except (OSError, Image.DecompressionBombError) as error:
+        raise NoImage(f"The clipboard's image could not be pasted: {error}") from None
+    paths = [path for path in found or () if path.lower().endswith(_SUFFIXES)]
+    if not paths:
+        raise NoImage("There is no image on the clipboard.")
+    return paths
