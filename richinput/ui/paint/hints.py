@@ -8,8 +8,8 @@ from prompt_toolkit.styles import Style
 
 BAR_STYLE = Style.from_dict(
     {
-        "richinput.bar": "reverse",
-        "richinput.key": "bold",
+        "richinput.bar": "fg:#808080",
+        "richinput.key": "bold fg:default",
         "scrollbar.background": "bg:default",
         "scrollbar.button": "bg:#808080",
     }
