@@ -12,10 +12,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
+# How much text the rules see on each side. A formula and a single mark are judged by their word.
 _REACH = 120
+_SHORT_REACH = {
+    **dict.fromkeys(("$", "$$", "\\(", "\\["), 4),
+    **dict.fromkeys(("light opener", "light closer"), 24),
+    **dict.fromkeys(("heavy opener", "heavy closer"), 1),
+}
 _MARKERS = str.maketrans("‹›", "\x02\x03")
 _BRACKETS = re.compile(r"[][(){}]")
 
@@ -31,6 +37,7 @@ class Rule(NamedTuple):
     unless: str | Callable[[str], bool] | None = None
 
 
+@lru_cache(maxsize=1024)
 def is_literal(kind: str, before: str, candidate: str, after: str) -> bool:
     """Says whether any rule for this kind of candidate finds that it is not markup."""
     marked = f"\n{before}\x02{candidate}\x03{after}\n"
@@ -42,7 +49,8 @@ def is_literal(kind: str, before: str, candidate: str, after: str) -> bool:
 
 def is_literal_at(kind: str, text: str, start: int, end: int, margin: int = 0) -> bool:
     """Judges text[start:end]. The rules do not see `margin` characters at each end of it."""
-    before, after = text[max(0, start - _REACH) : start], text[end : end + _REACH]
+    reach = _SHORT_REACH.get(kind, _REACH)
+    before, after = text[max(0, start - reach) : start], text[end : end + reach]
     return is_literal(kind, before, text[start + margin : end - margin], after)
 
 
@@ -107,7 +115,7 @@ LEADS_TO_COMMAND = (
 _HAS_BACKSLASH = r"‹.*\\.*›"
 # It has a command, or is one letter, or has a sign and only short names.
 _PLAINLY_MATH = (
-    rf"‹(?:.*{COMMAND}.*|\s*[A-Za-z]\s*|(?=.*[A-Za-z].*›)(?=.*[=<>+(].*›)(?!.*[A-Za-z]{{3}}.*›).*)›"
+    rf"(?:.*{COMMAND}.*|\s*[A-Za-z]\s*|(?=.*[A-Za-z].*›)(?=.*[=<>+(].*›)(?!.*[A-Za-z]{{3}}.*›).*)›"
 )
 # A word with no operator before it.
 _LOOSE_WORD = r"[^\\=›]*[^-+=/<>(\s\\›]\s+[a-z]{2,}\b(?![(_^])[^\\=›]*›"
@@ -210,10 +218,10 @@ RULES = [
           "$$": [rf"‹(?:[,.;]|{_LOOSE_WORD}|\s+[a-z]{{2,}}\s+›)"]}),
     Rule("padding", "With a blank inside a dollar sign, a formula must be plain and complete.",
          "$ ls and then $", r"$\alpha = 1 $",
-         {"$": [rf"(?=‹\s|‹.*\s›)(?!{_PLAINLY_MATH}|‹\s.*(?:\\[A-Za-z]|[\^_]).*\s›)‹",
+         {"$": [rf"‹(?=\s|.*\s›)(?!{_PLAINLY_MATH}|\s.*(?:\\[A-Za-z]|[\^_]).*\s›)",
                 rf"‹(?=\s|.*\s›)(?:{_LOOSE_WORD}|\s+[a-z]{{2,}}\s+›)",
-                r"""‹\S(?:.*[-+*/=<>,.:;|&(]\s+›|.*\s›[\w({\[\\"'$@#?*!]|.*\s\*\w+\*\s.*\s›)""",
-                r"(?:\w‹\s.*\S›|‹\s.*[-+*/=<>,:;|&(]›)"]}),
+                r"""‹\S(?=.*\s›)(?:.*[-+*/=<>,.:;|&(]\s+›|.*\s›[\w({\[\\"'$@#?*!]|.*\s\*\w+\*\s.*\s›)""",
+                r"‹\s(?:(?<=\w‹\s).*\S|.*[-+*/=<>,:;|&(])›"]}),
     Rule("variables", "What lies between two variables of a shell or a makefile is no formula.",
          "$(CC)$(FLAGS)", "$(a_n)$",
          {"$": [r"‹(?:[A-Z][A-Z0-9_]+\\\w+[;\\]|[@#?]\W?|\{\w{2,}[}:#%][^\\^]*)›", r"›\{", r"\.›\$",
@@ -228,7 +236,7 @@ RULES = [
     Rule("next-variable", "A name after the closer is a variable, unless it ends a word.",
          "$a$b", "the $i$th",
          {"$": [rf"›(?![a-z]{{2}}|s\b){_ALNUM}", r"[-.,;(\[']›[a-z]",
-                rf"(?!{_PLAINLY_MATH}|‹\d+›|‹.*\^.*›)‹.*›[a-z]"]},
+                rf"‹(?=.*›[a-z])(?!{_PLAINLY_MATH}|\d+›|.*\^.*›)"]},
          unless=_HAS_BACKSLASH),
     Rule("loose-bracket", "A formula's brackets balance.",
          "cost ($) by rate ($)", "$]0,1[$",

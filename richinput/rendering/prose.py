@@ -192,8 +192,8 @@ class Prose:
         if run.kind == "quiet":
             return [Span(run.value, "label", offset)] if run.value else []
         if run.kind == "reference":
-            target = [Span(f" ({run.target})", "link.target", offset)] if run.target else []
-            return [Span(run.value, f"{role} link", offset), *target]
+            target = Span(f" ({run.target})", "link.target", offset)
+            return [Span(run.value, f"{role} link", offset), target]
         if run.kind == "break":
             return [Span("", BREAK, offset)]
         if run.kind == "target":

@@ -49,7 +49,6 @@ from richinput.syntax.inline_rules import (
     autolink,
     backslash,
     bare_url,
-    bracketed,
     drawn_tag,
     entity,
     figure,
@@ -57,6 +56,7 @@ from richinput.syntax.inline_rules import (
     link,
     math_inline,
     role,
+    span_edge,
     wiki_link,
 )
 from richinput.syntax.tokens import InlineState, PlacedToken
@@ -79,22 +79,21 @@ _INLINE_RULES: dict[str, tuple[Callable[[InlineState, bool], bool], ...]] = {
     "$": (math_inline,),
     "\\": (math_inline, aside, backslash),
     "`": (figure, rules_inline.backtick),
-    "(": (aside,),
-    "+": (aside,),
+    **dict.fromkeys("(+-", (aside,)),
     "{": (role, aside, attributes),
-    "]": (attributes,),
+    "]": (span_edge,),
     **dict.fromkeys("*_=", (delimiter_run,)),
     "~": (figure, delimiter_run),
-    "[": (wiki_link, footnote_mark, link, bracketed),
+    "[": (wiki_link, footnote_mark, link, span_edge),
     "!": (wiki_link, rules_inline.image),
     "<": (drawn_tag, autolink, rules_inline.html_inline),
     "&": (entity,),
 }
 # The search for a link's end must stop at each closing bracket too.
 INLINE_SIGN = re.compile(
-    r"""[*_~`$\\\[\]<&{!:=(+]
-    (?: (?<![!:=(+]) | (?<=!)(?=\[) | (?<=:)(?=//|::|[a-z]+-) | (?<==)(?==)
-      | (?<=^\()(?=\S+\)=) | (?<=^\+)(?=\+\+) )""",
+    r"""[*_~`$\\\[\]<&{!:=(+-]
+    (?: (?<![!:=(+-]) | (?<=!)(?=\[) | (?<=:)(?=//|::|[a-z]+-) | (?<==)(?==)
+      | (?<=^\()(?=\S+\)=) | (?<=^\+)(?=\+\+) | (?<=^-)(?=-8<) )""",
     re.VERBOSE | re.MULTILINE,
 )
 _MAX_LOOKAHEAD_STEPS = 10_000

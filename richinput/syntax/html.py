@@ -198,7 +198,7 @@ class _Writer:
                 case "quiet", words:
                     pieces.append(words and _as_label(words))
                 case "reference", words:
-                    pieces.append(text(words) + (run.target and _as_label(f" ({run.target})")))
+                    pieces.append(text(words) + _as_label(f" ({run.target})"))
                 case "break", _:
                     pieces.append("<br>")
                 case "markup", "a":

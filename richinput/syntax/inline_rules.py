@@ -35,17 +35,22 @@ _ROLE = r"(?<![$\\{])\{([A-Za-z][\w:+-]*)\}(`+)([^`]+)\2(?!`)"
 _ATTRIBUTE = r"""(?:[#.][A-Za-z_][\w:.-]*|[A-Za-z][\w-]*=(?:"[^"\n]*"|'[^'\n]*'|[^\s"'{}]+)|-)"""
 _ATTRIBUTES = rf"\{{:? *({_ATTRIBUTE}(?:,? +{_ATTRIBUTE})*) *\}}"
 _TAKE_ATTRIBUTES = ("link_close", "image", "code_inline", "quiet", "reference")
-# A site's builder finds these targets by itself: [`code`][name], [words][dotted.name], [PEP 8][].
-_SITE_REFERENCE = (
-    r"(?<![\w\])])\[(`)?([^][`\n]+)(?(1)`)\]"
-    r"\[((?(1)[\w.-]*|(?:[A-Za-z_]\w+(?:\.\w+)+|(?<=\w\w\]\[))))\]"
+# Bracketed words before attributes, or before a target that a site's builder finds by itself:
+# [words]{.class}, [`code`][name], [words][long.name] or [PEP 8][].
+_SPAN = (
+    rf"\[[^][]+(?=\]{_ATTRIBUTES})|(?<![\w\])])\[[^][]+"
+    r"(?=(?<=`)\]\[[\w.-]*\]|\]\[[A-Za-z_]{3}\w*(?:[.-]\w{2,})+\]|(?<=\w\w)\]\[\])"
 )
 # Labels, references and commands for a site's builder, by their first sign, and how each shows.
 _ASIDES = {
     "(": [(r"(?m)^(\([^()\s]+\))=(?=[ \t]*$)", r"\1")],
     "+": [(r"\A\+\+\+( \{.*\})[ \t]*\Z", r"· · ·\1")],
     "{": [(r"\{\{< *([^<>\n]+?) *>\}\}", r"\1")],
-    ":": [(r":((?:material|octicons|fontawesome|simple)-[\w-]+):", r"\1")],
+    ":": [
+        (r":((?:material|octicons|fontawesome|simple)-[\w-]+):", r"\1"),
+        (r"\A::: ([\w.]+)\Z", r"\1"),
+    ],
+    "-": [(r'--8<-- "([^"\n]+)"', r"include \1")],
     "\\": [(r"\\@ref\(([^()\s]+)\)", r"\1"), (r"\\index\{([^{}\n]+)\}", r" [\1]")],
 }
 
@@ -182,44 +187,40 @@ def role(state: InlineState, silent: bool) -> bool:
         return False
     name, text = match[1], " ".join(match[3].split())
     kind = {"math": "math_inline", "sub": "sub", "sup": "sup"}.get(name, "quiet")
+    titled = re.fullmatch(r"(.+?) ?<([^<>]+)>", text)
     if name == "eq":
         text = f"({text})"
     elif name.startswith(("cite", "footcite")):
         text = f"[{text}]"
-    elif kind == "quiet" and (titled := re.fullmatch(r"(.+?) ?<([^<>]+)>", text)):
-        return _reference(state, silent, match.end(), titled[1], titled[2])
-    return _take(state, silent, match.end(), kind, text)
-
-
-def _reference(state: InlineState, silent: bool, end: int, words: str, target: str) -> bool:
-    _take(state, silent, end, "reference", words)
+    elif kind == "quiet" and titled:
+        kind, text = "reference", titled[1]
     if not silent:
-        state.last.attrs = {"src": target}
+        token = state.push(kind, "", 0)
+        token.content, token.attrs = text, {"src": titled[2] if titled else ""}
+    state.pos = match.end()
     return True
 
 
-def bracketed(state: InlineState, silent: bool) -> bool:
-    """A `reference` token for [`code`][name], or an empty `quiet` one to open [text]{.class}."""
+def span_edge(state: InlineState, silent: bool) -> bool:
+    """A `quiet` token for each end of a `_SPAN`. Its words are read as any others are."""
+    source, start = state.src, state.pos
     if silent:  # Inside a link's label, these brackets are counted like any others.
         return False
-    if "][" in state.src and (match := _match(_SITE_REFERENCE, state)):
-        return _reference(state, silent, match.end(), match[2], match[3])
-    if "]{" in state.src and (match := _match(rf"\[[^][]+(?=\]{_ATTRIBUTES})", state)):
-        state.span_end = match.end()
-        return _take(state, silent, state.pos + 1, "quiet", "")
+    if start == state.span_end and (end := _match(rf"\](?:{_ATTRIBUTES}|\[(.*?)\])", state)):
+        shown = f" {end[1]}" if end[1] else end[2] and f" ({end[2]})"
+        return _take(state, silent, end.end(), "quiet", shown)
+    if ("][" in source or "]{" in source) and (words := _match(_SPAN, state)):
+        state.span_end = words.end()
+        return _take(state, silent, start + 1, "quiet", "")
     return False
 
 
 def attributes(state: InlineState, silent: bool) -> bool:
     """One `quiet` token for {#id .class key=value}, after a span or at the end of a line."""
     source, start = state.src, state.pos
-    ends_span = start == state.span_end
-    if silent or (source[start] == "]" and not ends_span):
+    if silent or not (match := _match(_ATTRIBUTES, state)):
         return False
-    if not (match := _match(rf"\]?{_ATTRIBUTES}", state)):
-        return False
-    follows_span = state.tokens and state.last.end == start and state.last.type in _TAKE_ATTRIBUTES
-    if ends_span or follows_span:
+    if state.tokens and state.last.end == start and state.last.type in _TAKE_ATTRIBUTES:
         return _take(state, silent, match.end(), "quiet", f" {match[1]}")
     ends_line = not source[match.end() :].partition("\n")[0].strip()
     stands_apart = not source[start - 1 : start].strip()

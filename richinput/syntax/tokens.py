@@ -30,7 +30,7 @@ class InlineState(StateInline):
     # The ranges that a host's own tokens cover, in order.
     literals: Sequence[tuple[int, int]] = ()
     lookahead_steps = 0
-    # Where the bracket is that ends the open [text]{.class}.
+    # Where the bracket is that ends the open [words]{.class} or [words][name].
     span_end = -1
 
     def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> PlacedToken:

@@ -9,6 +9,7 @@ from richinput.syntax import inlines
 
 def _forget():
     literal_rules._patterns_for.cache_clear()
+    literal_rules.is_literal.cache_clear()
     inlines._parse_alone.cache_clear()
 
 

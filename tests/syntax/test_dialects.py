@@ -40,6 +40,7 @@ ALIKE = [
     ("# Title {#id .c}", "# Title #id .c"),
     ('![a](b.png){ width="30" } [c]{.d}', '![a](b.png) width="30" c .d'),
     ("[`A`][p.A] and \\@ref(fig:b)", "A (p.A) and fig:b"),
+    ('[`A` b][pkg.mod]\n--8<-- "c.md"', "A b (pkg.mod)\ninclude c.md"),
     ("```{figure} a.png\n:name: n\n\n*b*\n```", "![](a.png)\nname: n\n\nb"),
     ('+++\ntitle = "a"\n+++\nb', '---\ntitle: "a"\n---\nb'),
     ("a\n\n+++\n\nb", "a\n\n***\n\nb"),
@@ -82,7 +83,7 @@ def test_tags_show_as_typed_around_markdown(source, expected):
         "+++ b/file.py",
         "echo ${#a} {.a,.b} x = { .y }",
         "f() { a=1 }",
-        "grid[i][j] and (a)= b",
+        "grid[i][j], [a-z][a-z0-9] and (a)= b",
     ],
 )
 def test_what_only_looks_like_them_is_text(source):
