@@ -121,7 +121,7 @@ class Chat(Transcript):
             super().__enter__()
             exits.callback(super().__exit__)
             if self._is_live:
-                exits.enter_context(self._catching_stray_output())
+                exits.enter_context(self._around_prompts())
                 exits.enter_context(modes_off_if_killed())
                 exits.enter_context(self._prompting_on_a_thread())
             self._exits = exits.pop_all()
@@ -136,7 +136,7 @@ class Chat(Transcript):
             await super().__aenter__()
             exits.push_async_callback(super().__aexit__)
             if self._is_live:
-                exits.enter_context(self._catching_stray_output())
+                exits.enter_context(self._around_prompts())
                 is_up = asyncio.Event()
                 prompting = asyncio.create_task(self._composer.run(is_up.set))
                 exits.push_async_callback(asyncio.wait, [prompting])
@@ -230,9 +230,16 @@ class Chat(Transcript):
         return had_work
 
     @contextmanager
-    def _catching_stray_output(self) -> Iterator[None]:
-        with closing(StrayOutput(self._app)) as self._stray:
-            yield
+    def _around_prompts(self) -> Iterator[None]:
+        """Catches stray output. At the end it prints what was never taken, so that none is lost."""
+        self._inbox.is_ending = False
+        try:
+            with closing(StrayOutput(self._app)) as self._stray:
+                yield
+        finally:
+            self._inbox.end(at_once=True)
+            while self._inbox.unsent:
+                self.print(f"Not sent: {self._inbox.unsent.pop(0).text}")
 
     @contextmanager
     def _prompting_on_a_thread(self) -> Iterator[None]:

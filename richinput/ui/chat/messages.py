@@ -53,6 +53,7 @@ class Inbox:
     def __init__(self) -> None:
         self.is_ending = False  # No more is given once the queue is empty.
         self.failure: Exception | None = None  # What stopped the input, for the host to raise.
+        self.unsent: list[Message] = []  # They were still waiting when the chat ended.
         self._queue: deque[Message] = deque()
         self._waiter: Future[None] | None = None
         self._lock = Lock()
@@ -80,6 +81,7 @@ class Inbox:
         with self._lock:
             self.is_ending = True
             if at_once:
+                self.unsent += self._queue
                 self._queue.clear()
         self.announce()
 

@@ -236,6 +236,7 @@ def test_ctrl_d_ends_the_loop_after_what_was_sent_or_at_once_if_pressed_twice():
     with chatting() as host:
         host.rows("one\r", Wait(0.1), "two\r", Key("c-d"), Key("c-d"))
         assert (host.texts, host.has_ended) == (["one"], True)
+        assert host.rows()[-1] == "Not sent: two"
 
 
 def test_history_lasts_in_a_private_file(tmp_path):
