@@ -114,9 +114,12 @@ def _trimmed(lines: list[Slice], options: Options) -> list[Slice]:
 
 
 def _indents(leaf: Leaf) -> dict[int, int]:
-    """The indent of each later line of a top-level paragraph, which may be code with no fence."""
-    pairs = () if leaf.containers or len(leaf.lines) == 1 else pairwise(leaf.lines)
-    return {line.offset: line.offset - above.end - 1 for above, line in pairs}
+    """The indent of a paragraph's later lines, outside lists and quotes. They may be code."""
+    if len(leaf.lines) == 1 or not all(each.is_directive for each in leaf.containers):
+        return {}
+    margin = 1 + sum(each.indent for each in leaf.containers)
+    pairs = pairwise(leaf.lines)
+    return {line.offset: max(0, line.offset - above.end - margin) for above, line in pairs}
 
 
 def _prose(

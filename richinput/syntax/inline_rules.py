@@ -38,8 +38,8 @@ _TAKE_ATTRIBUTES = ("link_close", "image", "code_inline", "quiet", "reference")
 # Bracketed words before attributes, or before a target that a site's builder finds by itself:
 # [words]{.class}, [`code`][name], [words][long.name] or [PEP 8][].
 _SPAN = (
-    rf"\[[^][]+(?=\]{_ATTRIBUTES})|(?<![\w\])])\[[^][]+"
-    r"(?=(?<=`)\]\[[\w.-]*\]|\]\[[A-Za-z_]{3}\w*(?:[.-]\w{2,})+\]|(?<=\w\w)\]\[\])"
+    rf"\[[^][]+(?=\]{_ATTRIBUTES})|(?<![\w\])])\[(?:`[^][`]+`(?=\]\[[\w.-]*\])"
+    r"|[^][]+(?=\]\[[A-Za-z_]{3}\w*(?:[.-]\w{2,})+\]|(?<=\w\w)\]\[\]))"
 )
 # Labels, references and commands for a site's builder, by their first sign, and how each shows.
 _ASIDES = {

@@ -64,6 +64,7 @@ def test_it_shows_as_the_markdown_that_it_stands_for(source, plain):
         ("<rules>\n- be **brief**\n</rules>", "<rules>\n• be brief\n</rules>"),
         ('a\n<b c="d">\n*e*\n</b>\n*f*', 'a\n<b c="d">\ne\n</b>\nf'),
         ("<a>\n  <b>\n    - *c*\n  </b>\n</a>", "<a>\n  <b>\n    • c\n  </b>\n</a>"),
+        ("<log>\n  a:\n    *b*\n</log>", "<log>\n  a:\n    b\n</log>"),
         ("<summary>\n**a**\n</summary>", "<summary>\na\n</summary>"),
         ("<div markdown>\n**a**\n</div>", "<div markdown>\na\n</div>"),
         ("<div>\n**a**\n</div>", "<div>\n**a**\n</div>"),
