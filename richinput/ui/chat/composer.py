@@ -83,9 +83,7 @@ class Composer(Validator):
     def message(self, text: str) -> Message:
         """Reads the text that was just sent. It may raise `UnknownCommand`."""
         command, argument = split_command(text, self._commands)
-        files, outside = self._folder.files_in(text) if self._folder else ((), [])
-        if outside:
-            self._notice = f"Not attached, as it is outside the folder or unreadable: {outside[0]}"
+        files, self._notice = self._folder.files_in(text) if self._folder else ((), "")
         return Message(text, command, argument, files, self._session.submitted_images)
 
     @contextmanager
@@ -156,8 +154,13 @@ class Composer(Validator):
         return not (self._buffer.text or self._was_cleared) and bool(self.inbox.queued)
 
     def _take_back(self) -> None:
-        if message := self.inbox.take_back():
-            self._buffer.document = Document(message.text)
+        """It is recalled from history if it is there, since that brings its folds back too."""
+        buffer, message = self._buffer, self.inbox.take_back()
+        while message and buffer.text != message.text:
+            if buffer.working_index:
+                buffer.history_backward()
+            else:
+                buffer.document = Document(message.text)
 
     def _stop(self) -> None:
         """Ctrl+C. The terminal sends no signal for it, so a host that is stuck gets one from us."""

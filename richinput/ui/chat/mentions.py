@@ -10,9 +10,12 @@ import subprocess
 import time
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from threading import Thread
+
+from richinput.editor.marks import remembered_marks
 
 # A name with spaces is quoted, or has a backslash before each, as in a shell.
 _NAME = r'(?<![^\s(\[])@(?:"((?:\\"|[^"\n])*){}|((?:\\ |[^\s"])*))'
@@ -54,20 +57,28 @@ class Folder:
         self._lister: Thread | None = None
         self._patience_ends = 0.0
 
-    def files_in(self, text: str) -> tuple[tuple[str, ...], list[str]]:
-        """Gives the real paths that `text` mentions, and the names of files outside the folder."""
-        inside: dict[str, None] = {}
-        outside = []
-        for name in dict.fromkeys(map(_name_in, _MENTION.finditer(text if "@" in text else ""))):
-            spellings = (name, name.rstrip(_PUNCTUATION))
-            paths = (os.path.join(self._root, os.path.expanduser(each)) for each in spellings)
-            if path := next(filter(os.path.isfile, paths), None):
-                real = os.path.realpath(path)
-                if Path(real).is_relative_to(self._root) and os.access(real, os.R_OK):
-                    inside[real] = None
-                else:
-                    outside.append(name)
-        return tuple(inside), outside
+    def files_in(self, text: str) -> tuple[tuple[str, ...], str]:
+        """Gives the real paths that `text` mentions, and a notice if it names a file in vain.
+
+        A pasted log is not the user speaking, so nothing in a verbatim paste is attached.
+        """
+        files: dict[str, None] = {}
+        notice = ""
+        pastes = [mark for mark in remembered_marks(text) or () if mark.kind == "verbatim"]
+        file_called = cache(self._file_called)
+        for mention in _MENTION.finditer(text if "@" in text else ""):
+            name = _name_in(mention)
+            if not (path := file_called(name)):
+                continue
+            if any(paste.start <= mention.start() < paste.end for paste in pastes):
+                notice = f"Not attached, as it is in a paste: {name}"
+            elif not Path(path).is_relative_to(self._root):
+                notice = f"Not attached, as it is outside the folder: {name}"
+            elif not os.access(path, os.R_OK):
+                notice = f"Not attached, as it may not be read: {name}"
+            else:
+                files[path] = None
+        return tuple(files), notice
 
     def refresh(self) -> None:
         """Starts to list the files again, since the host's tools may have changed them."""
@@ -99,6 +110,13 @@ class Folder:
             await asyncio.sleep(0)
         # git also lists the files that have been deleted since the last commit.
         return [path for *_, path in best if os.path.isfile(self._root / path)]
+
+    def _file_called(self, name: str) -> str | None:
+        for spelling in (name, name.rstrip(_PUNCTUATION)):
+            home = os.path.expanduser(spelling) if spelling.startswith("~/") else spelling
+            if os.path.isfile(path := os.path.join(self._root, home)):
+                return os.path.realpath(path)
+        return None
 
     def _list(self) -> None:
         found: list[str] = []

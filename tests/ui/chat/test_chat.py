@@ -158,6 +158,26 @@ def test_a_mention_is_of_a_file_inside_the_folder(tree):
         assert host.messages[0].files == (str(tree / "src/main.py"), str(tree / "my notes.txt"))
 
 
+def test_a_queued_paste_comes_back_folded_and_attaches_nothing(tree):
+    log = "".join(f"  File {number}: @src/main.py failed\n" for number in range(200))
+    with chatting(mentions=tree) as host:
+        rows = host.rows("one\r", Wait(0.1), Paste(log))
+        fold = next(row for row in rows if row.startswith("> "))
+        assert "in a paste" in host.rows("\r")[-1]
+        assert fold in host.rows(Key("up"))
+        assert f"▌ {fold[2:]}" in host.rows("\r", Wait(3))
+        assert host.messages[1] == richinput.Message(log)
+
+
+def test_ctrl_v_gives_the_message_the_clipboards_image(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.setattr("PIL.ImageGrab.grabclipboard", lambda: Image.new("RGB", (2, 2)))
+    with chatting(config=richinput.Config(graphics="off")) as host:
+        host.rows("see", Key("c-v"), "\r")
+        assert host.messages[0].images == (*map(os.path.realpath, tmp_path.glob("*.png")),)
+        assert host.messages[0].images
+
+
 def test_enter_sends_a_name_as_typed_unless_a_file_was_picked(tree):
     with chatting(mentions=tree) as host:
         assert host.menu("@main")
