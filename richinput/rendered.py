@@ -21,12 +21,15 @@ from richinput.terminal.ansi import encode
 from richinput.terminal.capabilities import Capabilities
 from richinput.text.controls import require_text
 from richinput.text.metrics import UNICODE_METRICS
+from richinput.text.patterns import lazy_module
 
 if TYPE_CHECKING:
+    from rich import measure, segment, style
     from rich.console import Console, ConsoleOptions
-    from rich.measure import Measurement
-    from rich.segment import Segment
-    from rich.style import Style
+else:  # Rich is not a dependency: only a program that has it asks for these.
+    measure, segment, style = (
+        lazy_module(f"rich.{name}") for name in ("measure", "segment", "style")
+    )
 
 # Rich may squeeze a table's column to this many cells, where its text is wider.
 _LEAST_WIDTH = 8
@@ -73,22 +76,20 @@ class Markdown:
             require_config(config)
         self._last: tuple[object, list[Spans]] = (None, [])
 
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
-        from rich.segment import Segment
-
+    def __rich_console__(
+        self, console: Console, options: ConsoleOptions
+    ) -> Iterator[segment.Segment]:
         depth = 4 if console.color_system in ("standard", "windows") else 24
         theme = replace(Capabilities.from_environment(), depth=depth).theme(self.config or Config())
         for spans in self._rows(options.max_width):
             for span in spans:
-                yield Segment(span.text, rich_style(span.role, theme))
-            yield Segment.line()
+                yield segment.Segment(span.text, rich_style(span.role, theme))
+            yield segment.Segment.line()
 
-    def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
-        from rich.measure import Measurement
-
+    def __rich_measure__(self, console: Console, options: ConsoleOptions) -> measure.Measurement:
         rows = self._rows(options.max_width)
         widest = max((width_of(spans, UNICODE_METRICS) for spans in rows), default=0)
-        return Measurement(min(widest, _LEAST_WIDTH), widest)
+        return measure.Measurement(min(widest, _LEAST_WIDTH), widest)
 
     def _rows(self, width: int) -> list[Spans]:
         """Keeps the last result, since Rich measures before it draws and Textual draws often."""
@@ -114,15 +115,13 @@ def render(source: str, width: int = 80, *, config: Config | None = None) -> Ren
 
 
 @lru_cache(maxsize=1024)
-def rich_style(role: str, theme: Theme) -> Style | None:
-    from rich.style import Style
-
+def rich_style(role: str, theme: Theme) -> style.Style | None:
     def name(color: Color | None) -> str | None:
         return f"color({color})" if isinstance(color, int) else color
 
     look = theme.look(role)
     # False would switch off what an enclosing panel or cell has switched on.
-    style = Style(
+    found = style.Style(
         color=name(look.foreground),
         bgcolor=name(look.background),
         bold=look.bold or None,
@@ -131,4 +130,4 @@ def rich_style(role: str, theme: Theme) -> Style | None:
         strike=look.strike or None,
         link=address_in(role) or None,
     )
-    return style or None
+    return found or None

@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from richinput.lines.model import Span, Spans
 from richinput.lines.spans import blank, standing_for, width_of
 from richinput.rendering.options import Options
 from richinput.rendering.pictures import Picture
 from richinput.text.metrics import Metrics
+from richinput.text.patterns import lazy_module
+
+if TYPE_CHECKING:
+    from richinput.tex import formula
+else:
+    formula = lazy_module("richinput.tex.formula")
 
 _INDENT = 2
 
@@ -15,17 +23,15 @@ def inline_formula(tex: str, options: Options, offset: int, marks: str = "") -> 
     """One row, or None if the formula stays source."""
     if not options.config.math:
         return None
-    from richinput.tex.formula import TexError, expand_macros, inline_text, parse
-
     picture = None
     try:
-        text = inline_text(parse(tex, options.config.macros))
+        text = formula.inline_text(formula.parse(tex, options.config.macros))
         if options.pictures:
-            expanded = expand_macros(tex, options.config.macros)
+            expanded = formula.expand_macros(tex, options.config.macros)
             picture = options.picture("inline-math", expanded, options.columns)
             if picture and picture.rows:
                 return standing_for(picture.rows[0], offset)
-    except TexError:
+    except formula.TexError:
         return None
     return (Span(text, f"{marks} {_text_role(picture)}", offset),) if text.strip() else None
 
@@ -36,20 +42,18 @@ def display_formula(
     """Rows no wider than `width`, or None if the formula stays source."""
     if not options.config.math:
         return None
-    from richinput.tex.formula import TexError, display_rows, expand_macros, parse
-
     try:
-        formula = parse(tex, options.config.macros, display=True)
-        expanded = expand_macros(tex, options.config.macros) if options.pictures else tex
+        parsed = formula.parse(tex, options.config.macros, display=True)
+        expanded = formula.expand_macros(tex, options.config.macros) if options.pictures else tex
         picture = options.picture("math", expanded, width)
         if picture and picture.rows:
             rows = [standing_for(row, offset) for row in picture.rows]
         else:
             rows = [
                 (Span(text, _text_role(picture), offset),)
-                for text in display_rows(formula, width, metrics) or ()
+                for text in formula.display_rows(parsed, width, metrics) or ()
             ]
-    except TexError:
+    except formula.TexError:
         return None
     widest = max((width_of(row, metrics) for row in rows), default=0)
     spare = width - widest
@@ -64,11 +68,9 @@ def fault_role(options: Options) -> str:
 
 def formula_fault(tex: str, options: Options) -> str:
     """Why a formula that could not be drawn stays source."""
-    from richinput.tex.formula import TexError, inline_text, parse
-
     try:
-        inline_text(parse(tex, options.config.macros))
-    except TexError as error:
+        formula.inline_text(formula.parse(tex, options.config.macros))
+    except formula.TexError as error:
         return str(error)
     return "it does not fit"
 

@@ -7,9 +7,13 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from richinput.syntax.code_state import CLOSERS, open_after
+from richinput.text.patterns import lazy_module
 
 if TYPE_CHECKING:
+    from pygments import lexers
     from pygments.lexer import Lexer
+else:
+    lexers = lazy_module("pygments.lexers")
 
 Colored = tuple[tuple[str, str], ...]  # (text, role) pairs that join to the line.
 
@@ -74,14 +78,12 @@ def _role(token: tuple[str, ...]) -> str:
 
 @cache
 def _lexer(language: str) -> Lexer:
-    from pygments.lexers import get_lexer_by_name
-
-    return get_lexer_by_name(language, startinline=True)
+    return lexers.get_lexer_by_name(language, startinline=True)
 
 
 @cache
 def _languages() -> frozenset[str]:
     """Asking Pygments for an unknown name would search every installed package for plugins."""
-    from pygments.lexers import get_all_lexers
-
-    return frozenset(name for _, names, _, _ in get_all_lexers(plugins=False) for name in names)
+    return frozenset(
+        name for _, names, _, _ in lexers.get_all_lexers(plugins=False) for name in names
+    )

@@ -1,6 +1,7 @@
-"""Regular expressions for the modules that load at start-up, which may never use them."""
+"""Regular expressions and libraries that are loaded when first used, to keep start-up short."""
 
 import re
+from importlib import import_module
 from typing import Any, cast
 
 
@@ -17,3 +18,16 @@ class _LazyPattern:
         # Once it is stored, later calls go straight to the compiled pattern.
         found = vars(self)[name] = getattr(re.compile(self.pattern, self._flags), name)
         return found
+
+
+def lazy_module(name: str) -> Any:
+    """Stands for a module until it is used. Give type checkers the real import beside it."""
+    return _LazyModule(name)
+
+
+class _LazyModule:
+    def __init__(self, name: str) -> None:
+        self.__name = name
+
+    def __getattr__(self, attribute: str) -> Any:
+        return getattr(import_module(self.__name), attribute)
