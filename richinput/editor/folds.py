@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from richinput.editor.marks import Mark, Marks
-from richinput.lines.model import Line, Span, Spans
+from richinput.lines.model import Span, Spans
 from richinput.lines.spans import printable, split_at_column, text_of, width_of
 from richinput.text.line_index import line_end, line_start
 from richinput.text.metrics import UNICODE_METRICS, Metrics
@@ -45,20 +45,6 @@ def joined_by_folds(text: str, folds: Sequence[Mark], position: int) -> tuple[Ra
                 max(end, line_end(text, fold.end)),
             )
     return Range(start, end), joined
-
-
-def lines_with_folds(
-    text: str, shown: Range, folds: Sequence[Mark], width: int, metrics: Metrics
-) -> Iterator[Line]:
-    """Gives whole lines as they were typed, but for the folds in them."""
-    position = shown.start
-    while position <= shown.end:
-        (start, end), joined = joined_by_folds(text, folds, position)
-        if joined:
-            yield Line(folded_spans(text, start, end, joined, width, metrics))
-        else:
-            yield Line((Span(text[start:end].removesuffix("\r"), "", 0, True),), wrap="char")
-        position = end + 1
 
 
 def folded_spans(

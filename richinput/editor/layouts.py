@@ -10,9 +10,9 @@ from types import ModuleType
 from typing import Generic, NamedTuple, TypeVar
 
 from richinput.faults import contained
-from richinput.lines.model import Line, Row
+from richinput.lines.model import Item, Line, Row
 from richinput.lines.offsets import shifted
-from richinput.lines.wrap import wrap
+from richinput.lines.wrap import lay_out, wrap
 from richinput.rendering.options import EVERYTHING, Options
 from richinput.rendering.pictures import Picture, PictureRequest
 from richinput.syntax.chunk import Chunk, Reference
@@ -98,6 +98,27 @@ class Layouts:
         self._rendered.put(key, len(chunk.source), known)
         return known.rows
 
+    def rendered_around_paste(
+        self, chunk: Chunk, text: str, options: Options, width: int, metrics: Metrics
+    ) -> Sequence[Row] | None:
+        """The rows of a chunk in which letters stand for the verbatim parts of `text`.
+
+        Gives None if those cannot be put back, as in a table or a formula.
+        """
+        options = options._replace(pictures=None, columns=width)
+        key = (chunk, text, options.editing, options.revealed, width, metrics)
+        known = self._rendered.get(key)
+        if known is None or known.references is not options.references:
+            rows = None
+            with contained("rendering a block"):
+                lines = _with_text(renderer().chunk_items(chunk, options), chunk.source, text)
+                rows = lay_out(lines, width, metrics) if lines else None
+            known = _Rendered(
+                None if not rows or is_source(rows, text) else rows, options.references, []
+            )
+            self._rendered.put(key, len(text), known)
+        return known.rows
+
     def source_line(self, chunk: Chunk, options: Options, offset: int) -> Line | None:
         """The styled line that starts at `offset` in the chunk, with offsets from its own start."""
         known = self._styled.get(chunk)
@@ -114,6 +135,25 @@ class Layouts:
             self.rows_laid_out += len(rows)
             self._wrapped.put(key, sum([len(span.text) for span in line.spans]), rows)
         return rows
+
+
+def _with_text(items: Sequence[Item], source: str, text: str) -> list[Line]:
+    """Gives spans the characters of `text` for those of `source`, if they show all that differ."""
+    missing = {
+        at for at, (stand_in, real) in enumerate(zip(source, text, strict=True)) if stand_in != real
+    }
+    lines = []
+    for item in items:
+        if not isinstance(item, Line):
+            return []
+        spans = []
+        for span in item.spans:
+            start, end = span.offset, span.offset + len(span.text)
+            is_own = span.verbatim and source[start:end] == span.text
+            spans.append(span._replace(text=text[start:end]) if is_own else span)
+            missing -= set(range(start, end) if is_own else ())
+        lines.append(item._replace(spans=tuple(spans)))
+    return [] if missing else lines
 
 
 def _revealed_lines(chunk: Chunk, options: Options) -> dict[int, Line]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from assist.paste_kinds import is_markdown, likely_pastes
 from assist.pasting import Shape, is_in_fence_or_formula, prefix_at
@@ -14,22 +13,19 @@ from richinput.config.actions import spoken
 from richinput.config.options import Config
 from richinput.editor.clipboard import NoImage, clipboard_images
 from richinput.editor.draft import Edit
-from richinput.editor.folds import fold_of, lines_with_folds
+from richinput.editor.editor import Editor, Surface
+from richinput.editor.folds import fold_of
 from richinput.editor.marks import Mark, Marks, command_marks, remembered_marks
 from richinput.editor.panels import Menu
+from richinput.editor.projection import Projection
 from richinput.lines.model import Line
 from richinput.text.controls import unify_line_breaks
 from richinput.text.line_index import line_end, line_start
 from richinput.text.metrics import Metrics
 from richinput.text.ranges import Range
 
-if TYPE_CHECKING:
-    from richinput.editor.editor import Editor
-
 _SHAPES: dict[str, Shape] = {"f": "fence", "q": "quote", "t": "table"}
-_DROPPED_IMAGES = re.compile(
-    r"""(?:['"]?(?:[~.]*/|\w:\\|file:).*\.(?:png|jpe?g|gif|webp)['"]? *\n*)+""", re.I
-)
+_IMAGE_PATH = re.compile(r"""['"]?(?:[~.]*/|\w:\\|file:).*\.(?:png|jpe?g|gif|webp)['"]? *""", re.I)
 _BLANK_LINES = re.compile(r"\s*(?=\n.*\S)")
 _LONGEST_DROP = 4096
 # Up to this many lines of a paste in a quote or an item are marked one by one.
@@ -50,25 +46,39 @@ def marks_for(text: str, config: Config, width: int) -> Marks:
 def runs_as_typed(
     text: str, config: Config, width: int, metrics: Metrics
 ) -> Iterator[tuple[int, int, Iterator[Line]]]:
-    """Finds the whole lines of a message that a field would not render, and how they show.
+    """Finds the whole lines of a message that hold a command or a paste, as a field shows them.
 
     A run takes in the blank lines that part it from the text around it.
     """
-    marks = sorted(marks_for(text, config, width) + command_marks(text))
+    marks = marks_for(text, config, width)
+    as_typed = [
+        mark for mark in (*command_marks(text), *marks) if mark.kind in ("token", "verbatim")
+    ]
+    if not as_typed:
+        return
+    editor = Editor(config=config)
+    editor.reset(text, marks=marks)
+    editor.shows_source = False
+    editor.draft.parse_through(len(text))
+    projection = editor.project(Surface(width, metrics, is_submitted=True), None)
     runs: list[Range] = []
-    for mark in (mark for mark in marks if mark.kind in ("verbatim", "token")):
-        above, below = len(text[: mark.start].rstrip()), line_end(text, mark.end)
-        start = min(
-            line_start(text, mark.start), line_end(text, above) + 1 if above else mark.start
-        )
-        blanks = _BLANK_LINES.match(text, below)
-        end = blanks.end() if blanks else below
+    for mark in sorted(as_typed):
+        start, end = projection.piece_at(mark.start).start, projection.piece_at(mark.end).end
+        above = len(text[:start].rstrip())
+        start = line_end(text, above) + 1 if above else line_start(text, start)
+        end = blanks.end() if (blanks := _BLANK_LINES.match(text, end)) else line_end(text, end)
         if runs and start <= runs[-1].end + 1:
             start = runs.pop().start
         runs.append(Range(start, end))
-    folds = [mark for mark in marks if mark.kind == "fold"]
     for start, end in runs:
-        yield start, end, lines_with_folds(text, Range(start, end), folds, width, metrics)
+        yield start, end, _lines_of(projection, start, end)
+
+
+def _lines_of(projection: Projection, position: int, end: int) -> Iterator[Line]:
+    while position <= end:
+        piece = projection.piece_at(position)
+        yield from (Line(row.spans, wrap="char") for row in piece.rows)
+        position = piece.stop
 
 
 class Pastes:
@@ -113,7 +123,9 @@ class Pastes:
     def _new_marks(self, start: int, pasted: str, original: str) -> Marks:
         """`pasted` is `original` as it stands in the draft, with any prefixes that it got."""
         editor = self._editor
-        is_drop = len(original) < _LONGEST_DROP and _DROPPED_IMAGES.fullmatch(original)
+        is_drop = len(original) < _LONGEST_DROP and all(
+            map(_IMAGE_PATH.fullmatch, original.strip().split("\n"))
+        )
         is_one_line = "\n" not in pasted.strip("\n") and not self._fold(start, pasted)
         if is_drop or is_one_line or not editor.is_markdown:
             return ()
@@ -167,6 +179,7 @@ class Pastes:
             choices["v"] = partial(self._shown, paste, verbatim=True)
             choices["m"] = partial(self._shown, paste, verbatim=False)
             hints[:0] = ("v", "verbatim"), ("m", "Markdown")
+        editor.panels.close()
         editor.panels.menu = Menu(choices, hints)
 
     def _inside(self, paste: Mark) -> Marks:

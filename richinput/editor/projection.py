@@ -28,7 +28,7 @@ from richinput.text.ranges import Range
 
 _NARROWEST_BLOCK = 8
 # A chunk that one of these marks touches is not rendered.
-_UNRENDERED = frozenset({"verbatim", "fold", "source", "plain", "comment", "mask"})
+_UNRENDERED = frozenset({"fold", "source", "plain", "comment", "mask"})
 
 
 class Styling:
@@ -189,9 +189,12 @@ class Projection:
 
     def _rendered(self, position: int) -> Piece | None:
         """The rendered chunk at `position`, or None if that shows as source."""
+        readable = self.draft.readable
         for mark in self._marks:  # These need not wait for the parser.
             if mark.kind in ("plain", "verbatim") and mark.touches(position, position):
-                return None
+                is_beside_text = readable[max(0, position - 1) : position + 1].strip()
+                if mark.kind == "plain" or not is_beside_text:
+                    return None
         found = self._renderable.at(position)
         if found is None:
             return None
@@ -199,6 +202,10 @@ class Projection:
         for mark in self.marks_at(start, end):
             if mark.kind in _UNRENDERED or (mark.kind == "token" and end <= mark.end):
                 return None
+            if mark.kind == "verbatim":  # Only its part of a line that has other text is rendered.
+                part = readable[max(start, mark.start) : min(end, mark.end)]
+                if not part.isalpha() or self.options.line_for_line:
+                    return None
             if mark.kind == "token":
                 revealed = (*revealed, Range(mark.start - start, mark.end - start - 1))
         before, after = self._added_around(start, end)
@@ -223,7 +230,12 @@ class Projection:
 
     def _laid_out(self, found: Renderable, options: Options, width: int) -> Piece | None:
         chunk, start, end, _ = found
-        rows = self.layouts.rendered(chunk, options, width, self.metrics)
+        layouts, metrics = self.layouts, self.metrics
+        if self.draft.text.startswith(chunk.source, start):
+            rows = layouts.rendered(chunk, options, width, metrics)
+        else:
+            text = self.draft.text[start : start + len(chunk.source)]
+            rows = layouts.rendered_around_paste(chunk, text, options, width, metrics)
         stop = start + len(chunk.source.removesuffix("\n")) + 1
         return None if rows is None else Piece(start, end, stop, rows, "rendered")
 

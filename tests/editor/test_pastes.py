@@ -1,7 +1,10 @@
 import pytest
+from hypothesis import given, settings
+from markdown_soup import document, randoms
 
 from richinput import Config
 from richinput.editor import Editor, Surface
+from richinput.editor.marks import Mark
 from richinput.lines.spans import text_of
 
 DIFF = "@@ -1,2 +1,2 @@\n # note\n-    old *a* `b`\n+    new **a**\n ```"
@@ -29,6 +32,20 @@ def test_a_diff_shows_as_pasted_and_leaves_the_text_around_it_alone():
     editor = did("**see**\n", [DIFF + "\n"], "- **why**\n")
     assert editor.text == f"**see**\n{DIFF}\n- **why**\n- "
     assert rows(editor)[:-1] == ["see", *DIFF.split("\n"), "• why"]
+
+
+@settings(max_examples=60)
+@given(randoms)
+def test_whatever_stands_around_a_verbatim_paste_every_line_of_it_shows(random):
+    editor = Editor(document(random, 4)[:200], Config(reveal=random.choice(["block", "span"])))
+    editor.caret = random.choice([len(editor.text), editor.text.rfind("\n") + 1, 0])
+    editor.paste(DIFF + random.choice(["", "\n"]))
+    for key in random.choices([*"*`$ a-#|=", "c-j", "c-j"], k=6):
+        editor.press(key)
+    editor.caret = random.choice([0, len(editor.text)])
+    shown = "\n".join(rows(editor, 400))
+    if editor.marks:
+        assert [line for line in DIFF.split("\n") if line not in shown] == []
 
 
 def test_a_verbatim_paste_gets_no_assistance():
@@ -71,7 +88,18 @@ def test_what_takes_few_rows_does_not_fold():
 def test_a_list_goes_on_after_a_paste_in_its_item():
     editor = did("- ", ["a = f(*b);\n\n# c;"], "\nd")
     assert editor.text == "- a = f(*b);\n\n  # c;\n  d"
-    assert rows(editor)[:3] == ["- a = f(*b);", "", "  # c;"]
+    assert rows(editor)[:3] == ["• a = f(*b);", "", "  # c;"]
+
+
+def test_text_on_a_pastes_first_and_last_lines_is_still_rendered():
+    editor = did("**a**\n*b* ", ["**c** 名;\n  # d;\n`e`;"], " `f`\n\n")
+    assert rows(editor)[:4] == ["a", "b **c** 名;", "  # d;", "`e`; f"]
+
+
+def test_a_paste_is_never_drawn_as_part_of_a_formula():
+    editor = Editor()
+    editor.reset("$a+b;$\n\nd", marks=[Mark(3, 5, "verbatim")])
+    assert rows(editor)[0] == "$a+b;$"
 
 
 def test_a_paste_that_comes_in_parts_is_one_paste():
