@@ -9,11 +9,12 @@ import re
 
 from assist.commands import FIRST_COMMANDS
 from assist.delimiters import is_wide
-from assist.grammar import closes_fence
+from assist.directives import opening_directive
+from assist.grammar import opening_html
 from assist.literal_rules import LEADS_TO_COMMAND, is_literal
 from assist.lookahead import holds_markdown
 
-_FENCE_LINE = re.compile(r"^[ \t>]*(?:[-+*] +|[0-9]+[.)] +)?(`{3,})([^`\n]*)$", re.MULTILINE)
+_FENCE_INFO = re.compile(r"^[ \t>]*`{3,}([^`\n]*)$", re.MULTILINE)
 _LEADS_TO_COMMAND = re.compile(LEADS_TO_COMMAND)
 
 
@@ -46,23 +47,30 @@ def awaits_backticks(above: str) -> bool:
     """Says whether backticks on the line after `above` were meant to close a fence.
 
     The fence may be one that Markdown does not see as open: it is inside HTML, or opened in
-    mid-line, as in "it says: ```", or is Markdown that holds other fences of its own length.
+    mid-line, as in "it says: ```", or holds Markdown with other fences in it.
     """
-    opened: list[tuple[str, str]] = []
-    for marker, info in _FENCE_LINE.findall(above):
-        if not opened or (info.strip() and holds_markdown(opened[-1][1])):
-            opened.append((marker, info))
-        elif closes_fence(marker + info, opened[-1][0]):
-            opened.pop()
+    depth = 0
+    for info in map(str.strip, _FENCE_INFO.findall(above)):
+        if depth or holds_markdown(info) or opening_directive(f"```{info}"):
+            depth += 1 if info else -1
     head, fence, tail = above.rpartition("```")
     lead, info = head.rpartition("\n")[2].rstrip("`"), tail.partition("\n")[0]
     is_mid_line = "```" not in lead and any(map(str.isalpha, lead)) and " " not in info
-    return bool(opened) or (bool(fence) and is_mid_line)
+    return depth > 0 or (bool(fence) and is_mid_line) or _opened_in_html(above, "```")
 
 
 def awaits_dollars(above: str) -> bool:
-    """Says whether `above` leaves a display formula open, though Markdown may not see it so."""
-    return above.count("$$") % 2 == 1
+    """Says whether `above` leaves open a display formula that starts after text, or in HTML."""
+    lead = above.rpartition("$$")[0].rpartition("\n")[2]
+    is_after_text = above.count("$$") % 2 == 1 and any(map(str.isalpha, lead))
+    return is_after_text or _opened_in_html(above, "$$")
+
+
+def _opened_in_html(above: str, mark: str) -> bool:
+    """Says whether the last `mark` is in a block of HTML, and has no partner there."""
+    before, *earlier = above.rpartition(mark)[0].rpartition("\n\n")[2].split(mark)
+    lines = [line.lstrip(" \t>") for line in before.split("\n")]
+    return len(earlier) % 2 == 0 and any(opening_html(line) is not None for line in lines)
 
 
 def leads_to_command(body: str) -> bool:
