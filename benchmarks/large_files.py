@@ -12,6 +12,7 @@ import re
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
@@ -39,7 +40,7 @@ def cases():
     prose = mixed(SIZE)
     start = mixed(20_000) + "\n\n"
     line = start.count("\n") + 1
-    fence = "".join(f"value_{n} = compute(value_{n - 1}, {n}) + offset\n" for n in range(20_000))
+    fence = "".join(f"value_{n} = 1 if table[{n}] else {{keys[{n}]: 0}}\n" for n in range(20_000))
     long_line = " ".join(f"word{n} *and* more" for n in range(700))
     rows = "".join(f"| {n} | name **{n}** | `code` {n * n} | $x_{n % 9}$ |\n" for n in range(1000))
     table = f"| n | name | value | math |\n|--|--|--|--|\n{rows}"
@@ -76,21 +77,15 @@ def key_times(path: Path, line: int, keys: list) -> list[float]:
     return times
 
 
-def print_key_times(folder: Path) -> None:
+def worst_keys(folder: Path) -> Iterator[tuple[str, float, float]]:
+    """Yields each case's name, its worst key and the median key, in milliseconds."""
     usual = None
     for name, text, line, keys in cases():
-        if usual and sys.argv[1:] and sys.argv[1] not in name:
-            continue
         (folder / "large.md").write_text(text)
         runs = [key_times(folder / "large.md", line, keys) for _ in range(3)]
         times = [min(each) * 1000 for each in zip(*runs, strict=True)]
         usual = usual or median(times)
-        worst, key = max(zip(times, map(str, keys), strict=True))
-        print(
-            f"{name:<31} median {median(times):5.1f} ms, worst {worst:6.1f} ms:"
-            f" {worst / usual:5.1f} times the median key ({key})",
-            flush=True,
-        )
+        yield name, max(times), usual
 
 
 def peak_megabytes(unit: bytes, folder: Path) -> int:
@@ -114,4 +109,5 @@ if __name__ == "__main__":
             for name, unit in UNITS.items():
                 print(f"{name}: {peak_megabytes(unit, Path(folder))} MB at most", flush=True)
         else:
-            print_key_times(Path(folder))
+            for name, worst, usual in worst_keys(Path(folder)):
+                print(f"{name}: worst {worst:.1f} ms, median {usual:.1f} ms: {worst / usual:.1f}×")

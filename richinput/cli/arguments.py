@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import os
 import re
 import sys
 from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
@@ -12,11 +13,15 @@ from typing import NoReturn
 from richinput.installation import version
 from richinput.text.controls import visible
 
+_COMMANDS = ("read", "write", "edit", "render", "view", "preview", "settings", "doctor")
+
 
 def parse(argv: Sequence[str] | None = None) -> Namespace:
     """Exits with 2 on a usage error, and with 0 after --help or --version."""
     words = list(sys.argv[1:] if argv is None else argv)
-    if words[:1] == ["edit"]:
+    if _names_a_file(words):
+        words.insert(0, "read")
+    if words[:1] in (["edit"], ["read"]):
         # Editors take +LINE before or after the file. After `--` it is a name.
         end = words.index("--") if "--" in words else len(words)
         words[:end] = [re.sub(r"^\+(\d+)$", r"--line=\1", word) for word in words[:end]]
@@ -24,6 +29,16 @@ def parse(argv: Sequence[str] | None = None) -> Namespace:
     if not words:
         parser.exit(2, parser.format_help())
     return parser.parse_args(words)
+
+
+def _names_a_file(words: list[str]) -> bool:
+    """Whether this is `richinput FILE`. A mistyped command is not taken for a missing file."""
+    if not words or words[0] in (*_COMMANDS, "-h", "--help", "--version"):
+        return False
+    first = words[0]
+    if first.startswith(("-", "+")):
+        return not any(word in _COMMANDS for word in words)
+    return os.path.lexists(first) or not first.isalpha()
 
 
 class _Parser(ArgumentParser):
@@ -49,6 +64,11 @@ def _parser() -> ArgumentParser:
                 "--encoding", type=_codec, metavar="NAME", help="if not Unicode or Windows-1252"
             )
         return added
+
+    read = command("read", "page through a file; `richinput FILE` does the same", reads=True)
+    read.add_argument("file", metavar="FILE", help="in a pipe, it is printed as by render")
+    read.add_argument("--line", type=int, default=1, help="start on this line; also +LINE")
+    read.set_defaults(width=None, color="auto")
 
     command("write", "prompt on the terminal and print the source")
 

@@ -75,6 +75,10 @@ def load_config() -> Config:
     return settings.config
 
 
+def has_full_screen() -> bool:
+    return os.environ.get("TERM", "").lower() not in ("dumb", "unknown")
+
+
 @contextmanager
 def on_terminal(*, full_screen: bool = False) -> Iterator[None]:
     """Points stdin and stdout at the terminal meanwhile, as `$(richinput write)` needs.
@@ -83,7 +87,7 @@ def on_terminal(*, full_screen: bool = False) -> Iterator[None]:
     """
     from richinput.ui.tty.stopping import stoppable, suspendable
 
-    if full_screen and os.environ.get("TERM", "").lower() in ("dumb", "unknown"):
+    if full_screen and not has_full_screen():
         raise CommandError(f"this command needs a full screen, and TERM is {os.environ['TERM']}")
     with stoppable() as stop, on_termination(stop), suspendable(), ExitStack() as restore:
         for descriptor in (0, 1):

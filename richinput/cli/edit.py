@@ -7,6 +7,7 @@ from pathlib import Path
 
 from richinput.cli.console import complain, load_config, on_terminal, on_termination, print_visibly
 from richinput.cli.git_messages import GitFile
+from richinput.config import Config
 from richinput.files.errors import FileError
 from richinput.files.text_file import MARKDOWN_ENDINGS, TextFile
 from richinput.ui.file_editor.editor import INTERRUPTED, FileEditor, FileKind
@@ -17,11 +18,13 @@ from richinput.ui.file_editor.saving import Saver
 _FATAL_TO_GIT = (INTERRUPTED, 131)
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: Namespace, config: Config | None = None) -> int:
     path = Path(arguments.file)
     git = GitFile(path)
     try:
-        code = _edit(TextFile(path, arguments.encoding or git.codec), git, arguments.line)
+        code = _edit(
+            TextFile(path, arguments.encoding or git.codec), git, arguments, config or load_config()
+        )
     except KeyboardInterrupt:
         code = INTERRUPTED
     except SystemExit as stop:
@@ -29,22 +32,21 @@ def run(arguments: Namespace) -> int:
     return 1 if code in _FATAL_TO_GIT and git.is_awaited else code
 
 
-def _edit(file: TextFile, git: GitFile, line: int) -> int:
+def _edit(file: TextFile, git: GitFile, arguments: Namespace, config: Config) -> int:
     if not file.path.parent.is_dir():
         raise FileError(file.path, "its folder does not exist")
-    config = load_config()
     kind = FileKind(
         is_markdown=git.is_message or file.path.suffix.lower() in (*MARKDOWN_ENDINGS, ".txt"),
         comment=git.comment(file.text),
         scissors=git.scissors(file.text),
         offers_recovery=not git.is_for_one_run,
     )
-    editor = None
+    editor, pages = None, arguments.command == "read"
     # A hang-up may bring several signals, and none must stop the text from being kept.
     with on_termination(lambda _: None):
         try:
             with on_terminal(full_screen=True):
-                editor = FileEditor(file, config, line=line, kind=kind)
+                editor = FileEditor(file, config, line=arguments.line, kind=kind, pages=pages)
                 return editor.run()
         finally:
             if editor:

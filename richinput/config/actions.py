@@ -7,12 +7,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from richinput.config.options import Config
     from richinput.editor import Edit, Editor
 
+# Where an action has its keys: in every input, in `richinput edit`, or in the pager.
+Place = Literal["field", "file", "pager"]
 _KEY_WORDS = {"c": "Ctrl", "s": "Shift", "a": "Alt"}
 
 
@@ -31,6 +33,7 @@ class Action(NamedTuple):
     is_fixed: bool = False
     # That usual meaning, for a toolkit that has no editing keys of its own.
     ordinary: Callable[[Editor], Edit | None] | None = None
+    place: Place = "field"
 
 
 def _planned(name: str, keys: tuple[str, ...], help: str = "") -> Action:
@@ -65,6 +68,14 @@ def _word_keys(count: int, moving: str, *deleting: str) -> Iterator[Action]:
     yield _fixed(
         Action(deleting[0], deleting), lambda e: e.motion.deleting_to(e.motion.by_words(count))
     )
+
+
+def _in_file(name: str, key: str, help: str, *, is_fixed: bool = False) -> Action:
+    return Action(name, (key,), help, is_fixed=is_fixed, place="file")
+
+
+def _in_pager(name: str, keys: str, help: str = "") -> Action:
+    return Action(name, tuple(keys.split()), help, is_fixed=True, place="pager")
 
 
 _TABLE = (
@@ -133,6 +144,41 @@ _TABLE = (
     *_motion("end", lambda e: e.motion.line_edge(1)),
     *_motion("c-home", lambda e: 0),
     *_motion("c-end", lambda e: len(e.text)),
+    _in_file("save", "c-s", "Save", is_fixed=True),
+    _in_file("quit", "c-q", "Quit", is_fixed=True),
+    _in_file("abort", "c-c", "Abort, without saving", is_fixed=True),
+    _in_file("suspend", "c-z", "Suspend", is_fixed=True),
+    _in_file("copy", "c-c", "Copy the selection", is_fixed=True),
+    _in_file("cut", "c-w", "Cut the selection"),
+    _in_file("paste", "c-v", "Paste"),
+    _in_file("find", "c-f", "Find; again for next"),
+    _in_file("find-backward", "c-r", "Find backwards"),
+    _in_file("find-again", "f3", "Repeat the search"),
+    _in_file("replace", "c-x r", "Replace"),
+    _in_file("go-to-line", "c-x g", "Go to a line"),
+    _in_file("outline", "c-x o", "Outline"),
+    _in_file("follow-link", "c-o", "Follow the link"),
+    _in_file("go-back", "c-x b", "Back from a jump"),
+    _in_pager("row-down", "j down c-n c-e c-j", "Down a row"),
+    _in_pager("row-up", "k up c-p c-y y", "Up a row"),
+    _in_pager("page-down", "space f pagedown c-f c-v z", "Down a page"),
+    _in_pager("page-up", "b pageup c-b w", "Up a page"),
+    _in_pager("half-page-down", "d c-d", "Down half a page"),
+    _in_pager("half-page-up", "u c-u", "Up half a page"),
+    _in_pager("first-line", "g home <", "The start; 40g: line 40"),
+    _in_pager("last-line", "G end >", "The end"),
+    _in_pager("search", "/", "Find"),
+    _in_pager("search-backward", "?", "Find backwards"),
+    _in_pager("next-match", "n", "Next match"),
+    _in_pager("previous-match", "N", "Match before"),
+    _in_pager("headings", "o", "Outline"),
+    _in_pager("next-link", "tab", "Next link"),
+    _in_pager("previous-link", "s-tab", "Link before"),
+    _in_pager("open-link", "enter", "Follow the link"),
+    _in_pager("back", "backspace '", "Back from a jump"),
+    _in_pager("edit", "e v", "Edit here"),
+    _in_pager("close", "q Q c-q", "Quit"),
+    _in_pager("pager-help", "h H"),
 )
 ACTIONS = {action.name: action for action in _TABLE}
 # The actions that `Config.keys` can rebind.
@@ -141,7 +187,8 @@ DEFAULT_KEYS = {action.name: action.keys for action in _TABLE if not action.is_f
 
 def in_rising_priority(config: Config) -> list[Action]:
     """Of two actions on one key, one that the user put there wins over a default."""
-    return sorted(_TABLE, key=lambda action: (not action.is_fixed, action.name in config.keys))
+    in_fields = (action for action in _TABLE if action.place == "field")
+    return sorted(in_fields, key=lambda action: (not action.is_fixed, action.name in config.keys))
 
 
 def actions_by_key(config: Config) -> dict[str, str]:
@@ -153,13 +200,23 @@ def actions_by_key(config: Config) -> dict[str, str]:
     }
 
 
-def key_list(config: Config, is_offered: Callable[[str], bool]) -> list[tuple[str, str]]:
+def key_list(
+    config: Config, is_offered: Callable[[str], bool], place: Place = "field"
+) -> list[tuple[str, str]]:
     """The keys as manuals write them, with what each does. `is_offered` picks the host's."""
     listed = []
+    rebound = {keys for name in config.keys for keys in config.keys_for(name)}
     for action in _TABLE:
-        is_available = action.function is not None or is_offered(action.name)
-        if action.help and is_available and (config.assist or not action.assists):
+        is_available = place != "field" or action.function is not None or is_offered(action.name)
+        if (
+            action.help
+            and action.place == place
+            and is_available
+            and (config.assist or not action.assists)
+        ):
             keys = config.keys_for(action.name)
+            if not (action.is_fixed or action.name in config.keys):
+                keys = tuple(key for key in keys if key not in rebound)
             # No terminal sends all of the newline keys, so each is listed.
             shown = keys if action.name == "newline" else keys[:1]
             listed += [(spoken(key), action.help) for key in shown]

@@ -124,6 +124,8 @@ class Editor:
         self.default_reveal: Reveal = "block"
         # The text is a file and no prompt, so it is no command, and code in it is indented.
         self.edits_file = False
+        # Nothing opens at the caret, as in a pager.
+        self.is_only_read = False
         # Lines that start with this are comments, as in git's message files.
         self.comment = ""
         # From this whole line on the text is plain, as below git's scissors.
@@ -301,7 +303,7 @@ class Editor:
 
     def project(self, surface: Surface, focus: Focus | None) -> Projection:
         """How the draft shows on `surface`. With no `focus` it is not being edited."""
-        self.surface = surface
+        self.surface, focus = surface, None if self.is_only_read else focus
         marks, finders = self.standing_marks()
         if self.shows_source or surface.line_for_line:
             marks = tuple(mark for mark in marks if mark.kind != "fold")
@@ -312,6 +314,7 @@ class Editor:
             pictures=surface.pictures,
             editing=None if surface.is_submitted else self.reveal,
             line_for_line=surface.line_for_line,
+            medium="page" if self.edits_file else "field",
         )
         return Projection(
             self.draft,

@@ -39,6 +39,12 @@ class Viewport:
         self.shown: View | None = None
         self._edited_from: int | None = None
         self._caret_row: int | None = None
+        # A caret that moves or types is kept this many rows from each edge, even at the text's end.
+        self.margin = 0
+
+    def scroll(self, rows: int) -> bool:
+        """Scrolls with no regard for the caret, if this kind of viewport can."""
+        return False
 
     def note_edit(self, position: int) -> None:
         self._edited_from = (
@@ -56,9 +62,13 @@ class Viewport:
     def view(self, projection: Projection, caret: int, height: int) -> View:
         place, column = projection.place_of(caret)
         row = min(max(0, self._wanted_row(projection, caret, place, height)), height - 1)
+        margin = min(self.margin, (height - 1) // 3)
+        has_moved = self.shown is None or caret != self.shown.caret or self._edited_from is not None
+        if has_moved and self._caret_row is None:
+            row = min(max(margin, row), height - 1 - margin)
         after, before = projection.rows_after(place), projection.rows_before(place)
         below = list(islice(after, height - 1 - row))
-        above = list(islice(before, height - 1 - len(below)))
+        above = list(islice(before, max(row, height - 1 - max(len(below), margin))))
         below += islice(after, height - 1 - len(above) - len(below))
         rows = [*reversed(above), place, *below]
         return View(rows, caret, Cell(len(above), column), projection.metrics)

@@ -117,7 +117,7 @@ class Motion:
         """Scrolls by one row. The caret moves only if it would leave the screen."""
         editor = self._editor
         shown, projection = editor.viewport.shown, editor.host.projection(editor)
-        if shown is None:
+        if shown is None or editor.viewport.scroll(direction):
             return None
         if direction > 0:
             beyond = projection.rows_after(shown.rows[-1])

@@ -73,6 +73,10 @@ class TextFile:
     def size(self) -> int:
         return len(self._data or b"")
 
+    def saved_line_ends(self) -> LineEnds:
+        """The line ends of `text`, with no edit since."""
+        return LineEnds("".join(self.encoding.decode(self._data or b"")))
+
     def size_of(self, part: str) -> int:
         """How many bytes some of the text takes in the file."""
         return len(part.replace("\n", self.line_ends.usual).encode(self.encoding.codec, "replace"))

@@ -16,7 +16,14 @@ from richinput.testing import Key
 
 DOCS = Path(__file__).parents[2] / "docs"
 # What ends each example that waits for the user.
-LAST_KEY = {"write": "\r", "edit +": Key("c-q"), "view notes": "q", "prompt": "\r", "edit_": "q"}
+LAST_KEY = {
+    "notes.md": "q",
+    "write": "\r",
+    "edit +": Key("c-q"),
+    "view notes": "q",
+    "prompt": "\r",
+    "edit_": "q",
+}
 
 
 def examples(page, language):

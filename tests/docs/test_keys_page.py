@@ -5,7 +5,7 @@ import pytest
 from typist import typed
 
 from assist.keys import NAMED_KEYS
-from richinput.config.actions import DEFAULT_KEYS
+from richinput.config.actions import ACTIONS, DEFAULT_KEYS
 
 PAGE = (Path(__file__).parents[2] / "docs" / "keys.md").read_text(encoding="utf-8")
 EXAMPLES = [row.split("|")[-2] for row in PAGE.split("\n") if row[:1] == "|" and "‸" in row]
@@ -19,7 +19,9 @@ def test_example(cell):
 
 
 def test_every_action_is_listed():
-    assert [action for action in DEFAULT_KEYS if f"(`{action}`)" not in PAGE] == []
+    editor_page = (Path(__file__).parents[2] / "docs" / "editor.md").read_text(encoding="utf-8")
+    pages = {"field": PAGE, "file": editor_page}
+    assert [name for name in DEFAULT_KEYS if f"`{name}`" not in pages[ACTIONS[name].place]] == []
 
 
 def test_every_key_of_the_planner_is_listed():

@@ -13,6 +13,7 @@ from prompt_toolkit.application import Application
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import (
     Condition,
+    Filter,
     has_focus,
     has_selection,
     is_searching,
@@ -29,27 +30,29 @@ from prompt_toolkit.key_binding import (
 from prompt_toolkit.key_binding.vi_state import InputMode
 from prompt_toolkit.layout import (
     ConditionalContainer,
+    Dimension,
     FormattedTextControl,
     HSplit,
     Layout,
+    UIControl,
     VSplit,
     Window,
 )
+from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
 from prompt_toolkit.styles import DynamicStyle
 
 from richinput.config import Config
-from richinput.config.actions import spoken
+from richinput.config.actions import key_list, spoken
 from richinput.editor.history import EditHistory
 from richinput.files.errors import FileError
 from richinput.files.text_file import TextFile
 from richinput.text.line_index import LineIndex, line_start
 from richinput.ui.area import MarkdownArea
 from richinput.ui.file_editor.bars import InputBar, bar_style, margin, status_row
-from richinput.ui.file_editor.clipboard import Clipboard
-from richinput.ui.file_editor.commands import Command, bind, not_rebound
-from richinput.ui.file_editor.help import HelpPanel
+from richinput.ui.file_editor.commands import Clipboard, Command, HelpPanel, bind
 from richinput.ui.file_editor.navigation import Navigator
 from richinput.ui.file_editor.outline import Outline
+from richinput.ui.file_editor.pager import Pager
 from richinput.ui.file_editor.questions import QuestionBar
 from richinput.ui.file_editor.saving import Saver
 from richinput.ui.file_editor.search import Replacing, Search
@@ -63,6 +66,14 @@ from richinput.ui.toolkit.key_processor import watch_keys
 from richinput.ui.tty.link import TerminalLink
 
 INTERRUPTED = 130
+_SCROLL_MARGIN = 4
+# These have no action of their own.
+_OTHER_KEYS = [
+    ("Shift+arrows", "Select"),
+    ("Enter", "In code: keep indent"),
+    ("Tab", "In code: indent"),
+    ("Shift+Tab", "In code: unindent"),
+]
 
 
 def _is_same(path: Path, other: Path) -> bool:
@@ -82,21 +93,29 @@ _MARKDOWN = FileKind()
 
 
 class FileEditor:
+    """With `pages` it starts as a pager, to which quitting an edit goes back."""
+
     def __init__(
-        self, file: TextFile, config: Config, *, line: int = 1, kind: FileKind = _MARKDOWN
+        self,
+        file: TextFile,
+        config: Config,
+        *,
+        line: int = 1,
+        kind: FileKind = _MARKDOWN,
+        pages: bool = False,
     ) -> None:
-        self._notice = ""
+        self._notice, self._pages = "", pages
         self._first_file, self._kind = file, kind
         self._questions, self._input, self._help = QuestionBar(), InputBar(), HelpPanel()
         self._search = Search(lambda: self._area.buffer, self._notify)
         self._area = area = MarkdownArea(
             config=replace(config, max_height=None),
             search_field=self._search.toolbar,
-            read_only=self._questions.is_open,
+            read_only=Condition(lambda: self._questions.is_open() or self._pager.is_on()),
+            # It takes what the bars leave, so no frame is laid out only to be measured.
+            height=Dimension(min=1, preferred=1),
             get_line_prefix=lambda *_: " " * margin(),
         )
-        # A block cursor would undo the highlight on the first letter of a match to be replaced.
-        area.window.always_hide_cursor = self._questions.is_open & has_selection
         self._field = field = area._field
         field.editor.default_reveal = "span"
         field.editor.edits_file = True
@@ -106,7 +125,13 @@ class FileEditor:
         self.saver = Saver(file, area.buffer, self._questions, self._notify, self._start_over)
         self._navigator = Navigator(field, self.saver, self._open, self._notify)
         self._outline = Outline(self._navigator.go_to)
-        self._help_keys = [*config.keys_for("help"), "c-g"]
+        self._pager = Pager(field, self._search, self._navigator)
+        self._help_key = spoken([*config.keys_for("help"), "c-g"][0])
+        # A block cursor would undo the highlight on the first letter of a match to be replaced.
+        area.window.always_hide_cursor = self._pager.is_on | (
+            self._questions.is_open & has_selection
+        )
+        self._hear_of_clicks(area.control)
         self.app: Application[int] = Application(
             Layout(self._screen(), area),
             key_bindings=self._keys(config),
@@ -123,6 +148,8 @@ class FileEditor:
         link = TerminalLink.of(self.app)
         link.kitty_keyboard = config.kitty_keyboard is not False
         link.input.bursts = "edit"
+        if pages:
+            self._pager.start()
         self._load(file, line)
 
     def run(self) -> int:
@@ -140,8 +167,15 @@ class FileEditor:
         field, kind = self._field, _MARKDOWN
         if _is_same(file.path, self._first_file.path):
             self._first_file, kind = file, self._kind  # A save may change its encoding.
+        self._navigator.note_trail()
         self.saver.open(file, offers_recovery=kind.offers_recovery)
         self._start_over(Document(file.text, LineIndex(file.text).start_of(line - 1)))
+        self._navigator.mark_trail()
+        if self._pager.is_on():
+            field.editor.viewport.shown = None
+            self._pager.start()
+        else:
+            self._begin_editing()
         field.editor.comment, field.editor.scissors = kind.comment, kind.scissors
         field.editor.is_markdown = kind.is_markdown
         field.editor.shows_source = not kind.is_markdown or field.config.input == "source"
@@ -149,6 +183,24 @@ class FileEditor:
         # Below git's scissors, a diff may hold bytes of any encoding.
         own_text = file.text.partition(kind.scissors)[0] if kind.scissors else file.text
         self._notify(file.encoding.warning(own_text) or "")
+
+    def _begin_editing(self) -> None:
+        if self._pager.is_on():
+            self._pager.stop()
+        self._field.editor.viewport.margin = _SCROLL_MARGIN
+        self.saver.offer_recovery()
+
+    def _hear_of_clicks(self, control: UIControl) -> None:
+        handle = control.mouse_handler
+
+        def on_mouse(event: MouseEvent) -> object:
+            self._field.editor.viewport.margin = 0  # The text must stay under the pointer.
+            result = handle(event)
+            if event.event_type == MouseEventType.MOUSE_UP and self._pager.is_on():
+                self._pager.click()
+            return result
+
+        vars(control)["mouse_handler"] = on_mouse
 
     def _enter_normal_mode(self) -> None:
         self.app.vi_state.input_mode = InputMode.NAVIGATION
@@ -160,12 +212,14 @@ class FileEditor:
 
     def _before_key(self) -> None:
         self._notice = ""
+        self._field.editor.viewport.margin = _SCROLL_MARGIN
         if not self._outline.is_open():
             self._navigator.stop_reading()
         self._accepted = Document(self._area.buffer.text, self._area.buffer.cursor_position)
 
     def _after_key(self) -> None:
         """Takes back an edit that made the file too large to be opened again."""
+        self._pager.settle()
         buffer = self._area.buffer
         if buffer.text is not self._accepted.text and self.saver.is_too_large(buffer.text):
             self._history.join_next()
@@ -222,45 +276,45 @@ class FileEditor:
         )
 
     def _status(self) -> StyleAndTextTuples:
-        draft, caret = self._field.sync(), self._area.buffer.cursor_position
-        place = f"{draft.lines.number_at(caret) + 1}:{caret - line_start(draft.text, caret) + 1}"
-        file = self.saver.file
-        mark = "●" if self.saver.modified else "" if file.exists else "(new)"
+        draft, caret, file = self._field.sync(), self._area.buffer.cursor_position, self.saver.file
+        if self._pager.is_on():
+            details = ["/ find  o outline", "e edit  q quit", self._pager.place, "h help"]
+        else:
+            place = (
+                f"{draft.lines.number_at(caret) + 1}:{caret - line_start(draft.text, caret) + 1}"
+            )
+            details = [f"{file.encoding.name} {file.line_ends.name}", "^S save  ^Q quit"]
+            details += [f"{mode_name()}  {place}".lstrip(), f"{self._help_key} help"]
         if (read_to := self._navigator.read_to) is not None:
-            place = f"reading… {100 * read_to // len(draft.text)}%"
+            details[-1] = f"reading… {100 * read_to // len(draft.text)}%"
         elif draft.awaited is not None and draft.awaited >= draft.index.frontier:
-            place = f"reading…  {place}"
-        place = f"{mode_name()}  {place}".lstrip()
-        details = [f"{file.encoding.name} {file.line_ends.name}", "^S save  ^Q quit", place]
-        return status_row(file.path.name, mark, [*details, f"{spoken(self._help_keys[0])} help"])
+            details[-1] = "reading…"
+        mark = "●" if self.saver.modified else "" if file.exists else "(new)"
+        return status_row(file.path.name, mark, details)
 
     def _keys(self, config: Config) -> KeyBindingsBase:
         keys = KeyBindings()
-        commands = not_rebound(self._commands(), config)
-        for command in commands:
-            bind(keys, command)
-        keys.add("<sigint>")(lambda _: self._exit(INTERRUPTED))
-        self._help.list_keys(commands, config)
+        in_text = has_focus(self._area.buffer) & ~self._questions.is_open
+        self._pager.add_keys(keys, in_text & self._pager.is_on)
+        bind(keys, self._commands(in_text), config)
+        keys.add("<sigint>")(lambda _: self._abort())
         for part in (self._search, self._input, self._outline, self._help, self._questions):
             part.add_keys(keys)
-        editing = has_focus(self._area.buffer) & ~self._questions.is_open
-        return merge_key_bindings([keys, self._questions.choosing_keys(editing)])
+        return merge_key_bindings([keys, self._questions.choosing_keys(in_text)])
 
-    def _commands(self) -> list[Command]:
-        """Of two commands on one key that both apply, the later wins."""
-        editing = has_focus(self._area.buffer) & ~self._questions.is_open
-        typing = editing | is_searching | self._input.is_open | self._outline.is_open
+    def _commands(self, in_text: Filter) -> list[Command]:
+        reading, editing = in_text & self._pager.is_on, in_text & ~self._pager.is_on
+        in_row = is_searching | self._input.is_open | self._outline.is_open
+        typing = (in_text | in_row) & ~self._pager.is_on
         selecting = editing & has_selection
         # Outside vi's insert mode, these keys have meanings of their own.
         inserting = editing & (~vi_mode | vi_insert_mode)
         commanding = editing & vi_navigation_mode
-        is_plain = Condition(
-            lambda: self._field.editor.shows_source and not self._field.editor.is_markdown
-        )
-        search, navigator = self._search, self._navigator
+        editor, search, navigator = self._field.editor, self._search, self._navigator
+        is_plain = Condition(lambda: editor.shows_source and not editor.is_markdown)
         clipboard = Clipboard(self._area.buffer, self._notify)
 
-        def in_text(action: Callable[[], object]) -> Callable[[], None]:
+        def closing_rows(action: Callable[[], object]) -> Callable[[], None]:
             def close_rows_and_act() -> None:
                 search.accept()
                 self._input.close()
@@ -273,41 +327,59 @@ class FileEditor:
             self._input.ask(f"Line (1–{self._field.sync().lines.count})", navigator.go_to_line)
 
         def hint() -> None:
-            self._notify(f"Ctrl+S saves; {spoken(self._help_keys[0])} lists the keys")
+            self._notify(f"Ctrl+S saves; {self._help_key} lists the keys")
 
         def insert(text: str) -> None:
             self._area.buffer.cut_selection()
             self._area.buffer.insert_text(text)
 
+        def show_outline() -> None:
+            navigator.show_outline(self._outline)
+
         return [
-            Command("enter", "", lambda: insert("\n"), inserting & is_plain),
-            Command("tab", "", lambda: insert("\t"), inserting & is_plain),
+            Command("key enter", lambda: insert("\n"), inserting & is_plain),
+            Command("key tab", lambda: insert("\t"), inserting & is_plain),
             # These would accept and clear the text. The area guards them only while it previews.
-            *(Command(keys, "", hint, ~vi_mode) for keys in STOCK_ACCEPT_KEYS),
-            Command("c-s", "Save", in_text(self.saver.save), typing),
-            Command("c-q", "Quit", in_text(self._quit), typing),
-            Command("c-c", "Abort, without saving", lambda: self._exit(INTERRUPTED)),
-            Command("c-z", "Suspend", lambda: self.app.suspend_to_background()),
-            Command("c-c", "Copy the selection", clipboard.copy, selecting),
-            Command("escape w", "", clipboard.copy, selecting & ~vi_mode),
-            Command("c-w", "Cut the selection", clipboard.cut, selecting),
-            Command("c-v", "Paste", clipboard.paste, typing & ~commanding),
-            Command("c-f", "Find; again for next", search.start, inserting),
-            Command("c-r", "Find backwards", lambda: search.start(backward=True), inserting),
-            Command("f3", "Repeat the search", search.repeat, editing),
-            Command("c-x r", "Replace", self._ask_what_to_replace, editing | is_searching),
-            Command("c-x g", "Go to a line", ask_line, editing),
-            Command("c-x o", "Outline", lambda: navigator.show_outline(self._outline), editing),
-            Command("c-o", "Follow the link", navigator.follow_link, editing),
-            Command("c-x b", "Back from a jump", navigator.go_back, editing),
-            Command(":", "", lambda: self._input.ask("Command", self._run_vi_command), commanding),
-            Command("/", "", search.start, commanding),
-            Command("?", "", lambda: search.start(backward=True), commanding),
-            Command("n", "", search.repeat, commanding),
-            Command("N", "", lambda: search.repeat(reverse=True), commanding),
-            Command("Z Z", "", lambda: self._run_vi_command("x"), commanding),
-            *(Command(keys, "", self._help.open, editing) for keys in self._help_keys),
+            *(Command(f"key {keys}", hint, ~vi_mode & ~reading) for keys in STOCK_ACCEPT_KEYS),
+            Command("save", closing_rows(self.saver.save), typing),
+            Command("quit", closing_rows(self._quit), typing),
+            Command("abort", self._abort),
+            Command("suspend", lambda: self.app.suspend_to_background()),
+            Command("copy", clipboard.copy, in_text & has_selection),
+            Command("key escape w", clipboard.copy, selecting & ~vi_mode),
+            Command("cut", clipboard.cut, selecting),
+            Command("paste", clipboard.paste, typing & ~commanding),
+            Command("find", search.start, inserting),
+            Command("find-backward", lambda: search.start(backward=True), inserting),
+            Command("find-again", search.repeat, in_text),
+            Command("replace", self._ask_what_to_replace, editing | (typing & is_searching)),
+            Command("go-to-line", ask_line, in_text),
+            Command("outline", show_outline, in_text),
+            Command("follow-link", navigator.follow_link, in_text),
+            Command("go-back", navigator.go_back, in_text),
+            Command("help", self._show_help, in_text),
+            Command("key c-g", self._show_help, in_text),
+            Command("key :", lambda: self._input.ask("Command", self._run_vi_command), commanding),
+            Command("key /", search.start, commanding),
+            Command("key ?", lambda: search.start(backward=True), commanding),
+            Command("key n", search.repeat, commanding),
+            Command("key N", lambda: search.repeat(reverse=True), commanding),
+            Command("key Z Z", lambda: self._run_vi_command("x"), commanding),
+            *(Command(name, run, reading) for name, run in self._pager.actions().items()),
+            Command("headings", show_outline, reading),
+            Command("edit", self._begin_editing, reading),
+            Command("pager-help", self._show_help, reading),
+            Command("close", lambda: self._exit(0), reading),
         ]
+
+    def _show_help(self) -> None:
+        config = self._field.config
+        if self._pager.is_on():
+            self._help.open(key_list(config, self._field.offers, "pager"))
+        else:
+            own = key_list(config, self._field.offers, "file")
+            shared = key_list(config, lambda name: name in ("viewer", "allow-images"))
+            self._help.open([*own, *_OTHER_KEYS[: None if config.assist else 1], *shared])
 
     def _run_vi_command(self, typed: str) -> None:
         match typed.strip():
@@ -318,17 +390,27 @@ class FileEditor:
             case "x" if not self.saver.modified:
                 self._quit()
             case "wq" | "x":
-                self.saver.save(lambda: self._exit(0))
+                self.saver.save(self._end_editing)
             case "q!":
                 self.saver.discard()
-                self._exit(0)
+                self._end_editing()
             case line if line.isdecimal():
                 self._navigator.go_to_line(line)
             case unknown if unknown:
                 self._notify(f"Not a command: {unknown}. Use w, q, wq, x, q! or a line number.")
 
     def _quit(self) -> None:
-        self.saver.leave(lambda: self._exit(0), "quitting")
+        self.saver.leave(self._end_editing, "quitting")
+
+    def _end_editing(self) -> None:
+        if self._pages:
+            self._questions.withdraw()
+            self._pager.start()
+        else:
+            self._exit(0)
+
+    def _abort(self) -> None:
+        self._exit(0 if self._pager.is_on() else INTERRUPTED)
 
     def _exit(self, code: int) -> None:
         if not self.app.is_done:

@@ -13,6 +13,7 @@ from pathlib import Path
 from prompt_toolkit.application import get_app, run_in_terminal
 
 from richinput.editor.draft import Draft
+from richinput.editor.marks import Mark
 from richinput.files.errors import FileError
 from richinput.text.line_index import line_end
 from richinput.ui.field.state import Field
@@ -41,7 +42,7 @@ class Navigator:
     read_to: int | None = None
 
     def go_to(self, position: int) -> None:
-        self._trail.append(self._place())
+        self._add_to_trail(self._place())
         self._show(position)
 
     def go_to_line(self, typed: str) -> None:
@@ -62,14 +63,50 @@ class Navigator:
         if draft := self._readable_draft():
             self._start(self._follow_link(draft))
 
+    def name_link(self) -> None:
+        """Says where the link at the caret leads."""
+
+        def name(draft: Draft) -> Reading[None]:
+            if link := (yield from targets.link_at(draft, self.text_field.buffer.cursor_position)):
+                self.notify(
+                    f"Enter opens {'the note ' if link.kind == 'footnote' else ''}{link.target}"
+                )
+
+        self._start(name(self.text_field.sync()))
+
     def go_back(self) -> None:
         if self._trail:
-            self.open_file(self._trail[-1][0], lambda: self._show(self._trail.pop()[1]))
+            self.open_file(self._trail[-1][0], self._step_back)
         else:
             self.notify("There is no jump to go back from")
 
+    def note_trail(self) -> None:
+        """Takes the trail's positions from their marks, which end when another file opens."""
+        for mark in self.text_field.editor.marks_of("place"):
+            self._trail[int(mark.value)] = self.saver.file.path, mark.start
+
+    def mark_trail(self) -> None:
+        """Has the places in the open file follow its edits."""
+        editor = self.text_field.editor
+        places = [
+            Mark(min(at, len(editor.text)), min(at, len(editor.text)), "place", str(number))
+            for number, (path, at) in enumerate(self._trail)
+            if path == self.saver.file.path
+        ]
+        editor.marks = [*places, *(mark for mark in editor.marks if mark.kind != "place")]
+
     def stop_reading(self) -> None:
         self._reading = self.read_to = None
+
+    def _add_to_trail(self, place: tuple[Path, int]) -> None:
+        self.note_trail()
+        self._trail.append(place)
+        self.mark_trail()
+
+    def _step_back(self) -> None:
+        self.note_trail()
+        self._show(self._trail.pop()[1])
+        self.mark_trail()
 
     def _start(self, reading: Reading[None]) -> None:
         """Reads a little at once, which is all that most files need, and the rest between keys."""
@@ -141,7 +178,7 @@ class Navigator:
         else:
             self._show(position)
         if self._place() != origin:
-            self._trail.append(origin)
+            self._add_to_trail(origin)
 
     def _browse(self, address: str) -> None:
         is_open = webbrowser.open(address)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import string
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from functools import partial
 from typing import NamedTuple
 
@@ -22,11 +22,14 @@ from richinput.ui.tty.answering import answering_bindings
 
 
 def take_every_key(
-    keys: KeyBindings, handler: Callable[[KeyPressEvent], None], when: Filter
+    keys: KeyBindings,
+    handler: Callable[[KeyPressEvent], None],
+    when: Filter,
+    but: Set[Keys] = frozenset(),
 ) -> None:
     """Binds all keys but Ctrl+C and what the terminal sends of itself."""
     others = {Keys.ControlC, Keys.SIGINT, Keys.CPRResponse, Keys.Vt100MouseEvent, Keys.Ignore}
-    for key in {*Keys, *string.printable} - others:
+    for key in {*Keys, *string.printable} - others - but:
         keys.add(key, filter=when, eager=key != Keys.Any, save_before=lambda _: False)(handler)
 
 

@@ -42,6 +42,7 @@ class Saver:
 
     def __post_init__(self) -> None:
         self._copy = recovery.new_copy(self.file.path)
+        self._offers_recovery = False
         self._offered: recovery.Recovery | None = None
         self._restored: recovery.Recovery | None = None
         self.buffer.on_text_changed += lambda _: self._follow()
@@ -54,7 +55,14 @@ class Saver:
         self._let_go()
         self.file, self._copy = file, recovery.new_copy(file.path)
         self._copy.on_failure = self._warn
-        self._offered = found = recovery.newest(file) if offers_recovery else None
+        self._offers_recovery = offers_recovery
+
+    def offer_recovery(self) -> None:
+        """It does so once for each file."""
+        if not self._offers_recovery:
+            return
+        self._offers_recovery = False
+        self._offered = found = recovery.newest(self.file)
         if found:
             question = f"Restore the unsaved text from {found.written:%Y-%m-%d %H:%M}?"
             if found.is_stale:
@@ -125,7 +133,9 @@ class Saver:
 
     def discard(self) -> None:
         """Gives up the unsaved changes, and their copy."""
-        self.start_over(Document(self.file.text, 0))
+        text = self.file.text
+        self.file.line_ends = self.file.saved_line_ends()
+        self.start_over(Document(text, min(self.buffer.cursor_position, len(text))))
         self._forget()
 
     def leave(self, then: Callable[[], object], doing: str) -> None:

@@ -19,6 +19,7 @@ from prompt_toolkit.search import SearchDirection, SearchState
 from prompt_toolkit.widgets import SearchToolbar
 
 from richinput.editor.history import EditHistory
+from richinput.text.changes import Change
 from richinput.text.line_index import line_end, line_start
 from richinput.ui.file_editor.bars import add_one_line_paste
 from richinput.ui.file_editor.questions import Answer, QuestionBar
@@ -115,7 +116,7 @@ class Search:
         """Goes on from the match that is shown, or takes up the last search if none is typed."""
         typed = self.toolbar.search_buffer
         if typed.text:
-            self._buffer().cursor_position = self._shown_position()
+            self._buffer().cursor_position = self.shown_position()
         else:
             typed.insert_text(self.last)
         self._state.text, self._state.direction = typed.text, direction
@@ -128,14 +129,17 @@ class Search:
         self.unmark()
         self._buffer().cursor_position = self._origin
 
-    def _shown_position(self) -> int:
+    def shown_position(self) -> int:
+        """The caret, or the match of what is being typed into the search."""
+        if not (is_searching() and self.toolbar.search_buffer.text):
+            return self._buffer().cursor_position
         typed = SearchState(self.wanted, self._state.direction, self._state.ignore_case)
         return self._buffer().get_search_position(typed)
 
     def _live_count(self) -> str:
         if not self.toolbar.search_buffer.text:
             return ""
-        count = match_count(self._buffer().text, self.wanted, self._shown_position())
+        count = match_count(self._buffer().text, self.wanted, self.shown_position())
         return f" {count or 'no match'} "
 
     def _report(self) -> None:
@@ -182,28 +186,27 @@ class Replacing:
         self.buffer.cursor_position = start
         self.questions.ask(
             f"Replace this one? {match_count(self.buffer.text, self.wanted, start)}",
-            Answer("y", "yes", lambda: self._go_on(end, self._replace(start, end))),
-            Answer("n", "no", lambda: self._go_on(end, 0)),
+            Answer("y", "yes", lambda: self._go_on(self._replace(start, end))),
+            Answer("n", "no", lambda: self._go_on(Change(end, end, end))),
             Answer("a", "all", self._replace_rest),
             escape=Answer("Esc", "stop", self._finish),
         )
 
-    def _go_on(self, old_end: int, growth: int) -> None:
-        self._left[-1] = (old_end + growth, self._left[-1][1] + growth)
+    def _go_on(self, change: Change) -> None:
+        self._left[-1] = (change.new_end, change.position(self._left[-1][1]))
         self._ask()
 
     def _replace_rest(self) -> None:
         caret = self.buffer.cursor_position
         while self._left:
-            start, end = self._left.pop()
-            growth = self._replace(start, end)
-            caret += growth if end <= caret else 0
+            change = self._replace(*self._left.pop())
+            caret = change.position(caret, after=change.start < caret)
         self.buffer.cursor_position = caret
         self._finish()
 
-    def _replace(self, start: int, end: int) -> int:
-        """Replaces each match in a stretch of the text, and returns how much that has grown."""
-        old = self.buffer.text
+    def _replace(self, start: int, end: int) -> Change:
+        """Replaces each match in a stretch of the text."""
+        old, first = self.buffer.text, start
         parts, template = [old[:start]], self.replacement.replace("\\", "\\\\")
         while start < end:
             stop = min(end, line_end(old, start + _BLOCK))
@@ -217,7 +220,7 @@ class Replacing:
             self._has_changed = True
             self.buffer.document = Document(new, min(self.buffer.cursor_position, len(new)))
             self.history.end_word()
-        return len(new) - len(old)
+        return Change(first, end, end + len(new) - len(old))
 
     def _finish(self) -> None:
         self.buffer.exit_selection()

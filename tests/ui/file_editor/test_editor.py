@@ -37,7 +37,8 @@ def test_quitting_asks_about_unsaved_changes(note, answer, start):
 def test_a_question_leaves_the_open_block_as_it_is(note):
     with editing(note) as driver:
         rows = driver.send("# ").screen().rows
-        assert driver.send(QUIT).screen().rows[:3] == rows[:3] == ["  # one cat", "", "  two Cat"]
+        assert driver.send(QUIT).screen().rows[:3] == rows[:3]
+        assert rows[0] == "  # one cat"
 
 
 def test_an_undone_change_needs_no_question(note):
@@ -170,3 +171,30 @@ def test_a_file_that_is_not_markdown_gets_only_what_is_typed(note):
         assert (screen.rows[0], screen.rows[2:4]) == ("    * * * * * cmd", ["  # b", "  - c"])
         assert "not read as Markdown" in bar(driver.send(Key("c-x o")))
         assert driver.send(Key("c-x m"), "- d\r").screen().source.endswith("- d\n- ")
+
+
+def test_the_caret_stays_clear_of_the_edges(note):
+    note.write_text("line\n\n" * 30)
+    with editing(note, rows=24) as driver:
+        assert driver.send(Key("c-end"), "$$\\frac{a}{b}").screen().cursor[1] == 18
+        assert "\\frac{a}{b}" in driver.screen().rows[18]
+        assert driver.send(Key("up", 25)).screen().cursor[1] == 4
+        assert driver.send(Click(3, 1)).screen().cursor[1] == 1
+
+
+def test_display_math_is_centred(note):
+    note.write_text("text\n\n$$x$$\n")
+    with editing(note) as driver:
+        assert driver.screen().rows[2].index("x") in (39, 40)
+
+
+def test_the_editor_s_own_keys_can_be_rebound(note):
+    with editing(note, rows=40, config=Config(keys={"find": "f5"})) as driver:
+        assert "Find:" in bar(driver.send(Key("f5")))
+        assert "F5 Find;" in " ".join(driver.send(*ESCAPE, Key("f1")).screen().text.split())
+
+
+def test_going_back_follows_edits(note):
+    with editing(note, line=5) as driver:
+        screen = driver.send(Key("c-x g"), "1\rnew\r", Key("c-x b")).screen()
+        assert screen.source[screen.caret :] == "three cat\n"

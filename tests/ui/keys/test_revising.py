@@ -10,7 +10,7 @@ from terminal_process import TerminalProcess
 
 import richinput
 from richinput import Config
-from richinput.config.actions import DEFAULT_KEYS
+from richinput.config.actions import ACTIONS, DEFAULT_KEYS
 from richinput.testing import Driver, Key, Paste, Raw, Wait, drive
 
 NL, UNDO, MENU, FORMAT = Key("s-enter"), Key("c-_"), Key("c-x |"), Key("c-x f")
@@ -83,8 +83,9 @@ def test_a_completer_keeps_tab_past_an_items_start():
 @pytest.mark.parametrize("config", [Config(), Config(assist=False)], ids=["assist", "plain"])
 def test_no_key_of_ours_replaces_a_selection(config, monkeypatch):
     monkeypatch.setattr("PIL.ImageGrab.grabclipboard", lambda: None)
+    in_fields = [action for action in DEFAULT_KEYS if ACTIONS[action].place == "field"]
     names = [
-        name for action, keys in DEFAULT_KEYS.items() if "newline" not in action for name in keys
+        name for action in in_fields if "newline" not in action for name in DEFAULT_KEYS[action]
     ]
     with Driver(config=config) as driver:
         for name in [*names, "tab", "s-tab"]:
