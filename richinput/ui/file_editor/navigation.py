@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import asyncio
 import re
-import time
 import webbrowser
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from prompt_toolkit.application import get_app, run_in_terminal
@@ -23,7 +23,8 @@ from richinput.ui.file_editor.outline import Outline
 from richinput.ui.file_editor.saving import Saver
 from richinput.ui.file_editor.targets import Reading
 
-_FIRST_SLICE_SECONDS, _SLICE_SECONDS = 0.008, 0.002
+# How many blocks are read with the key, and then in each slice between keys.
+_FIRST_SLICE, _SLICE = 80, 20
 # Progress is drawn again after this many characters.
 _SHOWN_STEP = 50_000
 
@@ -114,22 +115,23 @@ class Navigator:
         async def go_on() -> None:
             shown = 0
             while self._reading is reading:
-                self._read(reading, _SLICE_SECONDS)
+                self._read(reading, _SLICE)
                 if self.read_to is None or self.read_to > shown + _SHOWN_STEP:
                     shown = self.read_to or 0
                     get_app().invalidate()
                 await asyncio.sleep(0)
 
         self._reading = reading
-        self._read(reading, _FIRST_SLICE_SECONDS)
+        self._read(reading, _FIRST_SLICE)
         get_app().create_background_task(go_on())
 
-    def _read(self, reading: Reading[None], seconds: float) -> None:
-        deadline = time.thread_time() + seconds
-        for self.read_to in reading:
-            if time.thread_time() > deadline:
-                return
-        if self._reading is reading:  # Its last step may have begun another.
+    def _read(self, reading: Reading[None], blocks: int) -> None:
+        reached = [*islice(reading, blocks)]
+        if self._reading is not reading:  # Its last step has begun another.
+            return
+        if len(reached) == blocks:
+            self.read_to = reached[-1]
+        else:
             self.stop_reading()
 
     def _list_headings(self, draft: Draft, outline: Outline) -> Reading[None]:

@@ -156,9 +156,9 @@ class Pager:
             viewport.stay(field.buffer.cursor_position)
 
     def click(self) -> None:
-        caret, shown = self._field.buffer.cursor_position, self._viewport.shown
-        links = _links(shown.rows) if shown and not self._field.buffer.selection_state else ()
-        if any(start <= caret < end for start, end in links):
+        buffer, shown = self._field.buffer, self._viewport.shown
+        links = _links(shown.rows, buffer.text) if shown and not buffer.selection_state else ()
+        if any(start <= buffer.cursor_position < end for start, end in links):
             self._navigator.follow_link()
 
     def _number(self) -> int:
@@ -195,7 +195,7 @@ class Pager:
         else:
             above = [*islice(projection.rows_before(shown.rows[0]), _MOST_ROWS_AT_ONCE)]
             rows = [*reversed(above), *shown.rows]
-        links = _links(rows)[::direction]
+        links = _links(rows, buffer.text)[::direction]
         if buffer.selection_state:
             links = [link for link in links if (link.start - caret) * direction > 0]
         if not links:
@@ -210,18 +210,20 @@ def _start_of(place: RowPlace) -> int:
     return place.piece.start if start is None else start
 
 
-def _links(rows: Iterable[RowPlace]) -> list[Range]:
+def _links(rows: Iterable[RowPlace], text: str) -> list[Range]:
     """Where in the source the text of each link on these rows is."""
     links: list[Range] = []
-    last_piece = None  # That of the last span, if it was a link's.
+    follows_link = False
     for piece, number in rows:
         for span in piece.rows[number].spans:
             if span.offset < 0 or not span.text:
                 continue
-            start = piece.start + span.offset
+            start = first = piece.start + span.offset
             is_link = "link" in span.role.split()
+            # A link's text may be cut by a row's end or by markup, but by no bracket.
+            if is_link and follows_link and not {"]", ">"} & set(text[links[-1].end : start]):
+                first = links.pop().start
             if is_link:
-                first = links.pop().start if last_piece == piece.start else start
                 links.append(Range(first, start + (len(span.text) if span.verbatim else 1)))
-            last_piece = piece.start if is_link else None
+            follows_link = is_link
     return links

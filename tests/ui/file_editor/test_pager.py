@@ -76,3 +76,9 @@ def test_a_recovery_copy_is_offered_only_for_editing(note):
     with editing(note, pages=True) as driver:
         assert "Restore" not in driver.screen().text
         assert "Restore" in driver.send("e").screen().text
+
+
+def test_a_footnote_beside_a_link_is_a_link_of_its_own(note):
+    note.write_text("[a](other.md)[^1]\n\n[^1]: b\n")
+    with editing(note, pages=True) as driver:
+        assert bar(driver.send("\t\t")).endswith("Enter opens the note 1")
