@@ -1,16 +1,20 @@
 """Every speed target in one table, each as a ratio to a peer in the same run.
 
-The rows come from rendering.py, startup.py and keystroke.py, which give the method and can each be
-run alone for more detail. Give words as arguments to run only the parts that match: render,
-process, frame or key.
+The rows come from rendering.py, startup.py, keystroke.py and large_files.py, which give the method
+and can each be run alone for more detail. Times are of the processor, but a prompt's key is timed
+by the clock. Give words as arguments to run only some parts: render, process, frame, key or edit.
 """
 
 import asyncio
+import os
 import statistics
 import sys
+import tempfile
+from pathlib import Path
 
 import drafts
 import keystroke
+import large_files
 import rendering
 import startup
 
@@ -58,11 +62,18 @@ def key():
         row(f"A key in the middle of {name}, by span", "a plain prompt", span, plain, target)
 
 
+def edit():
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_STATE_HOME"] = folder
+        for name, worst, usual in large_files.worst_keys(Path(folder)):
+            row(f"`edit` on 1 MB, the worst key: {name}", "its median key", worst, usual, 10)
+
+
 def main(words):
     print("Texts:", "the corpus's documents" if drafts.CORPUS else "generated from a seed")
     print("\n| Work | Beside | richinput, ms | Peer, ms | Ratio | Target |")
     print("|---|---|--:|--:|--:|--:|")
-    for part in (render, process, frame, key):
+    for part in (render, process, frame, key, edit):
         if not words or part.__name__ in words:
             part()
 

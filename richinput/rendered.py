@@ -15,7 +15,7 @@ from richinput.lines.model import Row, Spans
 from richinput.lines.spans import address_in, width_of, without_trailing_blanks
 from richinput.lines.styles import style_of
 from richinput.lines.theme import Color, Theme
-from richinput.rendering.document import document_rows
+from richinput.rendering.chunks import document_rows
 from richinput.rendering.options import Options, printed_medium
 from richinput.terminal.ansi import encode
 from richinput.terminal.capabilities import Capabilities

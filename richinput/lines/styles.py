@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from richinput.lines.palette import rgb
-from richinput.lines.theme import ROLES, Color, Theme
+from richinput.lines.theme import ROLES, Color, Theme, rgb
 
 _BASIC = (
     "black red green yellow blue magenta cyan gray "

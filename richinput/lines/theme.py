@@ -1,4 +1,4 @@
-"""What each role looks like."""
+"""What each role looks like, and the colours of a terminal's palette."""
 
 from __future__ import annotations
 
@@ -94,7 +94,7 @@ class Theme:
 
     background: Background | None = None
     depth: int = 8
-    links: bool = field(default=False, kw_only=True)
+    links: bool = field(default=True, kw_only=True)
 
     def look(self, role: str) -> Look:
         """The look of a span's `role`. Unknown words add nothing."""
@@ -125,3 +125,22 @@ def _look(theme: Theme, role: str) -> Look:
         colors.clear()
     flags = (name in attributes for name in ("bold", "italic", "underline", "strike"))
     return Look(colors.get("fg"), colors.get("bg"), *flags)
+
+
+# The palette, at xterm's usual values.
+_LEVELS = (0, 95, 135, 175, 215, 255)
+_BASIC = (
+    "000000 cd0000 00cd00 cdcd00 0000ee cd00cd 00cdcd e5e5e5 "
+    "7f7f7f ff0000 00ff00 ffff00 5c5cff ff00ff 00ffff ffffff"
+)
+_PALETTE = (
+    *(tuple(bytes.fromhex(color)) for color in _BASIC.split()),
+    *((red, green, blue) for red in _LEVELS for green in _LEVELS for blue in _LEVELS),
+    *((grey, grey, grey) for grey in range(8, 248, 10)),
+)
+ENTRIES = {channels: entry for entry, channels in enumerate(_PALETTE)}
+
+
+def rgb(color: str | int) -> tuple[int, ...]:
+    """The channels of "#rrggbb" or of a palette entry."""
+    return tuple(bytes.fromhex(color[1:])) if isinstance(color, str) else _PALETTE[color]

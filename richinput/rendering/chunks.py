@@ -1,4 +1,4 @@
-"""The renderer's way in: a chunk as lines and figures, or as rows."""
+"""The renderer's way in: a chunk as lines and figures, and a chunk or a whole text as rows."""
 
 from __future__ import annotations
 
@@ -14,8 +14,10 @@ from richinput.rendering.leaves import render_leaf, revealed_lines
 from richinput.rendering.options import EVERYTHING, Options
 from richinput.rendering.tables import Table, editing_widths
 from richinput.syntax.blocks import leaves_of
-from richinput.syntax.chunk import Chunk
+from richinput.syntax.chunk import Chunk, references_in
 from richinput.syntax.leaf import Leaf
+from richinput.syntax.scanner import chunks
+from richinput.text.controls import as_document
 from richinput.text.line_index import line_start
 from richinput.text.metrics import Metrics
 
@@ -110,3 +112,10 @@ def _with_typed_blanks(row: Row, chunk: Chunk, width: int, metrics: Metrics) -> 
         return row
     blanks = source[start:][: max(0, width - width_of(row.spans, metrics))]
     return Row((*row.spans, Span(blanks, "", start, True))) if blanks else row
+
+
+def document_rows(source: str, options: Options, width: int, metrics: Metrics) -> Iterator[Row]:
+    found = list(chunks(as_document(source)))
+    options = options._replace(references=references_in(found), columns=width)
+    for chunk in found:
+        yield from chunk_rows(chunk, options, width, metrics)

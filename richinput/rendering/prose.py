@@ -147,7 +147,9 @@ class Prose:
         target = runs[opener].target
         words = [*takewhile(lambda run: "link" in run.marks, islice(runs, opener + 1, None))]
         label = "".join(
-            self.text[run.start : run.end] if run.kind in ("text", "code") else run.value
+            self.text[run.start : run.end]
+            if run.kind in ("text", "code")
+            else run.value + run.target
             for run in words
             if run.kind != "markup"
         )

@@ -8,9 +8,8 @@ from math import dist
 from zlib import crc32
 
 from richinput.lines.model import Spans
-from richinput.lines.palette import ENTRIES, rgb
 from richinput.lines.spans import address_in
-from richinput.lines.theme import Color, Look, Theme
+from richinput.lines.theme import ENTRIES, Color, Look, Theme, rgb
 
 # tmux copies the screen to its history if it is erased from the top left corner, so go round that.
 ERASE_FROM_THIS_ROW = "\x1b[2K\x1b[B\x1b[J"

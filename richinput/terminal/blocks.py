@@ -11,8 +11,7 @@ from typing import Any, Literal
 from richinput.lines.edits import LineEdit, length
 from richinput.lines.model import Line, Span, Spans
 from richinput.lines.operations import Amend, Append, Block, Operation, Seal
-from richinput.lines.palette import rgb
-from richinput.lines.theme import Color, Theme
+from richinput.lines.theme import Color, Theme, rgb
 from richinput.terminal.blocks_frames import FrameDecoder, Message, encode_frames
 from richinput.text.controls import visible
 

@@ -8,7 +8,9 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
+
+from richinput.text.patterns import lazy_module
 
 
 class Stream(Protocol):
@@ -95,10 +97,14 @@ if sys.platform == "win32":
                 _kernel32.SetConsoleMode(handle, before)
 
 else:
-    import fcntl
-    import termios
-    import tty
     from select import select
+
+    if TYPE_CHECKING:
+        import fcntl
+        import termios
+        import tty
+    else:  # Only a real terminal needs these, and some systems lack them.
+        fcntl, termios, tty = map(lazy_module, ("fcntl", "termios", "tty"))
 
     INPUT_PATH = OUTPUT_PATH = "/dev/tty"
 

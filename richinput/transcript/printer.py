@@ -11,14 +11,17 @@ from contextlib import contextmanager, suppress
 from enum import IntEnum
 from io import TextIOWrapper
 from threading import RLock, current_thread, main_thread
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from richinput.lines.spans import width_of
 from richinput.terminal.ansi import ERASE_FROM_THIS_ROW
+from richinput.text.patterns import lazy_module
 from richinput.transcript.presenter import Destination, Update, encoded, trimmed
 
-if sys.platform != "win32":
+if TYPE_CHECKING:
     import termios
+else:  # Windows has none.
+    termios = lazy_module("termios")
 
 
 class Mode(IntEnum):

@@ -11,9 +11,8 @@ from typing import Literal
 
 from richinput.config.options import Config, is_accessible
 from richinput.lines.model import Line, Row, Span, Spans
-from richinput.lines.palette import rgb
 from richinput.lines.spans import blank, text_of, width_of
-from richinput.lines.theme import Color, Theme
+from richinput.lines.theme import Color, Theme, rgb
 from richinput.lines.wrap import lay_out, wrap
 from richinput.text.metrics import Metrics
 from richinput.transcript.flow import DrawContext, Drawn, Flow

@@ -4,7 +4,7 @@ import pytest
 
 from richinput.config import Config
 from richinput.pictures.finding import pictures_in, pictures_of
-from richinput.rendering.document import document_rows
+from richinput.rendering.chunks import document_rows
 from richinput.rendering.options import Options
 from richinput.syntax.chunk import references_in
 from richinput.syntax.scanner import chunks

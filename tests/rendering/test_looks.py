@@ -10,7 +10,7 @@ from terminal_process import TerminalProcess
 from richinput import Config, Markdown, render, stream
 from richinput.lines.spans import address_in
 from richinput.lines.theme import Theme
-from richinput.rendering.document import document_rows
+from richinput.rendering.chunks import document_rows
 from richinput.rendering.options import Options
 from richinput.testing import Driver, Key
 from richinput.text.metrics import UNICODE_METRICS
@@ -124,6 +124,7 @@ def test_columns_hold_still_as_an_address_arrives():
         ("[bank&#46;com](http://b)", {"http://b": "http://b"}),
         ("[a](https://bank.com@b) https://bank.com@b", {}),
         (f"[a]\n\n[a]: http://{'b' * 70}.c '{'d' * 300}'", {}),
+        ("[![a](http://bank.com)](http://b)", {u: u for u in ("http://bank.com", "http://b")}),
         ("[a](https://аpple.com)", {}),
         ("[a](file:///etc/passwd) [b](javascript:c) [d](e.md) <tel:1>", {}),
     ],

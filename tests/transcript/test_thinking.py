@@ -7,8 +7,7 @@ from provider_events import chat as chunk
 
 import richinput
 from richinput import ThinkingRule
-from richinput.lines.palette import rgb
-from richinput.lines.theme import ROLES, Theme
+from richinput.lines.theme import ROLES, Theme, rgb
 from richinput.testing import Key, Wait
 from richinput.transcript.thinking import mute, muted_role, thinking_sample
 

@@ -16,7 +16,7 @@ from prompt_toolkit.styles import merge_styles
 from richinput.config.options import Config
 from richinput.lines.model import Row
 from richinput.lines.wrap import wrap
-from richinput.rendering.document import document_rows
+from richinput.rendering.chunks import document_rows
 from richinput.rendering.options import Options
 from richinput.terminal.capabilities import Capabilities
 from richinput.transcript.conversation import Page
