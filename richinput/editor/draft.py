@@ -93,6 +93,11 @@ class Draft:
         """Parses as far as `position`, however long that takes."""
         self.parse_towards(position, sys.maxsize)
 
+    def is_within_reach(self, position: int) -> bool:
+        """Whether a key may wait for the parser to get there."""
+        self.parse_towards(position, 0)
+        return position - self.index.frontier <= NEARBY
+
     def parse_for_frame(self, position: int, budget: int) -> int:
         """As `parse_towards`, but what is far off or over budget is left for later."""
         index = self.index
@@ -164,7 +169,8 @@ class Draft:
 
     def start_of_neighbour(self, position: int) -> int:
         """A position before the block, list or section that comes before the one at `position`."""
-        self.parse_through(position)
+        if self.is_within_reach(position):
+            self.parse_through(position)
         number, chunks = self.index.find(min(position, len(self.text) - 1)), self.index.chunks
         if number is None:
             return position

@@ -88,6 +88,8 @@ class Pastes:
         self._editor = editor
         # Where the last paste began, and the caret and the length of the text after it.
         self._last = 0, -1, -1
+        # The text and the marks from before each choice that changed only marks.
+        self._choices: list[tuple[str, Marks]] = []
 
     def marks_of(self, text: str) -> Marks:
         return marks_for(text, self._editor.config, self._editor.surface.width)
@@ -195,6 +197,8 @@ class Pastes:
         new = self._verbatim(paste.start, editor.text[paste.start : paste.end]) if verbatim else ()
         if sorted(new) == sorted(old):
             return None
+        if not editor.keeps_history:
+            self._choices.append((editor.text, editor.marks))
         return Edit.moving(editor.caret, editor.anchor)._replace(adds=new, removes=old)
 
     def _shaped(self, paste: Mark, shape: Shape) -> Edit | None:
@@ -206,10 +210,22 @@ class Pastes:
         if plan is None:
             editor.panels.say("It has no rows of tab- or comma-separated values.")
             return None
+        editor.remember()  # A host's undo brings back only the text.
         edit = Edit(plan.start, plan.end, plan.insert, plan.cursor)
         start = edit.start + len(edit.insert) - len(edit.insert.lstrip("\n"))
         shaped = paste._replace(start=start, end=edit.start + len(edit.insert.rstrip(" \n>")))
         return edit._replace(adds=(shaped,), removes=(paste, *self._inside(paste)))
+
+    def step_hosts_history(self, step: Callable[[], None], *, forward: bool) -> None:
+        """Undoes or redoes by `step`, which knows only text, and brings the marks back too."""
+        editor = self._editor
+        if not forward and self._choices and self._choices[-1][0] == editor.text:
+            editor.marks = self._choices.pop()[1]
+            return
+        editor.remember()
+        step()
+        if (marks := remembered_marks(editor.text)) is not None:
+            editor.marks = marks
 
     def paste_image(self, allow: Callable[[str], None]) -> Edit | None:
         """Inserts the path of a private copy of the clipboard's image, and has `allow` admit it."""

@@ -3,9 +3,11 @@ import sys
 
 import pytest
 from PIL import Image, ImageGrab
+from prompt_toolkit import PromptSession
 from prompt_toolkit.history import InMemoryHistory
 from terminal_process import TerminalProcess
 
+from richinput import attach
 from richinput.testing import Driver, Key, Paste, Raw
 
 CODE = "# note\n- a = f(*b*);\n    c = d;"
@@ -22,6 +24,26 @@ def test_the_submitted_frame_and_history_show_pastes_as_the_field_did():
         assert driver.send(Key("enter")).screen().rows[:6] == shown
         driver.start()
         assert driver.send(Key("up"), Key("c-end")).screen().rows[6:12] == shown
+
+
+def test_a_tall_submitted_draft_keeps_the_fold_after_a_large_one():
+    with Driver(rows=10) as driver:
+        driver.send(Paste(LOG * 60), Paste("- a\n" * 20), Key("c-j"), Paste(LOG), Key("enter"))
+        screen = driver.screen()
+    shown = "\n".join([*screen.scrollback, *screen.rows])
+    assert (shown.count("pasted lines"), shown.count("job 199")) == (2, 0)
+
+
+@pytest.mark.parametrize("choice", "mf")
+def test_a_hosts_own_undo_takes_back_one_choice_of_the_menu(choice):
+    def attached(**keywords):
+        attach(session := PromptSession(multiline=True, **keywords))
+        return session
+
+    with Driver(host=attached) as driver:
+        driver.send(Paste(CODE + "\n\n"), Key("c-x p"), choice)
+        assert driver.screen().rows[0] != "# note"
+        assert driver.send(Key("c-_")).screen().rows[:3] == CODE.split("\n")
 
 
 def test_a_draft_keeps_its_paste_through_a_look_at_the_history():

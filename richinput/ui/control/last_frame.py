@@ -20,8 +20,17 @@ from richinput.ui.tty.link import TerminalLink
 MAX_RENDERED = 128 * 1024
 
 
+def _rendered_end(projection: Projection) -> int:
+    """What is folded costs nothing to show, so it does not count."""
+    end = MAX_RENDERED
+    for mark in projection.marks:
+        if mark.kind == "fold" and mark.start < end:
+            end += mark.end - mark.start
+    return end
+
+
 def first_rows(projection: Projection, height: int) -> Frame:
-    projection.draft.parse_through(MAX_RENDERED)
+    projection.draft.parse_through(_rendered_end(projection))
     first = RowPlace(projection.piece_at(0), 0)
     return Frame.of_rows(projection, [first, *islice(projection.rows_after(first), height - 1)])
 
@@ -44,9 +53,9 @@ def print_rest_after(app: Application[Any], inputs: FrameInputs, frame: Frame) -
     """Once `frame` is drawn, prints the rows that it had no room for."""
     projection = frame.projection
     rows = frame.view.rows[-1:]
-    rest = ""
+    rest, limit = "", _rendered_end(projection)
     for place in projection.rows_after(rows[0]):
-        if place.piece.start >= MAX_RENDERED:
+        if place.piece.start >= limit:
             rest = projection.draft.text[place.piece.start :] + "\n"
             break
         rows.append(place)

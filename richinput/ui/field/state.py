@@ -242,8 +242,11 @@ class Field(Host):
         return self.vi_command if vi_mode() else keys[0]
 
     def step_history(self, *, forward: bool) -> None:
-        (self.buffer.redo if forward else self.buffer.undo)()
-        self.sync()
+        def step() -> None:
+            (self.buffer.redo if forward else self.buffer.undo)()
+            self.sync()
+
+        self.editor.pastes.step_hosts_history(step, forward=forward)
 
     def offers(self, action: str) -> bool:
         return any(addon.offers(action) for addon in self.addons)
