@@ -100,11 +100,14 @@ _THIS_WORD = r"\s(?=\S*‹)"
 _STAR = r"‹?\*›?"
 _STARRED = rf"{_STAR}{_LETTER}+{_STAR}"
 _STARRED_WORD = rf"{_STAR}[^\W_]+{_STAR}"
-_C_TYPE = (
-    r"(?:\b(?:void|char|short|int|long|float|double|unsigned|bool|const|auto|struct \w+"
-    r"|[A-Z]\w*|\w+_\w+)|>)"
-)
-_C_POINTERS = rf"‹\*+[a-z_]\w* ?[,;=()\[\n].*{_C_TYPE}\*+›(?: \w+ ?[,;=()\[\n]| ?[,)>])"
+_C_KEYWORD = r"(?:void|char|int|float|bool|unsigned|const|\w+_t)"
+_C_TYPE = rf"(?:\b(?:{_C_KEYWORD}|short|long|double|auto|struct \w+|[A-Z]\w*|\w+_\w+)|>)"
+# One declarator starts at the opener, and another one's type ends at the closer.
+_C_POINTERS = [
+    rf"‹(?<= ‹)\*+[a-z_]\w* ?[,;=()\[\n].*{_C_TYPE}\*+›(?: \w+ ?[,;=()\[\n]| ?[,)>])",
+    rf"\b{_C_KEYWORD} ‹\*.*\W{_C_KEYWORD}\*+›",
+    r"\b(\w+) ‹\*+\w+[,;].* \1\*+›",
+]
 
 COMMAND = r"(?:\\[A-Za-z]{2}|[\^_]\{)"
 # Numbers, signs and short names, and then a command. A path or a string's \n is not that.
@@ -178,8 +181,8 @@ RULES = [
     Rule("pointer", "C's declarations keep their stars, on either side of the space.",
          "Node *a, Node* b", "Read *Guns, Germs* today.",
          {"light pair": [r"‹\*[^›]*[,;=] [^›]*›(?:(?= ?\w* ?[,)=])[^\n]*\)(?:;| ?\{)| \w+;\n)",
-                         rf" {_C_POINTERS}", r"‹\*const\*›"],
-          "heavy pair": [rf" {_C_POINTERS}", r"‹\*+[)\],;]"]},
+                         r"‹\*const\*›", *_C_POINTERS],
+          "heavy pair": [r"‹\*+[)\],;]", _C_POINTERS[0]]},
          unless=rf"\s(?!{_C_TYPE} )[a-z]+ ‹.*\s[A-Z][a-z]+\*+› [a-z]+[,\n]"),
 
     Rule("needless-escape", "A backslash is hidden only before what could be markup there.",
@@ -218,14 +221,16 @@ RULES = [
           "$$": [rf"‹(?:[,.;]|{_LOOSE_WORD}|\s+[a-z]{{2,}}\s+›)"]}),
     Rule("padding", "With a blank inside a dollar sign, a formula must be plain and complete.",
          "$ ls and then $", r"$\alpha = 1 $",
-         {"$": [rf"‹(?=\s|.*\s›)(?!{_PLAINLY_MATH}|\s.*(?:\\[A-Za-z]|[\^_]).*\s›)",
+         {"$": [rf"‹(?=\s|.*\s›)(?!{_PLAINLY_MATH}|\s.*(?:\\[A-Za-z]|[\^_]).*\s›"
+                r"|(?!.*[A-Za-z]{3}.*›)[\s\w].*[\^_].*›)",
                 rf"‹(?=\s|.*\s›)(?:{_LOOSE_WORD}|\s+[a-z]{{2,}}\s+›)",
                 r"""‹\S(?=.*\s›)(?:.*[-+*/=<>,.:;|&(]\s+›|.*\s›[\w({\[\\"'$@#?*!]|.*\s\*\w+\*\s.*\s›)""",
                 r"‹\s(?:(?<=\w‹\s).*\S|.*[-+*/=<>,:;|&(])›"]}),
     Rule("variables", "What lies between two variables of a shell or a makefile is no formula.",
          "$(CC)$(FLAGS)", "$(a_n)$",
          {"$": [r"‹(?:[A-Z][A-Z0-9_]+\\\w+[;\\]|[@#?]\W?|\{\w{2,}[}:#%][^\\^]*)›", r"›\{", r"\.›\$",
-                r"‹\([A-Za-z_]{2,}(?: [^+=]*)?\)\W?›[(@<^$*]", r"‹\([A-Za-z]{4}[^+=\\]*\)\W?›",
+                r"‹\(\w+(?: [^+=]*)?\)\W?›(?:[(@^$]|<\W)", r"\^‹\(\w+\)›",
+                r"‹\([A-Za-z]{3}\w*(?: [^+=\\]*\)\W?|\)\W)›",
                 r"""(["'])‹(?:.+\1.*›|.*›\w)"""]}),
     Rule("unfinished", "A formula does not stop at an operator that joins it to a variable.",
          "$dir:$ and $d/$", "$Y=$ 5",

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from richinput.syntax.code_state import CLOSERS, open_after
+from richinput.syntax.prologue import CLOSERS, open_after
 from richinput.text.patterns import lazy_module
 
 if TYPE_CHECKING:

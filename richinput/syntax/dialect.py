@@ -23,71 +23,39 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
 from assist.grammar import is_comment
-from richinput.syntax.block_rules import (
-    MAX_LEVEL,
-    carries_on,
-    cell_break,
-    content,
-    directive,
-    directive_line,
-    fence,
-    footnote,
-    front_matter,
-    html,
-    is_in_quoted_formula,
-    math_block,
-    outdent_closer,
-    quote,
-    table,
-    too_deep,
-)
+from richinput.syntax import block_rules as block
+from richinput.syntax import inline_rules as inline
+from richinput.syntax.block_rules import MAX_LEVEL, carries_on, content
 from richinput.syntax.emphasis import delimiter_run, settle_pairs
-from richinput.syntax.inline_rules import (
-    LINK_HELPERS,
-    aside,
-    attributes,
-    autolink,
-    backslash,
-    bare_url,
-    drawn_tag,
-    entity,
-    figure,
-    footnote_mark,
-    link,
-    math_inline,
-    role,
-    span_edge,
-    wiki_link,
-)
 from richinput.syntax.tokens import InlineState, PlacedToken
 
 # The blocks that start with each character. Any of them can also end the block before it.
 _BLOCK_RULES: dict[str, tuple[BlockRule, ...]] = {
-    **dict.fromkeys("`~:", (directive, fence)),
-    **dict.fromkeys("/!?=", (directive,)),
-    **dict.fromkeys("$\\", (math_block,)),
-    ">": (quote,),
+    **dict.fromkeys("`~:", (block.directive, block.fence)),
+    **dict.fromkeys("/!?=", (block.directive,)),
+    **dict.fromkeys("$\\", (block.math_block,)),
+    ">": (block.quote,),
     **dict.fromkeys("-*", (rules_block.hr, rules_block.list_block)),
     "_": (rules_block.hr,),
     **dict.fromkeys("+" + digits, (rules_block.list_block,)),
-    "<": (html, directive),
-    "[": (footnote,),
+    "<": (block.html, block.directive),
+    "[": (block.footnote,),
     "#": (rules_block.heading,),
 }
 _INLINE_RULES: dict[str, tuple[Callable[[InlineState, bool], bool], ...]] = {
-    ":": (bare_url, figure, aside),
-    "$": (math_inline,),
-    "\\": (math_inline, aside, backslash),
-    "`": (figure, rules_inline.backtick),
-    **dict.fromkeys("(+-", (aside,)),
-    "{": (role, aside, attributes),
-    "]": (span_edge,),
+    ":": (inline.bare_url, inline.figure, inline.aside),
+    "$": (inline.math_inline,),
+    "\\": (inline.math_inline, inline.aside, inline.backslash),
+    "`": (inline.figure, rules_inline.backtick),
+    **dict.fromkeys("(+-", (inline.aside,)),
+    "{": (inline.role, inline.aside, inline.attributes),
+    "]": (inline.span_edge,),
     **dict.fromkeys("*_=", (delimiter_run,)),
-    "~": (figure, delimiter_run),
-    "[": (wiki_link, footnote_mark, link, span_edge),
-    "!": (wiki_link, rules_inline.image),
-    "<": (drawn_tag, autolink, rules_inline.html_inline),
-    "&": (entity,),
+    "~": (inline.figure, delimiter_run),
+    "[": (inline.wiki_link, inline.footnote_mark, inline.link, inline.span_edge),
+    "!": (inline.wiki_link, rules_inline.image),
+    "<": (inline.drawn_tag, inline.autolink, rules_inline.html_inline),
+    "&": (inline.entity,),
 }
 # The search for a link's end must stop at each closing bracket too.
 INLINE_SIGN = re.compile(
@@ -103,18 +71,20 @@ def read_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Reads the block that starts at the line `start`, whatever its kind."""
     if not state.env.get("directives"):
         return _read_markdown(state, start, end)
-    if not directive_line(state, start, end, False):
+    if not block.directive_line(state, start, end, False):
         _read_markdown(state, start, end)
-    outdent_closer(state, end)
+    block.outdent_closer(state, end)
     return True
 
 
 def _read_markdown(state: StateBlock, start: int, end: int) -> bool:
     if state.level >= MAX_LEVEL:
-        return too_deep(state, start, end, False)
+        return block.too_deep(state, start, end, False)
     if state.is_code_block(start):
         return rules_block.code(state, start, end, False)
-    if (not start and front_matter(state, start, end, False)) or table(state, start, end, False):
+    if not start and block.front_matter(state, start, end, False):
+        return True
+    if block.table(state, start, end, False):
         return True
     sign = state.src[state.bMarks[start] + state.tShift[start]]
     for rule in _BLOCK_RULES.get(sign, ()):
@@ -122,7 +92,7 @@ def _read_markdown(state: StateBlock, start: int, end: int) -> bool:
             return True
     return (
         (sign == "[" and _definition(state, start, end))
-        or (sign == "+" and cell_break(state, start, end, False))
+        or (sign == "+" and block.cell_break(state, start, end, False))
         or _formula_after_text(state, start, end, False)
         or rules_block.lheading(state, start, end, False)
         or rules_block.paragraph(state, start, end, False)
@@ -146,7 +116,7 @@ def _starts_marked_block(state: StateBlock, line: int, end: int, silent: bool) -
 
 def _formula_after_text(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     has_opener = state.src.find("$$", state.bMarks[line], state.eMarks[line]) >= 0
-    return has_opener and math_block(state, line, end, silent)
+    return has_opener and block.math_block(state, line, end, silent)
 
 
 def _ends_paragraph(state: StateBlock, line: int, end: int, silent: bool) -> bool:
@@ -158,7 +128,7 @@ def _ends_paragraph(state: StateBlock, line: int, end: int, silent: bool) -> boo
 
 def _ends_quote(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     starts_block = _starts_marked_block(state, line, end, True)
-    return starts_block and not is_in_quoted_formula(state, line, end)
+    return starts_block and not block.is_in_quoted_formula(state, line, end)
 
 
 class _BlockRuler(Ruler[BlockRule]):
@@ -169,8 +139,8 @@ class _BlockRuler(Ruler[BlockRule]):
         self.push("code", rules_block.code)  # markdown-it looks for it by name.
         self._chains: dict[str, list[BlockRule]] = {
             "": [read],
-            "paragraph": [table, _ends_paragraph],
-            "reference": [table, _starts_marked_block],
+            "paragraph": [block.table, _ends_paragraph],
+            "reference": [block.table, _starts_marked_block],
             "blockquote": [_ends_quote],
             "table": [_starts_marked_block],
             "list": [ends_list],
@@ -273,7 +243,7 @@ def make_parser(read: BlockRule = read_block, ends_list: BlockRule = rules_block
     """A new parser. A caller can watch each block being read, and end a list after any item."""
     markdown = _Markdown("commonmark", {"maxNesting": MAX_LEVEL + 4, "inline_definitions": True})
     markdown.block.ruler = _BlockRuler(read, ends_list)
-    markdown.helpers = LINK_HELPERS  # type: ignore[assignment]
+    markdown.helpers = inline.LINK_HELPERS  # type: ignore[assignment]
     markdown.inline = _InlineParser()
     return markdown
 

@@ -34,6 +34,10 @@ int f(char **, int**)
 const GLchar *const*string
 int *const* p
 std::vector<int> *v, std::vector<T>* w)
+node *a, node* b
+is it char *s or char* s?
+const char *Name, int* Size)
+$(A)$(B) and ^$(name)$
 void *(*fn)(void *), f(*args, **kwargs)
 return *static_cast<Node*>(p);
 join("*", a, "*") + "**" + b + "**"
@@ -117,6 +121,7 @@ def test_they_show_as_typed_in_the_field_too():
         ("see *one, Two* again, *56*(5)", "see one, Two again, 56(5)"),
         ("$(a_n)$, $(xy)$ and $(AB)$", "(aₙ), (xy) and (AB)"),
         (r"$\alpha = 1 $, $ x^2 + 1$ and $a + b $.", "α = 1, x² + 1 and a + b."),
+        ("**$(a_n)$** $(ABCD)$, $x_i $ and $ 2^n$", "(aₙ) (ABCD), xᵢ and 2ⁿ"),
         ("$`x^2`$ and $`a *b* c`$", "x² and a ∗ b ∗ c"),
         ("*Guns, Germs* (1997); ___both___", "Guns, Germs (1997); both"),
         ("***a**, b* **1) c:**d **$Y=$**", "a, b 1) c:d Y ="),
