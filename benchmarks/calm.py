@@ -16,7 +16,6 @@ from richinput.editor import Editor, Surface
 from richinput.editor.focus import Focus
 from richinput.editor.motion import move_by_rows
 from richinput.rendering.leaves import formula_of
-from richinput.syntax.blocks import leaves_of
 
 TARGET = 1 / 3
 # Each terminal width, and the column that the caret aims for. The prompt takes two columns.
@@ -38,7 +37,7 @@ def is_in_figure(draft, caret):
         formula_of(leaf) is not None
         or leaf.language == "mermaid"
         or any(line.text.startswith("![") for line in leaf.lines)
-        for leaf in leaves_of(chunk)
+        for leaf in chunk.leaves
         if leaf.lines[0].offset <= caret - start <= leaf.lines[-1].end
     )
 

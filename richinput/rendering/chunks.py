@@ -13,7 +13,6 @@ from richinput.rendering.containers import as_typed, in_containers, indent_of
 from richinput.rendering.leaves import render_leaf, revealed_lines
 from richinput.rendering.options import EVERYTHING, Options
 from richinput.rendering.tables import Table, editing_widths
-from richinput.syntax.blocks import leaves_of
 from richinput.syntax.chunk import Chunk, references_in
 from richinput.syntax.leaf import Leaf
 from richinput.syntax.scanner import chunks
@@ -46,7 +45,7 @@ def chunk_items(chunk: Chunk, options: Options) -> list[Item]:
     if options.medium == "speech":
         options = options._replace(pictures=None)
     items: list[Item] = []
-    leaves = leaves_of(chunk)
+    leaves = chunk.leaves
     for leaf in leaves:
         literal = options.config.literal
         if options.revealed == EVERYTHING or (literal and _hides_token(leaf, chunk, literal)):
@@ -79,7 +78,7 @@ def _hides_token(leaf: Leaf, chunk: Chunk, literal: Sequence[str]) -> bool:
 
 def _cut(leaf: Leaf, chunk: Chunk) -> Chunk | None:
     """The chunk, if the leaf goes on past its end."""
-    return chunk if chunk.cut_leaf and leaf is leaves_of(chunk)[-1] else None
+    return chunk if chunk.cut_leaf and leaf is chunk.leaves[-1] else None
 
 
 def _for_leaf(leaf: Leaf, chunk: Chunk, options: Options) -> Options:

@@ -17,7 +17,6 @@ from richinput.lines.wrap import lay_out
 from richinput.rendering.chunks import chunk_items, plain_lines
 from richinput.rendering.options import Options, printed_medium
 from richinput.rendering.pictures import Picture, PictureLookup, PictureRequest
-from richinput.syntax.blocks import leaves_of
 from richinput.syntax.chunk import MAX_LINE_LENGTH, Chunk, Reference, references_in
 from richinput.syntax.prologue import prologue_at
 from richinput.syntax.scanner import next_chunk
@@ -124,7 +123,7 @@ class Arrivals:
         chunk = self.open[-1] if self.open and not self._held else None
         if not chunk or chunk.oversized or chunk.kind == "gap":
             return None
-        leaf = leaves_of(chunk)[-1]
+        leaf = chunk.leaves[-1]
         if not (leaf.kind == "table" or (leaf.kind in ("fence", "math") and not leaf.closed)):
             return None
         line = chunk.source.count("\n")
@@ -295,7 +294,7 @@ def _unfinished_fence_items(chunk: Chunk) -> int:
     """If an open chunk ends in a fence, all but this many of its items are final. Otherwise 0."""
     if chunk.oversized or chunk.kind not in ("fence", "item", "quote"):
         return 0
-    fence = leaves_of(chunk)[-1]
+    fence = chunk.leaves[-1]
     if fence.kind != "fence" or fence.language in ("math", "mermaid") or fence.loose_from:
         return 0
     if "|" in fence.info:  # The next line could make its opener a table's header.

@@ -9,7 +9,6 @@ from markdown_soup import randoms
 
 from assist import Context
 from assist.blocks import read_lines
-from richinput.syntax.blocks import leaves_of
 from richinput.syntax.scanner import chunks
 
 # The planner has no need to tell these from prose.
@@ -29,7 +28,7 @@ def parsers_reading(text):
     """Each line's kind and markers, by the line's number."""
     found, first = {}, 0
     for chunk in chunks(text):
-        for leaf in leaves_of(chunk):
+        for leaf in chunk.leaves:
             for line in range(max(0, leaf.first_line), leaf.end_line):
                 found[first + line] = described(leaf.kind, prefixing(leaf.containers, line))
         first += chunk.source.count("\n")

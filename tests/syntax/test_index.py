@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given
 
 from richinput.syntax import blocks
-from richinput.syntax.blocks import leaves_of
 from richinput.syntax.chunk import references_in
 from richinput.syntax.dialect import make_parser
 from richinput.syntax.index import BlockIndex
@@ -53,7 +52,7 @@ def test_cutting_changes_no_line(random):
     alike = {"heading": "paragraph", "rule": "hr", "directive_title": "paragraph"}
     alike |= {"options": "directive_options", "closer": "directive_end"}
     for chunk in chunks(text):
-        for leaf in leaves_of(chunk):
+        for leaf in chunk.leaves:
             for number in range(first + max(0, leaf.first_line), first + leaf.end_line):
                 if lines[number].strip("> \t") and number in expected:
                     kind, depth = expected.pop(number)
@@ -99,7 +98,7 @@ def test_the_short_cut_for_plain_prose_finds_what_the_parser_does(random):
 def test_plain_prose_does_not_reach_the_block_parser():
     with patch.object(blocks, "read_block", side_effect=AssertionError):
         found = list(chunks("A line of **prose**.\n" * 40))
-        assert [leaf.kind for chunk in found for leaf in leaves_of(chunk)] == ["paragraph"] * 3
+        assert [leaf.kind for chunk in found for leaf in chunk.leaves] == ["paragraph"] * 3
 
 
 def test_an_open_title_reaches_back_to_its_definition():

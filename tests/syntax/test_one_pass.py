@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 
 from richinput import render
-from richinput.syntax.blocks import BlockReader, leaves_of, parse_block
+from richinput.syntax.blocks import BlockReader, parse_block
 from richinput.syntax.scanner import chunks
 
 SECTION = "# Title\n\nSome *text*\non two lines.\n\n- a\n  - b\n- c\n\n> q\n\n```py\nx = 1\n```\n\n"
@@ -69,7 +69,7 @@ def test_the_kept_leaves_follow_from_the_chunk_alone(random):
         # Alone, code drops its last blank lines, and a loose fence has no closer in sight.
         if chunk.leaves and chunk.cut_leaf != "code" and not chunk.leaves[-1].loose_from:
             alone = parse_block(chunk.source, chunk.prologue, at_start=chunk.kind == "front_matter")
-            assert described(leaves_of(chunk)) == described(alone.leaves), chunk
+            assert described(chunk.leaves) == described(alone.leaves), chunk
 
 
 def test_render_does_not_import_prompt_toolkit():

@@ -280,8 +280,11 @@ def test_a_stream_with_nothing_understood_warns_once_and_names_the_type():
     assert [warning.filename for warning in caught] == [__file__]
 
 
-@pytest.mark.parametrize("events", [[], [Unheard(), "Hi"], [{"type": "ping"}, chat(content="")]])
-def test_any_other_stream_gives_no_warning(events):
+@pytest.mark.parametrize(
+    ("events", "text"),
+    [([], ""), ([Unheard(), "Hi"], "Hi"), ([{"type": "ping"}, chat(content="")], "")],
+)
+def test_any_other_stream_gives_no_warning(events, text):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        assert shown(events) in ([""], ["Hi"])
+        assert shown(events) == [text]

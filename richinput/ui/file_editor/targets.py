@@ -11,7 +11,6 @@ from typing import Literal, NamedTuple, TypeVar
 from richinput.editor.draft import Draft
 from richinput.rendering.options import Options
 from richinput.rendering.prose import Prose
-from richinput.syntax.blocks import leaves_of
 from richinput.syntax.leaf import Leaf, Slice, slug
 
 _T = TypeVar("_T")
@@ -82,7 +81,7 @@ def link_at(draft: Draft, position: int) -> Reading[Link | None]:
     start, chunk = draft.chunk_at(position) or (0, None)
     touched = [
         (end == position - start, end - first, link)
-        for leaf in (leaves_of(chunk) if chunk and not chunk.oversized else ())
+        for leaf in (chunk.leaves if chunk and not chunk.oversized else ())
         for first, end, link in _links_in(draft, leaf)
         if first <= position - start <= end
     ]
@@ -112,7 +111,7 @@ def _leaves(draft: Draft) -> Iterator[tuple[int, Leaf]]:
         if chunk is None:
             return
         if not chunk.oversized:
-            yield from ((start, leaf) for leaf in leaves_of(chunk))
+            yield from ((start, leaf) for leaf in chunk.leaves)
         position = start + len(chunk.source)
 
 

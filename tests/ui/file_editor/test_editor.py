@@ -185,7 +185,7 @@ def test_the_caret_stays_clear_of_the_edges(note):
 def test_display_math_is_centred(note):
     note.write_text("text\n\n$$x$$\n")
     with editing(note) as driver:
-        assert driver.screen().rows[2].index("x") in (39, 40)
+        assert driver.screen().rows[2].index("x") == 39
 
 
 def test_the_editor_s_own_keys_can_be_rebound(note):

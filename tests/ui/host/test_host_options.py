@@ -90,7 +90,7 @@ def test_the_completion_menu_is_under_its_word_and_keeps_its_keys(prompt):
     column, row = screen.cursor
     assert screen.rows[row].strip() == "• ap"
     assert [text.strip() for text in screen.rows[row + 1 :]] == ["apple", "apricot"]
-    assert screen.rows[row + 1].index("apple") in (column, column + 1)
+    assert screen.rows[row + 1].index("apple") == column + 1  # The menu pads its entries.
     assert driver.send("\t", Key("down")).screen().source.endswith("- apricot")
 
 
