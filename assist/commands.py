@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+
+Commands = Callable[[], Mapping[str, int]]
+Environments = Callable[[], Iterable[str]]
 
 
 def _with_arguments(names: str) -> dict[str, int]:
@@ -45,6 +49,28 @@ COMMON_ENVIRONMENTS: Mapping[str, int] = _with_arguments(
 )
 
 _RANKS = {name: rank for rank, name in enumerate([*COMMON_COMMANDS, *COMMON_ENVIRONMENTS])}
+
+
+class Vocabulary:
+    """Holds the names that the editor renders, and asks for them only when they are needed."""
+
+    def __init__(
+        self,
+        commands: Commands | None = None,
+        environments: Environments | None = None,
+        snippets: Mapping[str, str] | None = None,
+    ) -> None:
+        self._commands = commands or (lambda: COMMON_COMMANDS)
+        self._environments = environments or (lambda: COMMON_ENVIRONMENTS)
+        self.snippets = {name.removeprefix("\\"): tex for name, tex in (snippets or {}).items()}
+
+    @cached_property
+    def commands(self) -> Mapping[str, int]:
+        return {**self._commands(), **FIRST_COMMANDS, "begin": 1}
+
+    @cached_property
+    def environments(self) -> list[str]:
+        return list(self._environments())
 
 
 def matching(prefix: str, names: Iterable[str]) -> list[str]:

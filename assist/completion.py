@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
 
 from assist.commands import (
     COMMON_COMMANDS,
     COMMON_ENVIRONMENTS,
     FIRST_COMMANDS,
+    Vocabulary,
     first_command,
     matching,
 )
@@ -19,68 +18,48 @@ from assist.prefixes import continuation, offer_line
 from assist.regions import region_at
 from assist.values import Candidates
 
-Commands = Callable[[], Mapping[str, int]]
-Environments = Callable[[], Iterable[str]]
-
 # No name is longer than this.
 _NAME_LENGTH = 40
 _LETTERS = re.compile(r"[A-Za-z]*")
-_WORD = re.compile(r"[A-Za-z]{3,}\Z")
 _HALF_TYPED = re.compile(r"\\(?:begin\{([A-Za-z]*\*?)\}?|([A-Za-z]*))\Z")
 
 
-class Vocabulary:
-    """Holds the names that the editor renders, and asks for them only when they are needed."""
-
-    def __init__(self, commands: Commands | None, environments: Environments | None) -> None:
-        self._commands = commands or (lambda: COMMON_COMMANDS)
-        self._environments = environments or (lambda: COMMON_ENVIRONMENTS)
-
-    @cached_property
-    def commands(self) -> Mapping[str, int]:
-        return {**self._commands(), **FIRST_COMMANDS, "begin": 1}
-
-    def names_for(self, typed: Completion) -> list[str]:
-        """Returns the candidates, in the order in which Tab takes them."""
-        if typed.is_environment:
-            return matching(typed.prefix, self._environments())
-        first = first_command(typed.prefix)
-        return sorted(matching(typed.prefix, self.commands), key=lambda name: name != first)
+def _names_for(typed: Completion, vocabulary: Vocabulary) -> list[str]:
+    """Returns the candidates. Tab takes the first."""
+    if typed.is_environment:
+        return matching(typed.prefix, vocabulary.environments)
+    first = first_command(typed.prefix)
+    return sorted(matching(typed.prefix, vocabulary.commands), key=lambda name: name != first)
 
 
 def may_be_half_typed(source: str, cursor: int) -> bool:
     return bool(_HALF_TYPED.search(source, max(0, cursor - _NAME_LENGTH), cursor))
 
 
-def candidates(draft: PlannedDraft, vocabulary: Vocabulary) -> Candidates | None:
-    taken = draft.completion
-    typed = taken or _half_typed(draft, vocabulary)
-    if not typed or (taken and taken.is_clear):
-        return None
-    names = tuple(vocabulary.names_for(typed))
-    chosen = typed.index if taken else None
-    return Candidates(typed.prefix, names, chosen, typed.is_environment) if names else None
+def candidates(typed: Completion, vocabulary: Vocabulary, *, is_taken: bool) -> Candidates:
+    names = tuple(_names_for(typed, vocabulary))
+    return Candidates(typed.prefix, names, typed.index if is_taken else None, typed.is_environment)
 
 
-def _half_typed(draft: PlannedDraft, vocabulary: Vocabulary) -> Completion | None:
+def _half_typed(draft: PlannedDraft, vocabulary: Vocabulary, in_math: bool) -> Completion | None:
     """Finds the start of a command, or of an environment's name, that ends at the caret."""
     match = _HALF_TYPED.search(draft.text, max(0, draft.cursor - _NAME_LENGTH), draft.cursor)
     if not match or is_escaped(draft.text, match.start()):
         return None
     is_environment, prefix = match[2] is None, match[1] or match[2] or ""
-    kind = region_at(draft).kind
-    starts_block = is_environment and kind == "prose" and match.start() == draft.line.body
-    if kind != "math" and not starts_block:
-        return None
+    if not in_math:
+        starts_block = is_environment and match.start() == draft.line.body
+        if not starts_block or region_at(draft).kind != "prose":
+            return None
     rest = _LETTERS.findall(draft.after(_NAME_LENGTH))[0] if match[0][-1] != "}" else ""
     if rest and (is_environment or prefix + rest in vocabulary.commands):
         return None  # The caret is inside a name that is already whole.
     return Completion(prefix, is_environment, match.start())
 
 
-def complete(draft: PlannedDraft, vocabulary: Vocabulary) -> bool:
+def complete(draft: PlannedDraft, vocabulary: Vocabulary, *, in_math: bool = True) -> bool:
     """Completes the name at the caret with its first candidate. Says whether there was one."""
-    typed = _half_typed(draft, vocabulary)
+    typed = _half_typed(draft, vocabulary, in_math)
     if not typed:
         return False
     if typed.is_environment:
@@ -88,7 +67,7 @@ def complete(draft: PlannedDraft, vocabulary: Vocabulary) -> bool:
     name = first_command(typed.prefix)
     if name:
         typed.is_clear = True
-    elif names := vocabulary.names_for(typed):
+    elif names := _names_for(typed, vocabulary):
         name = names[0]
         rivals = [other for other in names if other in COMMON_COMMANDS]
         typed.is_clear = name == typed.prefix or len(rivals or names) == 1
@@ -98,30 +77,19 @@ def complete(draft: PlannedDraft, vocabulary: Vocabulary) -> bool:
     return True
 
 
-def complete_word(draft: PlannedDraft, vocabulary: Vocabulary) -> bool:
-    """Completes a word such as `alp`, which has no backslash."""
-    word = _WORD.search(draft.before(_NAME_LENGTH))
-    if not word or draft.after(1).isalpha() or is_escaped(draft.text, draft.cursor - len(word[0])):
-        return False
-    if name := first_command(word[0]):
-        typed = Completion(word[0], False, draft.cursor - len(word[0]), is_clear=True)
-        _take(draft, typed, name, draft.cursor, vocabulary)
-    return bool(name)
-
-
-def cycle(draft: PlannedDraft, taken: Completion, step: int, vocabulary: Vocabulary) -> bool:
-    """Replaces the candidate that the last key took with the next one, or the one before."""
-    names = vocabulary.names_for(taken)
+def cycle(draft: PlannedDraft, taken: Completion, vocabulary: Vocabulary) -> bool:
+    """Replaces the candidate that the last key took with the next one."""
+    names = _names_for(taken, vocabulary)
     if len(names) < 2:
         return False
-    taken.index, taken.is_clear = (taken.index + step) % len(names), False
+    taken.index, taken.is_clear = (taken.index + 1) % len(names), False
     _take(draft, taken, names[taken.index], len(draft.text) - taken.tail, vocabulary)
     return True
 
 
 def _complete_environment(draft: PlannedDraft, typed: Completion, vocabulary: Vocabulary) -> bool:
     is_whole = draft.before(1) in "}*"
-    names = [typed.prefix] if is_whole else vocabulary.names_for(typed)
+    names = [typed.prefix] if is_whole else _names_for(typed, vocabulary)
     if not names or not names[0]:
         return False
     rest = draft.after(MAX_INLINE_LENGTH).partition("\n\n")[0]
@@ -140,7 +108,7 @@ def _take(
     typed.tail = len(draft.text) - end
     draft.delete(typed.start, end)
     if typed.is_environment:
-        _write_environment(draft, name)
+        write_environment(draft, name)
     else:
         _write_command(draft, name, _arguments(draft, name, vocabulary))
     draft.completion = typed
@@ -154,18 +122,32 @@ def _arguments(draft: PlannedDraft, name: str, vocabulary: Vocabulary) -> int:
 
 
 def _write_command(draft: PlannedDraft, name: str, arguments: int) -> None:
-    draft.insert("\\" + name + "{" * bool(arguments))
-    for _ in range(arguments - 1):
+    if arguments:
+        draft.insert(f"\\{name}{{")
+        open_arguments(draft, arguments)
+    else:
+        draft.insert(f"\\{name}")
+        end_name(draft)
+
+
+def open_arguments(draft: PlannedDraft, count: int) -> None:
+    """Writes the rest of `count` empty arguments, whose first brace is before the caret."""
+    for _ in range(count - 1):
         draft.open_pair("", "}").sealed = True
         draft.open_pair("", "{").sealed = True
-    if arguments:
-        draft.open_pair("{", "}").sealed = True
-    elif draft.after(1).isalpha():
-        draft.insert(" ")
-        draft.cursor -= 1
+    draft.open_pair("{", "}").sealed = True
 
 
-def _write_environment(draft: PlannedDraft, name: str) -> None:
+def end_name(draft: PlannedDraft) -> None:
+    """Keeps letters from joining a name that Tab wrote: those that follow, and one typed next."""
+    if _HALF_TYPED.search(draft.before(_NAME_LENGTH)):
+        draft.completion = Completion("", False, draft.cursor, is_clear=True)
+        if draft.after(1).isalpha():
+            draft.insert(" ")
+            draft.cursor -= 1
+
+
+def write_environment(draft: PlannedDraft, name: str) -> None:
     line = draft.line
     own_lines = line.body == draft.cursor == line.end
     prefix = continuation(draft.text, line)

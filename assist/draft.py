@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -86,6 +87,18 @@ class Completion:
     is_clear: bool = False
 
 
+@dataclass
+class Stop:
+    """Records a place in a snippet that Tab will go to, or has gone to last."""
+
+    position: int
+    # It is not visited, but gets what was typed at the stop before it.
+    is_copy: bool = False
+    # It is the snippet's end.
+    is_last: bool = False
+    is_entered: bool = False
+
+
 class PlannedDraft:
     """Holds a copy of the text for the rules to edit. `plan` sums up their edits as one."""
 
@@ -107,12 +120,28 @@ class PlannedDraft:
         self.moves: list[Move] = []
         # The name that the last key completed.
         self.completion: Completion | None = None
+        # Where the run began: all that was typed since the last Tab or caret move.
+        self.run_start = cursor
+        # How many rows of a matrix we ended in it, and the edit that takes back the last.
+        self.rows_in_run = 0
+        self.row_end: Edit | None = None
+        self.stops: list[Stop] = []
         self.begin(Context())
 
     @property
     def is_worth_keeping(self) -> bool:
         last_key = self.wrapped or self.replaced or self.moves or self.completion
-        return any((self.pairs, self.offer, last_key, self.displaced, self.types_prefixes))
+        in_math = self.stops or self.rows_in_run
+        return any((self.pairs, self.offer, last_key, in_math, self.displaced, self.types_prefixes))
+
+    def copy(self) -> PlannedDraft:
+        """Returns a draft on which a key can be tried out."""
+        twin = copy(self)
+        twin.pairs, twin.stops = [*map(copy, self.pairs)], [*map(copy, self.stops)]
+        return twin
+
+    def end_run(self) -> None:
+        self.run_start, self.rows_in_run, self.row_end = self.cursor, 0, None
 
     def forget_last_key(self) -> None:
         self.wrapped = self.completion = None
@@ -235,6 +264,11 @@ class PlannedDraft:
             pair.body, pair.start = moved(pair.body), moved(pair.start, pushed=True)
         if self.offer and edit.start < self.offer.end:
             self.offer = None
+        if self.row_end and edit.start < self.row_end.end:
+            self.row_end = None
+        for stop in self.stops:
+            stop.position = moved(stop.position, pushed=not stop.is_entered)
+        self.run_start = moved(self.run_start)
         self.cursor = moved(self.cursor, pushed=True)
         self.marks = [moved(mark, pushed=True) for mark in self.marks]
         if self.context.start > edit.start:

@@ -9,18 +9,20 @@ from typing import NamedTuple
 from assist import (
     completion,
     fences,
+    formula_bounds,
     formulas,
     items,
-    late_formulas,
     lists,
     literals,
     pairing,
     prefixes,
     structure,
     tables,
+    tex_structure,
     toggles,
 )
-from assist.draft import Completion, PlannedDraft
+from assist.commands import Vocabulary
+from assist.draft import PlannedDraft
 from assist.regions import region_at
 from assist.tables import Width
 
@@ -44,7 +46,7 @@ _TABS = ("tab", "shift-tab")
 class Settings(NamedTuple):
     """Holds the options of a `Planner`, which describes them."""
 
-    vocabulary: completion.Vocabulary
+    vocabulary: Vocabulary
     pairs: str
     literal: Sequence[re.Pattern[str]]
     width: Width
@@ -74,6 +76,8 @@ def press(draft: PlannedDraft, key: str, settings: Settings, now: Circumstances)
         return True
     draft.wrapped, draft.replaced = None, ""
     pairing.continue_closer(draft, key)
+    if key == "newline" and not now.passive and formulas.press_newline(draft):
+        return True
     if key in NEWLINES:
         prefixes.before_newline(draft)
         pairing.before_newline(draft)
@@ -86,7 +90,9 @@ def press(draft: PlannedDraft, key: str, settings: Settings, now: Circumstances)
         return False
     if key == "home":
         return items.go_home(draft)
-    if key in _TABS and _tab_in_math(draft, key, taken, settings.vocabulary):
+    if key == "tab" and formulas.press_tab(draft, settings.vocabulary):
+        return True
+    if key == "shift-tab" and formulas.press_shift_tab(draft, taken, settings.vocabulary):
         return True
     return _revise(draft, key, settings, now)
 
@@ -108,6 +114,7 @@ def press_over_selection(
 
 
 def _type(draft: PlannedDraft, char: str, settings: Settings, now: Circumstances) -> None:
+    tex_structure.yield_row_end(draft, char)
     if pairing.wrap_again(draft, char) or pairing.continue_closer(draft, char):
         return
     prefixes.yield_to_typed(draft, char)
@@ -119,7 +126,7 @@ def _type(draft: PlannedDraft, char: str, settings: Settings, now: Circumstances
     pairing.take_back_disproved(draft, char)
     pairs = "" if now.passive else settings.pairs
     pairing.type_opening(draft, char, pairs)
-    late_formulas.follow_command(draft, settings.vocabulary, may_add="$" in pairs)
+    formula_bounds.follow_command(draft, settings.vocabulary, may_add="$" in pairs)
     literals.take_back_closers(draft, settings.literal)
 
 
@@ -145,27 +152,6 @@ def _is_in_token(draft: PlannedDraft, settings: Settings, now: Circumstances) ->
     tokens = literals.tokens_near(settings.literal, draft.text, draft.cursor)
     reach = 1 if now.host_completes else 0
     return any(token.start < draft.cursor < token.stop + reach for token in tokens)
-
-
-def _tab_in_math(
-    draft: PlannedDraft, key: str, taken: Completion | None, vocabulary: completion.Vocabulary
-) -> bool:
-    """After a guess, Tab cycles. After a clear match, it does so only with nowhere to go."""
-    step = 1 if key == "tab" else -1
-    if taken and not taken.is_clear:
-        return completion.cycle(draft, taken, step, vocabulary)
-    if key == "tab" and not taken and completion.complete(draft, vocabulary):
-        return True
-    region = region_at(draft)
-    if region.kind != "math":
-        return False
-    if key == "shift-tab":
-        return formulas.previous_argument(draft, region)
-    if formulas.next_argument(draft, region):
-        return True
-    if taken:
-        return draft.line.leaf != "table" and completion.cycle(draft, taken, step, vocabulary)
-    return completion.complete_word(draft, vocabulary)
 
 
 def _revise(draft: PlannedDraft, key: str, settings: Settings, now: Circumstances) -> bool:

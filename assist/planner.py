@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from assist import completion, literals, pairing, pasting, prefixes
+from assist import formulas, literals, pairing, pasting, prefixes
+from assist.commands import Commands, Environments, Vocabulary
 from assist.draft import PlannedDraft
 from assist.grammar import host_command_end
 from assist.keys import (
@@ -20,7 +21,7 @@ from assist.keys import (
     press_over_selection,
 )
 from assist.tables import Width, unicode_width
-from assist.values import Candidates, Context, EditPlan
+from assist.values import Context, EditPlan, NextTab
 
 
 class Planner:
@@ -32,19 +33,21 @@ class Planner:
     `commands` is called when first needed, for the LaTeX commands to complete: each name,
     without its backslash, with its number of arguments. `environments` likewise gives names.
     `pairs` holds the openers that get a closer. `literal` holds regular expressions for tokens
-    that get no assistance. `width` counts a text's columns, for padding tables.
+    that get no assistance. `width` counts a text's columns, for padding tables. `snippets`
+    maps the writer's own names in math shorthand to LaTeX, with `#1` to `#9` for Tab stops.
     """
 
     def __init__(
         self,
-        commands: completion.Commands | None = None,
+        commands: Commands | None = None,
         *,
-        environments: completion.Environments | None = None,
+        environments: Environments | None = None,
         pairs: str = pairing.OPENERS,
         literal: Iterable[str | re.Pattern[str]] = (),
         width: Width = unicode_width,
+        snippets: Mapping[str, str] | None = None,
     ) -> None:
-        vocabulary = completion.Vocabulary(commands, environments)
+        vocabulary = Vocabulary(commands, environments, snippets)
         self._settings = Settings(vocabulary, pairs, [re.compile(each) for each in literal], width)
         # The text is a file: code in its fences is indented, and it is never a host's command.
         self.edits_file = False
@@ -52,6 +55,13 @@ class Planner:
 
     def reset(self) -> None:
         """Gives up all closers and generated prefixes: they are now the writer's text."""
+        self._forget_draft()
+        # Where the run of typing began, and how many characters follow the caret while it lasts.
+        self._run: tuple[int, int] | None = None
+        # The text before the last Tab, and its run. If the Tab is undone, typing goes on in it.
+        self._run_before_tab: tuple[str, int] | None = None
+
+    def _forget_draft(self) -> None:
         self._expected: PlannedDraft | None = None
         # The source that the last key has yet to change, as far as we have seen.
         self._pending: str | None = None
@@ -77,7 +87,11 @@ class Planner:
         """
         start, end = _range(source, cursor, selection)
         draft = self._resume(source, cursor)
-        self.reset()
+        self._forget_draft()
+        run_start = min(start, self._run_start(source, cursor, key))
+        goes_on = len(key) == 1 or key in (*NEWLINES, "backspace")
+        self._run = (run_start, len(source) - end) if goes_on else None
+        self._run_before_tab = (source, run_start) if key == "tab" and run_start < start else None
         context = self._context(source, start, context)
         if not context or (len(key) != 1 and key not in NAMED_KEYS):
             return None
@@ -88,13 +102,17 @@ class Planner:
                 return None
             draft = PlannedDraft(source, start)
         draft.begin(context, end)
-        draft.moves = moves
+        draft.moves, draft.run_start = moves, run_start
         now = Circumstances(passive, host_completes, self.edits_file)
         if start < end:
             acted = press_over_selection(draft, key, self._settings, now)
             return self._checked(draft, source, backward=cursor == start) if acted else None
 
         acted = press(draft, key, self._settings, now)
+        if goes_on:
+            self._run = draft.run_start, len(draft.text) - draft.cursor
+        else:
+            draft.end_run()
         plan = draft.plan(source)
         if key == "backspace" and plan == EditPlan(cursor - 1, cursor, "", cursor - 1):
             self._deleting, acted = True, False
@@ -121,6 +139,7 @@ class Planner:
         """
         start, end = _range(source, cursor, selection)
         resumed = self._resume(source, cursor) if start == end else None
+        self._run = None
         began = start if began is None else began
         if context := self._context(source, began, context):
             draft = resumed or PlannedDraft(source, start)
@@ -133,7 +152,7 @@ class Planner:
                 is_literal = any(start < token.stop and token.start < end for token in tokens)
                 acted = not is_literal and pasting.paste_link(draft, end, text)
             if acted or pasting.keep_inside(draft, began, start, end, text):
-                self.reset()
+                self._forget_draft()
                 return self._checked(draft, source)
         if start == end:
             self.expect_insertion(source, cursor, text)
@@ -152,7 +171,7 @@ class Planner:
 
         Returns None if the paste cannot take that shape.
         """
-        self.reset()
+        self._forget_draft()
         draft = PlannedDraft(source, start)
         draft.begin(self._context(source, start, context) or Context())
         return (
@@ -162,7 +181,7 @@ class Planner:
     def expect_insertion(self, source: str, cursor: int, text: str) -> None:
         """Says that `text` is about to be pasted at the caret, so that our closers stay ours."""
         draft = self._resume(source, cursor)
-        self.reset()
+        self._forget_draft()
         if draft:
             draft.offer = None
             draft.forget_last_key()
@@ -175,16 +194,25 @@ class Planner:
         ahead = draft.closers_ahead() if draft else []
         return (ahead[-1].body - len(ahead[-1].opener), ahead[-1].end) if ahead else None
 
-    def candidates(
+    def next_tab(
         self, source: str, cursor: int, *, context: Context | None = None
-    ) -> Candidates | None:
-        """Returns what Tab would offer for a half-typed LaTeX name, or is cycling through."""
-        draft = self._resume(source, cursor) or PlannedDraft(source, cursor)
-        if not (draft.completion or completion.may_be_half_typed(source, cursor)):
+    ) -> NextTab | None:
+        """Says what Tab would do in the formula at the caret, by trying it on a copy."""
+        resumed = self._resume(source, cursor)
+        if not (context := self._context(source, cursor, context)):
             return None
-        if context := self._context(source, cursor, context):
-            draft.begin(context)
-        return completion.candidates(draft, self._settings.vocabulary) if context else None
+        draft = resumed.copy() if resumed else PlannedDraft(source, cursor)
+        draft.begin(context)
+        draft.run_start = self._run_start(source, cursor, "tab")
+        return formulas.try_tab(draft, self._settings.vocabulary)
+
+    def _run_start(self, source: str, cursor: int, key: str) -> int:
+        """Typing and deleting backwards leave alone what follows the caret. A move does not."""
+        if self._run_before_tab and key != "tab" and source == self._run_before_tab[0]:
+            return min(cursor, self._run_before_tab[1])
+        if self._run and self._run[1] == len(source) - cursor:
+            return min(cursor, self._run[0])
+        return cursor
 
     def _context(self, source: str, position: int, given: Context | None) -> Context | None:
         """Returns where to start reading, or None if there is no assistance at `position`."""
@@ -205,7 +233,7 @@ class Planner:
             draft.delete(cursor, draft.cursor)
         if draft.text != source:
             if source is not self._pending:
-                self.reset()
+                self._forget_draft()
             return None
         self._deleting, self._pending = False, None
         draft.text = source  # From now on the comparison is by identity.

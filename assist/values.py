@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+TabAction = Literal["complete", "build", "argument", "cell", "leave"]
 
 
 @dataclass(frozen=True)
@@ -32,12 +35,22 @@ class Context:
     prologue: str = ""
 
 
-@dataclass(frozen=True)
-class Candidates:
-    """Lists the LaTeX names that start with `prefix`, in the order in which Tab takes them."""
+class Candidates(NamedTuple):
+    """Lists the LaTeX names that start with `prefix`; Tab takes the first."""
 
     prefix: str
     names: tuple[str, ...]
     # The index of the name that Tab has put in the text, if it has.
     chosen: int | None
     are_environments: bool
+
+
+class NextTab(NamedTuple):
+    """Says what Tab would do in the formula at the caret, so that an editor can show it first."""
+
+    action: TabAction | None
+    # Where the formula's TeX starts, and what it would become, if Tab would build shorthand.
+    start: int
+    tex: str | None
+    # The names that Tab chooses among, or has just guessed among.
+    candidates: Candidates | None

@@ -50,6 +50,7 @@ class Config:
     math: bool = True
     math_preview: bool = True
     macros: Annotated[Mapping[str, str], Macros()] = field(default_factory=dict, hash=False)
+    snippets: Annotated[Mapping[str, str], Macros()] = field(default_factory=dict, hash=False)
 
     graphics: Literal["auto", "off", "kitty", "sixel", "iterm2"] = "auto"
     images: bool = True

@@ -16,15 +16,15 @@ from richinput.text.metrics import UNICODE_METRICS
 from richinput.text.ranges import Range
 
 if TYPE_CHECKING:
-    from assist.values import Candidates
+    from assist.values import NextTab
     from richinput.editor.editor import Editor
 
 # How many characters around an edit are read, for its clusters and for a table's bars.
 _NEIGHBOURS = 512
 # The planner reads no further than this from the caret, in a list or a table.
 _LINES_ABOVE = 500
-# No LaTeX name is longer.
-_LONGEST_NAME = 40
+# Nor further than this in a formula.
+_FORMULA_LENGTH = 4096
 
 
 class Assistance:
@@ -40,6 +40,7 @@ class Assistance:
             lambda: _tex_names().renderable_commands(config.macros),
             environments=lambda: _tex_names().renderable_environments(),
             pairs=config.pairs,
+            snippets=config.snippets,
             literal=config.literal,
             width=UNICODE_METRICS.width,
         )
@@ -127,12 +128,11 @@ class Assistance:
         span = self.planner.owned_span(self._editor.draft.readable, self._editor.caret)
         return Range(*span) if span else None
 
-    def candidates(self) -> Candidates | None:
-        """Returns what Tab would offer for a half-typed LaTeX name at the caret."""
-        draft, caret = self._editor.draft, self._editor.caret
-        before = draft.readable[max(0, caret - _LONGEST_NAME) : caret]
-        context = draft.context_at(caret) if self._editor.config.assist and "\\" in before else None
-        return self.planner.candidates(draft.readable, caret, context=context) if context else None
+    def next_tab(self) -> NextTab | None:
+        """Says what Tab would do in the formula at the caret."""
+        source, caret = self._editor.draft.readable, self._editor.caret
+        context = self._context_at(_first_needed(source, caret, "tab"))
+        return self.planner.next_tab(source, caret, context=context) if context else None
 
     def _selection(self) -> Range:
         return self._editor.selection or Range(self._editor.caret, self._editor.caret)
@@ -182,9 +182,12 @@ def _tex_names() -> ModuleType:
 
 
 def _first_needed(source: str, position: int, key: str) -> int:
-    """Looks back for the keys that must see a table's header or a list's first item."""
+    """Looks back for the keys that must see a table's header, or a list's or matrix's start."""
     if len(key) == 1 or key in ("backspace", "home"):
         return position
+    begin = source.rfind("\\begin{", max(0, position - _FORMULA_LENGTH), position)
+    if begin >= 0 and source.find("\n\n", begin, position) < 0:
+        position = begin
     nearby = source[max(0, position - _NEIGHBOURS) : position].rpartition("\n")[2]
     nearby += source[position : position + _NEIGHBOURS].partition("\n")[0]
     for _ in range(_LINES_ABOVE if key == "format" or "|" in nearby else 0):

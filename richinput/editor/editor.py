@@ -354,7 +354,8 @@ class Editor:
         is_typing = focus and not focus.selection and self.text and not self.shows_source
         if is_typing and config.math and config.math_preview:
             with contained("previewing a formula"):
-                if preview := self._formula.of(projection, view, self.assistance.candidates()):
+                tab = self.assistance.next_tab
+                if preview := self._formula.of(projection, view, tab, fills_screen=self.edits_file):
                     rows, covered = preview.placed(view, width, room)
         return Frame(projection, view, [*above, *rows, *below], covered)
 

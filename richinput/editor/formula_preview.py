@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter, deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
 from assist.delimiters import MAX_INLINE_LENGTH, find_closer
 from assist.grammar import columns_of
-from assist.values import Candidates
+from assist.values import Candidates, NextTab, TabAction
 from richinput.editor.draft import Draft
 from richinput.editor.frames import View
 from richinput.editor.projection import Projection
@@ -24,13 +24,21 @@ from richinput.rendering.pictures import Picture, PictureLookup, PictureRequest
 from richinput.rendering.prose import Prose
 from richinput.rendering.tables import cell_slices
 from richinput.syntax.chunk import Chunk
-from richinput.text.line_index import line_end
+from richinput.text.line_index import line_end, line_start
 from richinput.text.metrics import Metrics
 
 _CLOSERS = {"$$": "$$", "$": "$", "\\(": "\\)", "\\[": "\\]"}
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 _REMEMBERED_VERSIONS = 16
 _MOST_SHOWN = 6
+# No LaTeX name is longer.
+_LONGEST_NAME = 40
+_HINTS: dict[TabAction | None, str] = {
+    "build": "Tab takes it",
+    "argument": "Tab moves on",
+    "cell": "Tab: next cell",
+    "leave": "Tab leaves",
+}
 _GAP, _MORE = Span("  "), Span("  …", "label")
 # These set a preview apart from the text that it floats over.
 _LEFT_EDGE, _RIGHT_EDGE = Span("┤ ", "border"), Span(" ├", "border")
@@ -61,6 +69,12 @@ def _still_typed(last: Formula, text: str, caret: int) -> Formula | None:
     if not body <= caret <= end:
         return None
     return Formula(last.start, end + len(opener), text[body:end], False)
+
+
+def _may_be_opening(text: str, caret: int) -> bool:
+    """Quickly rules out a formula that has no closer yet, and an environment's half-typed name."""
+    line = text[max(line_start(text, caret), caret - MAX_INLINE_LENGTH) : caret]
+    return line.count("$") % 2 == 1 or "\\begin{" in line[-_LONGEST_NAME:]
 
 
 def _formula_at(draft: Draft, caret: int, options: Options) -> Formula | None:
@@ -104,6 +118,8 @@ class Preview(NamedTuple):
     column: int
     first_row: int
     last_row: int
+    # The screen is the field's own, so a row past the text's end moves nothing.
+    may_add_row: bool
 
     def placed(self, view: View, width: int, height: int) -> tuple[list[int | Row], dict[int, Row]]:
         """The rows to show, as indices into the view's or rows of their own, and what covers any.
@@ -115,7 +131,7 @@ class Preview(NamedTuple):
         if not self.is_display:
             # A formula on the only rows that there are gets a new row, if there is room for one.
             beside = [row for row in (below, self.first_row - 1) if 0 <= row < len(rows)]
-            if not beside:
+            if not beside or (self.may_add_row and len(rows) == below < height):
                 return [*rows, _floated(self, Row(()), width, metrics)][:height], {}
             piece, number = view.rows[beside[0]]
             return rows, {beside[0]: _floated(self, piece.rows[number], width, metrics)}
@@ -137,19 +153,27 @@ class FormulaPreview:
         self._typeset: PictureRequest | None = None
 
     def of(
-        self, projection: Projection, view: View, candidates: Candidates | None
+        self,
+        projection: Projection,
+        view: View,
+        next_tab: Callable[[], NextTab | None],
+        *,
+        fills_screen: bool,
     ) -> Preview | None:
-        """`candidates` are for a half-typed name at the caret, and show in place of a fault."""
+        """Draws the formula as Tab would build it, and says what Tab does."""
         draft, caret, last = projection.draft, view.caret, self._last
         formula = _formula_at(draft, caret, projection.options)
         if formula is None and last:
             formula = _still_typed(last, draft.text, caret)
+        tab = next_tab() if formula or _may_be_opening(draft.text, caret) else None
+        if formula is None and tab and tab.action:
+            formula = Formula(max(0, tab.start - 1), caret, draft.text[tab.start : caret], False)
         if formula is None or last is None or formula.start != last.start:
             self._good.clear()
             self._typeset = None
         self._last = formula
-        if formula is None and candidates and candidates.are_environments:
-            formula = Formula(caret - len(candidates.prefix) - 1, caret, "\\begin{", False)
+        if formula and tab and tab.tex:
+            formula = formula._replace(tex=tab.tex)
         if formula is None or not formula.tex.strip():
             return None
         if projection.is_masked(formula.start, formula.end):
@@ -157,21 +181,19 @@ class FormulaPreview:
         start, end = view.cell_of(formula.start), view.cell_of(formula.end - 1)
         first_row, column = start or (0, 0)
         last_row = max(view.cursor.row, end.row) if end else len(view.rows) - 1
-        rows = self._rows(formula, projection, candidates)
-        return Preview(rows, formula.is_display, column, first_row, last_row)
+        rows = self._rows(formula, projection, is_explained=bool(tab and tab.candidates))
+        if tab and tab.candidates:
+            rows = _with_candidates(rows, tab, tab.candidates, projection)
+        elif tab and tab.action:
+            rows = _with_hint(rows, tab.action, formula.is_display, projection)
+        return Preview(rows, formula.is_display, column, first_row, last_row, fills_screen)
 
-    def _rows(
-        self, formula: Formula, projection: Projection, candidates: Candidates | None
-    ) -> list[Spans]:
+    def _rows(self, formula: Formula, projection: Projection, is_explained: bool) -> list[Spans]:
+        """If the formula is invalid, gives the reason, unless candidates will explain it."""
         if rows := self._draw(formula.tex, formula.is_display, projection):
             if formula.tex not in self._good:
                 self._good.append(formula.tex)
-            is_cycling = candidates and candidates.chosen is not None
-            return (
-                _with_candidates(rows, candidates, projection)
-                if candidates and is_cycling
-                else rows
-            )
+            return rows
         # A version with a command that is gone is passed over, as `\le` is on the way to `\left`.
         commands = Counter(_COMMAND.findall(formula.tex))
         versions = (
@@ -180,8 +202,8 @@ class FormulaPreview:
         tex = next(versions, None)
         stale = self._draw(tex, formula.is_display, projection) if tex else None
         rows = [tuple(map(_dimmed, row)) for row in stale or [()]]
-        if candidates and (candidates.prefix or candidates.are_environments):
-            return _with_candidates(rows, candidates, projection)
+        if is_explained:
+            return rows
         reason = Span(f"✗ {formula_fault(formula.tex, projection.options)}", "error")
         rows[-1] += (*blank(2), reason) if rows[-1] else (reason,)
         return rows
@@ -205,14 +227,34 @@ class FormulaPreview:
         return picture
 
 
+def _with_hint(
+    rows: list[Spans], action: TabAction, is_display: bool, projection: Projection
+) -> list[Spans]:
+    """Says what Tab does. With no room beside the formula, that is said only if it edits it."""
+    hint = (*blank(3), Span(_HINTS.get(action, ""), "label"))
+    if width_of((*rows[-1], *hint), projection.metrics) <= _room(projection):
+        return [*rows[:-1], rows[-1] + hint]
+    if action != "build":
+        return rows
+    return [*rows, hint[1:]] if is_display else [rows[0] + hint]
+
+
+def _room(projection: Projection) -> int:
+    return projection.width - 2 * len(_LEFT_EDGE.text)
+
+
 def _with_candidates(
-    rows: list[Spans], candidates: Candidates, projection: Projection
+    rows: list[Spans], tab: NextTab, candidates: Candidates, projection: Projection
 ) -> list[Spans]:
     """Puts the candidates beside the last row. If that row leaves too little room, it gives way."""
-    metrics, room = projection.metrics, projection.width - 2 * len(_LEFT_EDGE.text)
+    metrics, room = projection.metrics, _room(projection)
     last = (*rows[-1], *blank(3)) if rows[-1] else ()
     if width_of(last, metrics) > room // 2:
         rows, last = [*rows, ()] if len(rows) > 1 else rows, ()
+    key = "Tab takes " if tab.action == "complete" else "Shift+Tab: "
+    if tab.action in _HINTS and room - width_of(last, metrics) > 50:
+        key = f"{_HINTS[tab.action]}   {key}"
+    last += (Span(key, "label"),)
     room -= width_of(last, metrics)
     listed = _candidate_row(candidates, projection.options.config.macros, room, metrics)
     return [*rows[:-1], last + listed]
@@ -226,6 +268,8 @@ def _floated(preview: Preview, under: Row, width: int, metrics: Metrics) -> Row:
     """The row `under`, with a one-row preview over the part of it that is by the formula."""
     spans, column = printable(preview.rows[0], metrics), preview.column
     is_over_text = bool(under.text.strip()) and width > 8
+    if is_over_text and spans[-1].text == _HINTS["leave"]:  # That is not worth hiding text for.
+        spans = spans[:-2]
     room = width - 2 * len(_LEFT_EDGE.text) if is_over_text else width
     excess = width_of(spans, metrics) - room
     if excess > 0:  # The end is what is being typed, and where a fault is named.
@@ -255,7 +299,7 @@ def _candidate_row(
             symbol = environment_symbol(name)
         else:
             name, symbol = "\\" + name, command_symbol(name, macros)
-        entry: Spans = (Span(name, "strong" if index == candidates.chosen else "label"),)
+        entry: Spans = (Span(name, "strong" if index == (candidates.chosen or 0) else "label"),)
         entry += (Span(" " + symbol, "math"),) if symbol else ()
         fits = count < _MOST_SHOWN and width_of((*row, _GAP, *entry, _MORE), metrics) <= width
         if row and not fits:

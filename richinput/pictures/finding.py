@@ -134,7 +134,7 @@ def _for_typesetter(formula: Found, macros: Mapping[str, str]) -> str | None:
     from richinput.tex.formula import TexError, expand_macros, inline_text, parse
 
     try:
-        parsed = parse(formula.source, macros)
+        parsed = parse(formula.source, macros, display=formula.kind == "math")
         if formula.kind == "inline-math":
             inline_text(parsed)
         return expand_macros(formula.source, macros)

@@ -27,11 +27,11 @@ from assist import Planner
         ("$\\fr⇥a⇤", "$‸\\frac{a}{}$"),
         ("$\\fr⇥a⇥b⇤c⇥⇥$", "$\\frac{ac}{b}$‸"),
         ("$\\fr⇥\\sq⇥x⇥⇥", "$\\frac{\\sqrt{x}}{‸}$"),
-        ("$\\fr⇥alp⇥", "$\\frac{alp}{‸}$"),
+        ("$\\fr⇥alp⇥", "$\\frac{\\alpha}{‸}$"),
         ("$\\fr⇥\\alp⇥", "$\\frac{\\alpha‸}{}$"),
         ("$\\fr⇥\\pi⇥", "$\\frac{\\pi}{‸}$"),
         ("$\\beg⇥cas⇥", "$\\begin{cases} ‸ \\end{cases}$"),
-        ("$\\begin{cases}⇥a⇥", "$\\begin{cases} a \\end{cases}‸$"),
+        ("$\\begin{cases}⇥a⇥⇥", "$\\begin{cases} a \\end{cases}‸$"),
         ("$\\begin{cases}⇥a \\end{cases}$", "$\\begin{cases} a \\end{cases}$‸"),
         ("$\\begin{arr⇥", "$\\begin{array}{‸} \\end{array}$"),
         ("$\\the⇥x", "$\\theta x‸$"),
@@ -39,17 +39,18 @@ from assist import Planner
         ("$\\the⇥ x", "$\\theta x‸$"),
         ("$\\fr⇥x", "$\\frac{x‸}{}$"),
         ("$\\pa⇥", "$\\partial‸$"),
-        ("$\\pa⇥⇥", "$\\parallel‸$"),
-        ("$\\pa⇥⇥⇥", "$\\partial‸$"),
+        ("$\\pa⇥⇥", "$\\partial$‸"),
+        ("$\\f⇥\\pa⇥⇥2", "$\\frac{\\partial}{2‸}$"),
+        ("$\\pa⇥⇤⇤", "$\\partial‸$"),
         ("$\\pa⇥⇤x", "$\\parallel x‸$"),
-        ("$\\math⇥⇥R}", "$\\mathbb{R}‸$"),
-        ("$\\t⇥⇥", "$\\times‸$"),
-        ("$\\si⇥⇥", "$\\sin‸$"),
+        ("$\\math⇥⇤R}", "$\\mathbb{R}‸$"),
+        ("$\\t⇥⇤", "$\\times‸$"),
+        ("$\\si⇥⇥", "$\\sigma$‸"),
         ("$\\fr⇥\\si⇥⇥", "$\\frac{\\sigma}{‸}$"),
         ("$\\fr⇥⇥", "$\\frac{}{‸}$"),
         ("$\\begin{a⇥", "$\\begin{aligned} ‸ \\end{aligned}$"),
-        ("$\\begin{a⇥⇥⇥", "$\\begin{array}{‸} \\end{array}$"),
-        ("\\begin{a⇥⇥", "\\begin{align}\n‸\n\\end{align}"),
+        ("$\\begin{a⇥⇤⇤", "$\\begin{array}{‸} \\end{array}$"),
+        ("\\begin{a⇥⇤", "\\begin{align}\n‸\n\\end{align}"),
         ("$\\left(x", "$\\left(x‸\\right)$"),
         ("$\\left\\{x", "$\\left\\{x‸\\right\\}$"),
         ("$\\left|x", "$\\left|x‸\\right|$"),
@@ -75,6 +76,8 @@ def test_tab(script, expected):
         ("so $2\\fr‸", "so $2\\frac{‸}{}"),
         ("$a+\\fr‸b$", "$a+\\frac{‸}{}b$"),
         ("$a+\\the‸b$", "$a+\\theta‸ b$"),
+        ("$\\frac‸{a}{b}$", "$\\frac{a‸}{b}$"),
+        ("$a‸+x^{2}$", "$a+x^{2‸}$"),
         ("$\\sqrt[3‸]{x}$", "$\\sqrt[3]{x‸}$"),
         ("$\\frac{a‸\\}}{b}$", "$\\frac{a\\}}{b‸}$"),
     ],
@@ -83,18 +86,14 @@ def test_tab_in_a_formula_that_was_already_there(before, after):
     assert typed("⇥", before) == after
 
 
+@pytest.mark.parametrize("tex", ["\\zzz‸", "\\in‸", "al‸", "inft‸", "\\fr‸ac", "a\\\\fr‸", "a/b‸"])
+def test_with_nothing_to_complete_tab_leaves(tex):
+    assert typed("⇥", f"${tex}$") == f"${tex.replace('‸', '')}$‸"
+
+
 @pytest.mark.parametrize(
     "marked",
     [
-        "$\\zzz‸$",
-        "$\\alpha‸$",
-        "$\\in‸$",
-        "$al‸$",
-        "$inft‸$",
-        "$\\fr‸ac$",
-        "$a\\\\fr‸$",
-        "$\\frac‸{a}{b}$",
-        "$\\begin{cases}‸ a \\end{cases}$",
         "\\fr‸",
         "$a$ \\fr‸",
         "`$\\fr‸$`",
@@ -117,13 +116,14 @@ def test_the_editors_commands_are_fetched_once_and_only_when_needed():
 
 def candidates(script, into="‸"):
     typist = Typist(into).type(script)
-    found = typist.planner.candidates(typist.source, typist.cursor)
+    tab = typist.planner.next_tab(typist.source, typist.cursor)
+    found = tab and tab.candidates
     return found and (found.names[:2], found.chosen)
 
 
 def test_candidates_are_listed_in_the_order_that_tab_takes_them():
     assert candidates("$\\pa") == (("partial", "parallel"), None)
-    assert candidates("$\\pa⇥⇥") == (("partial", "parallel"), 1)
+    assert candidates("$\\pa⇥⇤") == (("partial", "parallel"), 1)
     assert candidates("\\pa", "$a+‸b$") == (("partial", "parallel"), None)
     assert candidates("$\\begin{a") == (("aligned", "align"), None)
 

@@ -180,7 +180,6 @@ def test_comes_out_as_typed(text):
         ("!ask\n- a‸", "newline"),
         ("/ask‸\n- a", "toggle-task"),
         ("a‸", "soft-newline"),
-        ("- a\n- $b‸$", "tab"),
         ("- a\n- b\n\n‸", "tab"),
         ("- a\n- b\n  ```\n  c‸", "tab"),
         ("- a‸\n- b", "move-up"),

@@ -72,6 +72,7 @@ def sections(config: Config) -> dict[str, list[Entry]]:
             (previews, Entry("thinking_preview_rows", "Preview rows", "The last rows shown.")),
         ],
         "Macros": [(config.math, MacroEntry.named(name)) for name in (*config.macros, "")],
+        "Snippets": [(config.assist, MacroEntry.snippet(name)) for name in (*config.snippets, "")],
         "Keys": [(config.enabled, KeyEntry.named(action)) for action in DEFAULT_KEYS],
     }
     # fmt: on
@@ -179,8 +180,12 @@ class MacroEntry(_TableEntry):
         """Makes the row of a macro or, if `name` is empty, the row that adds one."""
         return cls("macros", name or "Add a macro", r"For all formulas: \R = \mathbb{R}", name)
 
+    @classmethod
+    def snippet(cls, name: str) -> MacroEntry:
+        return cls("snippets", name or "Add a snippet", r"For Tab in math: sq = #1^{2}", name)
+
     def shown(self, config: Config) -> str:
-        return config.macros.get(self.name, "")
+        return str(getattr(config, self.option).get(self.name, ""))
 
     def as_text(self, config: Config) -> str:
         return self.name and f"{self.name} = {self.shown(config)}"
