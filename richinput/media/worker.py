@@ -16,9 +16,6 @@ from typing import Any, NamedTuple
 
 from richinput.media.jobs import PictureError
 
-if sys.platform != "win32":
-    import resource
-
 MAX_MISSES = 3
 _START_DEADLINE = 30.0
 _SLICES = 5
@@ -161,6 +158,8 @@ def serve() -> None:
 def _lower_limits() -> None:
     if sys.platform == "win32":
         return
+    import resource
+
     os.nice(5)
     for kind, cap in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_AS, MEMORY_CAP)):
         soft, hard = resource.getrlimit(kind)
