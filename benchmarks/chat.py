@@ -1,4 +1,7 @@
-"""What a `Chat` adds to a key and to a message, beside a plain prompt in the same run."""
+"""What a `Chat` adds to a key and to a message, beside a plain prompt in the same run.
+
+The times are of CPU, apart from those of mentions, whose search has a thread and a process.
+"""
 
 import asyncio
 import contextlib
@@ -46,8 +49,10 @@ async def typing(size):
     text, times = PARAGRAPH * (size // len(PARAGRAPH)), {"chat": [], "plain": []}
     async with opened("chat", text, mentions=".") as chat, opened("plain", text) as plain:
         for key in TYPING:
-            times["chat"].append(await chat.press(key))
-            times["plain"].append(await plain.press(key))
+            for host, prompt in (("chat", chat), ("plain", plain)):
+                start = time.process_time()
+                await prompt.press(key)
+                times[host].append((time.process_time() - start) * 1000)
     ours, theirs = map(statistics.median, times.values())
     print(f"A key in {size // 1000} KB: {ours:.2f} ms, {ours / theirs:.2f} of a plain prompt's")
 
@@ -58,10 +63,10 @@ async def sending(size):
         for _ in range(10):
             prompt.session.default_buffer.insert_text(PARAGRAPH * (size // len(PARAGRAPH)))
             await prompt.settle()
-            start = time.perf_counter()
+            start = time.process_time()
             prompt.keyboard.send_text("\r")
             await anext(prompt.chat)
-            times.append((time.perf_counter() - start) * 1000)
+            times.append((time.process_time() - start) * 1000)
     print(f"Enter to the host, {size // 1000} KB: {statistics.median(times):.1f} ms")
 
 

@@ -11,7 +11,6 @@ import time
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
-from itertools import islice
 from pathlib import Path
 from threading import Thread
 
@@ -121,7 +120,10 @@ class Folder:
     def _list(self) -> None:
         found: list[str] = []
         self._paths = self._paths or found  # An earlier list serves until this one is whole.
-        found.extend(islice(_files_under(str(self._root)), _MOST_FILES))
+        for batch in _files_under(str(self._root)):
+            found += batch[: _MOST_FILES - len(found)]
+            if len(found) == _MOST_FILES:
+                break
         self._paths = found
 
 
@@ -140,25 +142,25 @@ def _rank(wanted: str, path: str) -> int:
     return 4 if wanted in path else 5
 
 
-def _files_under(folder: str, prefix: str = "") -> Iterator[str]:
-    """In a repository git lists the files. Elsewhere, only hidden folders are left out."""
-    is_repository = not prefix or os.path.exists(os.path.join(folder, ".git"))
-    if is_repository and (known := _known_to_git(folder)):
-        for path in known:
-            if path.endswith("/"):  # It is a repository inside this one.
-                yield from _files_under(os.path.join(folder, path), prefix + path)
-            else:
-                yield prefix + path
-        return
-    _, folders, files = next(os.walk(folder), ("", [], []))
-    yield from (prefix + name for name in files)
+def _files_under(folder: str, prefix: str = "") -> Iterator[list[str]]:
+    """In a repository git lists the files. Elsewhere, only hidden folders are left out.
+
+    They come in batches, since a thread that worked on each path would slow the keys down.
+    """
+    may_be_repository = not prefix or os.path.exists(os.path.join(folder, ".git"))
+    files = _known_to_git(folder) if may_be_repository else None
+    if files is None:
+        _, names, files = next(os.walk(folder), ("", [], []))
+        folders = [f"{name}/" for name in names if not name.startswith(".")]
+    else:
+        folders = [path for path in files if path[-1] == "/"]  # These are repositories too.
+    yield [prefix + name for name in files] if prefix else files
     for name in folders:
-        inner = os.path.join(folder, name)
-        if not name.startswith(".") and not os.path.islink(inner):
-            yield from _files_under(inner, f"{prefix}{name}/")
+        if not os.path.islink(inner := os.path.join(folder, name[:-1])):
+            yield from _files_under(inner, prefix + name)
 
 
-def _known_to_git(folder: str) -> Iterator[str] | None:
+def _known_to_git(folder: str) -> list[str] | None:
     # A repository's own settings could name a program for git to run as its file monitor.
     command = ["git", "-C", folder, "-c", "core.fsmonitor=false", "ls-files", "-z"]
     try:
@@ -170,4 +172,4 @@ def _known_to_git(folder: str) -> Iterator[str] | None:
         )
     except (OSError, subprocess.CalledProcessError):  # There is no git, or no repository.
         return None
-    return (os.fsdecode(path[0]) for path in re.finditer(rb"[^\0]+", listing))
+    return os.fsdecode(listing).split("\0")[:-1]

@@ -14,6 +14,7 @@ from prompt_toolkit.document import Document
 from richinput.ui.chat.mentions import Folder, mention_before, mention_for
 
 _COMMAND_SO_FAR = re.compile(r"/([^\s/]*)")
+_FRAME_SECONDS = 0.01
 _SEARCH_AGAIN_SECONDS = 0.25
 
 
@@ -119,6 +120,7 @@ class Menu:
         return [Choice(f"/{name}", f"/{name}", self._commands[name]) for name in names]
 
     async def _find(self, folder: Folder, query: str) -> None:
+        await asyncio.sleep(_FRAME_SECONDS)  # The key's frame would be put off by a busy loop.
         await folder.listed()
         while True:
             is_last = not folder.is_listing

@@ -173,7 +173,7 @@ class ProjectedControl(BufferControl):
         """Reuses the last frame if it can, since a layout asks for it several times."""
         projection, addons = inputs.projection, self.field.addons
         offered, frame = self._composed
-        if frame and frame.projection is projection and height in (offered, frame.height):
+        if frame and frame.projection is projection and frame.height <= height <= offered:
             return frame
         if self._is_last_frame():
             frame = first_rows(projection, height)

@@ -187,9 +187,9 @@ def test_enter_sends_a_name_as_typed_unless_a_file_was_picked(tree):
 
 def test_a_slow_listing_is_searched_as_far_as_it_has_got(tree, monkeypatch):
     def slow_files(root):
-        yield "src/domain.py"
+        yield ["src/domain.py"]
         may_go_on.wait(30)
-        yield "src/main.py"
+        yield ["src/main.py"]
 
     may_go_on = threading.Event()
     monkeypatch.setattr(mentions, "_files_under", slow_files)
