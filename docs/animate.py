@@ -23,8 +23,8 @@ XTERM += ["-bw", "0", "-xrm", "XTerm*numColorRegisters: 256"]
 NEWLINE = ["ctrl+j"]
 SCRIPT = [
     *["# Why is the sky blue?", NEWLINE * 2],
-    *["Air scatters **short** waves, as $\\lam", 700, ["Tab"], "^{-4}", 700, "$:", NEWLINE * 2],
-    *["$$\\sigma = \\fr", ["Tab"], "8\\pi^3", ["Tab"], "3\\lambda^4", ["Tab"], 900, "$$"],
+    *["Air scatters **short** waves, as $lambda^-4", 900, ["Tab"], 700, ["Tab"], ":", NEWLINE * 2],
+    *["$$sigma = (8pi^3)/(3lambda^4)", 1200, ["Tab"], 1000, ["Tab"]],
     *[NEWLINE * 2, 600, "| Colour | nm |", ["Tab"], "Blue", ["Tab"], "450", ["Tab"], "Red"],
     *[["Tab"], "700", ["End"], NEWLINE * 2, "- [x] write", NEWLINE, "revise", 800],
     *[["Up"] * 4, 400, ["Left"] * 2, " or violet", 900],

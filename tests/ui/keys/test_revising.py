@@ -54,7 +54,7 @@ def after(before, *steps, **keywords):
         ("|a‸|\n|-|", [], [NL], "| a   |\n| --- |\n| ‸    |"),
         (TABLE, [], [MENU, "s"], "| a   | b   |\n| --- | --- |\n| 9   | y   |\n| 10‸  | x   |"),
         ("$a+‸b$", ["\\fr"], ["\t"], "$a+\\frac{‸}{}b$"),
-        ("‸", ["$\\par\t"], ["\t"], "$\\parallel‸$"),
+        ("‸", ["$\\par\t"], [Key("s-tab")], "$\\parallel‸$"),
     ],
 )
 def test_a_key_acts_and_one_undo_takes_it_back(host, before, lead_in, keys, expected):
