@@ -28,14 +28,12 @@ from assist.tables import Width
 
 NEWLINES = ("newline", "soft-newline")
 MOVES = ("move-up", "move-down")
-BLOCK_MOTIONS = ("previous-block", "next-block")
 NAMED_KEYS = frozenset(
     {
         *NEWLINES,
         "backspace",
         "home",
         "toggle-task",
-        *BLOCK_MOTIONS,
         *tables.ACTIONS,
         *toggles.ACTIONS,
     }
@@ -157,9 +155,6 @@ def _is_in_token(draft: PlannedDraft, settings: Settings, now: Circumstances) ->
 def _revise(draft: PlannedDraft, key: str, settings: Settings, now: Circumstances) -> bool:
     """Handles the keys that restructure the text, and that keep a selection."""
     cursor = draft.cursor
-    if key in BLOCK_MOTIONS:
-        structure.go_to_block(draft, up=key == "previous-block")
-        return True
     if key in MOVES and structure.move(draft, up=key == "move-up"):
         draft.anchor, draft.cursor = draft.marks[:2]
         return True

@@ -1,4 +1,4 @@
-"""Goes from block to block, moves blocks and sections, and changes a heading's level."""
+"""Moves blocks and sections, and changes a heading's level."""
 
 from __future__ import annotations
 
@@ -69,17 +69,6 @@ def _new_block(text: str, line: SourceLine) -> Block:
         return Block(line.start, line.end, "item" if line.containers[0].is_item else "quote")
     hashes = _HASHES.match(text, line.body) if line.leaf == "heading" else None
     return Block(line.start, line.end, line.leaf, len(hashes[0]) if hashes else 0)
-
-
-def go_to_block(draft: PlannedDraft, *, up: bool) -> None:
-    """Goes to the nearest start of a block in that direction, or else to the text's end there."""
-    starts = (block.start for block in read_blocks(draft.text, draft.context))
-    if up:
-        earlier = takewhile(lambda start: start < draft.cursor, starts)
-        draft.put_caret(max(earlier, default=draft.context.start))
-    else:
-        later = (start for start in starts if start > draft.marks[1])
-        draft.put_caret(next(later, len(draft.text)))
 
 
 def move(draft: PlannedDraft, *, up: bool) -> bool:

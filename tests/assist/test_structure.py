@@ -95,14 +95,6 @@ def test_any_block_that_moves_comes_back(random):
     assert str(typist) == before
 
 
-def test_the_caret_goes_from_block_to_block():
-    text = lines("# A⏎b⏎c⏎⏎- d⏎  - e⏎- f⏎⏎```⏎g⏎⏎h⏎```⏎⏎| i |⏎|-|⏎| j |")
-    starts = [text.index(start) for start in ("# A", "b", "- d", "- f", "```", "| i")]
-    typist = Typist("‸" + text)
-    assert [typist.press("next-block").cursor for _ in starts] == [*starts[1:], len(text)]
-    assert [typist.press("previous-block").cursor for _ in starts] == starts[::-1]
-
-
 @pytest.mark.parametrize(
     ("before", "script", "after"),
     [

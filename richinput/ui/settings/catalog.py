@@ -28,7 +28,7 @@ def sections(config: Config) -> dict[str, list[Entry]]:
             (True, Entry("editing_mode", "Editing keys", "Emacs's keys, or vi's modes.")),
             (config.enabled, Entry("dock", "Dock", "A rendering of the draft, above the input.")),
             (config.enabled, Entry("max_height", "Most rows", "Auto grows up to the screen.")),
-            (rich, Entry("fold_lines", "Fold pastes over", "In lines; 0 never folds.")),
+            (rich, Entry("fold_lines", "Fold pastes over", "In rows; 0 never folds.")),
             (config.enabled, Entry(
                 "kitty_keyboard", "Kitty keyboard",
                 "Tells Shift+Enter from Enter. Auto is on only in richinput's own prompt.",
