@@ -21,6 +21,7 @@ from drafts import mixed
 from richinput.files.text_file import MAX_BYTES
 from richinput.testing import Key
 from richinput.testing.loop import SteppedLoop
+from richinput.ui.file_editor.editor import short_collections
 
 sys.path.append(str(Path(__file__).parents[1] / "tests/support"))
 from file_editing import FIND, UNDO, editing
@@ -48,8 +49,9 @@ def cases():
     yield "the outline", prose, 1, [OUTLINE, *"the", Key("down"), ENTER, OUTLINE, Key("c-q")]
     keys = [Key("end"), ENTER, "x", ENTER, UNDO, UNDO, UNDO]
     yield "Enter and undo in a long fence", f"```python\n{fence}```\n", 3000, keys
-    keys = [FIND, *"more", Key("down"), Key("down"), ENTER, Key("f3"), "x"]
+    keys = [FIND, *"ore", Key("down"), Key("down"), ENTER, Key("f3"), "x"]
     yield "search in a long line", f"{start}{long_line}\n\n{prose}", line, keys
+    yield "search in a line of 1 MB", " ".join([long_line] * 80), 1, keys
     keys = [Key("right"), Key("right"), *"12", Key("tab"), *"ab", Key("down"), Key("tab"), ENTER]
     yield "a cell of a big table", f"{start}{table}\n{prose}", line + 40, keys
 
@@ -63,7 +65,7 @@ def key_times(path: Path, line: int, keys: list) -> list[float]:
         run_once(loop)
         stretches.append(time.thread_time() - started)
 
-    with editing(path, rows=40, line=line) as driver:
+    with short_collections(), editing(path, rows=40, line=line) as driver:
         driver.send("a", UNDO)  # The first key loads the bindings.
         driver.app.after_render += lambda _: frames.append(time.thread_time())
         SteppedLoop._run_once = timed

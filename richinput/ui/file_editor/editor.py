@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
@@ -60,7 +62,7 @@ from richinput.ui.host.lazy_document import LazyDocument
 from richinput.ui.keys.bindings import STOCK_ACCEPT_KEYS
 from richinput.ui.keys.unbound import guard_stock_inputs
 from richinput.ui.keys.vi import mode_name, use_vi_mode
-from richinput.ui.paint.hints import wrapped
+from richinput.ui.paint.hints import columns, wrapped
 from richinput.ui.toolkit.buffer_documents import replace_documents
 from richinput.ui.toolkit.key_processor import watch_keys
 from richinput.ui.tty.link import TerminalLink
@@ -78,6 +80,26 @@ _OTHER_KEYS = [
 
 def _is_same(path: Path, other: Path) -> bool:
     return os.path.realpath(path) == os.path.realpath(other)
+
+
+@contextmanager
+def short_collections() -> Iterator[None]:
+    """Keeps what outlives a full garbage collection out of the later ones.
+
+    Each would otherwise walk every parsed block, and hold up a key by 0.1 s in a long file.
+    """
+
+    def set_aside(phase: str, details: dict[str, int]) -> None:
+        if phase == "stop" and details["generation"] == 2:
+            gc.freeze()
+
+    gc.freeze()
+    gc.callbacks.append(set_aside)
+    try:
+        yield
+    finally:
+        gc.callbacks.remove(set_aside)
+        gc.unfreeze()
 
 
 class FileKind(NamedTuple):
@@ -114,6 +136,7 @@ class FileEditor:
             read_only=Condition(lambda: self._questions.is_open() or self._pager.is_on()),
             # It takes what the bars leave, so no frame is laid out only to be measured.
             height=Dimension(min=1, preferred=1),
+            width=lambda: Dimension.exact(max(1, columns() - margin() + 1)),
             get_line_prefix=lambda *_: " " * margin(),
         )
         self._field = field = area._field
@@ -131,6 +154,7 @@ class FileEditor:
         area.window.always_hide_cursor = self._pager.is_on | (
             self._questions.is_open & has_selection
         )
+        self._search.highlight_in(area.control)
         self._hear_of_clicks(area.control)
         self.app: Application[int] = Application(
             Layout(self._screen(), area),
@@ -155,7 +179,8 @@ class FileEditor:
     def run(self) -> int:
         """Runs the editor and returns the exit code, which is 0 only if the user quit."""
         try:
-            return self.app.run()
+            with short_collections():
+                return self.app.run()
         except KeyboardInterrupt:
             return INTERRUPTED
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -13,8 +14,23 @@ from prompt_toolkit import search
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition, is_searching
+from prompt_toolkit.formatted_text import StyleAndTextTuples, fragment_list_to_text
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
-from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, VSplit, Window
+from prompt_toolkit.layout import (
+    BufferControl,
+    ConditionalContainer,
+    FormattedTextControl,
+    VSplit,
+    Window,
+)
+from prompt_toolkit.layout.processors import (
+    ConditionalProcessor,
+    DisplayMultipleCursors,
+    HighlightSelectionProcessor,
+    Processor,
+    Transformation,
+    TransformationInput,
+)
 from prompt_toolkit.search import SearchDirection, SearchState
 from prompt_toolkit.widgets import SearchToolbar
 
@@ -26,6 +42,8 @@ from richinput.ui.file_editor.questions import Answer, QuestionBar
 
 _FORWARD, _BACKWARD = SearchDirection.FORWARD, SearchDirection.BACKWARD
 _MOST_COUNTED = 10_000
+# No screen shows more of one line than this on either side of the caret.
+_REACH = 12_000
 # Replacing this many characters at a time keeps millions of matches from filling the memory.
 _BLOCK = 1 << 20
 
@@ -54,6 +72,35 @@ def _match_starts(text: str, wanted: str) -> list[int]:
     return [match.start() for match in islice(matches, _MOST_COUNTED + 1)]
 
 
+class _Matches(Processor):
+    """Marks the matches in a line. The stock processors make a fragment of every character."""
+
+    def __init__(self, marked: Callable[[], str]) -> None:
+        self._marked = marked
+
+    def apply_transformation(self, given: TransformationInput) -> Transformation:
+        text, document = fragment_list_to_text(given.fragments), given.document
+        row = document.cursor_position_row
+        caret = given.source_to_display(document.cursor_position_col) if row == given.lineno else -1
+        near = len(text) if row > given.lineno else max(0, caret)
+        kind = "class:incsearch" if is_searching() else "class:search"
+        # Each is a position, and the style that is added from there on.
+        turns = deque[tuple[int, str]]()
+        for match in pattern_for(self._marked()).finditer(text, near - _REACH, near + _REACH):
+            style = f" {kind}.current" if match.start() <= caret < match.end() else f" {kind}"
+            turns += (match.start(), style), (match.end(), "")
+        fragments: StyleAndTextTuples = []
+        start, added = 0, ""
+        for style, part, *_ in given.fragments:
+            end = start + len(part)
+            while turns and turns[0][0] < end:
+                fragments.append((style + added, text[start : turns[0][0]]))
+                start, added = turns.popleft()
+            fragments.append((style + added, text[start:end]))
+            start = end
+        return Transformation(fragments)
+
+
 class Search:
     """A search wraps around, and ignores case unless a capital is typed."""
 
@@ -75,6 +122,18 @@ class Search:
     def wanted(self) -> str:
         """What is being typed into the search, or else what was last searched for."""
         return self.toolbar.search_buffer.text or self.last
+
+    def highlight_in(self, control: BufferControl) -> None:
+        def marked() -> str:
+            return self.toolbar.search_buffer.text if is_searching() else self._state.text
+
+        matches = ConditionalProcessor(_Matches(marked), Condition(lambda: bool(marked())))
+        control.include_default_input_processors = False
+        control.input_processors = [
+            matches,
+            HighlightSelectionProcessor(),
+            DisplayMultipleCursors(),
+        ]
 
     def add_keys(self, keys: KeyBindings) -> None:
         """Adds the keys of an open search."""
