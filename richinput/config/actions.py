@@ -51,6 +51,14 @@ def _fixed(
     return action._replace(is_fixed=True, ordinary=ordinary, edits=edits)
 
 
+def _going(target: Callable[[Editor], int], *keys: str) -> Action:
+    return _fixed(Action(keys[0], keys), lambda e: e.motion.to(target(e)), edits=False)
+
+
+def _deleting(target: Callable[[Editor], int], *keys: str) -> Action:
+    return _fixed(Action(keys[0], keys), lambda e: e.motion.deleting_to(target(e)))
+
+
 def _motion(
     key: str, target: Callable[[Editor], int | None], action: Action | None = None
 ) -> Iterator[Action]:
@@ -61,13 +69,10 @@ def _motion(
     yield _fixed(selecting, lambda e: e.motion.to(target(e), selects=True), edits=False)
 
 
-def _word_keys(count: int, moving: str, *deleting: str) -> Iterator[Action]:
-    yield _fixed(
-        Action(moving, (moving,)), lambda e: e.motion.to(e.motion.by_words(count)), edits=False
-    )
-    yield _fixed(
-        Action(deleting[0], deleting), lambda e: e.motion.deleting_to(e.motion.by_words(count))
-    )
+def _arrow(key: str, move: Callable[[Editor, bool], Edit | None]) -> Iterator[Action]:
+    """As `_motion`, for a key whose move depends on whether it selects."""
+    yield _fixed(Action(key, (key,)), lambda e: move(e, False), edits=False)
+    yield _fixed(Action(f"s-{key}", (f"s-{key}",)), lambda e: move(e, True), edits=False)
 
 
 def _in_file(name: str, key: str, help: str, *, is_fixed: bool = False) -> Action:
@@ -129,15 +134,29 @@ _TABLE = (
         _planned("backspace", ("backspace",)),
         lambda e: e.motion.deleting_to(e.motion.by_backspace()),
     ),
-    _fixed(Action("delete", ("delete",)), lambda e: e.motion.deleting_to(e.motion.by_cluster(1))),
-    *_motion("left", lambda e: e.motion.by_cluster(-1)),
-    *_motion("right", lambda e: e.motion.by_cluster(1)),
+    _deleting(lambda e: e.motion.by_backspace(), "s-backspace"),
+    _deleting(lambda e: e.motion.by_cluster(1), "delete", "c-d"),
+    _deleting(lambda e: e.motion.past_line_edge(-1), "c-u"),
+    _deleting(lambda e: e.motion.past_line_edge(1), "c-k"),
+    _fixed(
+        Action("cut-or-delete-word", ("c-w",)),
+        lambda e: e.copy_selection(cuts=True) or e.motion.deleting_to(e.motion.by_words(-1)),
+    ),
+    _fixed(Action("cut-selection", ("c-x c-x",)), lambda e: e.copy_selection(cuts=True)),
+    _fixed(Action("copy-selection", ()), lambda e: e.copy_selection(), edits=False),
+    _fixed(Action("select-all", ()), lambda e: e.motion.selecting_all(), edits=False),
+    _going(lambda e: e.motion.line_edge(-1), "c-a"),
+    _going(lambda e: e.motion.line_edge(1), "c-e"),
+    *_arrow("left", lambda e, selects: e.motion.sideways(-1, selects)),
+    *_arrow("right", lambda e, selects: e.motion.sideways(1, selects)),
     *_motion("c-left", lambda e: e.motion.by_words(-1)),
     *_motion("c-right", lambda e: e.motion.by_words(1)),
-    *_word_keys(-1, "escape b", "c-backspace", "escape backspace"),
-    *_word_keys(1, "escape f", "c-delete", "escape d"),
-    *_motion("up", lambda e: e.motion.by_rows(-1)),
-    *_motion("down", lambda e: e.motion.by_rows(1)),
+    _going(lambda e: e.motion.by_words(-1), "escape b", "escape left"),
+    _going(lambda e: e.motion.by_words(1), "escape f", "escape right"),
+    _deleting(lambda e: e.motion.by_words(-1), "c-backspace", "escape backspace"),
+    _deleting(lambda e: e.motion.by_words(1), "c-delete", "escape d", "escape delete"),
+    *_arrow("up", lambda e, selects: e.motion.vertically(-1, selects)),
+    *_arrow("down", lambda e, selects: e.motion.vertically(1, selects)),
     *_motion("pageup", lambda e: e.motion.by_pages(-1)),
     *_motion("pagedown", lambda e: e.motion.by_pages(1)),
     *_motion("home", lambda e: e.motion.line_edge(-1), _planned("home", ("home",))),
@@ -192,12 +211,17 @@ def in_rising_priority(config: Config) -> list[Action]:
 
 
 def actions_by_key(config: Config) -> dict[str, str]:
-    """Each bound sequence with its action's name. Alt with no Ctrl is written as Escape first."""
+    """Each bound sequence with its action's name."""
     return {
-        re.sub(r"(?<!\S)a-(?=\S)", "escape ", keys): action.name
+        with_escape_for_alt(keys): action.name
         for action in in_rising_priority(config)
         for keys in config.keys_for(action.name)
     }
+
+
+def with_escape_for_alt(sequence: str) -> str:
+    """Alt with no Ctrl is written as Escape first, which is how older terminals send it."""
+    return re.sub(r"(?<!\S)a-(?=\S)", "escape ", sequence) if "a-" in sequence else sequence
 
 
 def key_list(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from richinput.config.actions import ACTIONS, actions_by_key
+from richinput.config.actions import ACTIONS, actions_by_key, with_escape_for_alt
 from richinput.config.options import Config, is_accessible, require_config
 from richinput.editor.assistance import Assistance
 from richinput.editor.draft import Draft, Edit
@@ -235,7 +235,7 @@ class Editor:
     def press(self, key: str) -> bool:
         """Takes a character, or a key as `Config.keys` names it. Returns False if it is unused."""
         prefix, self._prefix = self._prefix, ""
-        sequence = f"{prefix} {key}" if prefix else key
+        sequence = with_escape_for_alt(f"{prefix} {key}" if prefix else key)
         if self.panels.menu:
             self.panels.choose(key)
         elif key == "escape" and self.panels.shows_help:
@@ -250,11 +250,27 @@ class Editor:
             return bool(prefix)
         return True
 
+    @property
+    def awaits_key(self) -> bool:
+        """Whether the next key goes on with a sequence, or answers a menu."""
+        return bool(self._prefix or self.panels.menu)
+
+    def action_on(self, key: str) -> str | None:
+        """The name of the action that this key alone is bound to."""
+        return self._actions_by_key.get(with_escape_for_alt(key))
+
     def undo(self) -> None:
         self._step_history(forward=False)
 
     def redo(self) -> None:
         self._step_history(forward=True)
+
+    def copy_selection(self, *, cuts: bool = False) -> Edit | None:
+        if self.selection is None:
+            return None
+        start, end = self.selection
+        self.host.copy(self.text[start:end], "the selection")
+        return Edit.replacing(start, end, "") if cuts else Edit.moving(self.caret, self.anchor)
 
     def copy_block(self) -> None:
         """Copies the source of the caret's block or, from a blank line, of the block above."""

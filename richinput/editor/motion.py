@@ -40,6 +40,23 @@ class Motion:
         anchor = editor.caret if editor.anchor is None else editor.anchor
         return Edit.moving(position, anchor if selects else None)
 
+    def sideways(self, direction: int, selects: bool) -> Edit | None:
+        """Left or Right. One that ends a selection stops at its edge."""
+        selection = self._editor.selection
+        if selection and not selects:
+            return self.to(selection.end if direction > 0 else selection.start)
+        return self.to(self.by_cluster(direction), selects=selects)
+
+    def vertically(self, direction: int, selects: bool) -> Edit | None:
+        """Up or Down. With no row that way and no selection to change, the key is the host's."""
+        editor, position = self._editor, self.by_rows(direction)
+        if position is None and (selects or editor.selection):
+            position = len(editor.text) if direction > 0 else 0
+        return self.to(position, selects=selects)
+
+    def selecting_all(self) -> Edit:
+        return Edit.moving(len(self._editor.text), 0)
+
     def deleting_to(self, position: int) -> Edit:
         """Deletes the selection or, with none, from the caret to `position`."""
         start, end = self._editor.selection or sorted((self._editor.caret, position))
@@ -91,6 +108,11 @@ class Motion:
     def line_edge(self, direction: int) -> int:
         return (line_end if direction > 0 else line_start)(self._editor.text, self._editor.caret)
 
+    def past_line_edge(self, direction: int) -> int:
+        """The line's edge or, from there, the other side of the line break."""
+        edge = self.line_edge(direction)
+        return self.by_cluster(direction) if edge == self._editor.caret else edge
+
     def by_rows(self, rows: int) -> int | None:
         editor = self._editor
         caret, text = self._goal_holds_at
@@ -113,17 +135,23 @@ class Motion:
             return len(self._editor.text) if pages > 0 else 0
         return position
 
-    def by_scrolling(self, direction: int) -> int | None:
-        """Scrolls by one row. The caret moves only if it would leave the screen."""
+    def can_scroll(self, direction: int) -> bool:
+        """Whether there are rows that way beyond those on screen."""
         editor = self._editor
         shown, projection = editor.viewport.shown, editor.host.projection(editor)
-        if shown is None or editor.viewport.scroll(direction):
-            return None
+        if shown is None:
+            return False
         if direction > 0:
             beyond = projection.rows_after(shown.rows[-1])
         else:
             beyond = projection.rows_before(shown.rows[0])
-        if next(beyond, None) is None:
+        return next(beyond, None) is not None
+
+    def by_scrolling(self, direction: int) -> int | None:
+        """Scrolls by one row. The caret moves only if it would leave the screen."""
+        editor = self._editor
+        shown = editor.viewport.shown
+        if shown is None or editor.viewport.scroll(direction) or not self.can_scroll(direction):
             return None
         row = shown.cursor.row - direction
         stays_on_screen = 0 <= row < len(shown.rows)

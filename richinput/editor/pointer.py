@@ -49,9 +49,17 @@ class Pointer:
         return Edit.moving(position_under(frame, cell))
 
     def drag(self, frame: Frame, cell: Cell) -> Edit | None:
-        editor, position = self._editor, position_under(frame, cell)
-        has_moved = position != editor.caret
-        return editor.motion.to(position, selects=True) if self._may_drag and has_moved else None
+        """Above the frame or below it, each move goes one row further, which scrolls."""
+        editor = self._editor
+        # Some terminals report moves within one cell.
+        if not self._may_drag or (cell == self._pressed_at and editor.anchor is None):
+            return None
+        position: int | None = position_under(frame, cell)
+        if not 0 <= cell.row < frame.height:
+            direction = -1 if cell.row < 0 else 1
+            if editor.motion.can_scroll(direction):
+                position = editor.motion.by_rows(direction)
+        return None if position == editor.caret else editor.motion.to(position, selects=True)
 
 
 def position_under(frame: Frame, cell: Cell) -> int:
