@@ -30,8 +30,10 @@ test-hosts: .venv-hosts/.installed
 	RICHINPUT_REQUIRE_HOSTS=1 .venv-hosts/bin/pytest -q tests/hosts/test_aider.py tests/hosts/test_ipython.py
 
 # The suite with every dependency at the floor that pyproject.toml declares.
-test-lowest: .venv-lowest/.installed
+# Textual needs a later Pygments than we do, so its floor has an environment of its own.
+test-lowest: .venv-lowest/.installed .venv-lowest-textual/.installed
 	.venv-lowest/bin/pytest -q -n auto
+	.venv-lowest-textual/bin/pytest -q -n auto tests/textual tests/test_markdown_renderable.py
 
 # Windows Python under wine. It needs wine and micromamba, and sets up the rest.
 test-windows: $(READY)
@@ -61,7 +63,14 @@ $(READY): pyproject.toml
 	$(OLDEST_PYTHON) -m venv --clear $(@D)
 	sed -nE 's/^[^#]*"([A-Za-z0-9_-]+)>=([0-9.]+)[";].*/\1==\2/p' $< | grep -v setuptools > $(@D)/floors.txt
 	$(@D)/bin/python $(PIP) "pip>=25.1"
-	$(@D)/bin/python $(PIP) --editable ".[all]" --group test --constraint $(@D)/floors.txt
+	$(@D)/bin/python $(PIP) --editable ".[typeset,mermaid,testing]" --group test --constraint $(@D)/floors.txt
+	touch $@
+
+.venv-lowest-textual/.installed: .venv-lowest/.installed
+	$(OLDEST_PYTHON) -m venv --clear $(@D)
+	grep -v pygments $(<D)/floors.txt > $(@D)/floors.txt
+	$(@D)/bin/python $(PIP) "pip>=25.1"
+	$(@D)/bin/python $(PIP) --editable ".[textual,testing]" --group test --constraint $(@D)/floors.txt
 	touch $@
 
 # Only aider's input class is used, so it goes without its model clients, but at its own pins.

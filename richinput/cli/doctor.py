@@ -110,7 +110,7 @@ def _terminal(terminal: Capabilities, config: Config) -> Iterator[Finding]:
     background = terminal.theme(config).background
     advice = "" if background else "the terminal did not say: set theme to dark or light"
     yield Finding("Background", background or "unknown", advice)
-    yield Finding("Widths", _WIDTH_RULES[metrics.width_rule])
+    yield Finding("Widths", _WIDTH_RULES[str(metrics.width_rule)])
     if terminal.kitty_keyboard or terminal.extended_keys:
         yield Finding("Shift+Enter", "on")
     else:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 from unicodedata import category
@@ -55,7 +55,8 @@ class Metrics(NamedTuple):
     These can be learned after the first frame, so they are part of every layout cache key.
     """
 
-    width_rule: WidthRule = "code-points"
+    # A function gives a cluster's width, for a toolkit that measures text itself.
+    width_rule: WidthRule | Callable[[str], int] = "code-points"
     cell_width: int = 10
     cell_height: int = 20
 
@@ -106,9 +107,11 @@ def clusters(text: str) -> Iterator[str]:
 
 
 @lru_cache(maxsize=8192)
-def cluster_width(cluster: str, rule: WidthRule) -> int:
+def cluster_width(cluster: str, rule: WidthRule | Callable[[str], int]) -> int:
     from wcwidth import wcswidth, wcwidth
 
+    if callable(rule):
+        return rule(cluster)
     if rule == "clusters":
         return min(2, max(0, wcswidth(cluster)))
     if rule == "unjoined":

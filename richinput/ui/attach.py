@@ -159,6 +159,10 @@ def attach(
     A host that has them already keeps its attachment, which takes any options given here.
     """
     if not isinstance(host, PromptSession | TextArea):
+        if any(kind.__module__.startswith("textual.") for kind in type(host).__mro__):
+            raise TypeError(
+                "attach is for prompt_toolkit; in Textual, use richinput.textual.MarkdownInput"
+            )
         raise TypeError(f"attach needs a PromptSession or a TextArea, not {type(host).__name__}")
     window = input_window(host)
     existing: Attachment | None = getattr(window and window.content, _ATTACHMENT, None)
