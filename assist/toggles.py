@@ -15,12 +15,14 @@ from assist.items import HEADING_MARKS, marker_start, own_text_start, selected_l
 from assist.pasting import enclose, fence_for
 from assist.structure import read_blocks
 
-_TOKEN = re.compile(r"\\[^(]|\\\(|`+|\$\$?|\*+|_+|~~|==")
+_TOKEN = re.compile(r"\\[^(]|\\\(|`+|\$\$?|\*+|_+|~~|==|\]\([^()\n]*\)")
+# A link's address counts as a span, in which nothing is marked.
+_ADDRESS = "]("
 _BLANK_LINE = re.compile(r"\n[ \t>]*\r?\n")
 _SAME_MARK = {"_": "*", "__": "**", "\\(": "$", "$$": "$"}
 # Code and math take all up to the nearest spaces, but for a sentence's punctuation.
 _LEADING_PUNCTUATION = "\"'“‘"
-_TRAILING_PUNCTUATION = ".,;:!?\"'”’。，"
+_TRAILING_PUNCTUATION = ".,;:!?\"'”’"
 
 
 def _toggle_span(mark: str, draft: PlannedDraft) -> bool:
@@ -40,6 +42,9 @@ def _toggle_span(mark: str, draft: PlannedDraft) -> bool:
     if not pieces:
         return False
     spans = list(_spans(text, max(lines[0].leaf_start, start - MAX_INLINE_LENGTH), lines[-1].end))
+    closed = {"`": (_ADDRESS, "$"), "$": (_ADDRESS, "`")}.get(mark, (_ADDRESS,))
+    if any(kind in closed and span.start < start < span.end for kind, span in spans):
+        return False
     same = [span for kind, span in spans if kind == mark]
     around = [[s for s in same if s.start <= first and last <= s.end] for first, last in pieces]
     if all(around):
@@ -48,7 +53,12 @@ def _toggle_span(mark: str, draft: PlannedDraft) -> bool:
     edits = []
     for first, last in (piece for piece, found in zip(pieces, around, strict=True) if not found):
         if start == end:
-            first, last = _word_at(text, start, lines[0], is_token=mark in "`$")
+            word = _word_at(text, start, lines[0], is_token=mark in "`$")
+            first, last = _between_spans(word, start, [span for _, span in spans])
+        if mark == "$" and text[first - 1 : first] == text[last : last + 1] == "$":
+            # These were put around words that do not read as a formula.
+            draft.apply([Edit(first - 1, first), Edit(last, last + 1)])
+            return True
         edits += _with_marks(text, first, last, mark, spans)
     if start == end == edits[0].start == edits[-1].start:
         draft.insert(edits[0].insert)
@@ -102,7 +112,9 @@ def _word_at(text: str, position: int, line: SourceLine, *, is_token: bool) -> t
     def belongs(index: int) -> bool:
         char = text[index]
         if is_token:
-            return not char.isspace() and (char != "|" or line.leaf != "table")
+            return not (char.isspace() or char in "$、。，") and (
+                char != "|" or line.leaf != "table"
+            )
         joins = char in "'’_\u200c\u200d" and text[index - 1 : index + 2 : 2].isalnum()
         return joins or unicodedata.category(char)[0] in "LMN"
 
@@ -113,11 +125,26 @@ def _word_at(text: str, position: int, line: SourceLine, *, is_token: bool) -> t
     while end < min(line.end, position + MAX_INLINE_LENGTH) and belongs(end):
         end += 1
     word = text[start:end].lstrip(_LEADING_PUNCTUATION)
+    if word.startswith("[") and "]" not in word.partition(_ADDRESS)[0]:  # It starts a link.
+        word = word[1:]
     start, word = end - len(word), word.rstrip(_TRAILING_PUNCTUATION)
     # Brackets and emphasis around the word stay outside.
     while len(word) > 2 and word[0] + word[-1] in ("()", "**", "~~") and ")" not in word[:-1]:
         start, word = start + 1, word[1:-1]
     return (start, start + len(word)) if word else (max(position, limit),) * 2
+
+
+def _between_spans(word: tuple[int, int], caret: int, spans: list[Delimited]) -> tuple[int, int]:
+    """Cuts a word off at the marks of the span that it is in, and at those beside it."""
+    start, end = word
+    for span in spans if start < end else ():
+        if span.body_start <= caret <= span.body_end and span.start < caret:
+            start, end = max(start, span.body_start), min(end, span.body_end)
+        elif span.end <= caret and end > span.end:
+            start = max(start, span.end)
+        elif caret <= span.start and start < span.start:
+            end = min(end, span.start)
+    return start, max(start, end)
 
 
 def _spans(text: str, start: int, end: int) -> Iterator[tuple[str, Delimited]]:
@@ -127,6 +154,9 @@ def _spans(text: str, start: int, end: int) -> Iterator[tuple[str, Delimited]]:
     openers: list[tuple[int, str]] = []
     while token := _TOKEN.search(text, start, end):
         run, (first, start) = token[0], token.span()
+        if run.startswith(_ADDRESS):
+            yield _ADDRESS, Delimited(first, first, start, start)
+            continue
         if run[0] in "`$" or run == "\\(":
             if span := (match_code if run[0] == "`" else match_math)(text, first, end):
                 start = span.end
@@ -165,7 +195,9 @@ def _with_marks(
     removals = []
     for kind, span in spans:
         is_inside = span.body_start <= start and end <= span.body_end and kind not in ("`", "$")
-        if span.start < end and start < span.end and not is_inside:
+        overlaps = span.start < end and start < span.end
+        adjoins = kind == mark and (start == span.end or end == span.start)
+        if (overlaps or adjoins) and not is_inside:
             start, end = min(start, span.start), max(end, span.end)
             removals += _without_marks(text, span) if kind == mark else []
     opener = closer = mark
@@ -179,7 +211,7 @@ def _with_marks(
 
 
 def _wrap_block(draft: PlannedDraft, lines: list[SourceLine], mark: str) -> bool:
-    start, end = lines[0].start, lines[-1].end
+    start, end = lines[0].start, max(lines[-1].end, draft.marks[1])
     if lines[0].containers == lines[-1].containers:  # It goes inside the quote or item of both.
         start = lines[0].offset(draft.text, lines[0].edges[-1])
     marker = fence_for(draft.text[start:end]) if mark == "`" else "$$"
@@ -216,6 +248,8 @@ def _lines_with_text(draft: PlannedDraft) -> list[SourceLine]:
 
 def _toggle_quote(draft: PlannedDraft) -> bool:
     text, lines = draft.text, _lines_with_text(draft)
+    if len(lines) == 1 and lines[0].leaf in ("fence", "math", "html", "front_matter"):
+        return False  # One line of these cannot be quoted apart from the rest.
     edits = []
     for line in lines:
         depth = next((i for i, level in enumerate(line.prefixed) if level.is_quote), None)
