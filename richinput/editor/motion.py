@@ -92,12 +92,15 @@ class Motion:
         text = draft.text
         if caret == (len(text) if direction > 0 else 0):
             return None
+        # Until the parser is near, each line counts as a block, so that the key does not wait.
+        is_parsed = draft.is_within_reach(caret)
         if direction < 0:
             last = max(0, len(text[:caret].rstrip()) - 1)
-            block = draft.block_at(last)
+            block = draft.block_at(last) if is_parsed else None
             return line_start(text, block.start if block else last)
         end = line_end(text, caret)
-        if text[line_start(text, caret) : end].strip() and (block := draft.block_at(caret)):
+        is_in_block = is_parsed and text[line_start(text, caret) : end].strip()
+        if is_in_block and (block := draft.block_at(caret)):
             end = line_end(text, max(caret, block.end - 1))
         # To the parser a paste is blank lines, which may have gone with the block above.
         pastes = (mark.start for mark in self._editor.marks_of("verbatim"))

@@ -187,6 +187,11 @@ def test_a_block_passes_a_long_neighbour(neighbour):
     assert editor.text.endswith(f"x\n\nlast\n\n{neighbour}")
 
 
+@pytest.mark.parametrize("key", ["c-up", "escape up"])
+def test_a_block_key_does_not_wait_for_a_long_text_to_be_parsed(key):
+    assert did((key,), text="# a\n\nb\n\n" * 20_000 + "c").draft.index.frontier < 1000
+
+
 def test_a_section_passes_a_long_one():
     first = "# A\n\n" + "a\n\n" * 600
     assert did(("escape up",), text=f"{first}# B").text == f"# B\n\n{first.rstrip()}"
