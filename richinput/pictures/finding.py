@@ -18,7 +18,6 @@ from richinput.rendering.images import local_path, path_on_line, paths_in_senten
 from richinput.rendering.leaves import formula_of
 from richinput.rendering.pictures import PictureKind, PictureRequest
 from richinput.rendering.tables import cell_slices
-from richinput.syntax.blocks import leaves_of
 from richinput.syntax.chunk import Chunk, Reference, references_in
 from richinput.syntax.inlines import Run, runs_of
 from richinput.syntax.leaf import Leaf, Slice
@@ -71,7 +70,7 @@ def pictures_of(
 ) -> Iterator[Found]:
     """Offsets count from the chunk's start. A formula that would stay source is no picture."""
     read = partial(runs_of, references=references, literal=config.literal)
-    for leaf in () if chunk.oversized or chunk.kind == "gap" else leaves_of(chunk):
+    for leaf in () if chunk.oversized or chunk.kind == "gap" else chunk.leaves:
         for found in _in_leaf(leaf, read):
             if found.kind in ("image", "mermaid"):
                 yield found

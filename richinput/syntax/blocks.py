@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate
 from typing import Literal, NamedTuple
@@ -14,7 +13,7 @@ from markdown_it.token import Token
 
 from assist.grammar import LIST_MARKER, NOTE_INDENT, NOTE_MARKER
 from richinput.syntax.block_rules import OpenDirective, content, content_start, note_read
-from richinput.syntax.chunk import Chunk, Reference
+from richinput.syntax.chunk import Reference
 from richinput.syntax.dialect import make_parser, read_block
 from richinput.syntax.leaf import ALERT, Container, Leaf, LeafKind, Slice
 from richinput.syntax.tokens import PlacedToken
@@ -47,11 +46,6 @@ class Parsed(NamedTuple):
     leaves: list[Leaf]
     # For each line from which a rule looked far ahead, that line and the last one that it saw.
     reads: list[tuple[int, int]]
-
-
-def leaves_of(chunk: Chunk) -> Sequence[Leaf]:
-    """The leaves that have lines in a chunk that is not oversized. They are shared: read only."""
-    return chunk.leaves
 
 
 def parse_block(source: str, prologue: str, *, at_start: bool) -> Parsed:

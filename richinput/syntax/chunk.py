@@ -48,7 +48,7 @@ class Chunk:
     cut_leaf: LeafKind | None = None
     oversized: bool = False
     references: tuple[Reference, ...] = ()
-    # They follow from the source and the prologue, so equal chunks have like leaves.
+    # They follow from the source and the prologue, so equal chunks have like leaves. Read only.
     leaves: Sequence[Leaf] = field(default=(), compare=False, repr=False)
 
 
