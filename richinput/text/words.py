@@ -12,6 +12,8 @@ from richinput.text.ranges import Range
 # A longer word is stepped through in parts.
 _REACH = 256
 _BOUNDARY = regex.compile(r"\b", regex.WORD)
+# Some releases of regex, aider's among them, join one of these to a vowel that follows.
+_OPENING_QUOTE = regex.compile(r"(?<!\w)['’]")
 _NEXT_TEXT = regex.compile(r"\S")
 _PREVIOUS_TEXT = regex.compile(r"\S", regex.REVERSE)
 
@@ -31,6 +33,7 @@ def previous_word(text: str, position: int) -> Range:
 def _word_at(text: str, position: int) -> Range:
     first = cluster_at(text, max(0, position - _REACH))[0]
     near = text[first : cluster_at(text, min(len(text) - 1, position + _REACH))[1]]
+    near = _OPENING_QUOTE.sub('"', near)
     edges = sorted({0, len(near), *(edge.start() for edge in _BOUNDARY.finditer(near))})
     # Unicode puts a boundary between any two symbols.
     joints = {
