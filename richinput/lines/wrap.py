@@ -52,13 +52,19 @@ def _draw(figure: Figure, width: int, metrics: Metrics) -> list[Row] | None:
     drawn = figure.draw(room, metrics) if room > 0 else None
     if drawn is None:
         return None
-    drawn = [printable(spans, metrics) for spans in drawn]
-    if any(width_of(spans, metrics) > room for spans in drawn):
-        return None
-    return [
-        Row((figure.continuation if index else figure.prefix) + spans)
-        for index, spans in enumerate(drawn)
-    ]
+    rows: list[Row] = []
+    for spans in drawn:
+        if not _plainly_fits(text_of(spans), room):
+            spans = printable(spans, metrics)
+            if width_of(spans, metrics) > room:
+                return None
+        rows.append(Row((figure.continuation if rows else figure.prefix) + spans))
+    return rows
+
+
+def _plainly_fits(text: str, width: int) -> bool:
+    """Most text does, and then needs no measuring."""
+    return len(text) <= width and text.isprintable() and is_narrow(text)
 
 
 def wrap(line: Line, width: int, metrics: Metrics) -> list[Row]:
@@ -67,7 +73,7 @@ def wrap(line: Line, width: int, metrics: Metrics) -> list[Row]:
     if line.wrap != "fill":
         whole = line.prefix + line.spans
         text = text_of(whole)
-        if len(text) <= width and text.isprintable() and is_narrow(text):  # Most lines just fit.
+        if _plainly_fits(text, width):
             return [Row(whole)]
         if line.wrap == "word" and width < _ENDLESS and SEPARATOR.search(text):
             line, *later = _separated(line)

@@ -8,8 +8,7 @@ from functools import partial
 from itertools import pairwise
 
 from richinput.lines.model import NO_SOURCE, Figure, Item, Line, Span, Spans
-from richinput.lines.spans import blank, width_of
-from richinput.lines.wrap import lay_out
+from richinput.lines.spans import blank, printable, width_of
 from richinput.rendering.cards import diagram, with_cards
 from richinput.rendering.code import colored_lines, framed_code, option_lines, printed_code
 from richinput.rendering.containers import bullet, task_box
@@ -223,9 +222,11 @@ def _ruled(shown: list[Item], leaf: Leaf, options: Options, offset: int = NO_SOU
         return [*shown, Line((Span("━", "heading.rule", offset),), wrap="fill")]
 
     def draw(width: int, metrics: Metrics) -> list[Spans]:
-        rows = lay_out(shown, width, metrics)
-        widest = max((width_of(row.spans, metrics) for row in rows), default=0)
-        return [(Span("─" * widest, "heading.rule", offset),)]
+        lines = [item for item in shown if isinstance(item, Line)]
+        widest = max(
+            (width_of(printable(each.spans, metrics), metrics) for each in lines), default=0
+        )
+        return [(Span("─" * min(widest, width), "heading.rule", offset),)]
 
     return [*shown, Figure(draw, ())]
 

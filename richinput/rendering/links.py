@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from string import punctuation
 from urllib.parse import quote
 
@@ -25,6 +26,7 @@ _CHARACTER = r"""[^\s<>()\[\]{}"`\u2010-\u206f\u3000-\u303f\uff00-\uffef]"""
 _BARE_ADDRESS = lazy_pattern(rf"\bhttps?://(?:{_CHARACTER}|\({_CHARACTER}*\))+(?<![.,;:!?'*])")
 
 
+@lru_cache(maxsize=256)
 def href(target: str) -> str:
     """The word for a role that makes text a link to `target`, or "" if that may not be one."""
     if not (target.isprintable() and _PLAIN_ADDRESS.match(target)):

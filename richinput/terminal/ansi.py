@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from math import dist
 from zlib import crc32
 
-from richinput.lines.model import Spans
+from richinput.lines.model import HREF, Spans
 from richinput.lines.spans import address_in
 from richinput.lines.theme import ENTRIES, Color, Look, Theme, rgb
 
@@ -45,14 +45,17 @@ def _encode_row(spans: Spans, codes_of: Callable[[str], tuple[str, str]]) -> str
 def _codes_by_role(theme: Theme) -> Callable[[str], tuple[str, str]]:
     @lru_cache(maxsize=4096)
     def codes_of(role: str) -> tuple[str, str]:
-        return _codes(theme.look(role), theme.depth), _link(address_in(role)) if theme.links else ""
+        if HREF in role and (address := address_in(role)):  # All links share a few looks.
+            codes, _ = codes_of(role.replace(HREF + address, ""))
+            return codes, _link(address) if theme.links else ""
+        return _codes(theme.look(role), theme.depth), ""
 
     return codes_of
 
 
 def _link(address: str) -> str:
     """Starts an OSC 8 hyperlink. Its id makes the rows of a wrapped one light up together."""
-    return f"\x1b]8;id={crc32(address.encode()):x};{address}\x1b\\" if address else ""
+    return f"\x1b]8;id={crc32(address.encode()):x};{address}\x1b\\"
 
 
 def _codes(look: Look, depth: int) -> str:
