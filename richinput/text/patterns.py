@@ -2,6 +2,7 @@
 
 import re
 from importlib import import_module
+from types import ModuleType
 from typing import Any, cast
 
 
@@ -28,6 +29,8 @@ def lazy_module(name: str) -> Any:
 class _LazyModule:
     def __init__(self, name: str) -> None:
         self.__name = name
+        self.__module: ModuleType | None = None
 
     def __getattr__(self, attribute: str) -> Any:
-        return getattr(import_module(self.__name), attribute)
+        self.__module = self.__module or import_module(self.__name)
+        return getattr(self.__module, attribute)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import cast
 
 from richinput.tex.alphabets import ROMAN, Font
@@ -39,6 +40,7 @@ Rule = Callable[[Parser, str], Node | None]
 
 CONSTRUCTS: dict[str, Construct] = {}
 _LENGTH = lazy_pattern(rf"(?a) ?([-+]?) ?(\d+\.?\d*|\.\d+) ?({'|'.join(words.EMS_PER_UNIT)})")
+_BOLD_ITALIC = Font(bold=True)
 _BIG = [f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", *"lmr")]
 
 
@@ -100,7 +102,12 @@ def _arrow(parser: Parser, command: str) -> Node:
 
 @_rule(words.ACCENTS, 1)
 def _accent(parser: Parser, command: str) -> Node:
-    return Accent(parser.argument(command), words.ACCENTS[command])
+    return _accented(parser.argument(command), command)
+
+
+@lru_cache(maxsize=256)
+def _accented(body: Node, command: str) -> Node:
+    return Accent(body, words.ACCENTS[command])
 
 
 @_rule(words.BRACES, 1)
@@ -134,7 +141,7 @@ def _not(parser: Parser, command: str) -> Node:
 @_rule(words.MATH_FONTS, 1)
 def _font(parser: Parser, command: str) -> Node:
     font = words.MATH_FONTS[command]
-    if parser.font == Font(bold=True):
+    if parser.font == _BOLD_ITALIC:
         font = font._replace(bold=True)
     return group([parser.argument(command, font)])
 
@@ -144,15 +151,16 @@ def _bold(parser: Parser, command: str) -> Node:
     return parser.argument(command, parser.font._replace(bold=True))
 
 
-@_rule(words.FUNCTIONS)
-def _function(parser: Parser, command: str) -> Node:
-    return Symbol(command[1:], "op", upright=True)
-
-
-@_rule(words.FUNCTIONS_WITH_LIMITS)
-def _function_with_limits(parser: Parser, command: str) -> Node:
-    name = Symbol(words.FUNCTIONS_WITH_LIMITS[command], upright=True)
-    return Classed(name, "op", limits=True)
+# These commands stand for the same node wherever they are.
+_CONSTANTS: dict[str, Node] = {
+    **{command: Symbol(command[1:], "op", upright=True) for command in words.FUNCTIONS},
+    **{
+        command: Classed(Symbol(name, upright=True), "op", limits=True)
+        for command, name in words.FUNCTIONS_WITH_LIMITS.items()
+    },
+    **{command: Space(ems) for command, ems in words.SPACES.items()},
+}
+_rule(_CONSTANTS)(lambda _, command: _CONSTANTS[command])
 
 
 @_rule(r"\operatorname", 1)
@@ -191,11 +199,6 @@ def _dots(parser: Parser, command: str) -> Node:
     token = parser.tokens.peek()
     following = symbol_named(token) or symbol_for(token)
     return Symbol("⋯" if following.kind in ("bin", "rel") else "…", "inner")
-
-
-@_rule(words.SPACES)
-def _space(parser: Parser, command: str) -> Node:
-    return Space(words.SPACES[command])
 
 
 @_rule(r"\hspace \mspace \kern \mkern \hskip \mskip", 1)

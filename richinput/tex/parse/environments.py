@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -45,17 +44,16 @@ _REPEATED = lazy_pattern(r"\*\{(\d\d?)\}\{([lcr|]{1,4})\}")
 _ROW_SPACING = lazy_pattern(rf"\[ ?-?[\d.]+ ?({'|'.join(EMS_PER_UNIT)}) ?\]")
 
 
-@dataclass
-class _Grid:
-    rows: list[list[Node]] = field(default_factory=list)
-    tags: list[Node | None] = field(default_factory=list)
-    rules: set[int] = field(default_factory=set)
+class _Grid(NamedTuple):
+    rows: list[list[Node]]
+    tags: list[Node | None]
+    rules: set[int]
 
 
 def whole_formula(parser: Parser) -> Node:
     grid = _read_grid(parser, columns=False)
     parser.expect("")
-    return _table(parser, grid, _Shape("lines", "l"))
+    return _table(parser, grid, ENVIRONMENTS["multline"])
 
 
 def environment(parser: Parser, command: str) -> Node:
@@ -105,7 +103,7 @@ def _columns(specification: str) -> tuple[str, frozenset[int]]:
 
 def _read_grid(parser: Parser, columns: bool) -> _Grid:
     tokens = parser.tokens
-    grid = _Grid()
+    grid = _Grid([], [], set())
     while True:
         while columns and (tokens.accept(r"\hline") or tokens.accept(r"\hdashline")):
             grid.rules.add(len(grid.rows))

@@ -22,6 +22,7 @@ _DEFINERS = frozenset((*_NEW_COMMAND, r"\gdef", r"\def", r"\let", r"\DeclareMath
 _WORD_GAP = re.compile(
     r" (?:(?<=LL )L|(?<=L )(?<![_^]L )LL|(?<=LLL )\d|(?<=[^\W_] )LLL)".replace("L", r"[^\W\d_]")
 )
+_TEXT_OR_COMMAND = re.compile(r"\\text(?:rm)?\0\{[^{}$]*\}|\\[^\0]+")
 _TAKES_OPTION = lazy_pattern(r"\\(sqrt|smash|cfrac|x[a-zA-Z]{4,})")
 
 
@@ -62,11 +63,22 @@ def expand(
     argument of one expands inside braces, so that it stays one argument. A blank between
     words becomes a space that TeX keeps.
     """
-    names = (_DEFINERS, given.keys(), TRANSLATORS.keys(), aliases.keys())
-    is_plain = len(tokens) <= MAX_TOKENS and all(each.isdisjoint(tokens) for each in names)
-    if is_plain and not (" " in tokens and _WORD_GAP.search(_initials(tokens))):
+    used = set(tokens)
+    is_plain = (
+        len(tokens) <= MAX_TOKENS
+        and used.isdisjoint(_DEFINERS)
+        and TRANSLATORS.keys().isdisjoint(used)
+        and aliases.keys().isdisjoint(used)
+        and used.isdisjoint(given)
+    )
+    if is_plain and not (" " in used and _has_words(tokens)):
         return tokens
     return _Expander(Tokens(tokens), given, aliases, TRANSLATORS, arity, [_Group("", {})]).run()
+
+
+def _has_words(tokens: list[str]) -> bool:
+    """Whether a blank may stand between words, outside the arguments that are text anyway."""
+    return bool(_WORD_GAP.search(_TEXT_OR_COMMAND.sub("\\\\", "\0".join(tokens)).replace("\0", "")))
 
 
 def _initials(tokens: list[str]) -> str:

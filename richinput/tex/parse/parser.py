@@ -59,12 +59,14 @@ _MISPLACED = {
     "#": r"# outside a macro; \# is the sign",
     "\\": "unfinished command",
 }
+_NO_SYMBOLS = frozenset((*_MISPLACED, *_LIMITS, r"\hline"))
 
 
 def misplaced(token: str) -> TexError:
     return TexError(_MISPLACED.get(token, f"misplaced {token}"))
 
 
+@lru_cache(maxsize=256)
 def fence(left: str, body: Node, right: str) -> Node:
     return Fenced(left, body, right) if left or right else group([body])
 
@@ -125,8 +127,13 @@ class Parser:
                 infix, numerator, atoms, atom = tokens.take(), make_row(atoms), [], None
             elif token in _SCRIPTS:
                 atom = EMPTY
+            elif token in _DIGITS:
+                pattern = _LISTED_NUMBER if tokens.previous == "," else _NUMBER
+                atom = _number(tokens.matching(pattern), self.font)
+            elif token.isalpha() and self.font == ROMAN:
+                atom = self._upright_word()
             else:
-                atom = self._number_or_word(token) or self.atom()
+                atom = self.atom()
             token = tokens.peek()
             if atom and token in _ATTACHED:
                 atom, token = self._with_scripts(atom), tokens.peek()
@@ -186,15 +193,15 @@ class Parser:
             return None
         if token in IGNORED:
             return None
-        if token.startswith(r"\verb") and not token[5:6].isalpha() and len(token) > 6:
+        if len(token) > 6 and token.startswith(r"\verb") and not token[5].isalpha():
             return Symbol(token[6:-1], upright=True)
-        if self.font == ROMAN and token.isalpha():
+        if token.isalpha() and self.font == ROMAN:
             return Symbol(token, upright=True)
         symbol = self.lookup(token)
         return symbol if self.font == ITALIC else _in_font(symbol, self.font)
 
     def lookup(self, token: str) -> Symbol:
-        if token in _MISPLACED or token in _LIMITS or token == r"\hline":
+        if token in _NO_SYMBOLS:
             raise misplaced(token)
         if token[0] != "\\":
             return symbol_for(token)
@@ -202,34 +209,28 @@ class Parser:
             return symbol
         raise TexError(f"unknown command {token}")
 
-    def _number_or_word(self, token: str) -> Node | None:
-        """Reads a whole number, or a whole upright word, if `token` starts one."""
-        tokens = self.tokens
-        if token in _DIGITS:
-            pattern = _LISTED_NUMBER if tokens.previous == "," else _NUMBER
-            return _number(tokens.matching(pattern), self.font)
-        if self.font == ROMAN and token.isalpha():
-            text = ""
-            while "".join(tokens.upcoming(1)).isalpha():
-                text += tokens.next()
-            return Symbol(text, upright=True)
-        return None
+    def _upright_word(self) -> Node:
+        text = ""
+        while "".join(self.tokens.upcoming(1)).isalpha():
+            text += self.tokens.next()
+        return Symbol(text, upright=True)
 
     def _with_scripts(self, atom: Node) -> Node:
         tokens, base = self.tokens, ungrouped(atom)
-        while tokens.peek() in _LIMITS:
+        while (token := tokens.peek()) in _LIMITS:
             operator = base.body if isinstance(base, Classed) else base
             base = Classed(operator, "op", limits=tokens.take() == r"\limits")
         scripts: dict[str, Node] = {}
         primes = 0
-        while (token := tokens.peek()) in _SCRIPTS:
-            tokens.take()
+        while token in _SCRIPTS:
+            tokens.next()
             if ("_" if token == "_" else "^") in scripts:
                 raise TexError("double subscript" if token == "_" else "double superscript")
             if token in "_^":
                 scripts[token] = self.operand(token)
             else:
                 primes += 1
+            token = tokens.peek()
         if primes:
             marks = PRIMES[primes - 1] if primes <= len(PRIMES) else PRIMES[0] * primes
             raised = [group([scripts["^"]])] if "^" in scripts else []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
+from functools import lru_cache
 
 from richinput.tex.alphabets import ITALIC, Font, styled
 from richinput.tex.parse.parser import Parser, misplaced
@@ -34,10 +35,8 @@ def _group(parser: Parser, bold: bool) -> Node:
 
     def end_words() -> None:
         nonlocal words
-        for typed, joined in _LIGATURES:
-            words = words.replace(typed, joined)
         if words:
-            atoms.append(Text("".join(styled(c, parser.font) for c in words)))
+            atoms.append(_text(words, parser.font))
         words = ""
 
     outer = parser.descend(Font("ROMAN", bold))
@@ -61,8 +60,17 @@ def _group(parser: Parser, bold: bool) -> Node:
     return group(atoms)
 
 
+@lru_cache(maxsize=256)
+def _text(words: str, font: Font) -> Text:
+    for typed, joined in _LIGATURES:
+        words = words.replace(typed, joined)
+    return Text("".join([styled(char, font) for char in words]))
+
+
 def _characters(parser: Parser, token: str) -> str | None:
     """Returns what `token` adds to the words, or None if it is more than characters."""
+    if token.isalnum() or token == " ":
+        return token
     if not token:
         raise TexError("missing }")
     if token in SPACES:

@@ -100,8 +100,10 @@ class Tokens:
 
     def take(self) -> str:
         """Takes the next token that is not a blank."""
-        while (token := self.next()) == " ":
-            pass
+        ahead, token = self._ahead, " "
+        while token == " ":
+            token = ahead.pop() if ahead else ""
+        self.previous = token
         return token
 
     def accept(self, token: str) -> bool:
