@@ -61,7 +61,7 @@ $(READY): pyproject.toml
 
 .venv-lowest/.installed: pyproject.toml
 	$(OLDEST_PYTHON) -m venv --clear $(@D)
-	sed -nE 's/^[^#]*"([A-Za-z0-9_-]+)>=([0-9.]+)[";].*/\1==\2/p' $< | grep -v setuptools > $(@D)/floors.txt
+	sed -nE 's/^[^#]*"([A-Za-z0-9_-]+)>=([0-9.]+)[",;].*/\1==\2/p' $< | grep -v setuptools > $(@D)/floors.txt
 	$(@D)/bin/python $(PIP) "pip>=25.1"
 	$(@D)/bin/python $(PIP) --editable ".[typeset,mermaid,testing]" --group test --constraint $(@D)/floors.txt
 	touch $@

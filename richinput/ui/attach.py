@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from prompt_toolkit import PromptSession
-from prompt_toolkit.application import get_app_or_none
+from prompt_toolkit.application import get_app, get_app_or_none
 from prompt_toolkit.filters import Condition, Filter, FilterOrBool, to_filter
 from prompt_toolkit.layout import BufferControl, Window
 from prompt_toolkit.widgets import TextArea
@@ -21,7 +21,7 @@ from richinput.ui.field.addons import Deferred, ImagePaste, TerminalUse
 from richinput.ui.field.state import Field, HostKind
 from richinput.ui.field.submission import Submission
 from richinput.ui.keys.vi import ViRepeat
-from richinput.ui.toolkit.app_session import existing_input, existing_output
+from richinput.ui.toolkit.app_session import existing_input, existing_output, what_is_missing
 from richinput.ui.tty.plain_input import is_switched_off, terminal_is_able
 
 if TYPE_CHECKING:
@@ -184,15 +184,17 @@ def input_window(host: PromptSession[Any] | TextArea) -> Window | None:
 def _usable_window(host: PromptSession[Any] | TextArea) -> Window | None:
     window = input_window(host)
     control = window and window.content
-    if isinstance(control, BufferControl) and all(
+    is_stock = isinstance(control, BufferControl) and all(
         getattr(getattr(control, name), "__func__", None) is getattr(BufferControl, name)
         for name in _REPLACED
-    ):
-        return window
-    found = type(control).__name__ if control else "no control for its buffer"
-    warnings.warn(
-        f"richinput needs a stock BufferControl, and this input has {found}: it stays as it is",
-        RuntimeWarning,
-        stacklevel=4,
     )
-    return None
+    if isinstance(host, TextArea):
+        problem = what_is_missing(get_app(), host.buffer)
+    else:
+        problem = what_is_missing(host.app, host.default_buffer)
+    if not is_stock:
+        found = type(control).__name__ if control else "no control for its buffer"
+        problem = f"richinput needs a stock BufferControl, and this input has {found}"
+    if problem:
+        warnings.warn(f"{problem}: the input stays as it is", RuntimeWarning, stacklevel=4)
+    return None if problem else window

@@ -86,14 +86,15 @@ class MarkdownSession(PromptSession[str]):
             keywords["output"] = get_app_session().output
         with terminal:
             super().__init__(message, **keywords)
-        use_outside_editor(self.default_buffer)
         # A window takes all the rows that are left, and a frame would show them.
         has_frame = Condition(lambda: to_filter(getattr(self, "show_frame", False))())
         for window in self.layout.find_all_windows():
             if isinstance(window.content, BufferControl):
                 window.dont_extend_height |= has_frame
         self._attachment = Attachment(self, HostKind.OWN_PROMPT, config, True)
-        guard_stock_inputs(self.layout)
+        if self._attachment._mount:
+            use_outside_editor(self.default_buffer)
+            guard_stock_inputs(self.layout)
         if config and config.editing_mode == "vi" and not has_own_mode:
             use_vi_mode(self.app)
             self._attachment._field.addons.append(ViPrompt())

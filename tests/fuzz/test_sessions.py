@@ -37,10 +37,10 @@ def boundaries(text):
 def check_screen(driver, columns, rows):
     shown = driver.screen()
     frame = driver.app.layout.current_control.frame
-    assert len(frame.rows) <= rows
+    assert frame.height <= rows
     for piece, number in frame.view.rows:
         width = width_of(piece.rows[number].spans, frame.view.metrics)
-        assert frame.inputs.gutter.width + width < columns
+        assert len("> ") + width < columns
     column, row = shown.cursor
     assert column < columns and row < rows
     under = shown.source[shown.caret : shown.caret + 1]
@@ -101,10 +101,15 @@ def test_the_screen_is_that_of_a_fresh_prompt(random):
         for _ in range(30):
             edits = [random.choice(TYPED), "\n", Key("backspace"), Paste(pasted(random))]
             driver.send(random.choice([*edits, *(Key(name) for name in MOVES[:8])]))
-        shown = driver.screen()
         check_screen(driver, 30, 9)
+        editor = driver.app.layout.current_control.field.editor
+        driver.call(editor.panels.close)
+        driver.call(driver.app.invalidate)
+        shown, marks = driver.screen(), editor.marks
     with Driver(default=shown.source, caret=shown.caret, **options) as fresh:
-        fresh.app.layout.current_control.field.viewport.put_caret_on(shown.cursor[1])
+        editor = fresh.app.layout.current_control.field.editor
+        editor.marks = marks
+        editor.viewport.put_caret_on(shown.cursor[1])
         fresh.call(fresh.app.invalidate)
         assert (fresh.screen().rows, fresh.screen().cursor) == (shown.rows, shown.cursor)
 

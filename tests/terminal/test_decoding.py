@@ -177,11 +177,11 @@ def test_control_c_works_on_a_cyrillic_layout():
         ("1513::97;5u", "c-a"),
         ("44::109;5u", ""),  # French has a comma in M's place, and it must not submit.
         ("1513;5u", ""),
-        ("1513;3u", ""),
+        ("1513;3u", "escape ש"),
         ("233;5u", ""),
         ("233;7u", ""),
-        ("233;3u", ""),
-        ("1103;3u", ""),  # It stands for Alt+Z, which nothing binds.
+        ("233;3u", "escape é"),
+        ("1103;3u", "escape z"),
         ("49;5u", ""),
         ("97;9u", ""),
         ("223::115;;223u", "ß"),

@@ -5,9 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from prompt_toolkit.application import Application
-from prompt_toolkit.input import Input
-from prompt_toolkit.input.ansi_escape_sequences import REVERSE_ANSI_SEQUENCES
-from prompt_toolkit.input.typeahead import store_typeahead
+from prompt_toolkit.input import Input, ansi_escape_sequences, typeahead
 from prompt_toolkit.input.vt100_parser import Vt100Parser
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
@@ -17,7 +15,7 @@ from richinput.terminal.splitter import PASTE_END
 
 def sequence_for(key: Keys) -> str:
     """Returns what a terminal sends for `key`, or "" if prompt_toolkit knows of nothing."""
-    return REVERSE_ANSI_SEQUENCES.get(key, "")
+    return ansi_escape_sequences.REVERSE_ANSI_SEQUENCES.get(key, "")
 
 
 def withdraw_key(app: Application[Any], key: KeyPress) -> None:
@@ -63,7 +61,7 @@ def deliver_keys(app: Application[Any], keys: list[KeyPress]) -> None:
             app.renderer.report_absolute_cursor_row(int(key.data[2:].partition(";")[0]))
     keys = [key for key in keys if key.key != Keys.CPRResponse]
     if not app.is_running:
-        store_typeahead(app.input, keys)
+        typeahead.store_typeahead(app.input, keys)
     elif keys:
         app.key_processor.feed_multiple(keys)
         if app.loop and app.context is not None and not app.is_done:

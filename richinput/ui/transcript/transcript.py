@@ -34,6 +34,7 @@ from richinput.transcript.tools import ToolRun, finished_tool_lines, with_invisi
 from richinput.transcript.turn import Turn
 from richinput.ui.attach import input_window
 from richinput.ui.control.projected import ProjectedControl
+from richinput.ui.toolkit.app_session import what_is_missing
 from richinput.ui.toolkit.stdout_proxy import taking_proxied_text
 from richinput.ui.transcript.display import Pause, PromptDisplay
 from richinput.ui.transcript.listener import Listener, interrupt_sequence, transcript_bindings
@@ -62,6 +63,8 @@ class Transcript:
         window = input_window(session)
         if window is None:
             raise ValueError("this session's layout does not show its input")
+        if missing := what_is_missing(session.app, session.default_buffer):
+            raise RuntimeError(missing)
         self._window = window
         self._session, self._config, self._rules = session, config, tuple(rules)
         self._interrupt_keys = None if interrupt is None else interrupt_sequence(interrupt)

@@ -51,6 +51,10 @@ def test_nor_in_any_row_of_the_file_editor(tmp_path, opener):
         assert driver.send(*opener, "1", *UNBOUND, "2").screen().source == "12"
 
 
+def test_nor_with_the_kitty_keyboard():
+    assert drive(["a", Raw("\x1b[1513;3u"), Raw("\x1b[233;3u"), Raw("\x1b[1103;3u")]).source == "a"
+
+
 def test_nor_in_a_prompts_search():
     assert drive([Key("c-r"), "a", *UNBOUND[:5], "b"]).rows[-1].endswith("ab':")
 

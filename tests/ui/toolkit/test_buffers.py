@@ -1,7 +1,7 @@
 from prompt_toolkit import PromptSession
 
 from richinput.testing import Driver, Key
-from richinput.ui.toolkit.buffers import can_redo, replace_undo, start_shift_selection
+from richinput.ui.toolkit.buffers import can_redo, replace_undo, shift_selection
 
 
 def test_stock_keys_and_a_new_prompt_call_the_replacements():
@@ -26,7 +26,8 @@ def test_stock_keys_and_a_new_prompt_call_the_replacements():
 def test_typing_replaces_a_shift_selection():
     with Driver(host=PromptSession, default="abc", caret=1) as driver:
         buffer = driver.host.default_buffer
-        start_shift_selection(buffer)
+        buffer.selection_state = shift_selection()
+        buffer.selection_state.original_cursor_position = 1
         buffer.cursor_position = 3
         assert driver.send("x").screen().source == "ax"
 
