@@ -21,7 +21,7 @@ from richinput.config.actions import ACTIONS
 from richinput.config.options import Config
 from richinput.editor import Editor, Host, Surface
 from richinput.editor.frames import Frame
-from richinput.editor.marks import Mark
+from richinput.editor.marks import Mark, remembered_marks
 from richinput.editor.pieces import Cell
 from richinput.editor.projection import Projection, Styling
 from richinput.lines.model import Span, Spans
@@ -146,10 +146,13 @@ class MarkdownInput(Widget, can_focus=True):
 
     @text.setter
     def text(self, text: str) -> None:
-        self._editor.reset(unify_line_breaks(require_text(text)))
+        text = unify_line_breaks(require_text(text))
+        # A text that comes back, as from the app's history, has its pastes and folds again.
+        self._editor.reset(text, marks=remembered_marks(text) or ())
         self._schedule()
 
     def action_submit(self) -> None:
+        self._editor.remember()
         self.post_message(self.Submitted(self, self.text))
 
     def action_edit(self, name: str) -> None:

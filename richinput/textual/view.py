@@ -22,6 +22,8 @@ from richinput.transcript.flow import DrawContext, Flow
 _REST = 0.25
 # Between two slices of a long text, the app has this many seconds for its keys.
 _BREATH = 0.001
+# Each frame parses the open block again, so the next waits a second for this many characters of it.
+_OPEN_SIZE_A_SECOND = 100_000
 
 
 class _Placed(NamedTuple):
@@ -89,7 +91,7 @@ class MarkdownView(ScrollView):
         self._parts = [require_text(text)]
         # The rows on screen are `_latest`'s, unless that is still catching up at a new width.
         self._shown = self._latest = _Layout("", self._config, 0)
-        self._is_due = self._is_stream = self._has_grown = False
+        self._is_due = self._is_paused = self._is_stream = self._has_grown = False
         self._is_at_rest = True
         self._references = 0
         self._painter: Painter | None = None
@@ -122,6 +124,7 @@ class MarkdownView(ScrollView):
             return
         self._parts, self._is_stream = [require_text(text)], False
         self._shown = self._latest = _Layout(text, self._config, self._latest.width)
+        self._is_paused = False
         self._repaint()
         self._schedule()
 
@@ -193,7 +196,7 @@ class MarkdownView(ScrollView):
         self.call_later(self.on_resize)
 
     def on_idle(self) -> None:
-        if self._is_due and self._latest.width:
+        if self._is_due and self._latest.width and not self._is_paused:
             self._draw()
 
     def _fit(self, width: int) -> None:
@@ -206,10 +209,12 @@ class MarkdownView(ScrollView):
         self.check_idle()
 
     def _draw(self) -> None:
-        self._is_due = False
         latest, changed = self._latest, self._latest.advance(is_at_rest=self._is_at_rest)
+        self._is_due = latest.flow.behind
         if latest.flow.behind:
-            self.set_timer(_BREATH, self._schedule)
+            self._pause(_BREATH)
+        elif (seconds := latest.flow.open_size / _OPEN_SIZE_A_SECOND) > 1 / 60:
+            self._pause(min(seconds, _REST))
         if latest is self._shown:
             for number in changed:
                 self._strips.discard(number)
@@ -223,6 +228,14 @@ class MarkdownView(ScrollView):
         is_limited = self.styles.max_height or not self.styles.is_auto_height
         if self._is_stream and was_at_end and is_limited:
             self.scroll_to(y=self.max_scroll_y, animate=False, force=True)
+
+    def _pause(self, seconds: float) -> None:
+        def go_on() -> None:
+            self._is_paused = False
+            self.check_idle()
+
+        self._is_paused = True
+        self.set_timer(seconds, go_on)
 
     def _rest(self) -> None:
         """A stream has no end that we hear of, so a pause stands for one."""

@@ -143,6 +143,18 @@ async def test_copy_cut_and_paste_go_through_the_apps_clipboard():
 
 
 @in_event_loop
+async def test_shorthand_and_a_fold_work_and_a_recalled_text_has_its_fold_again():
+    field, log = MarkdownInput(), "10:00:02 ERROR in __main__\n" * 50
+    async with running(field) as pilot:
+        await send(pilot, "$a/b\t", Key("end"), "\n", Paste(log), "\r")
+        assert pilot.app.heard_of("submitted") == ["$\\frac{a}{b}$\n" + log]
+        field.text = ""
+        field.text = pilot.app.heard_of("submitted")[0]
+        await settle(pilot)
+        assert rows(field)[1].startswith("[▸ 50 pasted lines")
+
+
+@in_event_loop
 async def test_an_arrow_ends_a_selection_at_its_edge_and_shift_reaches_the_ends():
     field = MarkdownInput("abcd")
     async with running(field) as pilot:

@@ -96,6 +96,19 @@ async def test_an_append_parses_and_wraps_as_much_after_a_long_text_as_a_short(m
     assert 0 < work[0] == work[1] < 30
 
 
+@in_event_loop
+async def test_a_large_open_block_is_not_parsed_again_for_every_chunk(monkeypatch):
+    view, resumes = MarkdownView("word " * 600), []
+    monkeypatch.setattr(view, "set_timer", lambda seconds, call: resumes.append(call))
+    async with running(view, size=(200, 30)) as pilot:
+        view.append("last")
+        await settle(pilot)
+        assert "last" not in rows(view)[-1]
+        resumes[0]()
+        await settle(pilot)
+        assert rows(view)[-1].endswith("last")
+
+
 @pytest.mark.parametrize("height", ["height: 6", "max-height: 6"])
 @in_event_loop
 async def test_with_a_limited_height_it_scrolls_and_follows_the_end_until_the_user_leaves(height):
