@@ -12,6 +12,7 @@ from richinput.files.errors import FileError
 from richinput.files.text_file import MARKDOWN_ENDINGS, TextFile
 from richinput.ui.file_editor.editor import INTERRUPTED, FileEditor, FileKind
 from richinput.ui.file_editor.saving import Saver
+from richinput.ui.tty.plain_input import is_switched_off
 
 # Git takes these codes for SIGINT and SIGQUIT, and dies of the same signal with no clean-up.
 # A `rebase --autostash` would leave the user's work in a stash that no list shows.
@@ -30,6 +31,11 @@ def run(arguments: Namespace, config: Config | None = None) -> int:
     except SystemExit as stop:
         code = int(stop.code or 0)
     return 1 if code in _FATAL_TO_GIT and git.is_awaited else code
+
+
+def can_page(config: Config) -> bool:
+    """The pager is the preview, which the user may have switched off."""
+    return config.enabled and not is_switched_off()
 
 
 def _edit(file: TextFile, git: GitFile, arguments: Namespace, config: Config) -> int:

@@ -5,15 +5,18 @@ from __future__ import annotations
 import os
 import sys
 from argparse import Namespace
-from importlib import import_module
 
+from richinput.cli import render
 from richinput.cli.console import has_full_screen, load_config
 from richinput.config.options import is_accessible
 
 
 def run(arguments: Namespace) -> int:
-    can_page = sys.stdout.isatty() and has_full_screen() and os.path.isfile(arguments.file)
     config = load_config()
-    command = "edit" if can_page and not is_accessible(config) else "render"
-    code: int = import_module(f"richinput.cli.{command}").run(arguments, config)
-    return code
+    has_screen = sys.stdout.isatty() and has_full_screen() and not is_accessible(config)
+    if has_screen and os.path.isfile(arguments.file):
+        from richinput.cli import edit  # A pipe does without prompt_toolkit.
+
+        if edit.can_page(config):
+            return edit.run(arguments, config)
+    return render.run(arguments, config)

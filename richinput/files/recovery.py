@@ -40,6 +40,11 @@ def new_copy(document: Path) -> KeptText:
     return KeptText(private_path("recovery", document, f"-{time.time_ns()}.md"))
 
 
+def spare_copy(document: Path) -> KeptText:
+    """One that its owner will see, as no editor offers it."""
+    return KeptText(document.parent / f"richinput-unsaved-{time.time_ns()}.md")
+
+
 def notes_on(file: TextFile) -> Notes:
     return {"sha256": file.version, "encoding": file.encoding.codec, "in_doubt": file.is_in_doubt}
 

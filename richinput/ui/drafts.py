@@ -114,7 +114,7 @@ class Drafts(Addon):
             self._has_shown_failure = True
             return ()
         return wrap(
-            Line((Span(f"The draft is not being kept: {failure}", "label"),)), width, metrics
+            Line((Span(f"Cannot keep the draft in {failure}", "label"),)), width, metrics
         )
 
     def _submitted(self, result: str) -> str:

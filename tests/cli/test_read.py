@@ -18,7 +18,7 @@ def test_in_a_pipe_it_prints_as_render_does(run):
     assert run("notes") == run("render", "notes")
 
 
-@pytest.mark.parametrize("env", [{"TERM": "dumb"}, {"ACCESSIBLE": "1"}])
+@pytest.mark.parametrize("env", [{"TERM": "dumb"}, {"ACCESSIBLE": "1"}, {"RICHINPUT_DISABLE": "1"}])
 def test_it_prints_where_a_screen_is_no_use(on_pty, env):
     Path("a.md").write_text("**one**\n")
     with on_pty("a.md", env=env) as terminal:

@@ -108,10 +108,10 @@ def test_a_file_that_is_no_draft_is_left_alone(path):
 def test_a_failed_write_gives_one_notice(path):
     path.parent.write_text("not a folder")
     with Driver(draft_file=path) as driver:
-        driver.send("a").wait_until(lambda screen: "draft is not being kept" in screen.text)
+        driver.send("a").wait_until(lambda screen: "Cannot keep the draft" in screen.text)
         assert driver.send("b\r").screen().submitted == "ab"
         driver.start()
-        assert "kept" not in driver.send("c", ABORT).screen().text
+        assert "keep" not in driver.send("c", ABORT).screen().text
 
 
 def test_a_killed_process_leaves_its_draft(path):

@@ -42,6 +42,7 @@ class Saver:
 
     def __post_init__(self) -> None:
         self._copy = recovery.new_copy(self.file.path)
+        self._spare = recovery.spare_copy(self.file.path)
         self._offers_recovery = False
         self._offered: recovery.Recovery | None = None
         self._restored: recovery.Recovery | None = None
@@ -54,7 +55,7 @@ class Saver:
     def open(self, file: TextFile, *, offers_recovery: bool) -> None:
         self._let_go()
         self.file, self._copy = file, recovery.new_copy(file.path)
-        self._copy.on_failure = self._warn
+        self._copy.on_failure, self._spare = self._warn, recovery.spare_copy(file.path)
         self._offers_recovery = offers_recovery
 
     def offer_recovery(self) -> None:
@@ -164,14 +165,17 @@ class Saver:
             self._copy.follow(None)
 
     def _keep_now(self) -> None:
-        """With nowhere to keep a copy, the save must still go ahead."""
-        self._copy.follow(self.buffer.text, recovery.notes_on(self.file))
-        with suppress(FileError):
-            self._copy.flush()
+        """With no state folder, a copy stands beside the file until it is saved, if one can."""
+        for copy in (self._copy, self._spare):
+            copy.follow(self.buffer.text, recovery.notes_on(self.file))
+            with suppress(FileError):
+                return copy.flush()
+        return None
 
     def _forget(self) -> None:
         self._restored = None
         self._copy.discard()
+        self._spare.discard()
 
     def _let_go(self) -> None:
         self.questions.withdraw()

@@ -190,10 +190,11 @@ class Search:
 
     def shown_position(self) -> int:
         """The caret, or the match of what is being typed into the search."""
-        if not (is_searching() and self.toolbar.search_buffer.text):
+        typed = self.toolbar.search_buffer.text if is_searching() else ""
+        if not (typed and _match_starts(self._buffer().text, typed)):
             return self._buffer().cursor_position
-        typed = SearchState(self.wanted, self._state.direction, self._state.ignore_case)
-        return self._buffer().get_search_position(typed)
+        state = SearchState(typed, self._state.direction, self._state.ignore_case)
+        return self._buffer().get_search_position(state)
 
     def _live_count(self) -> str:
         if not self.toolbar.search_buffer.text:

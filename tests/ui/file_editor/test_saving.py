@@ -2,6 +2,7 @@
 
 import os
 import stat
+from unittest.mock import Mock
 
 import pytest
 from file_editing import ESCAPE, QUIT, SAVE, UNDO, answer, bar, editing
@@ -107,11 +108,15 @@ def test_the_copy_follows_the_text_and_goes_with_the_save(note):
         assert not [*note.parent.glob("state/*/*/*")]
 
 
-def test_a_copy_that_cannot_be_written_is_reported_once(note):
+def test_a_copy_that_cannot_be_written_is_reported_once(note, monkeypatch):
     note.with_name("state").write_text("not a folder")
     with editing(note) as driver:
         driver.send("x").wait_until(lambda screen: "No recovery copy" in screen.text)
         assert bar(driver.send("y", SAVE)) == "Saved"
+        assert not [*note.parent.glob("*unsaved*")]
+        monkeypatch.setattr("richinput.files.text_file.write_in_place", Mock(side_effect=OSError))
+        driver.send("z", SAVE)
+        assert next(note.parent.glob("richinput-unsaved-*")).read_text().startswith("xyzone")
 
 
 def test_typing_through_the_offer_keeps_the_copy(note):
