@@ -10,8 +10,9 @@ from richinput.cli.git_messages import GitFile
 from richinput.config import Config
 from richinput.files.errors import FileError
 from richinput.files.text_file import MARKDOWN_ENDINGS, TextFile
-from richinput.ui.file_editor.editor import INTERRUPTED, FileEditor, FileKind
+from richinput.ui.file_editor.editor import INTERRUPTED, FileEditor
 from richinput.ui.file_editor.saving import Saver
+from richinput.ui.file_editor.screen import FileKind
 from richinput.ui.tty.plain_input import is_switched_off
 
 # Git takes these codes for SIGINT and SIGQUIT, and dies of the same signal with no clean-up.

@@ -113,9 +113,7 @@ class Drafts(Addon):
         if self._app.is_done:
             self._has_shown_failure = True
             return ()
-        return wrap(
-            Line((Span(f"Cannot keep the draft in {failure}", "label"),)), width, metrics
-        )
+        return wrap(Line((Span(f"Cannot keep the draft in {failure}", "label"),)), width, metrics)
 
     def _submitted(self, result: str) -> str:
         _abandoned.pop(self._terminal, None)

@@ -4,7 +4,7 @@ from prompt_toolkit.document import Document
 
 from richinput import Config
 from richinput.testing import Click, Key, Paste, Raw, Resize
-from richinput.ui.file_editor.editor import FileKind
+from richinput.ui.file_editor.screen import FileKind
 
 
 def test_the_status_row(note):
@@ -169,6 +169,8 @@ def test_a_file_that_is_not_markdown_gets_only_what_is_typed(note):
         screen = driver.send(Key("end"), "\r\t**a $(`\r# b\r- c\r").screen()
         assert screen.source == "  * * * * * cmd\n\t**a $(`\n# b\n- c\n"
         assert (screen.rows[0], screen.rows[2:4]) == ("    * * * * * cmd", ["  # b", "  - c"])
+        assert driver.send("> ", Paste("a\nb"), UNDO, UNDO).screen().source == screen.source
+        assert driver.send("> ", Paste("a\nb\n")).screen().source.endswith("> a\nb\n")
         assert "not read as Markdown" in bar(driver.send(Key("c-x o")))
         assert driver.send(Key("c-x m"), "- d\r").screen().source.endswith("- d\n- ")
 

@@ -2,7 +2,7 @@ import pytest
 from file_editing import ESCAPE, FIND, QUIT, SAVE, UNDO, answer, bar, editing
 
 from richinput.testing import Key, Paste, Raw
-from richinput.ui.file_editor.editor import FileKind
+from richinput.ui.file_editor.screen import FileKind
 
 LINE, OUTLINE, FOLLOW, BACK = Key("c-x g"), Key("c-x o"), Key("c-o"), Key("c-x b")
 SECTIONS = (
