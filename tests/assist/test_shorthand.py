@@ -1,6 +1,7 @@
 """Shorthand, cells and rows, and snippets, typed key by key."""
 
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -127,6 +128,14 @@ $$⏎\begin{bmatrix}⏎1⇥2⏎3⇥4⇥  ==> $$⏎\begin{bmatrix}⏎1 & 2 \\⏎3
 )
 def test_keys(script, expected):
     assert typed(script) == expected
+
+
+def test_the_manuals_examples():
+    manual = (Path(__file__).parents[2] / "docs" / "math.md").read_text(encoding="utf-8")
+    table = manual.partition("| Type | Tab gives |")[2].partition("\n\n")[0]
+    rows = re.findall(r"^\| `(.*)` \| `(.*)` \|$", table, re.MULTILINE)
+    assert rows
+    assert [(run, typed(f"${run}⇥")[1:-2]) for run, _ in rows] == rows
 
 
 def test_tab_walks_the_cells_that_are_there():

@@ -25,7 +25,8 @@ def test_layout(width, tex, rows):
 
 def test_the_manuals_examples():
     displays = re.findall(r"```latex\n(.*?)\n```\n```text\n(.*?)\n```", MANUAL, re.DOTALL)
-    inlines = re.findall(r"^\| `(.*)` \| `(.*)` \|$", MANUAL, re.MULTILINE)
+    drawings = MANUAL.partition("## How formulas look")[2]
+    inlines = re.findall(r"^\| `(.*)` \| `(.*)` \|$", drawings, re.MULTILINE)
     scripts = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
     assert displays and inlines and scripts
     assert [(tex, drawn(tex)) for tex, _ in displays] == displays
