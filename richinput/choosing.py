@@ -19,7 +19,8 @@ class Choosing:
 
     `choices` maps each key to its meaning. `on_answer` gets the confirmed key, or None for Escape.
     The question has the keys while `has_draft` is false, and after Tab or a click. Without
-    `has_draft`, as in an editor, it has them at first, and loses them when something is typed.
+    `has_draft`, as in an editor, it has them until something is typed. Arrows count as typing
+    there, short of Tab or a click, since moving the caret and pressing Enter is ordinary editing.
     """
 
     def __init__(
@@ -32,7 +33,8 @@ class Choosing:
         self.choices = dict(choices)
         self.selected: str | None = None
         self._on_answer, self._has_draft, self._clock = on_answer, has_draft, clock
-        self._is_called = has_draft is None  # The user has moved to the question.
+        self._is_called = False  # The user has moved to the question.
+        self._was_passed_over = False
         self._shown_at = inf
         self._held = ""  # What has been typed since the question had the keys.
 
@@ -41,7 +43,8 @@ class Choosing:
         """Whether a choice's key would select it."""
         if self._shown_at == inf:
             return False
-        return self._is_called or (self._has_draft is not None and not self._has_draft())
+        is_typing = self._has_draft() if self._has_draft else self._was_passed_over
+        return self._is_called or not is_typing
 
     @property
     def hint(self) -> str:
@@ -62,13 +65,11 @@ class Choosing:
         """
         if key == "escape":
             self._answer(None)
-        elif key == "tab" and not self.has_keys:
-            self._is_called = True
-        elif not self.has_keys:
-            return self.release()
-        elif key == "tab":
+        elif key == "tab" and self._is_called:
             self.release()
-        elif not self._take(key):
+        elif key == "tab" and not self._held:
+            self._is_called = True
+        elif not (self.has_keys and self._take(key)):
             return self.release()
         return None
 
@@ -85,7 +86,7 @@ class Choosing:
     def release(self) -> str:
         """Gives up the keys, as a withdrawn question must, and returns the text held back."""
         held, self._held = self._held, ""
-        self._is_called, self.selected = False, None
+        self._is_called, self._was_passed_over, self.selected = False, True, None
         return held
 
     @property
@@ -96,7 +97,7 @@ class Choosing:
         """Acts on a key while the question has the keys, and says whether it had a use for it."""
         if key == ENTER:
             self._confirm()
-        elif key in _STEPS:
+        elif key in _STEPS and (self._is_called or self._has_draft):
             self._step(_STEPS[key])
         elif key == "backspace" and self.selected:
             self._held, self.selected = "", None
@@ -117,8 +118,12 @@ class Choosing:
         keys = [*self.choices]
         if self.selected:
             index = (keys.index(self.selected) + step) % len(keys)
+        elif step > 0:
+            index = 0
+        elif self._is_called:
+            index = -1
         else:
-            index = 0 if step > 0 else -1
+            return  # Up and Enter is the habit that sends the last message again.
         self._held, self.selected = "", keys[index]
 
     def _answer(self, key: str | None) -> None:

@@ -32,11 +32,11 @@ class Typist:
     ("keys", "answer"),
     [
         ("y\r", "y"),
-        (["down", ENTER], "y"),
-        (["up", ENTER], "a"),
-        (["y", "down", ENTER], "n"),
+        (["tab", "down", ENTER], "y"),
+        (["tab", "up", ENTER], "a"),
+        (["tab", "y", "down", ENTER], "n"),
         (["y", "backspace", "n", ENTER], "n"),
-        (["down", "a", ENTER], "a"),
+        (["tab", "down", "a", ENTER], "a"),
         (["y", "escape"], None),
     ],
 )
@@ -44,6 +44,22 @@ class Typist:
 def test_a_key_or_an_arrow_selects_and_enter_confirms(keys, answer, in_editor):
     typist = Typist(in_editor=in_editor).wait().press(*keys)
     assert (typist.answers, typist.draft) == ([answer], "")
+
+
+def test_under_an_empty_draft_down_selects_but_recalling_history_does_not():
+    assert Typist().wait().press("down", "down", ENTER).answers == ["n"]
+    assert Typist().wait().press("up", "up", ENTER).answers == []
+
+
+@pytest.mark.parametrize("arrow", ["up", "down", "left", "right"])
+def test_in_an_editor_moving_the_caret_answers_nothing(arrow):
+    typist = Typist(in_editor=True).wait().press(arrow, arrow, ENTER)
+    assert (typist.answers, typist.draft) == ([], ENTER)
+
+
+@pytest.mark.parametrize("in_editor", [False, True])
+def test_tab_after_a_letter_is_typing(in_editor):
+    assert Typist(in_editor=in_editor).press("n", "tab").draft == "n"
 
 
 @pytest.mark.parametrize("text", ["you should\r", "any\r", "yy\r", "Y\r", " they\ry\r", "on\r"])

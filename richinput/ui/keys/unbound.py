@@ -96,7 +96,7 @@ def _alt_would_type() -> bool:
 def _drop_alt(event: KeyPressEvent) -> None:
     """A password field has no link to read sequences, so an unknown one comes here too."""
     event.key_sequence.append(last := take_queued_key())
-    if last.data == "[":
+    if last.data in ("[", "O"):
         while queued_keys() and take_queued_key().data in "0123456789;:<=>?":
             pass
     _retry_in_latin(event)
