@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from functools import cached_property
-from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 import assist
@@ -13,11 +11,15 @@ from richinput.editor.marks import Marks
 from richinput.text.changes import Change
 from richinput.text.graphemes import is_boundary
 from richinput.text.metrics import UNICODE_METRICS
+from richinput.text.patterns import lazy_module
 from richinput.text.ranges import Range
 
 if TYPE_CHECKING:
     from assist.values import NextTab
     from richinput.editor.editor import Editor
+    from richinput.tex.parse import commands as tex_names
+else:  # Only a completion needs it.
+    tex_names = lazy_module("richinput.tex.parse.commands")
 
 # How many characters around an edit are read, for its clusters and for a table's bars.
 _NEIGHBOURS = 512
@@ -37,8 +39,8 @@ class Assistance:
     def planner(self) -> assist.Planner:
         config = self._editor.config
         return assist.Planner(
-            lambda: _tex_names().renderable_commands(config.macros),
-            environments=lambda: _tex_names().renderable_environments(),
+            lambda: tex_names.renderable_commands(config.macros),
+            environments=lambda: tex_names.renderable_environments(),
             pairs=config.pairs,
             snippets=config.snippets,
             literal=config.literal,
@@ -174,11 +176,6 @@ def _runs_of_verbatim(marks: Marks) -> dict[str, Range]:
         elif mark.kind == "verbatim":
             runs.append(Range(mark.start, mark.end))
     return {chr(0x10FFFD - number): run for number, run in enumerate(runs)}
-
-
-def _tex_names() -> ModuleType:
-    """`tex.parse.commands`, which only a completion needs."""
-    return import_module("richinput.tex.parse.commands")
 
 
 def _first_needed(source: str, position: int, key: str) -> int:

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from richinput.editor.draft import FRAME_BUDGET, NEARBY, Draft
-from richinput.editor.layouts import renderer
 from richinput.rendering.options import Options
 from richinput.syntax.chunk import Chunk
 from richinput.text.metrics import Metrics
+from richinput.text.patterns import lazy_module
 from richinput.text.ranges import Range
+
+if TYPE_CHECKING:
+    from richinput.rendering import chunks as renderer
+else:  # The first frame of an empty draft does without it.
+    renderer = lazy_module("richinput.rendering.chunks")
 
 
 class Focus(NamedTuple):
@@ -162,5 +167,5 @@ class HeldColumns:
         table = EditedTable(number, leaf.first_line < 0 or chunk.cut_leaf == "table", ())
         self._table = starts[table.chunks(draft).start], table.is_in_pieces or leaf.first_line
         options = options._replace(table_widths=self._widths if self._table == held else ())
-        self._widths = renderer().edited_table_widths(chunk, leaf, options, width, metrics)
+        self._widths = renderer.edited_table_widths(chunk, leaf, options, width, metrics)
         return table._replace(widths=self._widths)

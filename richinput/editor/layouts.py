@@ -4,10 +4,7 @@ from __future__ import annotations
 
 from collections import OrderedDict
 from collections.abc import Hashable, Mapping, Sequence
-from functools import cache
-from importlib import import_module
-from types import ModuleType
-from typing import Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from richinput.faults import contained
 from richinput.lines.model import Item, Line, Row
@@ -17,18 +14,18 @@ from richinput.rendering.options import EVERYTHING, Options
 from richinput.rendering.pictures import Picture, PictureRequest
 from richinput.syntax.chunk import Chunk, Reference
 from richinput.text.metrics import Metrics
+from richinput.text.patterns import lazy_module
+
+if TYPE_CHECKING:
+    from richinput.rendering import chunks as renderer
+else:  # The first frame of an empty draft does without it.
+    renderer = lazy_module("richinput.rendering.chunks")
 
 Value = TypeVar("Value")
 
 # Each cache holds the layouts of about this many characters.
 _CAPACITY = 200_000
 _ENTRY_WEIGHT = 100
-
-
-@cache
-def renderer() -> ModuleType:
-    """`rendering.chunks`, which the first frame of an empty draft does without."""
-    return import_module("richinput.rendering.chunks")
 
 
 class _Recent(Generic[Value]):
@@ -87,7 +84,7 @@ class Layouts:
             return answers[-1][1]
 
         recorded = options._replace(pictures=recording) if lookup else options
-        rows: Sequence[Row] = renderer().chunk_rows(chunk, recorded, width, metrics)
+        rows = renderer.chunk_rows(chunk, recorded, width, metrics)
         self.rows_laid_out += len(rows)
         references = options.references if "]" in chunk.source else None
         # By span, only unstyled text may turn into source lines, since those wrap in their own way.
@@ -111,7 +108,7 @@ class Layouts:
         if known is None or known.references is not options.references:
             rows = None
             with contained("rendering a block"):
-                lines = _with_text(renderer().chunk_items(chunk, options), chunk.source, text)
+                lines = _with_text(renderer.chunk_items(chunk, options), chunk.source, text)
                 rows = lay_out(lines, width, metrics) if lines else None
             known = _Rendered(
                 None if not rows or is_source(rows, text) else rows, options.references, []
@@ -159,7 +156,7 @@ def _with_text(items: Sequence[Item], source: str, text: str) -> list[Line]:
 def _revealed_lines(chunk: Chunk, options: Options) -> dict[int, Line]:
     lines = {}
     with contained("styling source"):
-        for line in renderer().chunk_items(chunk, options._replace(revealed=EVERYTHING)):
+        for line in renderer.chunk_items(chunk, options._replace(revealed=EVERYTHING)):
             assert isinstance(line, Line)
             start = line.spans[0].offset
             lines[start] = Line(shifted(line.spans, -start), (), line.continuation)

@@ -5,9 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import deque
-from importlib import import_module
 from itertools import dropwhile, islice, takewhile
-from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
 from richinput.editor.draft import Draft, Edit
@@ -16,9 +14,13 @@ from richinput.editor.projection import Projection, RowPlace
 from richinput.lines.spans import width_of
 from richinput.text.graphemes import cluster_at, next_boundary, previous_boundary
 from richinput.text.line_index import line_end, line_start
+from richinput.text.patterns import lazy_module
 
 if TYPE_CHECKING:
     from richinput.editor.editor import Editor
+    from richinput.text import words
+else:  # Only the first word key needs its library.
+    words = lazy_module("richinput.text.words")
 
 _TEXT = re.compile(r"\S")
 
@@ -74,16 +76,16 @@ class Motion:
         text, position = self._editor.text, self._editor.caret if start is None else start
         for _ in range(min(abs(count), len(text))):
             if count > 0:
-                position = _words().next_word(text, position).end
+                position = words.next_word(text, position).end
             else:
-                position = _words().previous_word(text, position).start
+                position = words.previous_word(text, position).start
         return position
 
     def to_word_start(self, count: int) -> int:
         """The start of a word that lies wholly after the caret."""
         text, caret = self._editor.text, self._editor.caret
         passed = count if text[caret : caret + 1].strip() else count - 1
-        start: int = _words().next_word(text, self.by_words(passed)).start
+        start: int = words.next_word(text, self.by_words(passed)).start
         return start
 
     def by_block(self, direction: int) -> int | None:
@@ -160,11 +162,6 @@ class Motion:
         stays_on_screen = 0 <= row < len(shown.rows)
         editor.viewport.put_caret_on(row if stays_on_screen else shown.cursor.row)
         return None if stays_on_screen else self.by_rows(direction)
-
-
-def _words() -> ModuleType:
-    """`text.words`, whose library only the first word key needs."""
-    return import_module("richinput.text.words")
 
 
 def backspace_start(text: str, caret: int) -> int:

@@ -21,7 +21,7 @@ from richinput.ui.field.addons import Deferred, ImagePaste, TerminalUse
 from richinput.ui.field.state import Field, HostKind
 from richinput.ui.field.submission import Submission
 from richinput.ui.keys.vi import ViRepeat
-from richinput.ui.toolkit.app_session import existing_input, existing_output, what_is_missing
+from richinput.ui.toolkit.application import existing_input, existing_output, what_is_missing
 from richinput.ui.tty.plain_input import is_switched_off, terminal_is_able
 
 if TYPE_CHECKING:

@@ -27,7 +27,7 @@ from richinput.ui.field.outside_editor import use_outside_editor
 from richinput.ui.field.state import HostKind
 from richinput.ui.keys.unbound import guard_stock_inputs
 from richinput.ui.keys.vi import ViPrompt, use_vi_mode
-from richinput.ui.toolkit.app_session import existing_input, existing_output
+from richinput.ui.toolkit.application import existing_input, existing_output
 from richinput.ui.tty.input import is_readable
 from richinput.ui.tty.keyboard_mode import modes_off_if_killed
 from richinput.ui.tty.link import TerminalLink

@@ -15,7 +15,7 @@ from richinput.lines.theme import Theme
 from richinput.rendering import leaves
 from richinput.testing import Driver, Key, Resize, drive
 from richinput.text.metrics import Metrics
-from richinput.ui.paint.fragments import fragments_of
+from richinput.ui.paint import fragments_of
 
 EVERY_BLOCK = (
     "# h\n\n**p** $x^2$\n\n***\n\n$$\ny^2\n$$\n\n```py\nc\n```\n\n    i\n\n|t|\n|-|\n\n- l\n\n"

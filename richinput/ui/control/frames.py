@@ -21,8 +21,8 @@ from richinput.lines.theme import Theme
 from richinput.text.line_index import LineIndex
 from richinput.text.metrics import Metrics
 from richinput.ui.host.styling import spans_of
-from richinput.ui.paint.fragments import fragments_of
-from richinput.ui.toolkit.cells import is_escape
+from richinput.ui.paint import fragments_of
+from richinput.ui.toolkit.painting import is_escape
 
 # The cursor needs a cell to stand in at the end of a row.
 _CURSOR_CELL: StyleAndTextTuples = [("", " ")]

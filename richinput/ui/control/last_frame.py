@@ -1,4 +1,7 @@
-"""Leaves the whole draft in scrollback. prompt_toolkit draws one screenful at most."""
+"""What a field leaves on the terminal, when it ends and when the window is narrowed.
+
+prompt_toolkit draws one screenful at most, so the rest of a submitted draft is printed after it.
+"""
 
 from __future__ import annotations
 
@@ -7,6 +10,8 @@ from itertools import islice
 from typing import Any
 
 from prompt_toolkit.application import Application
+from prompt_toolkit.data_structures import Point
+from prompt_toolkit.layout.screen import Screen
 from prompt_toolkit.output import Output
 
 from richinput.editor.frames import Frame
@@ -14,6 +19,7 @@ from richinput.editor.projection import Projection, RowPlace
 from richinput.terminal.ansi import ERASE_FROM_THIS_ROW
 from richinput.text.controls import visible
 from richinput.ui.control.frames import FrameInputs
+from richinput.ui.toolkit.output import used_width
 from richinput.ui.tty.link import TerminalLink
 
 # Past this many characters the draft is printed as it is, which takes no time.
@@ -76,3 +82,11 @@ def print_rest_after(app: Application[Any], inputs: FrameInputs, frame: Frame) -
         app.output.flush()
 
     app.after_render += print_rest
+
+
+def rows_added_above(app: Application[Any], screen: Screen, cursor: Point) -> int:
+    """Says how much further above its cursor a drawn screen starts, at the terminal's new width."""
+    widths = [used_width(app, screen, y) for y in range(cursor.y)]
+    widths.append(min(cursor.x + 1, used_width(app, screen, cursor.y) + 1))
+    columns = app.output.get_size().columns
+    return TerminalLink.of(app).capabilities.folded_height(widths, columns) - cursor.y - 1

@@ -26,9 +26,8 @@ from richinput.ui.field.addons import warm_up
 from richinput.ui.field.state import Field, HostKind
 from richinput.ui.host.processors import is_password
 from richinput.ui.host.styling import HostStyling, LexedCache
-from richinput.ui.toolkit.cells import column_at_index, index_at_column
 from richinput.ui.toolkit.drawing import OncePerFrame
-from richinput.ui.toolkit.row_painter import RowPainter
+from richinput.ui.toolkit.painting import RowPainter, column_at_index, index_at_column
 from richinput.ui.tty.link import TerminalLink
 
 WHEEL_ROWS = {MouseEventType.SCROLL_UP: -1, MouseEventType.SCROLL_DOWN: 1}

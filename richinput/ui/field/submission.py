@@ -19,7 +19,7 @@ from richinput.text.changes import Change
 from richinput.text.controls import visible
 from richinput.text.metrics import Metrics
 from richinput.ui.field.state import Addon, Field
-from richinput.ui.toolkit.accepting import before_accept
+from richinput.ui.toolkit.buffers import before_accept
 
 if TYPE_CHECKING:
     from richinput.pictures.consent import ImageAccess

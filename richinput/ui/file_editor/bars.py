@@ -20,8 +20,7 @@ from wcwidth import wcswidth
 from richinput.lines.styles import style_of
 from richinput.lines.theme import Theme
 from richinput.text.controls import unify_line_breaks, visible
-from richinput.ui.paint.hints import columns
-from richinput.ui.paint.visible_controls import VisibleControls
+from richinput.ui.paint import VisibleControls, columns
 from richinput.ui.tty.bursts import BurstKey
 
 _SHORTEST_NAME = 12

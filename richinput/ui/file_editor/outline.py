@@ -14,7 +14,7 @@ from wcwidth import clip, wcswidth
 from richinput.text.controls import visible
 from richinput.ui.file_editor.bars import InputBar
 from richinput.ui.file_editor.targets import Heading
-from richinput.ui.paint.hints import columns
+from richinput.ui.paint import columns
 
 
 class Outline:

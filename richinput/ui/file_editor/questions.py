@@ -17,7 +17,7 @@ from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
 
 from richinput.choosing import Choosing
 from richinput.text.controls import visible
-from richinput.ui.paint.hints import columns, hints, wrapped
+from richinput.ui.paint import columns, hints, wrapped
 from richinput.ui.tty.answering import answering_bindings
 
 

@@ -49,8 +49,8 @@ from richinput.ui.file_editor.search import Search
 from richinput.ui.host.lazy_document import LazyDocument
 from richinput.ui.keys.unbound import guard_stock_inputs
 from richinput.ui.keys.vi import mode_name, use_vi_mode
-from richinput.ui.paint.hints import columns, wrapped
-from richinput.ui.toolkit.buffer_documents import replace_documents
+from richinput.ui.paint import columns, wrapped
+from richinput.ui.toolkit.buffers import replace_documents
 from richinput.ui.toolkit.key_processor import watch_keys
 from richinput.ui.tty.link import TerminalLink
 

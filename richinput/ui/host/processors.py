@@ -11,7 +11,7 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples, fragment_list_to_t
 from prompt_toolkit.layout import BufferControl
 from prompt_toolkit.layout import processors as stock
 
-from richinput.ui.toolkit.processors import line_input, processors_of, unwrapped
+from richinput.ui.toolkit.drawing import line_input, processors_of, unwrapped
 
 _SAMPLE = "q7 (Z"
 # These make a tuple of each character in the line, and change nothing but styles.

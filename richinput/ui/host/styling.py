@@ -23,8 +23,8 @@ from richinput.lines.theme import Theme
 from richinput.text.line_index import line_end, line_start
 from richinput.ui.host.lazy_document import LazyDocument
 from richinput.ui.host.processors import active_processors, hides, is_custom
-from richinput.ui.toolkit.cells import is_escape
-from richinput.ui.toolkit.processors import line_input
+from richinput.ui.toolkit.drawing import line_input
+from richinput.ui.toolkit.painting import is_escape
 
 LexedCache = SimpleCache[Hashable, Callable[[int], StyleAndTextTuples]]
 

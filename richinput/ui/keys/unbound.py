@@ -30,7 +30,7 @@ from prompt_toolkit.layout import BufferControl, Layout, SearchBufferControl
 
 from richinput.terminal.keyboard import latin_twin
 from richinput.ui.keys.table import KeyTable, all_of
-from richinput.ui.paint.visible_controls import VisibleControls
+from richinput.ui.paint import VisibleControls
 from richinput.ui.toolkit.input import has_binding
 from richinput.ui.toolkit.key_processor import pending_keys, queued_keys, take_queued_key
 

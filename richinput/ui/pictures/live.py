@@ -19,9 +19,9 @@ from richinput.pictures.painted import Painted, Position, move
 from richinput.pictures.surface import Surface
 from richinput.rendering.pictures import Picture, PictureLookup, PictureRequest
 from richinput.terminal.graphics import MAX_CELLS, PLACEHOLDER
-from richinput.ui.control.folding import rows_added_above
-from richinput.ui.toolkit.redrawing import is_intercepted
-from richinput.ui.toolkit.written import (
+from richinput.ui.control.last_frame import rows_added_above
+from richinput.ui.toolkit.application import is_intercepted
+from richinput.ui.toolkit.output import (
     blank_runs,
     cells_starting_with,
     rewrite_writes,

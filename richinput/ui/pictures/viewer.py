@@ -23,8 +23,7 @@ from richinput.rendering.images import image_name
 from richinput.rendering.pictures import PictureRequest
 from richinput.text.controls import visible
 from richinput.text.metrics import Metrics
-from richinput.ui.paint.fragments import fragments_of
-from richinput.ui.paint.hints import BAR_STYLE, hints
+from richinput.ui.paint import BAR_STYLE, fragments_of, hints
 from richinput.ui.pictures.live import LivePictures
 from richinput.ui.pictures.question import ConsentQuestion
 from richinput.ui.tty.clipboard import copy

@@ -43,7 +43,7 @@ from richinput.transcript.thinking import thinking_sample
 from richinput.ui.area import MarkdownArea
 from richinput.ui.control.projected import WHEEL_ROWS
 from richinput.ui.keys.unbound import guard_stock_inputs
-from richinput.ui.paint.hints import BAR_STYLE, columns, hints, wrapped
+from richinput.ui.paint import BAR_STYLE, columns, hints, wrapped
 from richinput.ui.settings.catalog import ColorEntry, sections
 from richinput.ui.settings.state import CUSTOM, MenuState
 from richinput.ui.tty.link import TerminalLink

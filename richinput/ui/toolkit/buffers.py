@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from asyncio import Task
 from collections.abc import Callable
 from typing import Any
 
-from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.buffer import Buffer, EditReadOnlyBuffer
+from prompt_toolkit.cache import FastDictCache
+from prompt_toolkit.document import Document
 from prompt_toolkit.selection import SelectionState
 
 Action = Callable[[], None]
@@ -34,3 +37,49 @@ def shift_selection() -> SelectionState:
 def can_redo(buffer: Buffer) -> bool:
     """Says whether the stock `redo` has anything to restore."""
     return bool(buffer._redo_stack)
+
+
+def before_accept(buffer: Buffer, callback: Callable[[], None]) -> Callable[[], None]:
+    """Calls `callback` for a valid text, ahead of the accept handler. Returns what ends this.
+
+    There is no event for this, and a host may replace `accept_handler` at any time.
+    """
+    own, accept = vars(buffer), buffer.validate_and_handle
+    earlier = own.get("validate_and_handle")
+
+    def validate_and_handle() -> None:
+        if buffer.validate(set_cursor=True):  # The buffer keeps the verdict for `accept`.
+            callback()
+        accept()
+
+    def stop() -> None:
+        if own.get("validate_and_handle") is validate_and_handle:
+            del own["validate_and_handle"]
+            own.update({"validate_and_handle": earlier} if earlier else {})
+
+    own["validate_and_handle"] = validate_and_handle
+    return stop
+
+
+def replace_documents(buffer: Buffer, replacement: Callable[[Document], Document]) -> None:
+    """Makes `buffer.document` the `replacement` of the stock one.
+
+    The buffer then remembers two documents, where it would keep the last ten texts alive.
+    """
+    buffer._document_cache = FastDictCache(lambda *state: replacement(Document(*state)), size=1)
+
+
+def run_text_editor(buffer: Buffer, path: str) -> bool:
+    """Runs $VISUAL, $EDITOR or one of the system's editors on a file. Says if it exited with 0."""
+    return buffer._open_file_in_editor(path)
+
+
+def replace_open_in_editor(buffer: Buffer, start: Callable[[bool], Task[None]]) -> None:
+    """Replaces the method that the stock keys call. `start` is told whether to submit after."""
+
+    def open_in_editor(validate_and_handle: bool = False) -> Task[None]:
+        if buffer.read_only():
+            raise EditReadOnlyBuffer
+        return start(validate_and_handle)
+
+    vars(buffer)["open_in_editor"] = open_in_editor

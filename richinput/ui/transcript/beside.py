@@ -8,7 +8,7 @@ from prompt_toolkit.application import Application, get_app_or_none, run_in_term
 
 from richinput.transcript.activities import is_on
 from richinput.transcript.printer import Prompt
-from richinput.ui.toolkit.lending import is_lent
+from richinput.ui.toolkit.application import is_lent
 
 
 def running_app() -> Application[Any] | None:

@@ -29,8 +29,7 @@ from richinput.transcript.presenter import Destination, Status, Update
 from richinput.transcript.printer import Mode, is_in_background
 from richinput.transcript.questions import disarmed
 from richinput.transcript.running import Running
-from richinput.ui.toolkit.lending import is_lent, lent
-from richinput.ui.toolkit.redrawing import intercepted, redraw_now
+from richinput.ui.toolkit.application import intercepted, is_lent, lent, redraw_now
 from richinput.ui.transcript.beside import prompt_of, running_app
 from richinput.ui.transcript.live_area import LiveArea
 from richinput.ui.tty.link import TerminalLink

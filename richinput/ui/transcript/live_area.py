@@ -18,11 +18,10 @@ from richinput.lines.theme import Theme
 from richinput.transcript.presenter import Destination, Update, trimmed
 from richinput.transcript.printer import BEGIN_UPDATE, END_UPDATE
 from richinput.transcript.questions import BAR, choice_in
-from richinput.ui.control.folding import rows_added_above
-from richinput.ui.control.last_frame import erase_from
-from richinput.ui.paint.fragments import fragments_of
-from richinput.ui.toolkit.row_painter import RowPainter
-from richinput.ui.toolkit.scrolling import erase_and_print, used_width
+from richinput.ui.control.last_frame import erase_from, rows_added_above
+from richinput.ui.paint import fragments_of
+from richinput.ui.toolkit.output import erase_and_print, used_width
+from richinput.ui.toolkit.painting import RowPainter
 
 _INPUT_SHARE = 0.3
 _LEAST_INPUT_ROWS = 5

@@ -20,8 +20,7 @@ from richinput.rendering.chunks import document_rows
 from richinput.rendering.options import Options
 from richinput.terminal.capabilities import Capabilities
 from richinput.transcript.conversation import Page
-from richinput.ui.paint.fragments import fragments_of
-from richinput.ui.paint.hints import BAR_STYLE, hints
+from richinput.ui.paint import BAR_STYLE, fragments_of, hints
 from richinput.ui.tty.chords import key_sequences
 from richinput.ui.tty.link import TerminalLink
 

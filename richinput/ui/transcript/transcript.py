@@ -34,8 +34,8 @@ from richinput.transcript.tools import ToolRun, finished_tool_lines, with_invisi
 from richinput.transcript.turn import Turn
 from richinput.ui.attach import input_window
 from richinput.ui.control.projected import ProjectedControl
-from richinput.ui.toolkit.app_session import what_is_missing
-from richinput.ui.toolkit.stdout_proxy import taking_proxied_text
+from richinput.ui.toolkit.application import what_is_missing
+from richinput.ui.toolkit.output import taking_proxied_text
 from richinput.ui.transcript.display import Pause, PromptDisplay
 from richinput.ui.transcript.listener import Listener, interrupt_sequence, transcript_bindings
 

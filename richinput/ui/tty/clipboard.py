@@ -5,12 +5,14 @@ from __future__ import annotations
 import base64
 import os
 import sys
+from subprocess import DEVNULL, SubprocessError, run
 from typing import Any
 
 from prompt_toolkit.application import Application
 
 from richinput.terminal.capabilities import Capabilities
 from richinput.terminal.device import terminal_fd
+from richinput.terminal.tmux import run_tmux
 from richinput.ui.tty.link import TerminalLink
 
 # Each desktop's own program, with the variable that shows that the desktop is there.
@@ -59,14 +61,10 @@ def _terminal_caveat(terminal: Capabilities) -> str:
 
 def _copy_through_tmux(data: bytes) -> bool:
     """By default tmux drops a program's OSC 52, but it sends its own when asked this way."""
-    from richinput.terminal.tmux import run_tmux
-
     return run_tmux("load-buffer", "-w", "-", data=data) is not None
 
 
 def _copy_on_this_desktop(data: bytes) -> bool:
-    from subprocess import DEVNULL, SubprocessError, run
-
     commands = [command for variable, command in _PROGRAMS if os.environ.get(variable)]
     if sys.platform == "darwin" and not os.environ.get("SSH_CONNECTION"):
         commands = [["pbcopy"]]

@@ -16,10 +16,9 @@ from richinput.terminal.device import backspace_sends_delete, has_input, termina
 from richinput.terminal.keyboard import CONTROL, Chord, decode_key
 from richinput.terminal.splitter import EscapeSequence
 from richinput.ui.toolkit.input import deliver_keys
-from richinput.ui.tty.assembler import Assembler, Item
+from richinput.ui.tty.assembler import Assembler, Item, KeyReader
 from richinput.ui.tty.bursts import BurstKey, Bursts, with_bursts
 from richinput.ui.tty.chords import key_presses
-from richinput.ui.tty.reader import KeyReader
 
 if TYPE_CHECKING:
     from richinput.ui.tty.link import TerminalLink

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import time
+from asyncio import to_thread
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -15,6 +16,7 @@ from prompt_toolkit.output import ColorDepth, Output
 
 from richinput.terminal.capabilities import Capabilities, CellSizeSource, is_last_reply
 from richinput.terminal.device import cell_size, terminal_fd
+from richinput.terminal.tmux import ask_tmux, with_tmux_answer
 from richinput.text.metrics import Metrics
 from richinput.ui.toolkit.input import deliver_keys, parser_of
 from richinput.ui.toolkit.key_processor import pending_keys
@@ -184,10 +186,6 @@ class TerminalLink:
             self.send(self._capabilities.queries)
 
     async def _ask_tmux(self) -> None:
-        from asyncio import to_thread
-
-        from richinput.terminal.tmux import ask_tmux, with_tmux_answer
-
         answer = await to_thread(ask_tmux)
         self._tmux_answered = True
         self._learn(with_tmux_answer(self._capabilities, answer))

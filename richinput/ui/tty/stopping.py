@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from prompt_toolkit.application import get_app_or_none, run_in_terminal
 
-from richinput.ui.toolkit.lending import call_from_signal, holds_terminal
+from richinput.ui.toolkit.application import call_from_signal, holds_terminal
 
 
 @contextmanager

@@ -2,7 +2,7 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.validation import Validator
 
 from richinput.testing import Driver, Key
-from richinput.ui.toolkit.accepting import before_accept
+from richinput.ui.toolkit.buffers import before_accept
 
 
 def test_enter_is_heard_once_the_text_is_valid_and_validates_only_once():

@@ -11,7 +11,7 @@ from prompt_toolkit.output import DummyOutput
 from terminal_process import TerminalProcess
 
 from richinput.ui import toolkit
-from richinput.ui.toolkit.app_session import existing_input, existing_output, what_is_missing
+from richinput.ui.toolkit.application import existing_input, existing_output, what_is_missing
 
 
 def test_an_app_session_has_none_until_it_is_given_or_asked_for_one():

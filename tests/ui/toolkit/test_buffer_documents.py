@@ -1,7 +1,7 @@
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 
-from richinput.ui.toolkit.buffer_documents import replace_documents
+from richinput.ui.toolkit.buffers import replace_documents
 
 
 def test_the_buffer_hands_out_the_replacement_and_forgets_old_ones():

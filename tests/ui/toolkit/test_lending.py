@@ -7,13 +7,8 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 from richinput.testing import Driver
-from richinput.ui.toolkit.lending import (
-    call_from_signal,
-    holds_terminal,
-    is_lent,
-    lent,
-    run_text_editor,
-)
+from richinput.ui.toolkit.application import call_from_signal, holds_terminal, is_lent, lent
+from richinput.ui.toolkit.buffers import run_text_editor
 
 
 def test_an_application_holds_the_terminal_until_it_lends_it():

@@ -11,13 +11,13 @@ from prompt_toolkit.layout.screen import Screen, WritePosition
 from prompt_toolkit.utils import get_cwidth
 
 from richinput.text.metrics import Metrics
-from richinput.ui.toolkit.cells import (
+from richinput.ui.toolkit.painting import (
+    RowPainter,
     column_at_index,
     in_whole_clusters,
     index_at_column,
     is_escape,
 )
-from richinput.ui.toolkit.row_painter import RowPainter
 
 FAMILY = "👨‍👩‍👧"
 ROW = [("bold", in_whole_clusters(f"a{FAMILY}名b", Metrics("clusters")))]

@@ -2,7 +2,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.layout import BufferControl
 from prompt_toolkit.layout import processors as stock
 
-from richinput.ui.toolkit.processors import line_input, processors_of, unwrapped
+from richinput.ui.toolkit.drawing import line_input, processors_of, unwrapped
 
 
 def test_wrappers_give_up_what_they_would_run_in_order():

@@ -1,7 +1,7 @@
 from prompt_toolkit import PromptSession
 
 from richinput.testing import Driver, Resize
-from richinput.ui.toolkit.redrawing import intercepted, is_intercepted, redraw_now
+from richinput.ui.toolkit.application import intercepted, is_intercepted, redraw_now
 
 
 def test_resizes_frames_and_erases_pass_through_the_hooks_until_they_are_removed():

@@ -1,7 +1,7 @@
 from prompt_toolkit import PromptSession
 
 from richinput.testing import Driver
-from richinput.ui.toolkit.scrolling import erase_and_print, used_width
+from richinput.ui.toolkit.output import erase_and_print, used_width
 
 
 def test_printing_rows_of_a_known_height_keeps_the_toolbar_without_asking_the_terminal():

@@ -4,7 +4,7 @@ from prompt_toolkit.application import create_app_session
 from prompt_toolkit.output.plain_text import PlainTextOutput
 from prompt_toolkit.patch_stdout import StdoutProxy
 
-from richinput.ui.toolkit.stdout_proxy import taking_proxied_text
+from richinput.ui.toolkit.output import taking_proxied_text
 
 
 def test_only_text_for_that_output_is_taken_and_only_meanwhile():

@@ -5,7 +5,7 @@ from prompt_toolkit.data_structures import Size
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 from richinput.testing import Driver, Key
-from richinput.ui.toolkit.written import (
+from richinput.ui.toolkit.output import (
     blank_runs,
     cells_starting_with,
     rewrite_writes,

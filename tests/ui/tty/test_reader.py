@@ -7,7 +7,7 @@ from prompt_toolkit.keys import Keys
 
 from richinput.testing import Driver, Raw, drive
 from richinput.ui.toolkit.input import parser_of
-from richinput.ui.tty.reader import KeyReader
+from richinput.ui.tty.assembler import KeyReader
 
 START, END = "\x1b[200~", "\x1b[201~"
 HIGH, LOW = "\ud83d", "\ude00"

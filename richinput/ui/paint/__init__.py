@@ -1,1 +1,0 @@
-"""Turns rows and hints into prompt_toolkit's fragments."""
