@@ -76,6 +76,7 @@ async def stream(kind, kilobytes):
     more = document(3, first=9000)
     chunks = [more[at : at + CHUNK] for at in range(0, CHUNKS * CHUNK, CHUNK)]
     app = Host(VerticalScroll(view))
+    gc.collect()
     start = time.process_time()
     async with app.run_test(size=(100, 40)) as pilot:
         app.widget.anchor()
@@ -94,6 +95,7 @@ async def typing(kind, kilobytes):
     """Both type at the end of a paragraph that follows the document."""
     text = document(kilobytes) + "And"
     app = Host(kind(text))
+    gc.collect()
     start = time.process_time()
     async with app.run_test(size=(100, 40)):
         if kind is TextArea:

@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-from typing import ClassVar
 
 from textual.app import App
 from textual.containers import VerticalScroll
@@ -23,11 +22,10 @@ def roots(a, b, c):
 
 
 class ChatApp(App):
-    AUTO_FOCUS: ClassVar = "MarkdownInput"
     CSS = """
     MarkdownView { margin: 1 2 0 2; }
     MarkdownView.user { border-left: outer $primary; padding-left: 1; }
-    MarkdownInput { max-height: 12; }
+    MarkdownInput { max-height: 12; margin-top: 1; }
     """
 
     def compose(self):

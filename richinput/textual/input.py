@@ -12,6 +12,7 @@ from typing import ClassVar
 from textual import events
 from textual.actions import SkipAction
 from textual.binding import Binding, BindingType
+from textual.css.scalar import Scalar
 from textual.geometry import Offset, Region, Size
 from textual.message import Message
 from textual.strip import Strip
@@ -134,6 +135,8 @@ class MarkdownInput(Widget, can_focus=True):
         # The most rows that the last layout could give, and how many it was asked for.
         self._room = self._wanted = 0
         self._drawn_for = Size()
+        # The app's own inline `max-height`, while ours stands in its place.
+        self._held_limit: list[Scalar | None] = []
         self._is_due = self._is_parsing = False
         self._painter: Painter | None = None
         self.text = text
@@ -291,6 +294,7 @@ class MarkdownInput(Widget, can_focus=True):
         if not size:
             return
         self._is_due, self._drawn_for = False, size
+        self._make_room_for_help()
         projection = self._project(size.width)
         frame = editor.frame(projection, self._room or size.height)
         if self._room and frame.height != self._wanted:
@@ -308,6 +312,16 @@ class MarkdownInput(Widget, can_focus=True):
         if not self._is_parsing and editor.draft.parse_goal() is not None:
             self._is_parsing = True
             self.run_worker(self._parse(), group="richinput")
+
+    def _make_room_for_help(self) -> None:
+        """The list of keys may pass `max-height`, which would cut it short."""
+        if self._editor.panels.shows_help == bool(self._held_limit):
+            return
+        if self._held_limit:
+            self.styles.max_height = self._held_limit.pop()
+        else:
+            self._held_limit.append(self.styles.inline.max_height)
+            self.styles.max_height = "100vh"
 
     def _spans_of(self, frame: Frame, number: int) -> Spans:
         spans, cursor, selection = frame.row(number).spans, frame.cursor, self._editor.selection

@@ -70,6 +70,16 @@ async def test_it_grows_to_its_max_height_then_scrolls_and_shrinks_again():
 
 
 @in_event_loop
+async def test_the_list_of_keys_is_not_cut_short_by_the_max_height():
+    field = MarkdownInput(LINES)
+    async with running(field, size=(80, 24), css="MarkdownInput { max-height: 5; }") as pilot:
+        await send(pilot, Key("f1"))
+        assert all(keys in "".join(rows(field)) for keys in ("Shift+Enter", "Ctrl+X c"))
+        await send(pilot, Key("escape"))
+        assert rows(field) == ["• item 27", "• item 28", "• item 29"]
+
+
+@in_event_loop
 async def test_tab_moves_the_focus_unless_it_edits_and_a_blurred_input_is_all_rendered():
     field, button = MarkdownInput("- a\n- **b** c"), Button()
     async with running(field, button) as pilot:
