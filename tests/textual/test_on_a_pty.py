@@ -18,12 +18,14 @@ def test_the_example_previews_assists_folds_submits_and_streams():
     with TerminalProcess([sys.executable, ROOT / "examples/textual_chat.py"], rows=40) as terminal:
         terminal.wait_for("▔").send("- $\\alp\t", "^2$").wait_for("α²")
         terminal.send(Raw("\x1b[13;2u"), "b\nc", Key("backspace"), "名", Key("c-x t"))
-        terminal.wait_for("☐ 名").send("\n\n", Paste("10:00:02 ERROR in __main__\r" * 90))
+        terminal.wait_for("☐ 名").send("\n\n").wait_for(lambda: "☐" in terminal.rows[36])
+        terminal.send(Raw("\x1b[<0;3;37M\x1b[<0;3;37m")).wait_for("☑ 名")
+        terminal.send(Paste("10:00:02 ERROR in __main__\r" * 90))
         terminal.wait_for("90 pasted lines").send(Key("c-z"))
         terminal.wait_for(lambda: "pasted lines" not in terminal.text)
         terminal.send(Raw("end\r")).wait_for("no model was asked")
         shown = [row.strip("▌ ") for row in terminal.rows if "▌" in row]
-        assert shown == ["• α²", "• b", "☐ 名", "", "end"]
+        assert shown == ["• α²", "• b", "☑ 名", "", "end"]
         terminal.send("ab", Resize(44, 40))
         terminal.wait_for(lambda: "roots" in [row.strip() for row in terminal.rows])
         terminal.wait_for(lambda: terminal.cursor == (4, 38))
