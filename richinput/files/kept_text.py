@@ -120,6 +120,8 @@ class KeptText:
 
     def _lock(self) -> FileIO:
         """Raises BlockingIOError if another has the lock."""
+        if self.path.exists() and not self.path.is_file():  # Writing to a pipe could block.
+            raise OSError("Is not a regular file")
         while self._notes_file is None:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             flags = os.O_RDWR | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0)

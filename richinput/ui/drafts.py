@@ -95,6 +95,9 @@ class Drafts(Addon):
             yield self._submitted
         except BaseException as error:
             self._was_cleared = self.ctrl_c_clears and isinstance(error, KeyboardInterrupt)
+            if self._shows_history():
+                buffer = self._field.buffer
+                buffer.go_to_history(len(buffer.history.get_strings()))
             if self._keep() and (self._was_cleared or not file):
                 _abandoned[self._terminal] = self._last
             raise
@@ -136,8 +139,15 @@ class Drafts(Addon):
 
     def _follow(self, _: object) -> None:
         field, last = self._field, self._last
-        if self._is_on and (field.buffer.text, field.editor.marks) != (last.text, last.marks):
+        has_changed = (field.buffer.text, field.editor.marks) != (last.text, last.marks)
+        if self._is_on and has_changed and not self._shows_history():
             self._keep()
+
+    def _shows_history(self) -> bool:
+        """Whether an earlier message shows, unedited. The draft then waits below it."""
+        buffer = self._field.buffer
+        entries, index = buffer.history.get_strings(), buffer.working_index
+        return index < len(entries) and entries[index] == buffer.text
 
     def _restore_marks(self, _: object) -> None:
         marks, self._marks_to_restore = self._marks_to_restore, ()

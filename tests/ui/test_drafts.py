@@ -1,5 +1,6 @@
 """A draft outlasts Ctrl+C and, in a `draft_file`, its process."""
 
+import os
 import stat
 from contextlib import nullcontext
 
@@ -45,6 +46,19 @@ def test_a_secret_is_never_kept_and_never_gets_the_draft(path, secret, has_file)
         assert not any(b"hunter2" in file.read_bytes() for file in path.parent.glob("*"))
         driver.start(is_password=False)
         assert driver.send(UP).screen().source == "draft"
+
+
+@pytest.mark.parametrize("has_file", [True, False])
+def test_looking_through_history_does_not_replace_the_draft(path, has_file):
+    with Driver(draft_file=path if has_file else None) as driver:
+        driver.send("sent\r").start()
+        assert driver.send("draft", UP).screen().source == "sent"
+        if has_file:
+            driver.wait_until(lambda _: path.exists() and path.read_text() == "draft")
+        driver.send(ABORT).start()
+        assert driver.send(*([] if has_file else [UP])).screen().source == "draft"
+        assert driver.send(UP, "\r").screen().submitted == "sent"
+        assert not path.exists()
 
 
 def test_another_terminal_never_gets_the_draft():
@@ -112,6 +126,15 @@ def test_a_failed_write_gives_one_notice(path):
         assert driver.send("b\r").screen().submitted == "ab"
         driver.start()
         assert "keep" not in driver.send("c", ABORT).screen().text
+
+
+def test_a_pipe_is_refused_and_blocks_nothing(path):
+    path.parent.mkdir()
+    os.mkfifo(path)
+    with Driver(draft_file=path) as driver:
+        driver.send("a").wait_until(lambda screen: "regular" in screen.text)
+        assert driver.send("\r").screen().submitted == "a"
+    assert [*path.parent.iterdir()] == [path]
 
 
 def test_a_killed_process_leaves_its_draft(path):

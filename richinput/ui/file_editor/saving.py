@@ -157,10 +157,13 @@ class Saver:
 
     def _follow(self) -> None:
         """A restored text that is then undone stays in the copy, until a save or a discard."""
+        restored = self._restored
+        # Text that came from an older file must say so again, if it is offered again.
+        origin = {"sha256": None} if restored and restored.is_stale else {}
         if self.modified:
-            self._copy.follow(self.buffer.text, recovery.notes_on(self.file))
-        elif self._restored:
-            self._copy.follow(self._restored.text, self._restored.notes)
+            self._copy.follow(self.buffer.text, {**recovery.notes_on(self.file), **origin})
+        elif restored:
+            self._copy.follow(restored.text, {**restored.notes, **origin})
         else:
             self._copy.follow(None)
 

@@ -126,6 +126,22 @@ def test_typing_through_the_offer_keeps_the_copy(note):
     assert copies(note) == ["precious"]
 
 
+def test_moving_through_the_offer_keeps_the_copy(note):
+    leave_copy(note, "precious")
+    with editing(note) as driver:
+        assert driver.send(Wait(1), Key("right", 2), "\r", SAVE).screen().source.startswith("on\ne")
+    assert copies(note) == ["precious"]
+
+
+@pytest.mark.parametrize("then", [[], [UNDO]], ids=["restored", "undone"])
+def test_a_copy_from_an_older_file_says_so_each_time(note, then):
+    os.utime(leave_copy(note, "mine", with_notes=False), (0, 1e9))
+    for _ in range(2):
+        with editing(note) as driver:
+            assert "The file has changed since" in driver.screen().text
+            driver.send(*answer("y"), *then, Key("c-c"))
+
+
 def test_a_copy_stays_until_it_is_saved_or_deleted(note):
     leave_copy(note, "older"), leave_copy(note, "newer")
     with editing(note) as driver:

@@ -14,6 +14,7 @@ from richinput.testing import Driver, Key, Paste, Raw, Wait, drive
 
 UNBOUND = [
     *map(Raw, ["\x1b[6;5~", "\x1b[6;2~", "\x1b[3;6~", "\x1b[24;5~", "\x1b[2;5~"]),
+    *map(Raw, ["\x1bOE", "\x1bOa", "\x1bO2P"]),
     *map(Raw, ["\x1bq", "\x1bQ", "\x1bé", "\x1b ", "\x18h", "\x18λ", "\x18 ", "\x18\t"]),
 ]
 
