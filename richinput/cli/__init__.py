@@ -9,22 +9,24 @@ import os
 import signal
 import stat
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Sequence
 from importlib import import_module
 
 from richinput.cli.arguments import parse
 from richinput.cli.console import CommandError, complain, prepare_streams
 from richinput.files.errors import FileError
 
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code. Each is the `run` of the module of its name."""
     prepare_streams()
+    if argv is None:
+        _spare_the_collector()
     try:
         arguments = parse(argv)
-        with _sparing_the_collector() if argv is None else nullcontext():
-            command = import_module(f"richinput.cli.{arguments.command}")
+        command = import_module(f"richinput.cli.{arguments.command}")
         code: int = command.run(arguments)
         sys.stdout.flush()
         return code
@@ -45,16 +47,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 1
 
 
-@contextmanager
-def _sparing_the_collector() -> Iterator[None]:
-    """Modules leave no garbage, so the collector need not search them, even as the process ends."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
-        atexit.register(gc.freeze)
+def _spare_the_collector() -> None:
+    """A command mostly makes modules and rows, which are no garbage, even as the process ends."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
 
 def _is_broken_pipe(error: OSError) -> bool:

@@ -12,24 +12,27 @@ from assist.delimiters import match_math, undrawn_math_end
 from assist.directives import opening_directive
 from assist.literal_rules import is_literal_at
 from richinput.syntax.tokens import InlineState
+from richinput.text.patterns import lazy_pattern
 
-_REST_OF_URL = re.compile(r"(?:(?<=http)|(?<=https))://[\w\-./~%#?=+@:,;*!]*[A-Za-z0-9/]", re.ASCII)
+_REST_OF_URL = lazy_pattern(
+    r"(?:(?<=http)|(?<=https))://[\w\-./~%#?=+@:,;*!]*[A-Za-z0-9/]", re.ASCII
+)
 # These would start a block, as in `\- a` and `1\. a`.
-_ESCAPED_MARKER = re.compile(r"[ \t]*(?:\\[-+=|]|[0-9]{1,9}\\[.)])")
+_ESCAPED_MARKER = lazy_pattern(r"[ \t]*(?:\\[-+=|]|[0-9]{1,9}\\[.)])")
 _IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".bmp", ".avif")
 # A page's name starts like a word, and is not a row of numbers or names, as an array is.
-_WIKI_LINK = re.compile(
+_WIKI_LINK = lazy_pattern(
     r"(!?)(?<![A-Za-z0-9)])\[\[(?!\w(?:, ?\w+)+\]|[\d.]+[],])([\w#^./@][^][|\n]{0,300}?)"
     r"(?:\\?\|([^][\n]{0,300}))?\]\](?!\()"
 )
-_PLAIN_TARGET = re.compile(r"[^\x00- \x7f()\\<&]+(?=[ \n)])")
-_SIZE = re.compile(r"\d+(?:x\d+)?")
+_PLAIN_TARGET = lazy_pattern(r"[^\x00- \x7f()\\<&]+(?=[ \n)])")
+_SIZE = lazy_pattern(r"\d+(?:x\d+)?")
 # A label with a range in it, or a mark that is repeated, is a regular expression's class.
-_FOOTNOTE_MARK = re.compile(r"\[\^(?!\w-\w)(\w[\w-]{0,80})\](?![+{(]|\*(?!\*))")
-_AROUND_PLAIN_TEXT = re.compile(r"<(sub|sup|kbd)>([^<>\n]{1,80})</\1>", re.IGNORECASE)
+_FOOTNOTE_MARK = lazy_pattern(r"\[\^(?!\w-\w)(\w[\w-]{0,80})\](?![+{(]|\*(?!\*))")
+_AROUND_PLAIN_TEXT = lazy_pattern(r"<(sub|sup|kbd)>([^<>\n]{1,80})</\1>", re.IGNORECASE)
 # Text with these in it is not plain. A key can be any one of them.
-_MARKUP = re.compile(r"&#?\w+;|\]\(|([*_`$~]).*\1|^\s|\s$")
-_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
+_MARKUP = lazy_pattern(r"&#?\w+;|\]\(|([*_`$~]).*\1|^\s|\s$")
+_BREAK = lazy_pattern(r"<br ?/?>", re.IGNORECASE)
 # These are compiled when they are first needed, since most texts have none of them.
 _ROLE = r"(?<![$\\{])\{([A-Za-z][\w:+-]*)\}(`+)([^`]+)\2(?!`)"
 _ATTRIBUTE = r"""(?:[#.][A-Za-z_][\w:.-]*|[A-Za-z][\w-]*=(?:"[^"\n]*"|'[^'\n]*'|[^\s"'{}]+)|-)"""

@@ -7,10 +7,11 @@ import re
 from assist.grammar import columns_of, split_cells
 from assist.lookahead import holds_markdown, opens_inner_fence
 from richinput.syntax.leaf import Leaf
+from richinput.text.patterns import lazy_pattern
 
 # An empty heading: it opens a container and leaves no block open inside.
 _FILLER = "##"
-_HTML_OPENER = re.compile(r"<(?:script|pre|style|textarea)\b|<!--|<\?|<!\[CDATA\[|<![a-z]", re.I)
+_HTML_OPENER = lazy_pattern(r"<(?:script|pre|style|textarea)\b|<!--|<\?|<!\[CDATA\[|<![a-z]", re.I)
 
 # The strings and comments that span lines, so that code can be coloured a line at a time.
 CLOSERS = {'"""': '"""', "'''": "'''", "/*": "*/", "`": "`", "<!--": "-->", "": ""}

@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 import base64
-import json
-import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+from richinput.text.patterns import lazy_module, lazy_pattern
+
+if TYPE_CHECKING:
+    import json
+else:  # Few terminals speak this protocol.
+    json = lazy_module("json")
 
 Message = dict[str, Any]
 
@@ -13,7 +18,7 @@ FRAME_START = "\x1b]9002;"
 MAX_MESSAGE = 1_048_576
 _PIECE = 3_072
 _MAX_ID = 2_147_483_647
-_FRAME = re.compile(
+_FRAME = lazy_pattern(
     r"\x1b\]9002;1;([1-9][0-9]{0,9});(0|[1-9][0-9]{0,2});([01]);([A-Za-z0-9+/=]{4,4096})\x1b\\"
 )
 

@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 import os
-import subprocess
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from richinput.terminal.capabilities import Capabilities, Passthrough
 from richinput.text.controls import visible
+from richinput.text.patterns import lazy_module
+
+if TYPE_CHECKING:
+    import subprocess
+else:  # Only a program that runs in tmux needs it.
+    subprocess = lazy_module("subprocess")
 
 _VARIABLES = (
     "allow-passthrough", "extended-keys",

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 
 from richinput.lines.model import Span, Spans
+from richinput.text.patterns import lazy_pattern
 
 # Colours, with the character set that `tput sgr0` selects, and the erasing that goes with a
 # colour or a carriage return in the output of grep, compilers and progress bars.
-_OBEYED = re.compile(r"\x1b\[([0-9;:]{0,64})m|\x1b\(B|\x1b\[[012]?K|\r|\n")
-_UNFINISHED = re.compile(r"\x1b(?:\[[0-9;:]{0,64}|\()?\Z")
-_OTHER_CONTROLS = re.compile(
+_OBEYED = lazy_pattern(r"\x1b\[([0-9;:]{0,64})m|\x1b\(B|\x1b\[[012]?K|\r|\n")
+_UNFINISHED = lazy_pattern(r"\x1b(?:\[[0-9;:]{0,64}|\()?\Z")
+_OTHER_CONTROLS = lazy_pattern(
     r"\x1b\[[0-?]*[ -/]*[@-ln-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b[78]|\x07"
 )
 _ROLES = {1: "strong", 2: "label", 3: "emphasis", 4: "underline", 9: "strike"}

@@ -8,30 +8,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from richinput.transcript.events import (
-    anthropic,
-    bedrock,
-    claude_agent,
-    errors,
-    google_genai,
-    google_interactions,
-    langchain,
-    llm,
-    ollama,
-    openai_agents,
-    openai_chat,
-    openai_responses,
-    pydantic_ai,
-)
+from richinput.text.patterns import lazy_module
 from richinput.transcript.events.signals import Signal
 
 __all__ = ["Signal", "read_event"]
 
 # The first two have fields named `error` that do not mean a failed reply.
-_READERS = (
-    *(pydantic_ai, claude_agent, errors, openai_responses, anthropic, openai_chat, openai_agents),
-    *(langchain, llm, google_genai, google_interactions, bedrock, ollama),
+_APIS = (
+    "pydantic_ai claude_agent errors openai_responses anthropic openai_chat openai_agents "
+    "langchain llm google_genai google_interactions bedrock ollama"
 )
+# A stream of plain text loads none of them.
+_READERS = [lazy_module(f"{__name__}.{name}") for name in _APIS.split()]
 
 
 def read_event(event: object) -> Iterator[Signal]:
