@@ -187,6 +187,8 @@ class MarkdownInput(Widget, can_focus=True):
         if typed := _typed(event.key, event.character):
             return all(map(editor.press, typed))
         key = _key_name(event.key, editor)
+        if len(key) == 1:  # An older terminal sends a plain comma for Ctrl+comma, which would type.
+            return False
         action = editor.action_on(key)
         if editor.awaits_key or action in editor.config.keys:
             return editor.press(key)

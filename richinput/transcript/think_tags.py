@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 _OPENER, _CLOSER = "<think>", "</think>"
 _MARKS = re.compile(rf"`+|~{{3,}}|\n|{_OPENER}")
-_QUOTING = re.compile(r"(?:\\|\n {4,}|\n\t+)\Z")
+_QUOTING = re.compile(r"(?:\\|\n {4,}|\n\t+|\w | [\"'“(])\Z")
 
 
 class Sorted(NamedTuple):
@@ -75,7 +75,7 @@ class ThinkTags:
         return Sorted("", text)
 
     def _is_quoted(self) -> bool:
-        """Whether a closer here is only spoken of: in code, escaped, or after its opener."""
+        """Whether a closer here is only spoken of: in code or a sentence, or after its opener."""
         text, self._unread = "".join(self._unread), []
         self._read.append(text)
         for mark in _MARKS.findall(text):

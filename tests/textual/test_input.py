@@ -281,3 +281,13 @@ def test_a_wrong_argument_is_named(kind):
         kind(None)
     with pytest.raises(TypeError, match="config must be"):
         kind("", "dark")
+
+
+@in_event_loop
+async def test_an_unbound_key_types_nothing():
+    field = MarkdownInput("a")
+    async with running(field) as pilot:
+        for key in [("ctrl+comma", ","), ("ctrl+1", None), ("alt+q", "q"), ("\x19", "\x19")]:
+            pilot.app.post_message(events.Key(*key))
+        await send(pilot, "b")
+        assert field.text == "ab"
