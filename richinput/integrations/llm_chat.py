@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sys
+from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 from contextvars import copy_context
 from dataclasses import dataclass, replace
@@ -18,7 +19,7 @@ import pydantic
 import sqlite_utils
 from llm import cli, parts
 from llm.migrations import migrate
-from llm.utils import Fragment, mimetype_from_path
+from llm.utils import Fragment, instantiate_from_spec, mimetype_from_path
 
 import richinput
 
@@ -31,6 +32,7 @@ _COMMANDS = {
 _CHOICES = {"y": "yes", "n": "no", "a": "always this tool"}
 _LARGEST_TEXT = 10 * 2**20
 _POLL_SECONDS = 0.05
+_BAD_OPTIONS = (llm.UnknownModelError, cli.FragmentNotFound, OSError, SyntaxError, ValueError)
 
 
 @dataclass
@@ -67,10 +69,10 @@ class LlmChat:
                 earlier = cli.load_conversation(options.conversation_id, database=self._database)
             self._conversation: Any = earlier or llm.Conversation(llm.get_model(options.model_id))
             self._use(llm.get_model(options.model_id) if options.model_id else self._model)
-            names = cli._get_conversation_tools(earlier, options.tools) or options.tools
-            self._tools = cli._gather_tools([*names], [*options.python_tools], self._model)
+            self._tools = _tools_named(options.tools or _tools_used_in(earlier), self._model)
+            self._tools += [tool for code in options.python_tools for tool in _functions_in(code)]
             self._pending: list[Any] = [*options.attachments, *self._fragments(options.fragments)]
-        except (llm.UnknownModelError, cli.FragmentNotFound, ValueError) as error:
+        except _BAD_OPTIONS as error:
             raise click.ClickException(_reason(error)) from None
         folder = llm.user_dir()
         self._chat = richinput.Chat(
@@ -283,6 +285,38 @@ class _Turn:
         else:
             self._call.write(result.output)
         self._open_call.close()
+
+
+def _tools_used_in(conversation: Any) -> Sequence[str]:
+    """A continued conversation keeps the tools that it had from plug-ins."""
+    if conversation and conversation.responses:  # An older llm logged it.
+        return [tool.name for tool in conversation.responses[0].prompt.tools if tool.plugin]
+    return (conversation and conversation.loaded_tools) or ()
+
+
+def _tools_named(specs: Sequence[str], model: Any) -> list[Any]:
+    """Each is a function's name, or a class's with any arguments, as in `SQLite("a.db")`."""
+    known: dict[str, Any] = llm.get_tools()
+    known |= {kind.__name__: kind for kind in model.supported_server_side_tools}
+    tools = []
+    for spec in specs:
+        tool = known.get(spec.partition("(")[0].strip())
+        if tool is None:
+            raise ValueError(f"There is no tool {spec}. There are: {', '.join(known)}")
+        tools.append(instantiate_from_spec(known, spec) if isinstance(tool, type) else tool)
+    return tools
+
+
+def _functions_in(code: str) -> list[llm.Tool]:
+    """Runs the user's `--functions`, which is Python or the path of a file of it."""
+    is_path = code.endswith(".py") and "\n" not in code
+    names: dict[str, Any] = {}
+    exec(Path(code).read_bytes() if is_path else code, names)
+    return [
+        llm.Tool.function(value)
+        for name, value in names.items()
+        if callable(value) and not name.startswith("_")
+    ]
 
 
 def _reason(error: Exception) -> str:

@@ -28,6 +28,7 @@ class Running:
 
     def __init__(self, conversation: Conversation, interrupt_key: str = "") -> None:
         self.has_draft: Callable[[], bool] = lambda: False
+        self.interrupts_at_once: Callable[[], bool] = lambda: True
         self.typed_ahead = ""  # The draft, while no prompt is running to show it.
         self.given_back = ""  # Typed at a question that was then withdrawn. The draft must get it.
         self._conversation, self._interrupt_key = conversation, interrupt_key
@@ -180,7 +181,8 @@ class Running:
             text = first.status(self._conversation.clock())
         else:
             text = f"Running {', '.join(names)}…"
-        return f"{text} · {self._interrupt_key} to interrupt" if self._interrupt_key else text
+        keys = self._interrupt_key if self.interrupts_at_once() else f"{self._interrupt_key} twice"
+        return f"{text} · {keys} to interrupt" if self._interrupt_key else text
 
     def _answer(self, question: Question, answer: str | None) -> None:
         with self._conversation.lock:

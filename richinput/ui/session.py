@@ -54,7 +54,8 @@ class MarkdownSession(PromptSession[str]):
     """A PromptSession with the preview attached. Enter submits, and Shift+Enter is a newline.
 
     If stdin is not a terminal, each prompt reads one line from it and prints nothing.
-    `draft_file` keeps the unsent draft, and the next prompt starts with it.
+    `draft_file` keeps the unsent draft, and the next prompt starts with it. With
+    `ctrl_c_clears`, the prompt after a Ctrl+C starts empty even so, and Up brings the draft back.
     """
 
     def __init__(
@@ -63,6 +64,7 @@ class MarkdownSession(PromptSession[str]):
         *,
         config: Config | None = None,
         draft_file: str | os.PathLike[str] | None = None,
+        ctrl_c_clears: bool = False,
         **keywords: Unpack[SessionKeywords],
     ) -> None:
         keywords.setdefault("prompt_continuation", lambda width, *_: " " * width)
@@ -100,6 +102,7 @@ class MarkdownSession(PromptSession[str]):
             self._attachment._field.addons.append(ViPrompt())
         self.app.on_reset += self._note_lines_typed_ahead
         self._drafts = Drafts(self._attachment._field, self.app, self._is_private)
+        self._drafts.ctrl_c_clears = ctrl_c_clears
         if draft_file is not None:
             from richinput.files.drafts import DraftFile  # Most prompts do without it.
 

@@ -57,8 +57,9 @@ class Chat(Transcript):
         names = _checked_commands(commands or {})
         folder = None if mentions is None else Folder(mentions)
         past = _history_from(history)
-        session = MarkdownSession("> ", config=config, history=past, draft_file=draft_file)
-        session._drafts.ctrl_c_clears = True
+        session = MarkdownSession(
+            "> ", config=config, history=past, draft_file=draft_file, ctrl_c_clears=True
+        )
         super().__init__(session, config=config, interrupt="escape")
         self._own_session, self._app = session, session.app
         self._is_piped = type(self._app.input) is DummyInput

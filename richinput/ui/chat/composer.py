@@ -11,12 +11,20 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
+from typing import cast
 
 from prompt_toolkit.application import run_in_terminal
 from prompt_toolkit.document import Document
-from prompt_toolkit.filters import Condition, has_focus, to_filter
+from prompt_toolkit.filters import Condition, has_focus, is_searching, vi_navigation_mode
 from prompt_toolkit.key_binding import KeyBindings
-from prompt_toolkit.layout import HSplit
+from prompt_toolkit.layout import (
+    BufferControl,
+    ConditionalContainer,
+    Container,
+    HSplit,
+    Layout,
+    Window,
+)
 from prompt_toolkit.validation import ValidationError, Validator
 
 from richinput.config.actions import spoken
@@ -26,6 +34,7 @@ from richinput.ui.chat.mentions import Folder
 from richinput.ui.chat.menu import Menu
 from richinput.ui.chat.messages import Inbox, Message, UnknownCommand, split_command
 from richinput.ui.session import MarkdownSession
+from richinput.ui.toolkit.stack import Stack
 
 _ESCAPE_SECONDS = 0.05
 _SUSPENDING_SECONDS = 0.5
@@ -57,14 +66,8 @@ class Composer(Validator):
         session.validator, session.validate_while_typing = self, False
         session.key_bindings = self._bindings()
         session.app.ttimeoutlen = _ESCAPE_SECONDS
-        session.app.before_render += self._hide_stock_error
-        layout = session.layout
-        for window in layout.find_all_windows():  # The frame must hug the draft, or a search.
-            window.dont_extend_height = to_filter(True)
         above, below = rows.window_of(self._rows_above), rows.window_of(self._rows_below)
-        stack = layout.container
-        assert isinstance(stack, HSplit)
-        stack.children = [above, *stack.children, below]
+        session.layout.container = Stack(above, _input_alone(session.layout), below)
 
     async def run(self, on_first_prompt: Callable[[], object]) -> None:
         """Prompts until it is cancelled or the terminal closes."""
@@ -123,9 +126,6 @@ class Composer(Validator):
     def _forget_notice(self, _: object) -> None:
         self._notice, self._was_cleared = "", False
 
-    def _hide_stock_error(self, _: object) -> None:
-        self._buffer.validation_error = None
-
     def _bindings(self) -> KeyBindings:
         keys, menu, app = KeyBindings(), self._menu, self._session.app
         in_draft, has_text = has_focus(self._buffer), Condition(lambda: bool(self._buffer.text))
@@ -144,6 +144,7 @@ class Composer(Validator):
         for key, step in (("down", 1), ("c-n", 1), ("up", -1), ("c-p", -1), ("s-tab", -1)):
             bind(key, lambda: bool(menu.choices), partial(menu.move, step))
         bind("up", self._up_takes_back, self._take_back)
+        bind("k", lambda: vi_navigation_mode() and self._up_takes_back(), self._take_back)
         bind("c-c", has_text, lambda: app.exit(exception=KeyboardInterrupt()))
         bind("c-c", ~has_text, self._stop)
         bind("c-d", ~has_text, self._leave)
@@ -223,6 +224,15 @@ class Composer(Validator):
             "Ctrl+D quit": True,
         }
         return [hint for hint, applies in offers.items() if applies]
+
+
+def _input_alone(layout: Layout) -> Container:
+    """The draft, or a search in its place, without a prompt's toolbars and floating menus."""
+    draft = layout.current_window
+    search = Window(cast(BufferControl, draft.content).search_buffer_control)
+    return HSplit(
+        [ConditionalContainer(search, is_searching), ConditionalContainer(draft, ~is_searching)]
+    )
 
 
 def _is_off_main_thread() -> bool:

@@ -107,8 +107,12 @@ class Folder:
             best += [(_rank(wanted, key), key.count("/"), len(key), path) for key, path in pairs]
             best = heapq.nsmallest(_MOST_MATCHES, best)
             await asyncio.sleep(0)
-        # git also lists the files that have been deleted since the last commit.
-        return [path for *_, path in best if os.path.isfile(self._root / path)]
+        # A busy disk can hold up even this, so it is not done between keys.
+        return await asyncio.to_thread(self._existing, [path for *_, path in best])
+
+    def _existing(self, paths: list[str]) -> list[str]:
+        """git also lists the files that have been deleted since the last commit."""
+        return [path for path in paths if os.path.isfile(self._root / path)]
 
     def _file_called(self, name: str) -> str | None:
         for spelling in (name, name.rstrip(_PUNCTUATION)):

@@ -80,6 +80,7 @@ class Listener:
         self._pager: asyncio.Task[None] | None = None
         self.bindings = self._make_bindings()
         display.listen, running.has_draft = self._listen, self._has_draft
+        running.interrupts_at_once = self._interrupts_at_once
         self._undo = ExitStack()
         self._undo.callback(watch_keys(app, before=self._give_back))
         for event, handler in ((app.on_reset, self._on_reset), (app.before_render, self._on_frame)):
@@ -143,6 +144,9 @@ class Listener:
     def _interrupt_keys(self) -> list[Keys | str]:
         return list(self._interrupt.keys) if self._interrupt and self._running.work else []
 
+    def _interrupts_at_once(self) -> bool:
+        return not (self._interrupt_keys() == [Keys.Escape] and _escape_is_vis())
+
     def _has_draft(self) -> bool:
         return bool(self._draft.text) if self._app.is_running else self._has_typeahead
 
@@ -204,8 +208,7 @@ class Listener:
             """Whether the key is an Escape that closes a menu or a search, or is vi's own."""
             if pending_keys()[-1].key != Keys.Escape:
                 return False
-            is_vis = vi_mode() and not vi_navigation_mode()
-            return is_vis or draft.complete_state is not None or not is_in_draft()
+            return _escape_is_vis() or draft.complete_state is not None or not is_in_draft()
 
         def choosing() -> Choosing | None:
             question = self._running.question
@@ -260,6 +263,11 @@ class Listener:
             app.ttimeoutlen = min(app.ttimeoutlen, _ESCAPE_SECONDS)
         elif not is_wanted and self._host_timeout is not None:
             app.ttimeoutlen, self._host_timeout = self._host_timeout, None
+
+
+def _escape_is_vis() -> bool:
+    """Whether Escape would only leave one of vi's modes."""
+    return vi_mode() and not vi_navigation_mode()
 
 
 def transcript_bindings(

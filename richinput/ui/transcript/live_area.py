@@ -8,7 +8,7 @@ from typing import Any
 from prompt_toolkit.application import Application
 from prompt_toolkit.data_structures import Point
 from prompt_toolkit.formatted_text import StyleAndTextTuples
-from prompt_toolkit.layout import Dimension, HSplit, UIContent, UIControl, Window, to_dimension
+from prompt_toolkit.layout import Dimension, UIContent, UIControl, Window, to_dimension
 from prompt_toolkit.layout.screen import Screen
 from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
 
@@ -22,6 +22,7 @@ from richinput.ui.control.last_frame import erase_from, rows_added_above
 from richinput.ui.paint import fragments_of
 from richinput.ui.toolkit.output import erase_and_print, used_width
 from richinput.ui.toolkit.painting import RowPainter
+from richinput.ui.toolkit.stack import Stack
 
 _INPUT_SHARE = 0.3
 _LEAST_INPUT_ROWS = 5
@@ -50,7 +51,7 @@ class LiveArea(UIControl):
         self._host_container, self._host_height = app.layout.container, field.height
         window = Window(self, height=lambda: Dimension.exact(len(self._rows)))
         self._painter = RowPainter(window)
-        app.layout.container = self._container = HSplit([window, self._host_container])
+        app.layout.container = self._container = Stack(window, self._host_container)
         field.height = self._field_height
 
     @property

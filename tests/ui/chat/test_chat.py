@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 import richinput
-from richinput.testing import Driver, Key, Paste, Wait
+from richinput.testing import Driver, Key, Paste, Resize, Wait
 from richinput.ui.chat import mentions
 
 COMMANDS = {"model": "switch", "more": "go on", "quit": "leave"}
@@ -47,8 +47,9 @@ class Host:
     def menu(self, *steps):
         """Gives the rows between the frame and the status, once the search has ended."""
         self.rows(*steps)
-        self.driver.wait_until(lambda _: not self.chat._composer._folder.is_listing)
-        rows = self.rows(Wait(0.3))
+        search = self.chat._composer._menu._search
+        self.driver.wait_until(lambda _: search is None or search.done())
+        rows = self.rows()
         return [row[2:] for row in rows[len(rows) - rows[::-1].index(RULE) : -1]]
 
 
@@ -212,6 +213,30 @@ def test_a_search_of_a_large_tree_gives_way_to_keys(tree):
         return task.result(), turns >= 100
 
     assert asyncio.run(search()) == (["src/main.py"], True)
+
+
+def test_a_search_leaves_the_disk_to_another_thread(tree, monkeypatch):
+    folder, threads = mentions.Folder(tree), []
+    folder._paths = ["src/main.py"]
+    monkeypatch.setattr("os.path.isfile", lambda _: threads.append(threading.current_thread()))
+    assert asyncio.run(folder.search("main")) == []
+    assert threads and threading.current_thread() not in threads
+
+
+def test_in_vi_mode_the_status_says_that_escape_first_leaves_insert_mode():
+    with chatting(config=richinput.Config(editing_mode="vi")) as host:
+        assert "Waiting… · Escape twice to interrupt" in host.rows("one\r", Wait(0.1), "two\r")
+        assert "Waiting… · Escape to interrupt" in host.rows(Key("escape"))
+        assert host.draft("k") == "two"
+        assert "■ Cancelled" in host.rows(Key("escape"))
+        host.rows(Wait(3))
+        assert host.texts == ["one"]
+
+
+def test_on_a_tiny_screen_the_draft_still_shows():
+    with chatting(commands=COMMANDS) as host:
+        host.rows("one\r", Wait(0.1), "two\r", Resize(60, 4), Wait(0.5))
+        assert "> /" in host.rows("/")
 
 
 def test_escape_closes_the_menu_first_and_then_interrupts():
