@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable
 from contextlib import closing, suppress
 from contextvars import ContextVar, copy_context
+from threading import Thread, current_thread
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar, cast
 
@@ -47,6 +48,7 @@ class Parts(NamedTuple):
     running: Running
     display: Screen
     entered: list[Reply | ToolCall]  # The ones whose blocks are being run.
+    stops_blocking_code: bool
 
     def enclosing(self) -> list[Work]:
         """Gives the replies and tool calls whose blocks the caller is in, outermost first."""
@@ -54,21 +56,29 @@ class Parts(NamedTuple):
         return [work for work in _ENCLOSING.get() if work in entered]
 
 
+class _Stop(BaseException):
+    """Ends the block of a cancelled activity, which is its argument, where no task can be."""
+
+
 class _Activity(Generic[_Work]):
     def __init__(self, work: _Work, parts: Parts) -> None:
         self._work: _Work = work
-        self._conversation, self._running, self._display, self._entered = parts
+        self._conversation, self._running, self._display, self._entered, self._may_stop = parts
+        self._thread: Thread | None = None  # It runs the block.
+        self._is_to_stop = False
         self._task: asyncio.Task[Any] | None = None
         self._interrupted = self._has_started = False
 
     @property
     def ended(self) -> bool:
         """Whether it is over, cancelled or failed, so that code which feeds it can stop."""
+        self._note_watcher()
         return self._work.ended
 
     @property
     def cancelled(self) -> bool:
         """Whether it was cut short by `cancel`, the interrupt key or a cancelled task."""
+        self._note_watcher()
         return self._work.cancelled
 
     def cancel(self) -> None:
@@ -79,6 +89,7 @@ class _Activity(Generic[_Work]):
         self._take(self._running.cancel, self._work)
         if (task := self._task) and task is not _current_task():
             task.get_loop().call_soon_threadsafe(self._interrupt)
+        self._is_to_stop = task is None and self._thread is not current_thread()
 
     def __enter__(self) -> Self:
         self._enter()
@@ -111,7 +122,7 @@ class _Activity(Generic[_Work]):
         return is_our_own
 
     def _enter(self) -> None:
-        self._task = _current_task()
+        self._task, self._thread = _current_task(), current_thread()
         _ENCLOSING.set((*_ENCLOSING.get(), self._work))
         self._take(self._entered.append, cast("Reply | ToolCall", self))
 
@@ -124,10 +135,23 @@ class _Activity(Generic[_Work]):
         is_our_own = self._interrupted and isinstance(error, asyncio.CancelledError)
         if sys.version_info >= (3, 11) and task and self._interrupted:
             is_our_own &= task.uncancel() == 0
-        return is_our_own
+        return is_our_own or (isinstance(error, _Stop) and error.args == (self,))
 
     def _after_leaving(self) -> None:
         pass
+
+    def _note_watcher(self) -> None:
+        """A block that watches for its end is left to end itself."""
+        if self._thread is current_thread():
+            self._may_stop = False
+
+    def _feed(self, method: Callable[[_T], None], argument: _T) -> None:
+        self._take(method, argument)
+        if self._may_stop and self._work.cancelled:
+            for each in [*self._entered]:
+                if each._is_to_stop and each._may_stop and each._thread is current_thread():
+                    each._may_stop = False  # The block's own clean-up may write too.
+                    raise _Stop(each)
 
     def _interrupt(self) -> None:
         if self._task and not self._interrupted:
@@ -156,15 +180,15 @@ class Reply(_Activity[Turn]):
 
     def text(self, delta: str | None) -> None:
         """Add to the answer."""
-        self._take(self._work.text, _checked(delta))
+        self._feed(self._work.text, _checked(delta))
 
     def thinking(self, delta: str | None) -> None:
         """Add to the thinking."""
-        self._take(self._work.thinking, _checked(delta))
+        self._feed(self._work.thinking, _checked(delta))
 
     def feed(self, event: object) -> None:
         """Take a provider's stream event or whole response, as an SDK object or a dict."""
-        self._take(self._work.feed, event)
+        self._feed(self._work.feed, event)
 
     def _after_leaving(self) -> None:
         if warning := self._work.warning:
@@ -181,7 +205,7 @@ class ToolCall(_Activity[ToolRun]):
         """Add to the output, as text or UTF-8."""
         if not isinstance(chunk, str | bytes | bytearray):
             raise TypeError(f"a tool's output is a str or bytes, not {type(chunk).__name__}")
-        self._take(self._work.write, chunk)
+        self._feed(self._work.write, chunk)
         if self._display.is_late(_OVERDUE_SECONDS):
             self._display.show()
 

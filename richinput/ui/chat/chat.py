@@ -11,6 +11,7 @@ from contextlib import AsyncExitStack, ExitStack, closing, contextmanager, suppr
 from contextvars import copy_context
 from threading import Thread
 from typing import TYPE_CHECKING, Any, TypeVar, cast
+from weakref import ref
 
 from prompt_toolkit.history import FileHistory, History
 from prompt_toolkit.input import DummyInput
@@ -60,7 +61,7 @@ class Chat(Transcript):
         session = MarkdownSession(
             "> ", config=config, history=past, draft_file=draft_file, ctrl_c_clears=True
         )
-        super().__init__(session, config=config, interrupt="escape")
+        super().__init__(session, config=config, interrupt="escape", stops_blocking_code=True)
         self._own_session, self._app = session, session.app
         self._is_piped = type(self._app.input) is DummyInput
         is_plain = isinstance(self._app.output, PlainTextOutput) or is_dumb_terminal()
@@ -69,7 +70,7 @@ class Chat(Transcript):
             session, config or Config(), names, folder, self._status_text, self._cancel_work
         )
         self._inbox = self._composer.inbox
-        self._work: list[Reply | ToolCall] = []
+        self._work: list[ref[Reply | ToolCall]] = []
         self._stray: StrayOutput | None = None
         self._exits: ExitStack | AsyncExitStack | None = None
         self.status = status
@@ -218,14 +219,14 @@ class Chat(Transcript):
             return f"The status failed: {error!r}"
 
     def _noted(self, work: _Work) -> _Work:
-        self._work = [*(each for each in self._work if not each.ended), work]
+        self._work = [*(each for each in self._work if each()), ref(work)]
         return work
 
     def _cancel_work(self) -> bool:
         """Says whether there was any. A reply ends the calls that it made."""
         had_work = False
-        for work in self._work:
-            if not work.ended:
+        for reference in self._work:
+            if (work := reference()) and not work.ended:
                 work.cancel()
                 had_work = True
         return had_work

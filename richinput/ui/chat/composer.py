@@ -188,7 +188,7 @@ class Composer(Validator):
 
     def _rows_below(self, columns: int) -> rows.Rows:
         if self._notice:
-            status = rows.status_row(self._notice, rows.WARNING, (), columns)
+            status = rows.notice_rows(self._notice, columns)
         elif self.inbox.is_ending and self.inbox.host_is_busy:
             status = rows.status_row("Quitting when done", rows.WARNING, ["Ctrl+D now"], columns)
         elif self._is_framed:

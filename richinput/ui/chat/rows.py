@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from textwrap import wrap
 
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.layout import Container, UIContent, UIControl, Window
@@ -20,6 +21,7 @@ _INDENT = "  "
 _QUEUED = " · queued"
 _MOST_QUEUED = 3
 _MOST_CHOICES = 6
+_MOST_NOTICE_ROWS = 3
 
 
 class _Control(UIControl):
@@ -78,6 +80,13 @@ def status_row(text: str, style: str, keys: Sequence[str], columns: int) -> Rows
     left = _fitted(text, room - width(right) - 2 if right else room)
     gap = " " * (room - width(left) - width(right)) if left and right else ""
     return [[(style, _INDENT + left), (QUIET, gap + right)]]
+
+
+def notice_rows(text: str, columns: int) -> Rows:
+    """A notice says what to do next, so it wraps where a status would be cut."""
+    room = max(1, columns - 2 * len(_INDENT))
+    lines = wrap(text, room, break_on_hyphens=False)[:_MOST_NOTICE_ROWS]
+    return [[(WARNING, _INDENT + _fitted(line, room))] for line in lines]
 
 
 def _fitted(text: str, room: int, *, keeps_end: bool = False) -> str:

@@ -48,6 +48,7 @@ class Transcript:
     Inside it a submitted prompt is erased, since `user` shows the message in its right place.
     `config` defaults to the input's own. `rules` add to the table that tells traces from summaries.
     `interrupt` names a key that cancels the running reply. Any thread may call the methods.
+    With `stops_blocking_code`, a cancelled block that awaits nothing ends when it next adds text.
     """
 
     def __init__(
@@ -57,6 +58,7 @@ class Transcript:
         config: Config | None = None,
         rules: Iterable[ThinkingRule] = (),
         interrupt: str | None = None,
+        stops_blocking_code: bool = False,
     ) -> None:
         if not isinstance(session, PromptSession):
             raise TypeError(f"a Transcript needs a PromptSession, not {type(session).__name__}")
@@ -69,6 +71,7 @@ class Transcript:
         self._session, self._config, self._rules = session, config, tuple(rules)
         self._interrupt_keys = None if interrupt is None else interrupt_sequence(interrupt)
         self._interrupt_name = spoken(interrupt or "")
+        self._stops_blocking_code = stops_blocking_code
         self._parts: Parts | None = None
         self._display: PromptDisplay
         self._listener: Listener
@@ -218,7 +221,7 @@ class Transcript:
             merged = merge_key_bindings([*bindings, *filter(None, [app.key_bindings])])
             undo.enter_context(_replaced(app, "key_bindings", merged))
             undo.enter_context(_replaced(app, "erase_when_done", True))
-            self._parts = Parts(conversation, running, display, [])
+            self._parts = Parts(conversation, running, display, [], self._stops_blocking_code)
             undo.callback(setattr, self, "_parts", None)
             undo.enter_context(
                 taking_proxied_text(app.output, partial(_write_stdout, *self._opened()))
@@ -286,7 +289,7 @@ class Transcript:
 
     def _interrupt(self) -> None:
         """Cancels the running replies with their tool calls, or else the tool calls."""
-        conversation, running, display, entered = self._entered()
+        conversation, running, display, entered, _ = self._entered()
         with conversation.lock:
             under_way = [each for each in entered if not each.ended]
             for each in [each for each in under_way if isinstance(each, Reply)] or under_way:

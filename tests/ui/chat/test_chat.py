@@ -127,8 +127,9 @@ def test_commands_have_a_menu_and_come_with_their_argument():
 
 
 def test_an_unknown_command_stays_in_the_draft_with_a_hint():
-    with chatting(commands=COMMANDS) as host:
-        assert "Unknown command /nope" in host.rows("/nope x\r")[-1]
+    with chatting(columns=40, commands=COMMANDS) as host:
+        hint = ["  Unknown command /nope · a space", "  before it sends it as text"]
+        assert host.rows("/nope x\r")[-2:] == hint
         assert (host.draft("\r"), host.texts) == ("/nope x", [])
 
 

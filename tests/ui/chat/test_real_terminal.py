@@ -58,6 +58,34 @@ def test_the_input_stays_live_while_a_plain_loop_blocks():
         assert not terminal.is_raw
 
 
+ENDLESS = """
+import time, richinput
+with richinput.Chat() as chat:
+    for message in chat:
+        with chat.reply() as reply:
+            reply.text(f"Got {message.text}.")
+            while message.text == "text":
+                reply.feed("")
+                time.sleep(0.01)
+            with chat.tool_call("shell") as call:
+                while not (message.text == "watch" and call.ended):
+                    call.write(f"\\rin {message.text}")
+                    time.sleep(0.01)
+                chat.print("Stopped by the host.")
+        chat.print(f"After {message.text}.")
+"""
+
+
+def test_escape_ends_a_blocking_loop_unless_the_loop_watches_for_that_itself():
+    with TerminalProcess.python(ENDLESS, rows=50) as terminal:
+        terminal.wait_for_prompt()
+        for text, shown in (("text", "Got text."), ("tool", "in tool"), ("watch", "in watch")):
+            terminal.send(f"{text}\r").wait_for(shown)
+            terminal.send(Key("escape")).wait_for(f"After {text}.")
+        assert terminal.text.count("Stopped by the host.") == 1
+        assert terminal.send(Key("c-d")).wait() == 0
+
+
 def test_prints_logs_and_a_childs_errors_go_above_the_input():
     with TerminalProcess.python(BLOCKING, columns=30) as terminal:
         terminal.wait_for_prompt().send("noise\r").wait_for("child").send("ab").wait_for("> ab")
