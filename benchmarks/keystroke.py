@@ -63,12 +63,12 @@ class Prompt:
         session.app.after_render += lambda _: self.frame.set()
 
     async def press(self, key):
-        """Milliseconds until the frame is flushed."""
+        """Milliseconds of processor time until the frame is flushed."""
         self.frame.clear()
-        start = time.perf_counter()
+        start = time.process_time()
         self.keyboard.send_text(key)
         await self.frame.wait()
-        return (time.perf_counter() - start) * 1000
+        return (time.process_time() - start) * 1000
 
     async def settle(self):
         """Until background work is over, which shows as the process going idle."""
