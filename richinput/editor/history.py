@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from richinput.editor.marks import Marks
@@ -25,13 +24,12 @@ class _Splice(NamedTuple):
         return Change(self.start, self.start + len(self.removed), self.start + len(self.inserted))
 
 
-@dataclass
 class _Step:
-    splices: list[_Splice]
-    caret_before: int
-    caret_after: int
-    # Those from before it while it is done, and those from after it while it is undone.
-    marks: Marks
+    def __init__(self, first: _Splice, carets: tuple[int, int], marks: Marks) -> None:
+        self.splices = [first]
+        self.caret_before, self.caret_after = carets
+        # Those from before it while it is done, and those from after it while it is undone.
+        self.marks = marks
 
 
 class Restored(NamedTuple):
@@ -75,7 +73,7 @@ class EditHistory:
             self._done[-1].splices.append(edit)
             self._done[-1].caret_after = carets[1]
         else:
-            self._done.append(_Step([edit], *carets, marks))
+            self._done.append(_Step(edit, carets, marks))
         self._last_key = edit if is_key else None
 
     def undo(self, marks: Marks = ()) -> Restored | None:

@@ -15,7 +15,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition, to_filter
 from prompt_toolkit.formatted_text import AnyFormattedText
 from prompt_toolkit.input import DummyInput
-from prompt_toolkit.layout import BufferControl
+from prompt_toolkit.layout import BufferControl, Dimension, HSplit
 from prompt_toolkit.output import create_output
 from prompt_toolkit.output.plain_text import PlainTextOutput
 
@@ -93,6 +93,9 @@ class MarkdownSession(PromptSession[str]):
         for window in self.layout.find_all_windows():
             if isinstance(window.content, BufferControl):
                 window.dont_extend_height |= has_frame
+        for container in self.layout.walk():
+            if isinstance(container, HSplit):  # Or else each row is offered to its paddings too.
+                container.padding = Dimension(max=0, weight=0)
         self._attachment = Attachment(self, HostKind.OWN_PROMPT, config, True)
         if self._attachment._mount:
             use_outside_editor(self.default_buffer)
