@@ -104,6 +104,10 @@ def is_accessible(config: Config) -> bool:
     return config.accessible
 
 
+def starts_as_source(config: Config) -> bool:
+    return config.input == "source" or is_accessible(config)
+
+
 def settings_path(path: str | os.PathLike[str] | None = None) -> str:
     """Returns `path`, or the user's own file if it is None."""
     if path is None:

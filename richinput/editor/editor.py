@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from richinput.config.actions import ACTIONS, actions_by_key, with_escape_for_alt
-from richinput.config.options import Config, is_accessible, require_config
+from richinput.config.options import Config, require_config, starts_as_source
 from richinput.editor.assistance import Assistance
 from richinput.editor.draft import Draft, Edit
 from richinput.editor.focus import Focus, HeldColumns
@@ -145,7 +145,7 @@ class Editor:
     @config.setter
     def config(self, config: Config) -> None:
         self._config = require_config(config)
-        self.shows_source = config.input == "source" or is_accessible(config)
+        self.shows_source = starts_as_source(config)
         self._reveal: Reveal | None = None if config.reveal == "auto" else config.reveal
         self.layouts = Layouts()
         self.assistance: Assistance = Assistance(self)
@@ -331,6 +331,7 @@ class Editor:
             editing=None if surface.is_submitted else self.reveal,
             line_for_line=surface.line_for_line,
             medium="page" if self.edits_file else "field",
+            is_only_read=self.is_only_read,
         )
         return Projection(
             self.draft,

@@ -67,7 +67,7 @@ class Layouts:
     ) -> Sequence[Row] | None:
         """The chunk's rows, or None if they would only repeat its source."""
         lookup = options.pictures
-        editing = options.editing, options.revealed, options.table_widths
+        editing = options.editing, options.keeps_lines, options.revealed, options.table_widths
         key = (chunk, editing, options.line_for_line, lookup is None, width, metrics)
         known = self._rendered.get(key)
         if (

@@ -41,18 +41,31 @@ def chunk_rows(chunk: Chunk, options: Options, width: int, metrics: Metrics) -> 
 def chunk_items(chunk: Chunk, options: Options) -> list[Item]:
     """The chunk's lines and figures. With `EVERYTHING` revealed, one line for each of its own."""
     if chunk.oversized or chunk.kind == "gap":
-        return list(plain_lines(chunk.source))
+        is_copied = options.medium == "print" and chunk.kind in ("fence", "code")
+        lines = plain_lines(chunk.source)
+        return [line._replace(wrap="exact") if is_copied else line for line in lines]
     if options.medium == "speech":
         options = options._replace(pictures=None)
     items: list[Item] = []
-    leaves = chunk.leaves
-    for leaf in leaves:
+    for leaf in chunk.leaves if options.keeps_lines else _without_padding(chunk.leaves):
         literal = options.config.literal
         if options.revealed == EVERYTHING or (literal and _hides_token(leaf, chunk, literal)):
             items += [as_typed(line, chunk.source) for line in revealed_lines(leaf, options)]
         else:
             items += _leaf_items(leaf, chunk, _for_leaf(leaf, chunk, options))
     return items
+
+
+def _without_padding(leaves: Sequence[Leaf]) -> Iterator[Leaf]:
+    """Leaves out the blank lines that dialects put under a callout's title and above its closer."""
+    for number, leaf in enumerate(leaves):
+        inner = leaf.containers[-1] if leaf.kind == "blank" and leaf.containers else None
+        if inner and inner.is_directive and inner.alert:
+            is_first = 0 <= inner.first_line == leaf.first_line - 1
+            is_last = number + 1 < len(leaves) and leaves[number + 1].kind == "closer"
+            if is_first or is_last:
+                continue
+        yield leaf
 
 
 def edited_table_widths(

@@ -103,6 +103,8 @@ def prefixes(leaf: Leaf, options: Options) -> tuple[list[Spans], list[Spans]]:
             role = f"alert.{callout_family(container.alert)}" if container.alert else "border"
             sign = ">" if options.medium == "speech" else "│"
             bar = Span(f"{sign} ", role, container.offset if starts_here else NO_SOURCE)
+            if leaf.kind == "closer" and container is leaf.containers[-1]:
+                bar = bar._replace(text="╰ ")
             is_new_quote = starts_here and container.is_quote
             awaits_space = is_new_quote and _awaits_space(container.offset + 1, options)
             first.append((bar._replace(text=sign) if awaits_space else bar,))

@@ -15,7 +15,7 @@ from richinput.rendering.containers import bullet, task_box
 from richinput.rendering.formulas import display_formula, fault_role, inline_formula
 from richinput.rendering.grid import draw_table, records
 from richinput.rendering.options import Options
-from richinput.rendering.prose import Prose, revealed_spans
+from richinput.rendering.prose import Prose, ProseLine, revealed_spans
 from richinput.rendering.tables import Table, revealed_rows
 from richinput.syntax.chunk import Chunk
 from richinput.syntax.leaf import Leaf, Slice, callout_family, callout_title
@@ -28,6 +28,8 @@ _HEADING_ROLES = {1: "heading.1", 2: "heading", 3: "heading.3"}
 _HEADING_SIGNS = {3: "◆ ", 4: "◇ ", 5: "· ", 6: "· "}
 # Common fonts have all of these, and no terminal draws one as an emoji.
 _CALLOUT_SIGNS = {"note": "●", "tip": "✓", "important": "★", "warning": "▲", "caution": "✗"}
+# A line that ends before this column was broken on purpose.
+_NARROWEST_WRAPPING = 60
 
 
 def render_leaf(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Item]:
@@ -121,11 +123,26 @@ def _indents(leaf: Leaf) -> dict[int, int]:
     return {line.offset: max(0, line.offset - above.end - margin) for above, line in pairs}
 
 
+def _refill(lines: list[Slice], rendered: list[ProseLine]) -> None:
+    """Joins the lines that an author wrapped for a wider page, which would be ragged on this."""
+    for number in reversed(range(1, len(lines))):
+        above, below = lines[number - 1], lines[number]
+        head, tail = rendered[number - 1], rendered[number]
+        was_full = len(above.text) + len(below.text.partition(" ")[0]) >= _NARROWEST_WRAPPING
+        is_meant = above.text.endswith(("  ", "\\", ">")) or below.text.startswith(("**", "<"))
+        if was_full and head.spans and not (is_meant or head.images or tail.images):
+            head.spans.extend([Span(" ", "", above.end), *tail.spans])
+            tail.spans.clear()
+
+
 def _prose(
     lines: list[Slice], options: Options, role: str = "", indents: Mapping[int, int] = {}
 ) -> Iterator[Item]:
-    lines = _trimmed(lines, options)
-    for line, (spans, images) in zip(lines, Prose(lines, options).render(role), strict=True):
+    typed, lines = lines, _trimmed(lines, options)
+    rendered = Prose(lines, options).render(role)
+    if options.is_only_read and any(len(line.text) > options.columns for line in lines[:-1]):
+        _refill(typed, rendered)
+    for line, (spans, images) in zip(lines, rendered, strict=True):
         depth = indents.get(line.offset, 0)
         indent = (Span(" " * depth, "", line.offset - depth, True),) if depth else ()
         hanging = blank(depth) if depth else ()
@@ -285,9 +302,8 @@ def _options(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[
 
 
 def _closer(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Item]:
-    """A directive's last line shows nothing, but a caret needs a row to reach it."""
-    has_row = options.editing or options.line_for_line
-    return [Line((Span("", "", leaf.lines[0].offset),))] if has_row else []
+    """A directive's last line shows only as the end of its bar."""
+    return [Line((Span("", "", leaf.lines[0].offset),))] if options.keeps_lines else []
 
 
 def _table(leaf: Leaf, options: Options, cut_chunk: Chunk | None) -> Iterable[Item]:

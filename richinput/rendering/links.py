@@ -18,6 +18,8 @@ _PLAIN_ADDRESS = lazy_pattern(
     r"https?://(?:[a-z0-9._-]+|\[[0-9a-f:]+\])(?::[0-9]+)?(?=[/?#]|\Z)|mailto:[!-~]+\Z",
     re.IGNORECASE | re.ASCII,
 )
+# A browser takes a backslash for a slash, and skips whatever stands before an `@`.
+_HOST = lazy_pattern(r"https?:[/\\]*(?:[^/\\?#]*@)?(?:www\.)?([^/\\?#]+)", re.IGNORECASE)
 _LIKE_AN_ADDRESS = lazy_pattern(
     r"[^\s\d][.。․．][^\s\d]|\w[.。․．][^\W\d]|\d\.\d+\.\d+\.\d|://|\w@\w"
 )
@@ -38,6 +40,20 @@ def href(target: str) -> str:
 def may_mislead(label: str) -> bool:
     """Whether a link's words could be taken for its address."""
     return bool(_LIKE_AN_ADDRESS.search(label))
+
+
+def other_host(label: str, target: str) -> str:
+    """The host that a web link leads to, if its words could be taken for another's address."""
+    found = _HOST.match(target)
+    if not found:
+        return ""
+    # Letters that only look Latin are spelled out.
+    host = found[1].lower().encode("ascii", "backslashreplace").decode()
+    for word in filter(may_mislead, label.lower().split()):
+        named = _HOST.match(word) or _HOST.match(f"http://{word}")
+        if not named or named[1] != host:
+            return host
+    return ""
 
 
 def with_bare_addresses(spans: list[Span]) -> list[Span]:

@@ -42,6 +42,13 @@ class Options(NamedTuple):
     medium: Medium = "field"
     # Whether more of the chunk's last line may yet come.
     is_arriving: bool = False
+    # It is drawn as for editing, but no caret comes, as in the pager.
+    is_only_read: bool = False
+
+    @property
+    def keeps_lines(self) -> bool:
+        """Whether a line that shows nothing still needs a row, as for the caret to reach it."""
+        return self.line_for_line or (self.editing is not None and not self.is_only_read)
 
     @property
     def by_span(self) -> bool:

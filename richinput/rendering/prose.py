@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from collections.abc import Collection, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterable, Sequence
 from itertools import accumulate, islice, takewhile
 from typing import NamedTuple
 
 from richinput.lines.model import BREAKABLE, Span, Spans
 from richinput.rendering.formulas import fault_role, inline_formula
-from richinput.rendering.links import href, may_mislead, with_bare_addresses
+from richinput.rendering.links import href, may_mislead, other_host, with_bare_addresses
 from richinput.rendering.options import EVERYTHING, Options
 from richinput.syntax.inlines import Run, runs_of
 from richinput.syntax.leaf import Slice, footnote_sign
@@ -143,18 +143,28 @@ class Prose:
 
     def _href_of_label(self, opener: int) -> str:
         """Words that pass for another address lead nowhere. The real one beside them does."""
-        runs = self.runs
-        target = runs[opener].target
-        words = [*takewhile(lambda run: "link" in run.marks, islice(runs, opener + 1, None))]
-        label = "".join(
+        target = self.runs[opener].target
+        words = _link_words(islice(self.runs, opener + 1, None))
+        label = self._as_read(words)
+        is_hidden = _is_excerpted(self.runs[opener + len(words) + 1])
+        return "" if is_hidden or (label != target and may_mislead(label)) else href(target)
+
+    def _as_read(self, words: Iterable[Run]) -> str:
+        return "".join(
             self.text[run.start : run.end]
             if run.kind in ("text", "code")
             else run.value + run.target
             for run in words
             if run.kind != "markup"
         )
-        is_hidden = _is_excerpted(runs[opener + len(words) + 1])
-        return "" if is_hidden or (label != target and may_mislead(label)) else href(target)
+
+    def _host_in_place_of(self, run: Run) -> list[Span]:
+        """A hidden address still shows its host, after words that would pass for another."""
+        before = bisect_left(self.runs, run.start, key=lambda each: each.start)
+        words = _link_words(self.runs[index] for index in reversed(range(before)))
+        label = self._as_read(word for word in reversed(words) if word.kind != "image")
+        host = other_host(label, run.target)
+        return [Span(f" ({host})", "link.target", self.locate(run.start)[1])] if host else []
 
     def _revealed_roots(self) -> Collection[int]:
         """Where each outermost construct starts that is revealed in any part."""
@@ -200,10 +210,9 @@ class Prose:
             return [Span("", BREAK, offset)]
         if run.kind == "target":
             label = self.text[run.root : run.start].lstrip("*_~[")
-            is_hidden = self._options.by_span and label.strip()
-            if is_hidden or (label == run.target and not run.title):
-                return []
-            return self._target(run, label)
+            if self._options.by_span and label.strip():
+                return self._host_in_place_of(run)
+            return [] if label == run.target and not run.title else self._target(run, label)
         label = f"{IMAGE_SIGN} {' '.join(run.value.split())}".rstrip()
         is_hidden = self._options.by_span and run.value.strip()
         return [
@@ -228,6 +237,10 @@ class Prose:
             sign = self._notes.setdefault((run.target, title), note)[0]
             return [sign._replace(offset=offset)]
         return [Span(" (", "link.target", offset), target, Span(title + ")", "link.target", last)]
+
+
+def _link_words(runs: Iterable[Run]) -> list[Run]:
+    return [*takewhile(lambda run: "link" in run.marks, runs)]
 
 
 def _is_excerpted(run: Run) -> bool:

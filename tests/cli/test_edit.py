@@ -252,3 +252,9 @@ def test_keys_as_a_slow_link_delivers_them(on_pty):
         terminal.send(Raw("C"), Raw("\ry"), Key("c-q"), "y")
         assert terminal.wait() == 0
     assert Path("a.md").read_text() == "- a\n- b\n\n```\n  x\n  y\n```\n"
+
+
+def test_a_screen_reader_gets_the_source(on_pty):
+    Path("a.md").write_text("x\n\n| **a** |\n|-|\n\nend\n")
+    with on_pty("edit", "a.md", env={"ACCESSIBLE": "1"}) as terminal:
+        assert "| **a** |" in terminal.wait_for("end").text

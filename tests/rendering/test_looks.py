@@ -183,3 +183,25 @@ def test_speech_has_no_boxes_and_one_line_for_a_formula():
         *["Name: one", "Explanation: incomprehensibilities abound"],
         *["Name: two", "Explanation: a", "  b"],
     ]
+
+
+def test_a_line_of_code_too_long_to_parse_is_still_exact():
+    file, line = io.StringIO(), "x\t" * 10_000
+    stream(f"```\na\n{line}\n```\n", file=file, width=20)
+    assert line in file.getvalue().split("\n")
+
+
+@pytest.mark.parametrize(
+    ("source", "shown"),
+    [
+        ("[bank.com](https://b.org/bank.com)", "bank.com (b.org)"),
+        ("[bank&#46;**com**](https://bank.com@b.org)", "bank.com (b.org)"),
+        ("[https://bank.com/a](http://bank.com.b.org)", "https://bank.com/a (bank.com.b.org)"),
+        ("[a.com](https://\u0430.com)", "a.com (\\u0430.com)"),
+        ("[at Bank.com/a](https://www.bank.com/b)", "at Bank.com/a"),
+        ("[a.md](docs/a.md) [words](https://b.org)", "a.md words"),
+    ],
+)
+def test_a_hidden_address_shows_its_host_after_words_like_another(source, shown):
+    (row,) = document_rows(source, Options(editing="span"), 80, UNICODE_METRICS)
+    assert row.text == shown

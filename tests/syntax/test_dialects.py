@@ -22,7 +22,7 @@ ALIKE = [
     ("````{prf:theorem} T\n```py\nx\n```\n````", "> [!theorem] T\n> ```py\n> x\n> ```"),
     ("```{exercise-start}\n:label: e\n```", "> [!exercise-start]\n> label: e"),
     ("```{note}\n---\nname: e\n---\na\n```", "> [!note]\n> name: e\n> a"),
-    ('!!! note "Title"\n\n    *a*\n\n    b\n\nc', "> [!note] Title\n>\n> a\n>\n> b\n\nc"),
+    ('!!! note "Title"\n\n    *a*\n\n    b\n\nc', "> [!note] Title\n> a\n>\n> b\n\nc"),
     ("??? info\n    a", "> [!info]\n> a"),
     ('=== "A"\n    a\n\n=== "B"\n    b', "> [!tab] A\n> a\n\n> [!tab] B\n> b"),
     ("/// tip | T\na\n///", "> [!tip] T\n> a"),
@@ -162,12 +162,17 @@ def test_a_list_goes_on_inside(before):
 @pytest.mark.parametrize(
     ("ups", "expected"),
     [
-        (2, ["│ ✓ Tip: T", "│ name: n", "│ a", "│ :::", "", "end"]),
-        (4, ["│ ✓ Tip: T", "│ :name: n", "│ a", "│", "", "end"]),
-        (5, ["│ :::{tip} T", "│ name: n", "│ a", "│", "", "end"]),
+        (2, ["│ ✓ Tip: T", "│ name: n", "│ a", "╰ :::", "", "end"]),
+        (4, ["│ ✓ Tip: T", "│ :name: n", "│ a", "╰", "", "end"]),
+        (5, ["│ :::{tip} T", "│ name: n", "│ a", "╰", "", "end"]),
     ],
 )
 def test_by_span_only_the_line_at_the_caret_opens(ups, expected):
     source = ":::{tip} T\n:name: n\na\n:::\n\nend"
     shown = drive([Key("up", ups)], default=source, config=Config(reveal="span"))
     assert [row.removeprefix("> ") for row in shown.rows] == expected
+
+
+@pytest.mark.parametrize("source", ["::: tip\n\na\n\nb\n\n:::", "!!! tip\n\n    a\n\n    b"])
+def test_a_callout_is_printed_without_its_padding(source):
+    assert render(source).plain == "│ ✓ Tip\n│ a\n│\n│ b"

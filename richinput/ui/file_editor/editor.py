@@ -162,6 +162,7 @@ class FileEditor(FileScreen):
             Command("edit", self._begin_editing, reading),
             Command("pager-help", self._show_help, reading),
             Command("close", lambda: self._exit(0), reading),
+            Command("key Z Z", lambda: self._exit(0), reading),
         ]
 
     def _show_help(self) -> None:

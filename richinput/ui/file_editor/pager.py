@@ -15,11 +15,13 @@ from richinput.editor import Edit
 from richinput.editor.frames import View, Viewport
 from richinput.editor.pieces import Cell
 from richinput.editor.projection import Projection, RowPlace
+from richinput.text.line_index import line_start
 from richinput.text.ranges import Range
 from richinput.ui.field.state import Field
 from richinput.ui.file_editor.navigation import Navigator
 from richinput.ui.file_editor.questions import take_every_key
 from richinput.ui.file_editor.search import Search
+from richinput.ui.toolkit.key_processor import queued_keys, take_queued_key
 
 # Every row that a key passes has to be laid out.
 _MOST_ROWS_AT_ONCE = 500
@@ -82,7 +84,8 @@ class Pager:
     def __init__(self, field: Field, search: Search, navigator: Navigator) -> None:
         self._field, self._search, self._navigator = field, search, navigator
         self._viewport = ReadingViewport(search, None)
-        self._count = ""
+        # The digits typed before this key, and what this key makes of them.
+        self._count = self._typed_count = ""
         self.is_on = Condition(lambda: field.editor.is_only_read)
 
     def start(self) -> None:
@@ -122,10 +125,11 @@ class Pager:
             "half-page-up": partial(self._page, -0.5),
             "first-line": lambda: self._go_to_line(0),
             "last-line": lambda: self._go_to_line(len(self._field.buffer.text)),
+            "percent": self._go_to_percent,
             "search": search.start,
             "search-backward": lambda: search.start(backward=True),
-            "next-match": search.repeat,
-            "previous-match": lambda: search.repeat(reverse=True),
+            "next-match": partial(self._repeat_search, reverse=False),
+            "previous-match": partial(self._repeat_search, reverse=True),
             "next-link": partial(self._choose_link, 1),
             "previous-link": partial(self._choose_link, -1),
             "open-link": self._enter,
@@ -136,16 +140,24 @@ class Pager:
         """Digits make a count, and other keys do nothing. Add these before the actions' keys."""
 
         def on_key(event: KeyPressEvent) -> None:
-            self._count = self._count[:9] + event.data if event.data in [*digits] else ""
-            if event.key_sequence[0].key == Keys.Escape:
+            if event.data in [*digits]:
+                self._typed_count = self._count[:9] + event.data
+            if event.key_sequence[0].key != Keys.Escape:
+                return
+            # Alt with a letter comes as Escape and that letter, in one read.
+            is_alt = bool(queued_keys()) and queued_keys()[0].data.isalpha()
+            if is_alt and take_queued_key().data == "v":
+                self._page(-1)
+            else:
                 self._search.unmark()
                 self._field.buffer.exit_selection()
 
-        take_every_key(keys, on_key, when, but={Keys.ControlX})
+        take_every_key(keys, on_key, when, but={Keys.ControlX, "Z"})
 
     def settle(self) -> None:
         """Scrolls now as the next frame would, since another key may come before that."""
         viewport, field = self._viewport, self._field
+        self._count, self._typed_count = self._typed_count, ""
         if not (self.is_on() and viewport.shown and field.project):
             return
         is_scrolled = viewport.rows_to_scroll != 0
@@ -161,20 +173,30 @@ class Pager:
         if any(start <= buffer.cursor_position < end for start, end in links):
             self._navigator.follow_link()
 
-    def _number(self) -> int:
-        count, self._count = self._count, ""
-        return min(int(count or 1), _MOST_ROWS_AT_ONCE)
+    def _number(self, otherwise: int = 1) -> int:
+        return min(int(self._count or otherwise), _MOST_ROWS_AT_ONCE)
 
     def _scroll(self, rows: int) -> None:
         self._viewport.scroll(rows)
 
     def _page(self, pages: float) -> None:
-        rows = max(1, int(abs(pages) * (self._viewport.height - 1))) * self._number()
-        self._scroll(min(rows, _MOST_ROWS_AT_ONCE) * (1 if pages > 0 else -1))
+        """As in less, a count is of rows."""
+        rows = self._number(max(1, int(abs(pages) * (self._viewport.height - 1))))
+        self._scroll(rows if pages > 0 else -rows)
+
+    def _repeat_search(self, *, reverse: bool) -> None:
+        for _ in range(self._number() if self._search.last else 1):
+            self._search.repeat(reverse=reverse)
+
+    def _go_to_percent(self) -> None:
+        text = self._field.buffer.text
+        self._go_to(line_start(text, len(text) * min(self._number(0), 100) // 100))
 
     def _go_to_line(self, otherwise: int) -> None:
-        count, self._count = self._count, ""
-        position = self._field.sync().lines.start_of(int(count) - 1) if count else otherwise
+        lines = self._field.sync().lines
+        self._go_to(lines.start_of(int(self._count) - 1) if self._count else otherwise)
+
+    def _go_to(self, position: int) -> None:
         self._navigator.go_to(position)
         self._viewport.stay(-1)
 

@@ -25,7 +25,7 @@ def take_every_key(
     keys: KeyBindings,
     handler: Callable[[KeyPressEvent], None],
     when: Filter,
-    but: Set[Keys] = frozenset(),
+    but: Set[str] = frozenset(),
 ) -> None:
     """Binds all keys but Ctrl+C and what the terminal sends of itself."""
     others = {Keys.ControlC, Keys.SIGINT, Keys.CPRResponse, Keys.Vt100MouseEvent, Keys.Ignore}

@@ -33,6 +33,7 @@ from prompt_toolkit.styles import DynamicStyle
 
 from richinput.config import Config
 from richinput.config.actions import spoken
+from richinput.config.options import starts_as_source
 from richinput.editor.history import EditHistory
 from richinput.files.errors import FileError
 from richinput.files.text_file import TextFile
@@ -146,7 +147,7 @@ class FileScreen:
             self._begin_editing()
         field.editor.comment, field.editor.scissors = kind.comment, kind.scissors
         field.editor.is_markdown = kind.is_markdown
-        field.editor.shows_source = not kind.is_markdown or field.config.input == "source"
+        field.editor.shows_source = not kind.is_markdown or starts_as_source(field.config)
         field.directory = str(file.path.absolute().parent)
         # Below git's scissors, a diff may hold bytes of any encoding.
         own_text = file.text.partition(kind.scissors)[0] if kind.scissors else file.text

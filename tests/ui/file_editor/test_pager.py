@@ -82,3 +82,29 @@ def test_a_footnote_beside_a_link_is_a_link_of_its_own(note):
     note.write_text("[a](other.md)[^1]\n\n[^1]: b\n")
     with editing(note, pages=True) as driver:
         assert bar(driver.send("\t\t")).endswith("Enter opens the note 1")
+
+
+def test_a_count_means_what_it_does_in_less(pager):
+    for keys, shown in [("4 ", 3), ("6d", 9), ("2b", 7), ("7xj", 8), ("50%", 27)]:
+        assert top(pager, keys) == f"• item {shown}"
+    assert top(pager, Raw("\x1bv")) == "• item 17"
+    assert "4 of 11: item 4" in bar(pager.send("g/item 4\r3n"))
+    assert "5 of 11: item 4" in bar(pager.send("n"))
+    assert pager.send("ZZ").screen().submitted == 0
+
+
+def test_a_callouts_closer_has_a_row_only_for_the_caret(note):
+    note.write_text("x\n:::tip\na\n:::\nb\n")
+    with editing(note, pages=True) as driver:
+        assert [row.strip() for row in driver.screen().rows[2:4]] == ["│ a", "b"]
+        assert [row.strip() for row in driver.send("e").screen().rows[2:5]] == ["│ a", "╰", "b"]
+
+
+def test_lines_wrapped_for_a_wider_page_are_filled_again(note):
+    full = "word " * 12 + "*end*"
+    note.write_text(f"{full}\none\ntwo\n{full}  \nthree\n")
+    with editing(note, pages=True) as driver:
+        rows = [row.strip() for row in driver.send(Resize(50, 12)).screen().rows]
+        assert rows[1:6:2] == ["word word word end one", "word " * 8 + "word", "three"]
+        assert "1 of 1" in bar(driver.send("/one\r"))
+        assert "end one" not in driver.send(Resize(80, 12)).screen().text
