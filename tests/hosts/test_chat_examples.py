@@ -3,7 +3,6 @@ import re
 import runpy
 import sys
 import threading
-import time
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
@@ -13,16 +12,9 @@ import pytest
 from provider_events import chat
 from terminal_process import TerminalProcess
 
-from richinput.choosing import READING_SECONDS
 from richinput.testing import Driver, Key, Paste, Wait
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-
-
-def answer(terminal, key):
-    terminal.wait_for("  y yes").send(key)
-    until = time.monotonic() + READING_SECONDS
-    return terminal.wait_for(lambda: time.monotonic() > until).send("\r")
 
 
 def calling(name, **arguments):
@@ -101,11 +93,11 @@ def test_the_agent_completes_asks_runs_is_interrupted_and_resumes(server, tmp_pa
         terminal.wait_for_prompt().send("see @no").wait_for("notes.txt")
         terminal.send("\t").wait_for("see @notes.txt").send("\r").wait_for("It is x².")
         submit("run echo $((6 * 7)); exit 3")
-        answer(terminal, "y")
+        terminal.choose("y")
         terminal.wait_for(lambda: terminal.text.count("It is x².") == 2)
         assert "? Run this command?\n    └ yes\n  │ 42\n  └ Failed: exit code 3" in terminal.text
         submit("run echo $((2 + 3)); sleep 60")
-        answer(terminal, "y").wait_for("│ 5")
+        terminal.choose("y").wait_for("│ 5")
         terminal.send("draft", Key("escape")).wait_for("■ Cancelled").wait_for("> draft")
         terminal.send(Key("c-u"))
         submit("@" + "n" * 300)  # No file can have so long a name.
@@ -148,9 +140,9 @@ def test_the_pydantic_ai_agent_edits_a_file_once_its_diff_is_approved(server, tm
     with TerminalProcess([sys.executable, example, "openai-chat:m"], **options) as terminal:
         terminal.wait_for_prompt().send("edit a.txt\r").wait_for("-one").wait_for("+two")
         assert (tmp_path / "a.txt").read_text() == "one\n"
-        answer(terminal, "y").wait_for("Thought for").wait_for("It is x².")
+        terminal.choose("y").wait_for("Thought for").wait_for("It is x².")
         assert (tmp_path / "a.txt").read_text() == "two\n"
-        answer(terminal.send("run touch b\r"), "n").wait_for("Declined")
+        terminal.send("run touch b\r").choose("n").wait_for("Declined")
         assert terminal.send(Key("c-d")).wait() == 0
     assert not (tmp_path / "b").exists()
     assert len(server.requests[-1][2]["messages"]) == 7
@@ -164,9 +156,8 @@ MANUAL = "".join(page.read_text(encoding="utf-8") for page in PAGES)
 def test_the_manuals_examples(code):
     with TerminalProcess.python(code) as terminal:
         if "Transcript" in code:
-            terminal.wait_for_prompt().send("Area?\r").wait_for("  y yes").send("y")
-            until = time.monotonic() + READING_SECONDS
-            terminal.wait_for(lambda: time.monotonic() > until).send("\r")
-            terminal.wait_for("1 line changed").send("\r")
+            terminal.wait_for_prompt().send("Area?\r")
+            # A key that comes before the second prompt is up counts as typed ahead.
+            terminal.wait_for("Esc cancels\n>").choose("y").wait_for("1 line changed").send("\r")
         assert terminal.wait() == 0
         assert re.search(r"The area is π ?r²\.", terminal.text)

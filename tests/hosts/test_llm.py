@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -11,7 +10,6 @@ import tomlkit
 from PIL import Image
 from terminal_process import TerminalProcess
 
-from richinput.choosing import READING_SECONDS
 from richinput.testing import Key, Paste
 
 FAKE = """
@@ -24,7 +22,9 @@ class Fake(llm.Model):
     def execute(self, prompt, stream, response, conversation):
         with open("requests", "a") as file:
             print(json.dumps([each.to_dict() for each in prompt.messages]), file=file)
-        if prompt.prompt == "fail":
+        if prompt.prompt == "tools":
+            yield f"Has {' '.join(tool.name for tool in prompt.tools)}."
+        elif prompt.prompt == "fail":
             raise llm.ModelError("no credit")
         if prompt.prompt == "stall":
             yield "Well"
@@ -42,6 +42,13 @@ def mark(name: str):
     open(name, "w").close()
     return "made"
 
+class Box(llm.Toolbox):
+    def __init__(self, word):
+        self.word = word
+
+    def say(self):
+        return self.word
+
 @llm.hookimpl
 def register_models(register):
     register(Fake())
@@ -49,6 +56,7 @@ def register_models(register):
 @llm.hookimpl
 def register_tools(register):
     register(mark)
+    register(Box)
 """
 LLM = [sys.executable, "-m", "llm"]
 
@@ -72,12 +80,6 @@ def last_request(place):
     return (place / "requests").read_text().splitlines()[-1]
 
 
-def answer(terminal, key):
-    terminal.wait_for("  y yes").send(key)
-    until = time.monotonic() + READING_SECONDS
-    return terminal.wait_for(lambda: time.monotonic() > until).send("\r")
-
-
 def test_a_chat_attaches_asks_is_interrupted_and_is_continued(place):
     (place / "notes.txt").write_text("a secret")
     Image.new("RGB", (2, 2)).save(place / "a.png")
@@ -85,9 +87,9 @@ def test_a_chat_attaches_asks_is_interrupted_and_is_continued(place):
         terminal.wait_for_prompt().send(Paste("see @notes.txt @a.png "), "\r").wait_for("Turn 1.")
         assert "a secret" in last_request(place)
         assert "image/png" in last_request(place)
-        answer(terminal.send("mark\r"), "n").wait_for("Declined").wait_for("Result: Cancelled")
+        terminal.send("mark\r").choose("n").wait_for("Declined").wait_for("Result: Cancelled")
         assert not (place / "marked").exists()
-        answer(terminal.send("mark\r"), "y").wait_for("Result: made")
+        terminal.send("mark\r").choose("y").wait_for("Result: made")
         terminal.send("fail\r").wait_for("■ Error: no credit")
         terminal.send("stall\r").wait_for("Well").send(Key("escape")).wait_for("■ Cancelled")
         terminal.send("go\r").wait_for("Turn 5.")
@@ -95,6 +97,7 @@ def test_a_chat_attaches_asks_is_interrupted_and_is_continued(place):
         assert terminal.send("/model nope\r").wait_for("Unknown model").send("/quit\r").wait() == 0
     with TerminalProcess([*LLM, "rich", "-c"], rows=50) as terminal:
         terminal.wait_for("Turn 5.").wait_for_prompt().send("more\r").wait_for("Turn 6.")
+        terminal.send("tools\r").wait_for("Has mark.")
         terminal.send("/new\r").wait_for("new conversation").send("anew\r", Key("c-d")).wait()
         assert len(json.loads(last_request(place))) == 1
 
@@ -102,7 +105,9 @@ def test_a_chat_attaches_asks_is_interrupted_and_is_continued(place):
 def test_in_a_pipe_tools_are_declined_and_no_log_leaves_nothing(place):
     (place / "empty").touch()
     command = [*LLM, "rich", "-m", "fake", "-T", "mark", "-n"]
-    done = subprocess.run(command, input="@empty \nmark\n", capture_output=True, text=True)
+    command += ["-T", 'Box("a")', "--functions", "def own(): pass"]
+    done = subprocess.run(command, input="@empty \nmark\ntools\n", capture_output=True, text=True)
+    assert "Has mark Box_say own." in done.stdout
     assert "Turn 1." in done.stdout
     assert "Result: Cancelled" in done.stdout, done.stderr
     assert not (place / "marked").exists()

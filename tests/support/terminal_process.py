@@ -10,6 +10,7 @@ import sys
 import termios
 import time
 
+from richinput.choosing import READING_SECONDS
 from richinput.testing import Key, Paste, Raw, Resize
 from richinput.testing.emulator import Emulator
 from richinput.testing.steps import key_bytes
@@ -109,6 +110,15 @@ class TerminalProcess:
     def wait_for_prompt(self):
         """Wait until a prompt_toolkit application has drawn itself."""
         return self.wait_for(lambda: self.emulator.modes()["paste"])
+
+    def confirm(self):
+        """Press Enter once the question on the screen has been there for long enough."""
+        until = time.monotonic() + READING_SECONDS
+        return self.wait_for(lambda: time.monotonic() > until).send("\r")
+
+    def choose(self, key):
+        """Answer the question that is about to show."""
+        return self.wait_for("Choose, then Enter").send(key).wait_for("Enter confirms").confirm()
 
     def wait(self, timeout=30):
         """Wait for the command to end, and return its exit code."""

@@ -7,6 +7,8 @@ from provider_events import STREAMS, chat, responses
 
 from richinput.transcript.events import Signal, read_event
 
+pytestmark = pytest.mark.usefixtures("lasting_imports")
+
 SDK_TYPES = {
     "openai-chat": ("openai.types.chat", "ChatCompletionChunk"),
     "openai-responses": ("openai.types.responses", "ResponseStreamEvent"),

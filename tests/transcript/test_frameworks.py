@@ -13,7 +13,10 @@ THOUGHT = "▸ Thought · 1 line"
 CUT_OFF = "■ Cut off: the length limit was reached"
 FILTERED = "■ Stopped by the provider's content filter"
 
-pytestmark = pytest.mark.filterwarnings("error:richinput understood nothing")
+pytestmark = [
+    pytest.mark.filterwarnings("error:richinput understood nothing"),
+    pytest.mark.usefixtures("lasting_imports"),
+]
 
 
 def shown(events):

@@ -20,6 +20,8 @@ from richinput.transcript.presenter import Scrollback
 from richinput.transcript.rules import Origin
 from richinput.transcript.turn import Turn
 
+pytestmark = pytest.mark.usefixtures("lasting_imports")
+
 CHUNK = "openai.types.chat", "ChatCompletionChunk"
 COMPLETION = "openai.types.chat", "ChatCompletion"
 TEXT_COMPLETION = "openai.types", "Completion"

@@ -12,7 +12,6 @@ from collections import Counter
 import pytest
 from terminal_process import TerminalProcess
 
-from richinput.choosing import READING_SECONDS
 from richinput.testing import Key, Raw, Resize
 
 WORDS = [f"w{number:03}" for number in range(200)]
@@ -65,12 +64,6 @@ def run(tmp_path, say):
 
 def modes(terminal):
     return termios.tcgetattr(terminal.slave)
-
-
-def confirm(terminal, then):
-    """Presses Enter once the question has been there for long enough."""
-    until = time.monotonic() + READING_SECONDS
-    return terminal.wait_for(lambda: time.monotonic() > until).send("\r").wait_for(then)
 
 
 def drag(terminal, say):
@@ -290,7 +283,7 @@ def test_a_host_with_no_event_loop_asks_pauses_and_is_interrupted(run):
         terminal.wait_for_prompt().send("Hi\r").wait_for("First?").send("next", Key("c-c"))
         terminal.wait_for("Second?").send(Key("c-t")).wait_for("q close").send("q")
         terminal.wait_for("Tab to answer\n> next").send("\ty").wait_for("› y yes")
-        confirm(terminal, "Name:").send("Ada\r")
+        terminal.confirm().wait_for("Name:").send("Ada\r")
         terminal.wait_for("Responding…").send(Key("escape")).wait_for("> next")
         assert terminal.send("\r").wait() == 0
         assert [row for row in terminal.text.split("\n") if row] == [
@@ -317,7 +310,7 @@ with richinput.Transcript(session) as transcript:
 def test_a_thread_asks_and_pauses_while_the_prompt_runs(run):
     with run(FROM_A_THREAD) as terminal:
         terminal.wait_for("Tab to answer").send(" y\ty").wait_for("› y yes")
-        confirm(terminal, "Name:").send("Ada\r")
+        terminal.confirm().wait_for("Name:").send("Ada\r")
         assert terminal.wait_for("Ada\nAda\n\n> draft y").send("\r").wait() == 0
         assert [row for row in terminal.text.split("\n") if row] == [
             *["? Sure?", "  └ yes", "y", "Name: Ada", "Ada", "▌ draft y"]
