@@ -26,6 +26,8 @@ def test_each_example_runs(example):
         if is_prompt:
             terminal.wait_for_prompt().send("# Hi\r").wait_for("'# Hi'")
             assert terminal.rows[0] == "> Hi"
+        elif ".Chat(" in example:
+            terminal.wait_for_prompt().send("*Hi*\r").wait_for("You said Hi").send("\x04")
         assert terminal.wait() == 0, terminal.text
         assert terminal.text.strip()
 
@@ -55,3 +57,9 @@ def test_links_lead_somewhere(page):
             assert section in [
                 re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings
             ]
+
+
+def test_every_picture_is_on_a_page():
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    pictures = [path.name for path in (ROOT / "docs").iterdir() if path.suffix in (".png", ".gif")]
+    assert [name for name in pictures if f"{name})" not in manual] == []

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 from bare_editor import Bare, after
@@ -22,8 +23,9 @@ def test_editing_loads_no_toolkit():
 
 
 def test_no_two_actions_share_a_default_key():
-    keys = [key for action in ACTIONS.values() for key in action.keys]
-    assert sorted(keys) == sorted(set(keys))
+    keys = Counter((action.place, key) for action in ACTIONS.values() for key in action.keys)
+    # In a file, Ctrl+C copies a selection, and aborts only without one.
+    assert [key for key, count in keys.items() if count > 1] == [("file", "c-c")]
 
 
 def test_a_rebound_action_moves_in_the_keys_and_in_the_help():
