@@ -53,7 +53,9 @@ _FORMS = {
     "?": _ADMONITIONS,
     "=": (r"""===[+!]* ["'](?P<title>.*)["']""",),
 }
-_TAG = re.compile(rf"<(?:[A-Za-z][\w-]*(?:{_ATTRIBUTE})*\s*/?|/[A-Za-z][\w-]*\s*)>")
+# Prompts name their tags in any script, with a namespace, or in several words.
+_TAG_NAME = r"(?!(?i:mailto|tel):)[^\W\d][\w-]*(?::[^\W\d][\w-]*)?"
+_TAG = re.compile(rf"<(?:{_TAG_NAME}(?:{_ATTRIBUTE})*\s*/?|/{_TAG_NAME}(?: [\w-]+)*\s*)>")
 _OPTION = re.compile(r":[\w-]+:(?:\s|$)")
 
 

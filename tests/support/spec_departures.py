@@ -4,7 +4,7 @@ DEPARTURES = {
     "A raw `pre` that is left open would show the page's own line breaks": [148],
     "Escaped square brackets are a formula": [12],
     "A backslash at the end of a line shows": [16, 634, 637, 639],
-    "Markdown follows a line that is only a tag": [162, 163, 164, 165, 166, 187, 195],
+    "Markdown follows a line that is only a tag": [162, 163, 164, 165, 166, 187, 195, 609],
     "Double brackets are a wiki link": [548, 590],
     "Only http, https, mailto and tel are followed": [500, 596, 598, 599, 601],
     "Only a bare address that starts with http is linked": [

@@ -176,3 +176,10 @@ def test_by_span_only_the_line_at_the_caret_opens(ups, expected):
 @pytest.mark.parametrize("source", ["::: tip\n\na\n\nb\n\n:::", "!!! tip\n\n    a\n\n    b"])
 def test_a_callout_is_printed_without_its_padding(source):
     assert render(source).plain == "│ ✓ Tip\n│ a\n│\n│ b"
+
+
+@pytest.mark.parametrize("name", ["ns:rules", "规则", "system prompt"])
+def test_any_closing_tag_ends_a_list(name):
+    source = f"<{name}>\n- *a*\n</{name}>"
+    assert render(source).plain == f"<{name}>\n• a\n</{name}>"
+    assert Typist().retype(source).source == source
