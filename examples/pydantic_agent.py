@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, STDOUT
 
-from pydantic_ai import Agent, BinaryContent
+from pydantic_ai import Agent, BinaryContent, capture_run_messages
 
 import richinput
 
@@ -47,13 +47,14 @@ async def main():
     agent, history = Agent(sys.argv[1], tools=[shell, edit]), []
     async with chat:
         async for message in chat:
-            with suppress(Exception), chat.reply() as reply:  # The reply shows any error.
-                files = map(BinaryContent.from_path, message.files + message.images)
-                run = agent.run_stream_events([message.text, *files], message_history=history)
-                async with run as events:
+            # The reply shows any error, and `said` holds even a turn that was interrupted.
+            with capture_run_messages() as said, suppress(Exception), chat.reply() as reply:
+                files = [f"{path}:\n{Path(path).read_text('utf-8')}" for path in message.files]
+                prompt = [message.text, *files, *map(BinaryContent.from_path, message.images)]
+                async with agent.run_stream_events(prompt, message_history=history) as events:
                     async for event in events:
                         reply.feed(event)
-                history = event.result.all_messages()
+            history = said or history
 
 
 asyncio.run(main())

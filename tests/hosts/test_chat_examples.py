@@ -135,6 +135,7 @@ def test_the_pydantic_ai_agent_edits_a_file_once_its_diff_is_approved(server, tm
     example = EXAMPLES / "pydantic_agent.py"
     assert len(example.read_text("utf-8").splitlines()) <= 60
     (tmp_path / "a.txt").write_text("one\n")
+    (tmp_path / "Makefile").write_text("all: first\n")
     env = {"OPENAI_BASE_URL": f"http://127.0.0.1:{server.server_port}/v1", "no_proxy": "*"}
     options = {"env": env | {"OPENAI_API_KEY": "test"}, "cwd": tmp_path, "rows": 40}
     with TerminalProcess([sys.executable, example, "openai-chat:m"], **options) as terminal:
@@ -143,9 +144,12 @@ def test_the_pydantic_ai_agent_edits_a_file_once_its_diff_is_approved(server, tm
         terminal.choose("y").wait_for("Thought for").wait_for("It is x².")
         assert (tmp_path / "a.txt").read_text() == "two\n"
         terminal.send("run touch b\r").choose("n").wait_for("Declined")
+        terminal.send("run touch c\r").wait_for("Choose, then").send(Key("escape"))
+        terminal.wait_for("■ Cancelled").send(Paste("see @Makefile "), "\r")
         assert terminal.send(Key("c-d")).wait() == 0
-    assert not (tmp_path / "b").exists()
-    assert len(server.requests[-1][2]["messages"]) == 7
+    assert {path.name for path in tmp_path.iterdir()} == {"a.txt", "Makefile"}
+    remembered = json.dumps(server.requests[-1][2]["messages"])
+    assert all(each in remembered for each in ("Saved.", "declined", "touch c", "all: first"))
 
 
 PAGES = [EXAMPLES.parent / "docs" / name for name in ("transcript.md", "streams.md")]
