@@ -15,7 +15,13 @@ from typing import cast
 
 from prompt_toolkit.application import run_in_terminal
 from prompt_toolkit.document import Document
-from prompt_toolkit.filters import Condition, has_focus, is_searching, vi_navigation_mode
+from prompt_toolkit.filters import (
+    Condition,
+    emacs_mode,
+    has_focus,
+    is_searching,
+    vi_navigation_mode,
+)
 from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.layout import (
     BufferControl,
@@ -134,13 +140,17 @@ class Composer(Validator):
             # While there is a draft, these come before a question's keys, which are eager.
             keys.add(key, filter=Condition(when) & in_draft, eager=has_text)(lambda _: action())
 
-        def escape_closes_menu() -> bool:
+        @Condition
+        def is_alone() -> bool:
             """An Escape that came together with another key is that key's Alt."""
-            return menu.is_open and not app.key_processor.input_queue
+            return not app.key_processor.input_queue
 
+        # An Escape that came too late for its reply must not turn the next letter into Alt's.
+        is_idle = in_draft & ~has_text & emacs_mode & Condition(lambda: not self._questions)
+        keys.add("escape", filter=is_idle & is_alone, eager=True)(lambda _: self._interrupt())
         bind("tab", lambda: menu.is_open, menu.take)
         bind("enter", lambda: menu.takes_enter, menu.take)
-        bind("escape", escape_closes_menu, menu.close)
+        bind("escape", lambda: menu.is_open and is_alone(), menu.close)
         for key, step in (("down", 1), ("c-n", 1), ("up", -1), ("c-p", -1), ("s-tab", -1)):
             bind(key, lambda: bool(menu.choices), partial(menu.move, step))
         bind("up", self._up_takes_back, self._take_back)

@@ -247,6 +247,14 @@ def test_escape_closes_the_menu_first_and_then_interrupts():
         assert host.draft() == "/"
 
 
+def test_one_escape_too_many_costs_no_letter():
+    with chatting() as host:
+        assert "■ Cancelled" in host.rows("one\r", Wait(0.1), Key("escape"))
+        assert "New line" in "".join(host.rows(Key("f1")))
+        assert "New line" not in "".join(host.rows(Key("escape")))
+        assert host.draft(Key("escape"), Wait(0.1), "two") == "two"
+
+
 def test_ctrl_c_clears_the_draft_and_on_an_empty_one_interrupts():
     with chatting() as host:
         host.rows("ask\r", Wait(0.1), "words", Key("c-c"))
