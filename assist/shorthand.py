@@ -13,6 +13,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ from assist.shorthand_symbols import (
     Token,
     Unreadable,
     matches,
+    own_function,
     table,
     tokenize,
 )
@@ -38,6 +40,8 @@ HOLE = "\0"
 
 
 _TALL = r"\\(?:d?frac|binom|sum|prod|i*int|big[a-z]{3,}|begin)(?![a-z])"
+# These reach over all that follows, so they are never a factor or a function's name.
+_OPERATOR = _TALL + r"|\\(?:lim|max|min|sup|inf)"
 _DIFFERENTIAL = r"d(?:[A-Za-z](?:_.*)?|\\.*)"
 _SIZE = r"left|right|middle|[bB]igg?[lmr]?"
 # An argument of these is a name, words or another notation, and stays as it is typed.
@@ -96,10 +100,9 @@ def _is_algebra(tokens: list[Token], words: list[Token]) -> bool:
         return False
     is_multiple = tokens[0].typed[0].isdigit() and not any(token.is_spaced for token in tokens)
     return (is_multiple and tokens[-1].typed.isalpha()) or any(
-        token.kind in ("infix", "mark")
-        or (token.typed not in CONNECTIVES and token.tex[1:2].isalpha())
+        token.kind in ("infix", "mark") or (token.tex[1:2].isalpha() and not token.is_prose)
         for token in tokens
-        if token.typed != token.tex or not token.typed.isalpha()
+        if not token.typed.isalpha() or token.tex not in (token.typed, own_function(token.typed))
     )
 
 
@@ -128,29 +131,42 @@ class _Reader:
     def _sequence(self) -> list[_Item]:
         items: list[_Item] = []
         while self._ahead and self._ahead[-1].kind != "close":
-            items.append(self._term())
+            items.append(self._applied())
+            if items[-1].kind != "infix" and self._next_is("/"):
+                items.append(self._fraction(items))
         return items
 
-    def _term(self) -> _Item:
-        top = self._applied()
-        if top.kind == "infix" or not self._next_is("/"):
-            return top
-        bottom = self._argument(self._ahead.pop(), self._applied)
-        return _Item(rf"\frac{{{_bare(top)}}}{{{_bare(bottom)}}}", top.first, bottom.last)
+    def _fraction(self, items: list[_Item]) -> _Item:
+        """Takes the numerator off `items`.
 
-    def _applied(self) -> _Item:
+        A slash between blanks takes a whole product on each side, as in `2x / 3y`.
+        """
+        top, slash = [items.pop()], self._ahead.pop()
+        is_derivative = _bare(top[0]).startswith("d")
+        bottom = [self._argument(slash, lambda: self._applied(may_be_apart=is_derivative))]
+        if slash.is_spaced and bottom[0].first.is_spaced:
+            while items and not top[0].first.is_spaced and _is_factor(items[-1]):
+                top.insert(0, items.pop())
+            while self._starts_operand and _starts_factor(self._ahead[-1]):
+                bottom.append(self._applied(may_be_apart=False))
+        above, below = (_joined(side) if side[1:] else _bare(side[0]) for side in (top, bottom))
+        return _Item(rf"\frac{{{above}}}{{{below}}}", top[0].first, bottom[-1].last)
+
+    def _applied(self, *, may_be_apart: bool = True) -> _Item:
         """Reads a function with its argument, or a differential, as one side of a fraction.
 
         AsciiMath takes only f and g for functions, and would read `P(A)/P(B)` as P (A/P) (B).
+        With `may_be_apart`, `d x` is a differential too.
         """
         item = self._scripted()
         if item.kind == "infix" or not self._starts_operand:
             return item
         name, after = item.first, self._ahead[-1]
         is_letter = item.inside is None and name.typed[-1].isalpha() and name.kind != "text"
-        is_letter = is_letter and not re.match(_TALL + r"|\\(?:lim|max|min|sup|inf)", item.tex)
+        is_letter = is_letter and not re.match(_OPERATOR, item.tex)
         is_call = is_letter and after.typed == "(" and not after.is_spaced
-        is_d = matches(r"d(?:\^.)?", item.tex) and not after.is_spaced
+        is_near = not after.is_spaced or (may_be_apart and after.kind == "operand")
+        is_d = is_near and matches(r"d(?:\^.)?", item.tex)
         is_differential = (is_d or item.tex in (r"\Delta", r"\delta")) and after.typed.isalpha()
         if not (is_call or is_differential or item.kind == "function"):
             return item
@@ -173,7 +189,7 @@ class _Reader:
                 raise Unreadable
             taken += mark.typed
             is_braced = self._next_is("{")
-            script = self._argument(mark, self._script)
+            script = self._argument(mark, partial(self._script, mark))
             tex = "*" if script.first.typed == "*" and script.inside is None else _bare(script)
             if is_braced or not matches(rf"\w|[-+*]|(?!{FUNCTION}|\\m[ai][xn])\\[A-Za-z]+", tex):
                 tex = f"{{{tex}}}"
@@ -182,8 +198,9 @@ class _Reader:
             item = _Item(item.tex + mark.typed + tex, item.first, script.last, item.kind)
         return item
 
-    def _script(self) -> _Item:
-        item = self._simple(letters=1)
+    def _script(self, mark: Token) -> _Item:
+        is_doubled = mark.typed == "_" and matches(r"([a-z])\1", self._ahead[-1].typed)
+        item = self._simple(letters=2 if is_doubled else 1)
         if item.kind != "function" or not self._next_is("(") or item.tex == r"\partial":
             return item
         argument = self._simple()
@@ -220,9 +237,10 @@ class _Reader:
             return self._nested(lambda: self._bracketed(token))
         if letters and token.tex == token.typed and token.typed.isalpha() and token.typed[letters:]:
             rest = token.typed[letters:]
-            self._ahead.append(Token(rest, rest, "operand", token.start + letters, False))
+            self._ahead.append(Token(rest, rest, "operand", token.start + letters, 0))
             token = token._replace(typed=token.typed[:letters], tex=token.typed[:letters])
-        if token.tex == token.typed and matches("[a-z]{3,}|[A-Z]{4,}", token.typed):
+        is_loose = token.tex == token.typed and matches("[a-z]{3,}|[A-Z]{4,}", token.typed)
+        if is_loose or (token.is_prose and token.typed not in CONNECTIVES):
             self.words.append(token)
         if matches(_SIZE, token.typed):
             return self._sized(token)
@@ -257,7 +275,8 @@ class _Reader:
         if not self._ahead:
             raise Unreadable
         closer = self._ahead.pop()
-        name, rows = _MATRICES.get(opener.typed + closer.typed), _rows(inside)
+        name = _MATRICES.get(opener.typed + closer.typed)
+        rows = _rows(inside, is_matrix=opener.typed != "{:" and name != "cases")
         is_set = name == "Bmatrix" and rows and inside[0].first.typed == "("
         if name and len(rows) > 1 and not is_set:
             starts = (_joined(row[1]) for row in rows if row[1:])
@@ -278,12 +297,13 @@ class _Reader:
         """Reads a name such as `cases`, and its rows in brackets. With none, it holds a hole."""
         if COMMON_ENVIRONMENTS.get(token.typed):
             raise Unreadable
-        argument = self._argument(token, self._rows_as_typed)
+        argument = self._argument(token, partial(self._rows_as_typed, token.typed))
         return argument._replace(tex=_begun(token.typed, argument.tex), first=token)
 
-    def _rows_as_typed(self) -> _Item:
+    def _rows_as_typed(self, name: str) -> _Item:
         opener = self._ahead.pop()
-        rows = _rows(tuple(self._sequence())) if opener.kind == "open" else []
+        inside = tuple(self._sequence()) if opener.kind == "open" else ()
+        rows = _rows(inside, is_matrix="matrix" in name)
         if not rows or not self._ahead:
             raise Unreadable
         return _Item(_cells(rows), opener, self._ahead.pop())
@@ -300,7 +320,7 @@ class _Reader:
             read = self._verbatim if is_verbatim else lambda: self._simple(letters=1)
             parts.append(self._argument(token, read))
         arguments = [_bare(part) for part in parts]
-        if not is_own:
+        if not is_own and token.typed != "mathbf":
             template, arguments = _as_written(template, arguments)
         is_text = template.startswith(r"\text") and name != "textcolor"
         kind: Kind = "function" if name == "operatorname" else "text" if is_text else "operand"
@@ -317,6 +337,15 @@ class _Reader:
         else:
             text = self._run[first.start + len(first.typed) : last.start]
         return _Item(re.sub("[%#&$]", r"\\\g<0>", text), first, last)
+
+
+def _is_factor(item: _Item) -> bool:
+    return item.kind == "operand" and item.tex != "." and not re.match(_OPERATOR, item.tex)
+
+
+def _starts_factor(token: Token) -> bool:
+    is_symbol = token.typed[0].isalnum() or token.typed == "("
+    return is_symbol and not token.is_spaced and token.kind != "text"
 
 
 def _as_written(template: str, arguments: list[str]) -> tuple[str, list[str]]:
@@ -376,14 +405,20 @@ def _parted(items: tuple[_Item, ...]) -> list[tuple[_Item, ...]]:
     return [items[start + 1 : end] for start, end in pairwise([-1, *commas, len(items)])]
 
 
-def _rows(items: tuple[_Item, ...]) -> list[list[tuple[_Item, ...]]]:
-    """Reads `(a,b),(c,d)` as rows of cells. Anything else has no rows."""
+def _rows(items: tuple[_Item, ...], *, is_matrix: bool) -> list[list[tuple[_Item, ...]]]:
+    """Reads `(a,b),(c,d)` as rows of cells. Anything else has no rows.
+
+    Only a matrix's row ends in an empty cell. Elsewhere that comma is the sentence's.
+    """
     rows = []
     for part in _parted(items):
         inside = part[0].inside if len(part) == 1 else None
         if inside is None or part[0].first.typed + part[0].last.typed not in ("()", "[]"):
             return []
-        rows.append(_parted(inside))
+        cells = _parted(inside)
+        if not is_matrix and inside and not cells[-1]:
+            cells[-2:] = [(*cells[-2], inside[-1])]
+        rows.append(cells)
     return rows
 
 
@@ -400,8 +435,12 @@ def _joined(items: list[_Item] | tuple[_Item, ...], *, follows_operand: bool = F
     for before, item, after in zip((None, *items), items, (*items[1:], None), strict=False):
         piece = item.tex
         is_after_operand = before.kind != "infix" if before else follows_operand
+        if gap := before and _gap(before, item):
+            tex, is_after_operand = tex + gap, False
         if item.kind == "text" and item.first is item.last:
             piece = _padded(item, is_after_operand, after)
+        elif item.first.kind == "text" and item.first.is_spaced and is_after_operand:
+            piece = r"\," + piece  # It is a unit with a power.
         elif (
             is_in_integral
             and is_after_operand
@@ -409,16 +448,26 @@ def _joined(items: list[_Item] | tuple[_Item, ...], *, follows_operand: bool = F
             and matches(_DIFFERENTIAL, piece)
         ):
             piece = r"\," + piece
-        elif before and item.first.is_spaced and _keeps_blank(before, item):
+        elif before and not gap and item.first.is_spaced and _keeps_blank(before, item):
             piece = " " + piece
         is_in_integral = is_in_integral or bool(re.match(r"\\[io]+nt", item.tex))
         tex = _glued(tex, piece)
     return tex
 
 
+def _gap(before: _Item, after: _Item) -> str:
+    """Two or three blanks before another statement or a remark part it from the formula."""
+    token = after.first
+    is_remark = before.kind == "operand" and (token.kind == "text" or token.typed == "(")
+    if token.blanks > 1 and (is_remark or (before.tex == "," and token.typed != "&")):
+        return r"\quad" if token.blanks == 2 else r"\qquad"
+    is_quantifier = token.tex in (r"\forall", r"\exists")
+    return r"\;" if is_quantifier and token.is_spaced and before.kind == "operand" else ""
+
+
 def _padded(text: _Item, is_after_operand: bool, after: _Item | None) -> str:
     """Moves the blanks that were typed around words into them, where they show."""
-    words, is_connective = text.tex[len(r"\text{") : -1], text.first.typed in CONNECTIVES
+    words, is_connective = text.tex[len(r"\text{") : -1], text.first.is_prose
     if words.isspace():
         return r"\," if words == " " else r"\quad"
     if is_after_operand and (text.first.is_spaced or is_connective) and words[:1] != " ":

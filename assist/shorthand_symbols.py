@@ -25,7 +25,8 @@ _INFIX = table(r"""
     |-- \vdash  |== \models  :|: \mid  :. \therefore  :' \because  mod \bmod  uarr \uparrow
     darr \downarrow  rarr \rightarrow  larr \leftarrow  harr \leftrightarrow  rArr \Rightarrow
     lArr \Leftarrow  hArr \Leftrightarrow  -> \to  |-> \mapsto  >-> \rightarrowtail
-    ->> \twoheadrightarrow  >->> \twoheadrightarrowtail
+    ->> \twoheadrightarrow  >->> \twoheadrightarrowtail  <- \leftarrow  <-> \leftrightarrow
+    ==> \implies
 """)
 # These are operands, or take the arguments that they number.
 _OPERANDS = table(r"""
@@ -41,6 +42,18 @@ _OPERANDS = table(r"""
 # Among small letters these are only part of a word, as in `line`, `more` or `loop`.
 _IN_WORDS = ("in", "to", "le", "ge", "ne", "lt", "gt", "or", "if", "and", "not", "oo", "ox", "ul")
 CONNECTIVES = ("and", "or", "if")
+# The words that join the parts of a statement. Between a sign and its operand, `as` is a product.
+_WORD = (
+    r"(?:and|or|if|for|all|any|some|each|every|where|when|with|then|else|otherwise|since|such that"
+    r"|(?<=[\w)\]|] )(?:as|is)(?= [\w(|]))"
+)
+_PHRASE = rf"(?<![_^/])(?<![_^][({{]){_WORD}(?: {_WORD})*(?![A-Za-z_^/(])"
+# With no vowel after its first letter, a word before a bracket is a product, as in `xyz(x+y)`.
+_OWN_FUNCTION = r"(?<![_^])(?=[A-Za-z]{3})[A-Za-z]+?[aeiou][A-Za-z]*[(\[{]"
+_BLACKBOARD = r"EE[\[_]|PP[(\[]|FF_"
+_SUPREMUM = r"(?<![\w)\]}|])(?<![\w)\]}|] )sup\b"
+# A subscript such as that of `u_xx`. `oo` is infinity, and `bb`, `cc` or `tt` may have an argument.
+_TWO_INDICES = r"""(?<=_)(?!oo|(?:bb|cc|tt) ?[\w("])([a-z])\1(?![A-Za-z])"""
 _UNLISTED_FUNCTIONS = (
     "lcm|lub|glb|Lim|Log|Ln|(?:Arc)?(?:Sin|Cos|Tan)h?|Arc(?:sin|cos|tan)|Cot|Sec|Csc"
 )
@@ -54,11 +67,12 @@ _UNPAIRED = {"<<": r"\ll", ">>": r"\gg"}
 _SIGNS = "|".join(
     re.escape(sign)
     for sign in sorted((*_INFIX, *_OPERANDS, *BRACKETS), key=len, reverse=True)
-    if not sign.isalpha() and sign not in (">-", "!in")
+    if not sign.isalpha() and sign not in (">-", "<-", "!in")
 )
 # In `x>-1` the sign is a minus, and in `a_o+b` or `x^-+y` a script is one character.
 _SYMBOL = (
-    rf"""(\s*)("[^"]*"|(?!(?<=[_^])[-+oO])(?:{_SIGNS})|>-(?=\s)|!in|[A-Za-z]+|\d+(?:\.\d+)?|\S)"""
+    rf"""(\s*)("[^"]*"|(?P<phrase>{_PHRASE})|(?!(?<=[_^])[-+oO])(?:{_SIGNS})|[<>]-(?=\s)|!in"""
+    r"|[A-Za-z]+|\d+(?:\.\d+)?|\S)"
 )
 
 FUNCTION = (
@@ -84,7 +98,16 @@ class Token(NamedTuple):
     tex: str
     kind: Kind
     start: int
-    is_spaced: bool  # A blank comes before it.
+    blanks: int  # How many come before it.
+
+    @property
+    def is_spaced(self) -> bool:
+        return self.blanks > 0
+
+    @property
+    def is_prose(self) -> bool:
+        """Whether it is words that were typed without quotes."""
+        return self.kind == "text" and not self.typed.startswith('"')
 
 
 def tokenize(run: str, vocabulary: Vocabulary) -> list[Token]:
@@ -101,12 +124,15 @@ class _Lexer:
     def tokens(self) -> list[Token]:
         tokens: list[Token] = []
         for found in re.finditer(_SYMBOL, self._run):
-            start, is_spaced = found.start(2), bool(found[1])
+            start, blanks = found.start(2), len(found[1])
+            if found["phrase"] and found[2] not in self._vocabulary.snippets:
+                tokens.append(Token(found[2], rf"\text{{{found[2]}}}", "text", start, blanks))
+                continue
             is_word = found[2].isascii() and found[2].isalpha()
             for typed, tex in self._names(found) if is_word else [(found[2], "")]:
                 tex, kind = _classified(typed, tex, self._run[:start])
-                tokens.append(Token(typed, tex, kind, start, is_spaced))
-                start, is_spaced = start + len(typed), False
+                tokens.append(Token(typed, tex, kind, start, blanks))
+                start, blanks = start + len(typed), 0
         return tokens
 
     def _names(self, found: re.Match[str]) -> list[tuple[str, str]]:
@@ -114,14 +140,30 @@ class _Lexer:
         word, before, after = found[2], self._run[: found.start(2)], self._run[found.end() :]
         # A label, as in `x_(in)` or `v_(rel)`, is letters, though they may spell a command.
         is_label = before.endswith(("_(", "_{", "^(", "^{")) and after[:1] in (")", "}")
-        tex = self._common(word) or self._rare(word, after, is_label)
-        if not tex and not after and len(word) > 2 and (name := first_command(word)):
+        tex = self._by_place(found) or self._common(word) or self._rare(word, after, is_label)
+        if not tex and not is_label and len(word) > 2 and (name := first_command(word)):
             tex = self._common(name)
         parts = [(word, tex)] if tex else self._split(word)
+        if not tex and parts == [(word, word)] and self._is_at(found, _OWN_FUNCTION):
+            return [(word, own_function(word))]
         ends = (_classified(*parts[end], "")[1] for end in (0, -1))
         if is_label and len(word) < 7 and any(kind in ("infix", "text") for kind in ends):
             return parts if len(parts) == 1 and len(word) > 3 else [(word, word)]
         return parts
+
+    def _is_at(self, found: re.Match[str], pattern: str) -> bool:
+        return bool(re.compile(pattern).match(self._run, found.start(2)))
+
+    def _by_place(self, found: re.Match[str]) -> str:
+        """Reads the few names that mean something else where they stand."""
+        word = found[2]
+        if word in self._vocabulary.snippets:
+            return ""
+        if self._is_at(found, _BLACKBOARD):
+            return rf"\mathbb{{{word[0]}}}"
+        if word == "sup" and self._is_at(found, _SUPREMUM):
+            return r"\sup"
+        return word if self._is_at(found, _TWO_INDICES) else ""
 
     def _common(self, name: str) -> str:
         vocabulary = self._vocabulary
@@ -130,7 +172,7 @@ class _Lexer:
         if name in CONNECTIVES:
             return rf"\text{{{name}}}"
         if re.fullmatch(_UNLISTED_FUNCTIONS, name):
-            return rf"\operatorname{{{name}}}"
+            return own_function(name)
         return (
             _template(name, COMMON_COMMANDS[name])
             if name in COMMON_COMMANDS and name != "begin"
@@ -164,6 +206,10 @@ class _Lexer:
         is_english = loose and word.islower() and any(name in _IN_WORDS for name, _ in parts)
         is_plain = is_english or loose > _MAX_LOOSE_LETTERS or len(parts) == len(word)
         return [(word, word)] if is_plain else parts
+
+
+def own_function(name: str) -> str:
+    return rf"\operatorname{{{name}}}"
 
 
 def _template(name: str, count: int) -> str:

@@ -41,13 +41,15 @@ WORDS = r"""
     \ne !=  \neq !=  \le <=  \leq <=  \ge >=  \geq >=  \notin !in  \subset sub  \subseteq sube
     \supset sup  \supseteq supe  \equiv -=  \cong ~=  \approx ~~  \sim ~  \propto prop  \to ->
     \Rightarrow =>  \Leftrightarrow <=>  \rightarrow ->  \leftarrow larr  \leftrightarrow harr
-    \Leftarrow lArr  \mapsto |->  \uparrow uarr  \downarrow darr  \bmod mod  \epsilon epsi
+    \Leftarrow lArr  \mapsto |->  \uparrow uarr  \downarrow darr  \bmod mod  \epsilon eps
     \partial del  \nabla grad  \infty oo  \emptyset O/  \forall AA  \exists EE  \top TT  \angle /_
     \ldots ...  \dots ...  \{ {  \} }  \| ||  \langle <<  \rangle >>  \lfloor |__  \rfloor __|
     \lceil |~  \rceil ~|  \lvert |  \rvert |  \lVert ||  \rVert ||  \% %  \# #  \prime '
     \mathbf bb  \boldsymbol bm  \mathbb bbb  \mathcal cc  \mathfrak fr  \mathsf sf  \mathtt tt
     \mathrm rm  \overline bar  \overrightarrow vec  \widehat hat  \widetilde tilde  \underline ul
-    \Longrightarrow implies  \Longleftrightarrow iff  \underbrace ubrace  \overbrace obrace
+    \Longrightarrow ==>  \Longleftrightarrow iff  \underbrace ubrace  \overbrace obrace
+    \implies ==>  \lambda lam  \sigma sig  \alpha alp  \theta the  \gamma gam  \omega ome
+    \Lambda Lam  \Sigma Sig  \Gamma Gam  \Omega Ome  \Delta Del  \Theta The  \kappa kap
 """.split()  # noqa: SIM905
 SHORT = dict(zip(WORDS[::2], WORDS[1::2], strict=True))
 BRACKETS = {"bmatrix": ("[", "]"), "pmatrix": ("(", ")"), "vmatrix": ("|", "|")}
@@ -72,9 +74,11 @@ class Translation:
         self.symbols = []
         for symbol in self.rows():
             joint = text_of(self.symbols[-1])[-1] + text_of(symbol)[0] if self.symbols else ""
-            is_differential = self.symbols[-2:] == [" ", "d"]
+            letters = "".join(map(text_of, [*self.symbols[-1:], symbol]))
+            # In an integral, a blank before a differential is a thin space.
+            is_differential = self.is_in_integral and "d" in letters and len(letters) == 2
             if not is_differential and re.fullmatch(
-                r"[a-zA-Z]{2}|\d\d|[-+<>=!~:*.][-+<>=~*/.:]|o[+.]|!i|\(:|:\)|O/", joint
+                r"[a-zA-Z]{2}|\}[a-zA-Z]|\d\d|[-+<>=!~:*.][-+<>=~*/.:]|o[+.]|!i|\(:|:\)|O/", joint
             ):
                 self.symbols.append(Spare(" ", next(self.numbers)))
             self.symbols.append(symbol)
@@ -103,7 +107,7 @@ class Translation:
                 script = [] if mark == "'" else self.argument(is_script=True)
                 atom += ["'"] if script == ["'"] else [mark, *script]
             atoms += [atom] if atom else []
-        return atoms
+        return list(with_gaps(atoms))
 
     def group(self):
         if not self.tokens.accept("{"):
@@ -148,9 +152,13 @@ class Translation:
             return ["bb", f'"{untokenize(self.tokens.argument(token))}"']
         if name in ("text", "textrm", "textit", "mbox"):
             text = re.sub(r"\\([%#&_ ])", r"\1", untokenize(self.tokens.argument(token)))
+            if self.is_called(text):
+                return [text]
             return ["text", f"({text})"] if '"' in text else [f'"{text}"']
         if name and re.fullmatch(shorthand.VERBATIM, name):
             text = untokenize(self.tokens.argument(token))
+            if name in ("operatorname", "mathrm") and self.is_called(text):
+                return [text]
             return [SHORT.get(token, name), text if len(text) == 1 else f"({text})"]
         if name == "sqrt" and (index := self.tokens.optional()):
             return ["root", "(", *index, ")", *self.argument()]
@@ -159,10 +167,18 @@ class Translation:
             symbols += self.argument()
         if symbols[0] == "bbb" and symbols[1:] in [[letter] for letter in "CNQRZ"]:
             return [symbols[1] * 2]
+        if symbols[0] == "bb" and text_of(symbols[1])[1:].islower():
+            symbols[0] = "mathbf"  # With a Greek letter, `bb` gives `\boldsymbol`.
         if symbols[0] == "bm":
             symbols[0] = "bb" if len(text_of(symbols[1])) > 1 else "bm"
             symbols[1:] = ["(", *symbols[1:], ")"] if symbols[0] == "bm" else symbols[1:]
         return symbols
+
+    def is_called(self, name):
+        """Whether a name needs no quotes, as shorthand sets it upright before a bracket."""
+        reading = shorthand.read(f"{name}(x)", VOCABULARY)
+        is_upright = reading and reading.tex == rf"\operatorname{{{name}}}(x)"
+        return is_upright and self.tokens.peek() in ("(", "[", r"\left")
 
     def dots(self, name):
         is_centred = self.tokens.peek() in (*"+-=<>", r"\cdot", r"\times", r"\le", r"\ge")
@@ -174,8 +190,9 @@ class Translation:
         rows = [[]]
         while True:
             cell = flat(self.sequence())
-            rows[-1].append(self.spare("{:", cell, ":}") if "," in cell else cell)
             mark = self.tokens.take()
+            inner = cell[:-1] if mark != "&" and "matrix" not in name else cell
+            rows[-1].append(self.spare("{:", cell, ":}") if "," in inner else cell)
             if mark == r"\\" and "".join(self.tokens.upcoming(1)) == "[":
                 self.tokens.optional()
             if mark not in ("&", r"\\") or (mark != "&" and self.tokens.accept(r"\end")):
@@ -188,6 +205,15 @@ class Translation:
             is_plain = len(rows) > 1 and any(row[1:] and "=" in row[1][:2] for row in rows)
         opener, closer = BRACKETS[name] if name in BRACKETS and is_plain else (f"{name}(", ")")
         return [opener, *listed([["(", *listed(row), ")"] for row in rows]), closer]
+
+
+def with_gaps(atoms):
+    """Types blanks for a quad after a comma, or before a remark."""
+    for before, atom, after in zip([[""], *atoms], atoms, [*atoms[1:], [""]], strict=False):
+        last, first = text_of(before[-1]), text_of(after[0])
+        is_remark = re.match('[("]', first) and re.fullmatch(r"\w|\d+|[)\]}]", last)
+        is_gap = atom in (["quad"], ["qquad"]) and (is_remark or (last == "," and first))
+        yield [" " * (len(atom[0]) - 2)] if is_gap else atom
 
 
 def flat(atoms):
@@ -227,6 +253,8 @@ def shorthand_for(tex, display, meant, is_spaced):
         return reading and drawn(reading.tex, display) == meant
 
     spaces = [index for index, token in enumerate(tokens) if token in SPACES]
+    if re.search(r"\\int.*[a-z] \\; ?d", tex):  # Without its space, that blank would still show.
+        spaces = [index for index in spaces if "d" not in tokens[index : index + 3]]
     unseen = without_needless(spaces, lambda gone: drawn(untokenize(kept(gone)), display) == meant)
     symbols = Translation(kept(unseen)).symbols
     spares = sorted({(s.text == " ", s.number) for s in symbols if isinstance(s, Spare)})

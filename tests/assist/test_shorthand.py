@@ -66,7 +66,20 @@ AC+u dv+pi                   ==> AC+u dv+\pi
 x~~y**z                      ==> x\approx y\ast z
 {(1,"if" x),(0,"else"):}     ==> \begin{cases} 1 & \text{if }x \\ 0 & \text{else} \end{cases}
 {:(a,=b),(,=c):}             ==> \begin{aligned} a & =b \\ & =c \end{aligned}
+{(1,x,),(0,else):}           ==> \begin{cases} 1 & x, \\ 0 & \text{else} \end{cases}
 {(1,2),(3,4)}                ==> \{(1,2),(3,4)\}
+(-b +- 1) / 2a + 2x / 3y.    ==> \frac{-b \pm 1}{2a} + \frac{2x}{3y}.
+d theta / d t+1/d x          ==> \frac{d\theta}{dt}+\frac{1}{d}x
+int r dr d theta             ==> \int r\,dr\,d\theta
+u_tt = u_xx+u_yy+grad_bb x   ==> u_{tt} = u_{xx}+u_{yy}+\nabla_{\mathbf{x}}
+Var(X)+xyz(x+y)+EE[X]        ==> \operatorname{Var}(X)+xyz(x+y)+\mathbb{E}[X]
+sup A<oo                     ==> \sup A<\infty
+x>0 for all x                ==> x>0\text{ for all }x
+a + as + b->0 as n->oo       ==> a + as + b\to 0\text{ as }n\to\infty
+AA x>0 EE y                  ==> \forall x>0\;\exists y
+x<-1==>w <- 2 lam + sig^2  ==> x<-1\implies w \leftarrow 2\lambda + \sigma^2
+a=1,  b  = 2   (c)           ==> a=1,\quad b = 2\qquad(c)
+g=9.8 "m/s"^2                ==> g=9.8\,\text{m/s}^2
 pd f x+ve                    ==> \frac{\partial f}{\partial x}+\varepsilon
 """)
 
@@ -148,7 +161,7 @@ def test_tab_walks_the_cells_that_are_there():
     "text",
     [
         *("$5", "$1,000.50", "$5k", "$5/mo", "$10-20", "$5 to 10", "$5 and more", "$5, a", "$5 a"),
-        *("$HOME/bi", "$(pwd)/x", "$(ls -l)", "${name}", "$dir/", "echo $a/b", "`$a/b", "5 $a/b"),
+        *("$HOME/bi", "$(pwd)/x", "$callback(x)", "$5 for 2+2", "$(ls -l)", "${name}", "$dir/", "echo $a/b", "`$a/b", "5 $a/b"),
     ],
 )
 def test_a_price_or_a_variable_is_no_formula(text):
