@@ -240,7 +240,8 @@ class _Reader:
             self._ahead.append(Token(rest, rest, "operand", token.start + letters, 0))
             token = token._replace(typed=token.typed[:letters], tex=token.typed[:letters])
         is_loose = token.tex == token.typed and matches("[a-z]{3,}|[A-Z]{4,}", token.typed)
-        if is_loose or (token.is_prose and token.typed not in CONNECTIVES):
+        is_phrase = token.is_prose and token.typed not in CONNECTIVES
+        if is_loose or (is_phrase and not re.search("[=<>]", self._run[: token.start])):
             self.words.append(token)
         if matches(_SIZE, token.typed):
             return self._sized(token)

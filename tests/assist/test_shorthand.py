@@ -161,7 +161,18 @@ def test_tab_walks_the_cells_that_are_there():
     "text",
     [
         *("$5", "$1,000.50", "$5k", "$5/mo", "$10-20", "$5 to 10", "$5 and more", "$5, a", "$5 a"),
-        *("$HOME/bi", "$(pwd)/x", "$callback(x)", "$5 for 2+2", "$(ls -l)", "${name}", "$dir/", "echo $a/b", "`$a/b", "5 $a/b"),
+        *(
+            "$HOME/bi",
+            "$(pwd)/x",
+            "$callback(x)",
+            "$5-9 for 2+2",
+            "$(ls -l)",
+            "${name}",
+            "$dir/",
+            "echo $a/b",
+            "`$a/b",
+            "5 $a/b",
+        ),
     ],
 )
 def test_a_price_or_a_variable_is_no_formula(text):
