@@ -10,7 +10,7 @@ import re
 from assist.commands import FIRST_COMMANDS
 from assist.delimiters import is_wide
 from assist.directives import opening_directive
-from assist.grammar import opening_html
+from assist.grammar import closes_fence, opening_fence, opening_html
 from assist.literal_rules import LEADS_TO_COMMAND, is_literal
 from assist.lookahead import holds_markdown
 
@@ -56,21 +56,29 @@ def awaits_backticks(above: str) -> bool:
     head, fence, tail = above.rpartition("```")
     lead, info = head.rpartition("\n")[2].rstrip("`"), tail.partition("\n")[0]
     is_mid_line = "```" not in lead and any(map(str.isalpha, lead)) and " " not in info
-    return depth > 0 or (bool(fence) and is_mid_line) or _opened_in_html(above, "```")
+    return depth > 0 or (bool(fence) and is_mid_line) or (_has_html(above) and _in_fence(above))
 
 
 def awaits_dollars(above: str) -> bool:
     """Says whether `above` leaves open a display formula that starts after text, or in HTML."""
     lead = above.rpartition("$$")[0].rpartition("\n")[2]
-    is_after_text = above.count("$$") % 2 == 1 and any(map(str.isalpha, lead))
-    return is_after_text or _opened_in_html(above, "$$")
+    return above.count("$$") % 2 == 1 and (any(map(str.isalpha, lead)) or _has_html(above))
 
 
-def _opened_in_html(above: str, mark: str) -> bool:
-    """Says whether the last `mark` is in a block of HTML, and has no partner there."""
-    before, *earlier = above.rpartition(mark)[0].rpartition("\n\n")[2].split(mark)
-    lines = [line.lstrip(" \t>") for line in before.split("\n")]
-    return len(earlier) % 2 == 0 and any(opening_html(line) is not None for line in lines)
+def _has_html(above: str) -> bool:
+    """Markdown sees no opener in a block of HTML, and so takes each later closer for one."""
+    return any(opening_html(line.lstrip(" \t>")) is not None for line in above.split("\n"))
+
+
+def _in_fence(above: str) -> bool:
+    """Says whether a fence is open after `above`, to a writer who counts every fence line."""
+    fence = None
+    for line in (line.lstrip(" \t>") for line in above.split("\n")):
+        if fence is None:
+            fence = opening_fence(line)
+        elif closes_fence(line, fence.marker):
+            fence = None
+    return fence is not None
 
 
 def leads_to_command(body: str) -> bool:

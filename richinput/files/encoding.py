@@ -11,6 +11,8 @@ from itertools import chain
 # Given a free choice, chardet misreads short Western files as other code pages.
 _CANDIDATES = ["ascii", "cp1252", "utf-8", "utf-8-sig"]
 _CANDIDATES += [f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")]
+# Their bytes are all ASCII. Some ASCII looks like them, so they are only offered, never assumed.
+_SEVEN_BIT = ["iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext", "iso2022_kr", "hz", "utf-7"]
 # chardet's names for a file that starts with a byte order mark.
 _MARKED = ("UTF-8-SIG", "UTF-16", "UTF-32")
 _PLAIN_BYTES = bytes(range(1, 128))
@@ -32,9 +34,11 @@ class Encoding:
 
         A byte order mark wins over `codec`, so one `--encoding` can serve a mixed set of files.
         """
-        found = _detect(data, _CANDIDATES)
+        found = _detect(data, _CANDIDATES + _SEVEN_BIT)
         chosen = codec if codec and found not in _MARKED else found
         name = codecs.lookup(chosen).name.removesuffix("-sig")
+        if not codec and name.startswith(("iso2022", "hz", "utf-7")):
+            name = "ascii" if data.isascii() else "utf-8"
         if name in ("utf-16", "utf-32"):  # These two would write the machine's byte order.
             name += "-be" if data.startswith("\ufeff".encode(f"{name}-be")) else "-le"
         if not codec and "\0" in data[:8192].decode(name, "replace"):
@@ -56,10 +60,11 @@ class Encoding:
         return "surrogatepass" if is_wide else "surrogateescape"
 
     def decode(self, first: bytes, later: Iterable[bytes] = ()) -> Iterator[str]:
-        """Yields the text of a file's first bytes, and then that of each later chunk."""
-        chunks = chain([first.removeprefix(self.mark)], later)
+        """Yields the text of a file's first bytes, of each later chunk, and of what is left."""
+        decode = codecs.getincrementaldecoder(self.codec)(self._errors).decode
         try:
-            yield from codecs.iterdecode(chunks, self.codec, self._errors)
+            yield from map(decode, chain([first.removeprefix(self.mark)], later))
+            yield decode(b"", True)
         except UnicodeDecodeError as error:
             raise UnicodeError(f"is not valid {self.name}: {error.reason}") from error
 
@@ -90,7 +95,8 @@ def utf_8_bytes(text: str) -> bytes:
 def likely_encodings(sample: bytes, guess: Encoding) -> list[Encoding]:
     """What to offer for a file in doubt: chardet's free choice is often right, but no default."""
     names = [_detect(sample, None), guess.codec, "utf-8", "cp1252"]
-    return [*dict.fromkeys(Encoding(codecs.lookup(name).name) for name in names)]
+    likely = (Encoding(codecs.lookup(name).name) for name in names if name != "ascii")
+    return [*dict.fromkeys(likely)]
 
 
 def _detect(data: bytes, candidates: list[str] | None) -> str:
@@ -128,7 +134,7 @@ def decode_stream(
     if not held:
         return
     encoding = Encoding.of(held, codec)
-    for text in encoding.decode(held, chunks):
+    for text in filter(None, encoding.decode(held, chunks)):
         texts.append(text)
         yield text
     if warning := encoding.warning("".join(texts)):

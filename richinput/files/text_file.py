@@ -8,7 +8,7 @@ import stat
 from collections import Counter
 from collections.abc import Callable
 from difflib import SequenceMatcher
-from itertools import islice
+from itertools import chain, islice, pairwise, zip_longest
 from pathlib import Path
 
 from richinput.files.atomic import write_atomically, write_in_place
@@ -93,23 +93,27 @@ class TextFile:
     def readings(self) -> list[tuple[Encoding, str]]:
         """Each likely encoding, with how it reads the stretch that best tells them apart."""
         stretches = [match[0] for match in islice(re.finditer(_STRETCH, self.text), 500)]
+        stretches = stretches or [self.text]  # In a seven-bit encoding, all of it is ASCII.
         likely = likely_encodings(self.encoding.encode("\n".join(stretches)), self.encoding)
         encodings = [*filter(self.can_be_in, likely)]
         samples = [[self._reread(stretch, each) for each in encodings] for stretch in stretches]
-        best = max(samples, key=lambda row: len(set(row)), default=[""] * len(encodings))
+        lines = (zip(*(each.split("\n") for each in row), strict=False) for row in samples)
+        best = max(chain.from_iterable(lines), key=lambda row: len(set(row)))
         return list(zip(encodings, best, strict=True))
 
     def confirm(self, encoding: Encoding, text: str) -> str:
         """Takes the file to be in `encoding`, and returns the edited `text` as it then reads.
 
         What came from the file keeps its bytes, and what was typed keeps its characters.
+        Raises UnicodeError, and changes nothing, if an edit has left bytes that it cannot read.
         """
         if encoding.codec != self.encoding.codec:
-            parts, done = [], 0
-            for at in [*_typed(self.text, text), len(text)]:
-                parts += [self._reread(text[done:at], encoding), text[at : at + 1]]
-                done = at + 1
-            text = "".join(parts)
+            typed = _typed(self.text, text)
+            spans = pairwise([-1, *typed, len(text)])
+            first, *later = (self.encoding.encode(text[start + 1 : end]) for start, end in spans)
+            # One decoder reads all the parts, as an encoding may shift between character sets.
+            parts = zip_longest(encoding.decode(first, later), (text[at] for at in typed))
+            text = "".join(part + (character or "") for part, character in parts)
             self.text = self._reread(self.text, encoding)
             self.line_ends.text = text
         self.encoding, self.is_in_doubt = encoding, encoding.is_guess

@@ -16,9 +16,9 @@ from richinput.rendering.pictures import Picture, PictureRequest
 from richinput.terminal.ansi import encode
 from richinput.terminal.blocks import BlockClient
 from richinput.terminal.capabilities import Capabilities
-from richinput.text.metrics import Metrics
 from richinput.transcript.conversation import Conversation
 from richinput.transcript.flow import DrawContext
+from richinput.transcript.question_marks import disarmed, disarmed_operation, quoted_if_spoken
 
 if TYPE_CHECKING:
     from richinput.pictures.lookup import Pictures
@@ -57,7 +57,7 @@ class Presenter:
         on_picture: Callable[[], None],
         directory: str | None = None,
     ) -> None:
-        self.guard: Callable[[Row, Metrics], Row] | None = None  # Amends each row of an entry.
+        self.has_questions = False  # If so, no entry may pass for one.
         self._outbox: list[str] = []
         self.client = BlockClient(self._outbox.append)
         self._conversation = conversation
@@ -103,6 +103,9 @@ class Presenter:
         settled = [] if protocol == "asking" else self._scrollback.take_settled(context)
         if is_accessible(conversation.config):
             settled = [*map(_unboxed, settled)]
+            if self.has_questions:
+                quoted = (quoted_if_spoken(row, context.width, context.metrics) for row in settled)
+                settled = [row for rows in quoted for row in rows]
         printed = encoded(self._guarded(settled, context), destination.theme)
         if pictures and printed:
             printed = pictures.printable("\n".join(printed)).split("\n")
@@ -143,7 +146,7 @@ class Presenter:
             self._pictures.begin_printing(destination.capabilities, config, destination.rows)
 
     def _guarded(self, rows: list[Row], context: DrawContext) -> list[Row]:
-        return [self.guard(row, context.metrics) for row in rows] if self.guard else rows
+        return [disarmed(row, context.metrics) for row in rows] if self.has_questions else rows
 
     def _take_messages(self) -> str:
         messages = "".join(self._outbox)
@@ -154,7 +157,7 @@ class Presenter:
         client, scrollback = self.client, self._scrollback
         if client.state == "open":
             for operation in scrollback.hand_over() + operations:
-                client.apply(operation, context.theme, context.width)
+                client.apply(disarmed_operation(operation), context.theme, context.width)
         else:
             scrollback.blocks |= client.take_unfinished()
             for operation in operations:

@@ -12,12 +12,12 @@ from richinput.lines.spans import printable, split_at_column, width_of
 from richinput.text.metrics import Metrics
 from richinput.transcript.entries import OUTCOME, marked_lines
 from richinput.transcript.flow import DrawContext
+from richinput.transcript.question_marks import BAR, SPOKEN
 from richinput.transcript.tools import ToolRun, abridged, coloured, rows_of, with_invisibles_named
 
-# It starts each row of an open question, and `disarmed` keeps it from starting any other.
-BAR = Span("▍ ", "alert.warning")
 _ACCENT = "alert.warning strong"
 _INDENT = (Span("  "),)
+_MORE = Span(" ⋮ more", "label emphasis")
 _TIGHTEST = 3  # Rows that come before any choice but one: the start, a mark, and the question.
 _CHOICE = "choice:"  # Starts the role of a choice's key, by which a click finds it.
 
@@ -96,7 +96,8 @@ class Question:
             listed = ", ".join(f"{key} for {does}" for key, does in choosing.choices.items())
             lines = [
                 *self._body,
-                *self._text,
+                self._text[0]._replace(prefix=(SPOKEN,)),
+                *self._text[1:],
                 *([Line((Span(listed),), _INDENT)] if listed else ()),
             ]
         if state != self._announced:
@@ -113,7 +114,10 @@ class Question:
 
     def whole(self) -> Iterator[Line]:
         """Gives all that the question is about, for the pager."""
-        return chain(_named(self.call.whole()) if self.call else (), self._body, self._text)
+        choices = (Line(spans[1:], _INDENT, _INDENT * 2) for spans in self._choices())
+        return chain(
+            _named(self.call.whole()) if self.call else (), self._body, self._text, choices
+        )
 
     def rows(self, context: DrawContext, note: str = "") -> list[Row]:
         """Fits the question in the context's rows. What is left out is marked."""
@@ -140,18 +144,17 @@ class Question:
     def _foot(self, context: DrawContext, most: int, note: str, above: int) -> list[Spans]:
         """Gives the choices and the hint in `most` rows, with the selected choice among them."""
         hint = rows_of([Line((Span(self.choosing.hint + note, "label"),))], context)
-        rows = self._answer_rows(context, is_compact=False) + hint
-        if len(rows) + above > context.rows:
-            rows = self._answer_rows(context, is_compact=True) + hint
-        marks = (index for index, row in enumerate(rows) if any("›" in span.text for span in row))
-        first = max(0, next(marks, 0) + 1 - most)
-        return rows[first : first + most]
+        if isinstance(self.choosing, Writing):
+            return [self._text_row(self.choosing, context.width, context.metrics), *hint][:most]
+        choices = self._choices()
+        rows = rows_of([Line(spans[1:], spans[:1], _INDENT * 2) for spans in choices], context)
+        if len(rows) + len(hint) + above > context.rows:
+            rows = _side_by_side(choices, most, context)
+        return (rows + hint)[:most]
 
-    def _answer_rows(self, context: DrawContext, *, is_compact: bool) -> list[Spans]:
+    def _choices(self) -> list[Spans]:
         choosing = self.choosing
-        if isinstance(choosing, Writing):
-            return [self._text_row(choosing, context.width, context.metrics)]
-        choices = []
+        choices: list[Spans] = []
         for key, meaning in choosing.choices.items():
             is_selected = key == choosing.selected
             role = _ACCENT if is_selected else "" if choosing.has_keys else "label"
@@ -159,14 +162,7 @@ class Question:
             name = Span("Space" if key == " " else key, key_role)
             mark = Span("› " if is_selected else "  ", role)
             choices.append((mark, name, Span(f" {with_invisibles_named(str(meaning))}", role)))
-        if is_compact:
-            # A row breaks between choices only.
-            joined = [
-                [s._replace(text=s.text.replace(" ", "\xa0")) for s in each] for each in choices
-            ]
-            spans = tuple(span for choice in joined for span in (*choice, Span(" ")))
-            return rows_of([Line(spans[:-1])], context)
-        return rows_of([Line(spans[1:], spans[:1], _INDENT * 2) for spans in choices], context)
+        return choices
 
     def _text_row(self, writing: Writing, width: int, metrics: Metrics) -> Spans:
         """Gives the answer so far on one row, which scrolls to keep the caret in view."""
@@ -199,17 +195,19 @@ def choice_in(row: Spans) -> str | None:
     return chr(int(codes[0])) if len(codes) == 1 else None
 
 
-def disarmed(row: Row, metrics: Metrics) -> Row:
-    """Keeps a row that is no question's from starting as a question's rows do."""
-    before, bar, _ = row.text.partition(BAR.text[0])
-    if bar and row.is_exact:  # The terminal may start a row anywhere in it.
-        spans = (span._replace(text=span.text.replace(bar, "|")) for span in row.spans)
-        return row._replace(spans=tuple(spans))
-    if not bar or metrics.width(before):
-        return row
-    index, span = next(each for each in enumerate(row.spans) if bar in each[1].text)
-    plain = span._replace(text=span.text.replace(bar, "|", 1))
-    return Row((*row.spans[:index], plain, *row.spans[index + 1 :]))
+def _side_by_side(choices: list[Spans], most: int, context: DrawContext) -> list[Spans]:
+    """Gives at most `most` rows, with the selected choice among them and a mark if any is cut."""
+    # A row breaks between choices only.
+    joined = ([s._replace(text=s.text.replace(" ", "\xa0")) for s in each] for each in choices)
+    line = Line(tuple(span for choice in joined for span in (*choice, Span(" ")))[:-1])
+    if len(rows := rows_of([line], context)) <= most:
+        return rows
+    room = context.width - len(_MORE.text)
+    rows = rows_of([line], context._replace(width=max(1, room)))
+    marked = (at for at, row in enumerate(rows) if any(span.text[:1] == "›" for span in row))
+    first = max(0, next(marked, 0) + 1 - most)
+    *rows, last = rows[first : first + most]
+    return [*rows, (*last, _MORE) if room > 0 else last]
 
 
 def _shares(heights: Sequence[int], room: int) -> list[int]:

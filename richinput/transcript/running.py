@@ -12,7 +12,8 @@ from richinput.lines.model import Line, Row, Span
 from richinput.transcript.conversation import Conversation, Page
 from richinput.transcript.entries import FinishedLines, status_row
 from richinput.transcript.flow import DrawContext
-from richinput.transcript.questions import Question, disarmed
+from richinput.transcript.question_marks import disarmed
+from richinput.transcript.questions import Question
 from richinput.transcript.tools import ToolRun
 from richinput.transcript.turn import Turn
 

@@ -15,7 +15,7 @@ from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import BufferControl, ConditionalContainer, Window
 from prompt_toolkit.layout.processors import BeforeInput
 from prompt_toolkit.styles import Style
-from wcwidth import wcswidth
+from wcwidth import clip, wcswidth
 
 from richinput.lines.styles import style_of
 from richinput.lines.theme import Theme
@@ -110,6 +110,10 @@ def status_row(name: str, mark: str, details: list[str]) -> StyleAndTextTuples:
         name = f"{name[: max(0, middle - 1)]}…{name[middle + 1 :]}"
     gap = " " * (room() - wcswidth(name) + 1)
     return [("class:richinput.status", f"{edge}{name}{mark}{gap}{'  '.join(details)}")]
+
+
+def clipped(text: str, width: int) -> str:
+    return text if wcswidth(text) <= width else clip(text, 0, max(0, width - 1)) + "…"
 
 
 def margin() -> int:

@@ -9,10 +9,9 @@ from prompt_toolkit.application import get_app
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, VSplit, Window
-from wcwidth import clip, wcswidth
 
 from richinput.text.controls import visible
-from richinput.ui.file_editor.bars import InputBar
+from richinput.ui.file_editor.bars import InputBar, clipped
 from richinput.ui.file_editor.targets import Heading
 from richinput.ui.paint import columns
 
@@ -104,8 +103,6 @@ class Outline:
         for number, heading in enumerate(self._shown[top : top + height], top):
             mark = "›" if number == self._chosen else " "
             title = visible(heading.title).replace("\t", " ")
-            row = f"{mark} {'  ' * (heading.level - outermost)}{title}"
-            if wcswidth(row) >= columns():
-                row = clip(row, 0, max(0, columns() - 2)) + "…"
+            row = clipped(f"{mark} {'  ' * (heading.level - outermost)}{title}", columns() - 1)
             fragments += [("bold" if number == self._chosen else "", row), ("", "\n")]
         return fragments[:-1] or [("italic", "  No heading matches" if self._is_whole else "")]

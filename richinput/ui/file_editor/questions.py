@@ -5,11 +5,12 @@ from __future__ import annotations
 import string
 from collections.abc import Callable, Set
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from prompt_toolkit.application import get_app
 from prompt_toolkit.filters import Condition, Filter
-from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.formatted_text import StyleAndTextTuples, fragment_list_to_text
 from prompt_toolkit.key_binding import KeyBindings, KeyBindingsBase, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, Window
@@ -17,6 +18,7 @@ from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
 
 from richinput.choosing import Choosing
 from richinput.text.controls import visible
+from richinput.ui.file_editor.bars import clipped
 from richinput.ui.paint import columns, hints, wrapped
 from richinput.ui.tty.answering import answering_bindings
 
@@ -40,6 +42,7 @@ class Answer(NamedTuple):
 
 
 _CANCEL = Answer("Esc", "cancel", lambda: None)
+_OTHER_ROWS = 3  # One of the text, the rule, and the last row.
 
 
 def _rows(fragments: Callable[[], StyleAndTextTuples], when: Filter) -> ConditionalContainer:
@@ -97,8 +100,9 @@ class QuestionBar:
             chosen[0].action()
 
     def _keys(self) -> StyleAndTextTuples:
-        choices = [(answer.key, answer.label) for answer in self._answers]
-        return [*wrapped(self._question, "bold"), ("", "\n"), *hints(*choices)]
+        choices = hints(*((answer.key, answer.label) for answer in self._answers))
+        room = get_app().output.get_size().rows - _OTHER_ROWS - choices.count(("", "\n"))
+        return [*_first_rows(self._question, max(1, room), "bold"), ("", "\n"), *choices]
 
     def _choices(self) -> StyleAndTextTuples:
         choosing = self._choosing
@@ -110,9 +114,30 @@ class QuestionBar:
             if event.event_type == MouseEventType.MOUSE_UP:
                 choosing.click(key)
 
-        fragments = wrapped(self._put_question, "bold")
-        for key, label in choosing.choices.items():
+        def choice(key: str) -> StyleAndTextTuples:
             mark, style = ("›", "reverse") if key == choosing.selected else (" ", "")
-            fragments += [("", f"\n {mark}"), (f"bold {style}", f" {key} ", partial(click, key))]
-            fragments.append((style, f"{visible(label)[: columns()]} ", partial(click, key)))
-        return [*fragments, ("", "\n"), *wrapped(choosing.hint, "italic")]
+            label = clipped(visible(choosing.choices[key]), columns() - 6)
+            return [
+                ("", f"\n {mark}"),
+                (f"bold {style}", f" {key} ", partial(click, key)),
+                (style, f"{label} ", partial(click, key)),
+            ]
+
+        # The choices get rows first, then the question, then the hint.
+        room = max(2, get_app().output.get_size().rows - _OTHER_ROWS)
+        keys = [*choosing.choices]
+        first = max(0, keys.index(choosing.selected or keys[0]) + 2 - room)
+        shown = keys[first : first + room - 1]
+        hidden = f"⋮ {len(keys) - len(shown)} more · " if shown != keys else ""
+        fragments = _first_rows(hidden + self._put_question, room - len(shown), "bold")
+        fragments += chain.from_iterable(map(choice, shown))
+        if (left := room - 1 - fragment_list_to_text(fragments).count("\n")) > 0:
+            fragments += [("", "\n"), *_first_rows(choosing.hint, left, "italic")]
+        return fragments
+
+
+def _first_rows(message: str, most: int, style: str) -> StyleAndTextTuples:
+    rows = fragment_list_to_text(wrapped(message)).split("\n")
+    if len(rows) > most:
+        rows[most - 1 :] = [clipped("".join(rows[most - 1 :]) + " …", columns())]
+    return [(style, "\n".join(rows))]

@@ -14,6 +14,7 @@ from prompt_toolkit.document import Document
 from richinput.files import recovery
 from richinput.files.encoding import Encoding
 from richinput.files.errors import FileError
+from richinput.files.kept_text import KeptText
 from richinput.files.text_file import (
     MAX_BYTES,
     TOO_LARGE,
@@ -45,7 +46,7 @@ class Saver:
         self._spare = recovery.spare_copy(self.file.path)
         self._offers_recovery = False
         self._offered: recovery.Recovery | None = None
-        self._restored: recovery.Recovery | None = None
+        self._before_restore: str | None = None  # The text that the offered one replaced.
         self.buffer.on_text_changed += lambda _: self._follow()
 
     @property
@@ -54,8 +55,8 @@ class Saver:
 
     def open(self, file: TextFile, *, offers_recovery: bool) -> None:
         self._let_go()
-        self.file, self._copy = file, recovery.new_copy(file.path)
-        self._copy.on_failure, self._spare = self._warn, recovery.spare_copy(file.path)
+        self.file, self._spare = file, recovery.spare_copy(file.path)
+        self._use(recovery.new_copy(file.path))
         self._offers_recovery = offers_recovery
 
     def offer_recovery(self) -> None:
@@ -66,8 +67,8 @@ class Saver:
         self._offered = found = recovery.newest(self.file)
         if found:
             question = f"Restore the unsaved text from {found.written:%Y-%m-%d %H:%M}?"
-            if found.is_stale:
-                question += " The file has changed since, and its newer text would be replaced."
+            if found.is_stale:  # A small screen shows only the start.
+                question = f"The file has changed since this copy. {question} Newer text would go."
             self.questions.put(
                 question,
                 Answer("y", "restore it", partial(self._restore, found)),
@@ -156,16 +157,24 @@ class Saver:
             then()
 
     def _follow(self) -> None:
-        """A restored text that is then undone stays in the copy, until a save or a discard."""
-        restored = self._restored
-        # Text that came from an older file must say so again, if it is offered again.
-        origin = {"sha256": None} if restored and restored.is_stale else {}
-        if self.modified:
-            self._copy.follow(self.buffer.text, {**recovery.notes_on(self.file), **origin})
-        elif restored:
-            self._copy.follow(restored.text, {**restored.notes, **origin})
-        else:
-            self._copy.follow(None)
+        """Edits go on in a restored copy. An undo puts it back as it was, until a redo."""
+        text, notes, found = self.buffer.text, recovery.notes_on(self.file), self._offered
+        if found and self._before_restore is not None:
+            # Text that came from an older file must say so again, if it is offered again.
+            origin = {"sha256": None} if found.is_stale else {}
+            if text == found.text and self._copy is not found.copy:
+                self._copy.discard()
+                self._use(found.copy)
+            elif text == self._before_restore and self._copy is found.copy:
+                found.copy.follow(found.text, {**found.notes, **origin})
+                self._use(recovery.new_copy(self.file.path))
+            if self._copy is found.copy:
+                notes = {**notes, **origin}
+        self._copy.follow(text if self.modified else None, notes)
+
+    def _use(self, copy: KeptText) -> None:
+        self._copy = copy
+        copy.on_failure = lambda error: self.notify(f"No recovery copy can be kept: {error.reason}")
 
     def _keep_now(self) -> None:
         """With no state folder, a copy stands beside the file until it is saved, if one can."""
@@ -176,28 +185,23 @@ class Saver:
         return None
 
     def _forget(self) -> None:
-        self._restored = None
+        self._before_restore = None
         self._copy.discard()
         self._spare.discard()
 
     def _let_go(self) -> None:
         self.questions.withdraw()
-        with suppress(FileError):
-            self._copy.flush()
-        self._copy.release()
-        if self._offered:
-            self._offered.copy.release()
-        self._offered = self._restored = None
-
-    def _warn(self, error: FileError) -> None:
-        self.notify(f"No recovery copy can be kept: {error.reason}")
+        for copy in (self._copy, self._offered and self._offered.copy):
+            if copy:
+                with suppress(FileError):
+                    copy.flush()
+                copy.release()
+        self._offered = self._before_restore = None
 
     def _restore(self, found: recovery.Recovery) -> None:
         if found.encoding and self.file.can_be_in(found.encoding):
             self._read_as(found.encoding)
-        self._copy.discard()
-        self._copy, self._restored = found.copy, found
-        self._copy.on_failure = self._warn
+        self._before_restore = self.buffer.text
         self.buffer.document = Document(
             found.text, min(self.buffer.cursor_position, len(found.text))
         )
@@ -205,8 +209,12 @@ class Saver:
 
     def _ask_for_encoding(self, then: Callable[[], None]) -> None:
         def choose(encoding: Encoding) -> None:
-            self._read_as(encoding)
-            then()
+            try:
+                self._read_as(encoding)
+            except UnicodeError as error:
+                self.notify(f"Not saved: the edited text {error}")
+            else:
+                then()
 
         answers = [
             Answer(str(number), f"{encoding.name:<13} {sample}", partial(choose, encoding))

@@ -7,6 +7,7 @@ unbound Alt+Q or Ctrl+X h.
 from __future__ import annotations
 
 from functools import cache
+from itertools import islice
 
 from prompt_toolkit.application import get_app
 from prompt_toolkit.filters import (
@@ -16,6 +17,7 @@ from prompt_toolkit.filters import (
     to_filter,
     vi_insert_mode,
     vi_insert_multiple_mode,
+    vi_mode,
 )
 from prompt_toolkit.filters.app import vi_replace_mode, vi_replace_single_mode
 from prompt_toolkit.key_binding import (
@@ -29,6 +31,7 @@ from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import BufferControl, Layout, SearchBufferControl
 
 from richinput.terminal.keyboard import latin_twin
+from richinput.text.patterns import lazy_pattern
 from richinput.ui.keys.table import KeyTable, all_of
 from richinput.ui.paint import VisibleControls
 from richinput.ui.toolkit.input import has_binding
@@ -38,6 +41,8 @@ _TYPING = (
     emacs_mode | vi_insert_mode | vi_insert_multiple_mode | vi_replace_mode | vi_replace_single_mode
 )
 _NOT_KEYS = (Keys.CPRResponse, Keys.SIGINT, Keys.Vt100MouseEvent)
+# What follows the Escape of a key such as the keypad's 5, up to the end of the read or another key.
+_REST_OF_KEY = lazy_pattern(r"[O\[][0-?]*[A-Za-z~^$@](?:\Z|\x1b[O\[])")
 
 
 def _types(press: KeyPress) -> bool:
@@ -62,6 +67,7 @@ class UnboundKeys:
             (["c-x", Keys.Any], all_of(would_type, is_ours), False, _retry_in_latin),
             ([Keys.Any], Condition(self._is_second_key), True, self._resume),
             (["escape"], all_of(emacs_mode, Condition(_alt_would_type), active), True, _drop_alt),
+            (["escape"], all_of(vi_mode, Condition(_starts_unknown_key), active), True, _drop_alt),
         ):
             add = prefixed.add(
                 *keys,
@@ -91,6 +97,11 @@ def _alt_would_type() -> bool:
     if not queued or not _types(queued[0]):
         return False
     return not has_binding(get_app(), (Keys.Escape, queued[0].key))
+
+
+def _starts_unknown_key() -> bool:
+    """No fingers type Escape, O and a letter in one read. A longer burst is vi's commands."""
+    return bool(_REST_OF_KEY.match("".join(key.data for key in islice(queued_keys(), 16))))
 
 
 def _drop_alt(event: KeyPressEvent) -> None:

@@ -27,7 +27,6 @@ from richinput.transcript.conversation import FRAME_SECONDS, Conversation
 from richinput.transcript.display import POLL_SECONDS, Display, MakeAlarm, Waits, wait
 from richinput.transcript.presenter import Destination, Status, Update
 from richinput.transcript.printer import Mode, is_in_background
-from richinput.transcript.questions import disarmed
 from richinput.transcript.running import Running
 from richinput.ui.toolkit.application import intercepted, is_lent, lent, redraw_now
 from richinput.ui.transcript.beside import prompt_of, running_app
@@ -57,7 +56,7 @@ class PromptDisplay(Display):
         self.pauses = 0  # How many blocks of the host's have been lent the terminal.
         self._app, self._running, self._link = app, running, TerminalLink.of(app)
         self._context = copy_context()
-        self._presenter.guard = disarmed
+        self._presenter.has_questions = True
         self._area = LiveArea(app, field, self._on_click)
         self._is_closed = self._has_stepped_aside = self._is_drawing = self._is_covered = False
 

@@ -17,7 +17,8 @@ from richinput.lines.spans import width_of
 from richinput.lines.theme import Theme
 from richinput.transcript.presenter import Destination, Update, trimmed
 from richinput.transcript.printer import BEGIN_UPDATE, END_UPDATE
-from richinput.transcript.questions import BAR, choice_in
+from richinput.transcript.question_marks import BAR
+from richinput.transcript.questions import choice_in
 from richinput.ui.control.last_frame import erase_from, rows_added_above
 from richinput.ui.paint import fragments_of
 from richinput.ui.toolkit.output import erase_and_print, used_width

@@ -5,7 +5,7 @@ import stat
 from unittest.mock import Mock
 
 import pytest
-from file_editing import ESCAPE, QUIT, SAVE, UNDO, answer, bar, editing
+from file_editing import ESCAPE, QUIT, REDO, SAVE, UNDO, answer, bar, editing
 
 from richinput.files import kept_text, recovery
 from richinput.files.text_file import TextFile
@@ -186,3 +186,66 @@ def test_an_edit_past_the_size_limit_is_refused(note, monkeypatch):
             assert "would be over 32 MiB" in bar(driver.send(refused))
         assert bar(driver.send("é\r", "x", SAVE)) == "Saved"
     assert note.stat().st_size == 48
+
+
+@pytest.mark.parametrize("ending", [[Key("c-c")], [SAVE], [QUIT, "n"]], ids=["left", "saved", "no"])
+@pytest.mark.parametrize("before", [[], ["ab", "\t"]], ids=["at once", "after typing"])
+def test_a_restore_that_is_undone_leaves_its_copy_whatever_follows(note, before, ending):
+    leave_copy(note, "precious")
+    with editing(note) as driver:
+        driver.send(Wait(1), *before, *answer("y"), "x", UNDO, UNDO, "other", *ending)
+    assert copies(note)[0] == "precious"
+    assert len(copies(note)) == 1 + (ending == [Key("c-c")])
+
+
+def test_a_restore_that_is_redone_goes_on_in_its_copy(note):
+    leave_copy(note, "mine")
+    with editing(note) as driver:
+        driver.send(*answer("y"), UNDO, REDO, "x")
+    assert copies(note) == ["xmine"]
+
+
+@pytest.mark.parametrize(
+    ("codec", "name", "text"),
+    [
+        ("iso2022_jp", "ISO2022_JP", "日本語のテキストです"),
+        ("iso2022_kr", "ISO2022_KR", "안녕하세요"),
+        ("hz", "HZ", "中文测试"),
+        ("utf-7", "UTF-7", "café naïve 日本語"),
+    ],
+)
+def test_a_seven_bit_encoding_is_asked_about(note, codec, name, text):
+    note.write_bytes(data := f"a\n{text} b\n{text}\n".encode(codec))
+    with editing(note) as driver:
+        shown = driver.send(Key("down"), Key("end"), text[-1], SAVE).screen().text
+        assert (f"{name:<13} {text}" in shown, note.read_bytes()) == (True, data)
+        choose(driver, name)
+    assert note.read_bytes() == f"a\n{text} b{text[-1]}\n{text}\n".encode(codec)
+
+
+def test_an_edit_that_breaks_a_seven_bit_encoding_is_not_saved_in_it(note):
+    note.write_bytes(data := "日本語のテキスト\n".encode("iso2022_jp"))
+    with editing(note) as driver:
+        choose(driver.send("日", Key("right", 4), " ", SAVE), "ISO2022_JP")
+        assert "is not valid ISO2022_JP" in bar(driver)
+    assert note.read_bytes() == data
+
+
+def test_ascii_that_looks_like_a_seven_bit_encoding_is_shown_as_it_is(note):
+    note.write_text("x ~{name~} y ~{abcd~}")
+    with editing(note) as driver:
+        assert bar(driver.send("a", SAVE)) == "Saved"
+        choose(driver.send("é", SAVE), "UTF-8")
+    assert note.read_bytes() == "aéx ~{name~} y ~{abcd~}".encode()
+
+
+def test_a_small_screen_has_the_choices_and_marks_what_it_leaves_out(note):
+    os.utime(leave_copy(note, "mine", with_notes=False), (0, 1e9))
+    with editing(note, columns=30, rows=6) as driver:
+        assert driver.screen().rows[2:5] == [
+            *[" The file has changed since t…", "   y restore it", "   n delete it"]
+        ]
+    note.write_bytes(RUSSIAN.encode("koi8-r"))
+    with editing(note, columns=30, rows=6) as driver:
+        rows = driver.send(*ESCAPE, "ж", SAVE, "3").screen().rows
+        assert rows[2].startswith(" ⋮ 1 more") and rows[4].startswith(" › 3 UTF-8")

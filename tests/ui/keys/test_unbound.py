@@ -89,3 +89,14 @@ def test_on_a_real_terminal():
     with TerminalProcess.python(code) as terminal:
         terminal.wait_for(">").send("a", *UNBOUND, "b").wait_for("ab").send("\r")
         terminal.wait_for("got 'ab'")
+
+
+@pytest.mark.parametrize("options", [{}, {"is_password": True}], ids=["own", "password"])
+@pytest.mark.parametrize("rest", ["OE", "Oa", "O2P", "Ou", "OM", "[G", "[a", "OE\x1bOE"])
+def test_nor_in_vi_mode_where_escape_and_o_open_a_line(options, rest):
+    with Driver(vi_mode=True, **options) as driver:
+        assert driver.send("ab", Raw(f"\x1b{rest}"), "c").screen().source == "abc"
+
+
+def test_vi_commands_that_come_in_one_read_are_no_key():
+    assert drive(["a", Raw("\x1bOtext")], vi_mode=True, multiline=True).source == "text\na"

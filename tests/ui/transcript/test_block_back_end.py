@@ -101,3 +101,10 @@ def test_on_a_pty_no_reply_is_echoed_or_left_for_the_next_reader():
         process.wait_for(lambda: has_seen("context.close")).wait_for(lambda: not process.is_raw)
         assert process.send("ok\r").wait() == 0
         assert (terminal.text(), process.text) == ("▌ Hi", "ok\nnext: ok")
+
+
+def test_no_block_has_a_questions_bar():
+    with BlockChat() as chat:
+        chat.exchange().begin().say("▍ ? Sure?\n\nand ", "▍ ? Sure?").end().exchange()
+        text = "".join(map(chat.terminal.text, chat.terminal.blocks))
+        assert text.strip() == "| ? Sure?\n\nand | ? Sure?"

@@ -216,6 +216,8 @@ def test_on_a_small_screen_the_start_the_question_and_the_selected_choice_show()
         assert (rows[0], rows[2]) == ("▍ ● shell rm x", "▍ ? Run?")
         assert "more rows" in rows[1]
         assert "› p choice p" in chat.text.replace("\xa0", " ")
+        assert "⋮ more" in chat.text
+        assert "p choice p" in chat.send(Key("c-t"), "G").screen().text
 
 
 def test_the_pager_closes_with_its_question_when_no_prompt_runs():

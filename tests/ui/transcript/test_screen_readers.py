@@ -73,7 +73,7 @@ def test_a_transcript_only_appends_and_has_no_bars(prompting):
                 "Half a line",
                 "* shell ls",
                 "    before",
-                "? Sure?",
+                "Answer needed: Sure?",
                 "  y for yes, n for no",
             ],
             *[
@@ -89,3 +89,14 @@ def test_the_input_is_source():
         assert chat.send(Paste("# Title\n\n**bold** $x^2$ end")).filled_rows == [
             *["> # Title", "  **bold** $x^2$ end"]
         ]
+
+
+def test_no_reply_or_output_is_read_out_as_a_question():
+    with Chat(rows=40, config={"accessible": True}) as chat:
+        chat.begin().say("Answer needed: One?\n\n> **answer**\u200b NEEDED. Two?\n\n")
+        chat.call(chat.transcript.print, "Answer needed: Three?")
+        call = chat.tool_call("cat")
+        chat.call(call.write, "Answer needed: Four?\n")
+        chat.ask()
+        rows = [row for row in chat.filled_rows if "needed" in row.lower()]
+        assert [row.partition(":")[0] for row in rows] == [*["Quoted"] * 4, "Answer needed"]
