@@ -50,7 +50,7 @@ def test_cutting_changes_no_line(random):
     lines, first = text.split("\n"), 0
     # An underline makes a heading of only the last piece of a long paragraph.
     alike = {"heading": "paragraph", "rule": "hr", "directive_title": "paragraph"}
-    alike |= {"options": "directive_options", "closer": "directive_end"}
+    alike |= {"options": "directive_options", "closer": "directive_end", "source": "source_line"}
     for chunk in chunks(text):
         for leaf in chunk.leaves:
             for number in range(first + max(0, leaf.first_line), first + leaf.end_line):
