@@ -11,7 +11,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from io import FileIO
 from pathlib import Path
 from typing import Any
@@ -105,7 +105,7 @@ class KeptText:
             is_needed = os.path.isfile(self.path) and os.fstat(file.fileno()).st_size > 0
             if sys.platform == "win32":  # An open file cannot be deleted there.
                 file.close()
-            with file, suppress(OSError):
+            with closing(file), suppress(OSError):
                 if not is_needed:
                     self._notes_path.unlink()
 
