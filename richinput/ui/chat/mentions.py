@@ -20,7 +20,6 @@ from richinput.editor.marks import remembered_marks
 _NAME = r'(?<![^\s(\[])@(?:"((?:\\"|[^"\n])*){}|((?:\\ |[^\s"])*))'
 _MENTION = re.compile(_NAME.format('"'))
 _BEING_TYPED = re.compile(_NAME.format("") + r"\Z")
-_ESCAPE = re.compile(r'\\([ "])')
 _PUNCTUATION = ".,;:!?)]'"
 _LONGEST_PATH = 1024
 _MOST_FILES = 500_000
@@ -42,7 +41,8 @@ def mention_before(text: str, caret: int) -> tuple[int, str] | None:
 
 
 def _name_in(mention: re.Match[str]) -> str:
-    return _ESCAPE.sub(r"\1", mention[1] or mention[2] or "")
+    quoted, bare = mention.groups("")
+    return quoted.replace('\\"', '"') or bare.replace("\\ ", " ")
 
 
 class Folder:
@@ -111,8 +111,8 @@ class Folder:
         return await asyncio.to_thread(self._existing, [path for *_, path in best])
 
     def _existing(self, paths: list[str]) -> list[str]:
-        """git also lists the files that have been deleted since the last commit."""
-        return [path for path in paths if os.path.isfile(self._root / path)]
+        """git also lists deleted files, and a name with a line break cannot be mentioned."""
+        return [path for path in paths if "\n" not in path and os.path.isfile(self._root / path)]
 
     def _file_called(self, name: str) -> str | None:
         for spelling in (name, name.rstrip(_PUNCTUATION)):

@@ -152,6 +152,18 @@ def test_mentions_find_any_part_of_a_path_but_nothing_that_git_ignores(tree):
         assert host.messages[0].files == (str(tree / "src/main.py"), str(tree / "my notes.txt"))
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows allows no such names")
+def test_whatever_the_menu_offers_is_attached(tmp_path):
+    names = ['a "b".txt', "c\\ d.txt", "e.", "f@g", "é 中.md"]
+    for name in (*names, "line\nbreak"):
+        (tmp_path / name).touch()
+    folder = mentions.Folder(tmp_path)
+    folder._list()
+    text = " ".join(map(mentions.mention_for, asyncio.run(folder.search(""))))
+    assert sorted(map(os.path.basename, folder.files_in(text)[0])) == names
+    assert "break" not in text
+
+
 def test_a_mention_is_of_a_file_inside_the_folder(tree):
     (tree / "link").symlink_to(tree.parent / "secret")
     with chatting(mentions=tree) as host:
