@@ -34,7 +34,9 @@ class Encoding:
 
         A byte order mark wins over `codec`, so one `--encoding` can serve a mixed set of files.
         """
-        found = _detect(data, _CANDIDATES + _SEVEN_BIT)
+        # After one damaged byte, chardet no longer believes UTF-8's mark.
+        is_marked = data.startswith(codecs.BOM_UTF8)
+        found = "UTF-8-SIG" if is_marked else _detect(data, _CANDIDATES + _SEVEN_BIT)
         chosen = codec if codec and found not in _MARKED else found
         name = codecs.lookup(chosen).name.removesuffix("-sig")
         if not codec and name.startswith(("iso2022", "hz", "utf-7")):

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import Application, create_app_session, get_app_session
 from prompt_toolkit.document import Document
+from prompt_toolkit.enums import EditingMode
 from prompt_toolkit.filters import Condition, to_filter
 from prompt_toolkit.formatted_text import AnyFormattedText
 from prompt_toolkit.input import DummyInput
@@ -103,6 +104,8 @@ class MarkdownSession(PromptSession[str]):
         if config and config.editing_mode == "vi" and not has_own_mode:
             use_vi_mode(self.app)
             self._attachment._field.addons.append(ViPrompt())
+        elif self._attachment._mount and self.editing_mode == EditingMode.VI:
+            use_vi_mode(self.app)
         self.app.on_reset += self._note_lines_typed_ahead
         self._drafts = Drafts(self._attachment._field, self.app, self._is_private)
         self._drafts.ctrl_c_clears = ctrl_c_clears

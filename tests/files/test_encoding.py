@@ -109,3 +109,7 @@ def test_whatever_is_accepted_keeps_its_bytes(data):
 def test_a_stray_nul_does_not_make_a_file_utf_16(data):
     with pytest.raises(UnicodeError, match="NUL"):
         read(data)
+
+
+def test_a_stray_byte_does_not_outweigh_a_byte_order_mark():
+    assert read("café naïve ".encode("utf-8-sig") + b"\xe9 x\n")[1] == "café naïve \udce9 x\n"

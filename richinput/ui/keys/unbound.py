@@ -43,6 +43,7 @@ _TYPING = (
 _NOT_KEYS = (Keys.CPRResponse, Keys.SIGINT, Keys.Vt100MouseEvent)
 # What follows the Escape of a key such as the keypad's 5, up to the end of the read or another key.
 _REST_OF_KEY = lazy_pattern(r"[O\[][0-?]*[A-Za-z~^$@](?:\Z|\x1b[O\[])")
+_QUICKER_THAN_FINGERS = 0.05
 
 
 def _types(press: KeyPress) -> bool:
@@ -100,8 +101,10 @@ def _alt_would_type() -> bool:
 
 
 def _starts_unknown_key() -> bool:
-    """No fingers type Escape, O and a letter in one read. A longer burst is vi's commands."""
-    return bool(_REST_OF_KEY.match("".join(key.data for key in islice(queued_keys(), 16))))
+    """No fingers type Escape, O and a letter this quickly. A longer burst is vi's commands."""
+    rest = "".join(key.data for key in islice(queued_keys(), 16))
+    # prompt_toolkit holds keys for `ttimeoutlen`, and then they all seem to come in one read.
+    return get_app().ttimeoutlen <= _QUICKER_THAN_FINGERS and bool(_REST_OF_KEY.match(rest))
 
 
 def _drop_alt(event: KeyPressEvent) -> None:

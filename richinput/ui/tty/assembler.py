@@ -61,8 +61,7 @@ class Assembler:
         held = self._splitter.held
         # prompt_toolkit passes a lone Escape on only when it knows that nothing belongs to it.
         is_lone_escape = held == ESCAPE and not self._early_escape
-        opens_a_line = held == "\x1bO" and self._early_escape and app.editing_mode == EditingMode.VI
-        if is_lone_escape or opens_a_line:
+        if is_lone_escape or (self._early_escape and self._opens_a_line(app)):
             items += self.give_up()
         return items
 
@@ -70,7 +69,7 @@ class Assembler:
         """Takes the keys that prompt_toolkit held until its `ttimeoutlen` ran out."""
         items = self._split(keys, app)
         wait = _LONGEST_STALL if self._splitter.in_sequence else _LONGEST_GAP - app.ttimeoutlen
-        if not self._splitter.held or wait <= 0:
+        if not self._splitter.held or wait <= 0 or self._opens_a_line(app):
             return [*items, *self.give_up()]
         if self.give_up_at is None:
             self.give_up_at = _now(app) + wait
@@ -85,6 +84,10 @@ class Assembler:
         self._splitter.discard()
         self.give_up_at = self._early_escape = None
         return keys
+
+    def _opens_a_line(self, app: Application[Any]) -> bool:
+        """In vi mode, Escape and O with a pause in them or after them are typed commands."""
+        return self._splitter.held == "\x1bO" and app.editing_mode == EditingMode.VI
 
     def _split(self, keys: list[KeyPress], app: Application[Any]) -> list[Item]:
         items: list[Item] = []

@@ -100,3 +100,14 @@ def test_nor_in_vi_mode_where_escape_and_o_open_a_line(options, rest):
 
 def test_vi_commands_that_come_in_one_read_are_no_key():
     assert drive(["a", Raw("\x1bOtext")], vi_mode=True, multiline=True).source == "text\na"
+
+
+@pytest.mark.parametrize("letter", "EH")
+def test_a_quick_escape_and_o_open_a_line_for_the_next_letter(letter):
+    steps = ["a", Raw("\x1bO"), Wait(0.1), letter]
+    assert drive(steps, vi_mode=True, multiline=True).source == f"{letter}\na"
+
+
+def test_a_host_that_waits_long_after_escape_keeps_those_commands():
+    steps = ["a", Raw("\x1b"), Wait(0.1), "O", Wait(0.1), "E"]
+    assert drive(steps, host=attached, vi_mode=True, multiline=True).source == "E\na"
