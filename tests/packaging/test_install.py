@@ -68,7 +68,8 @@ def test_an_install_does_the_main_job(tmp_path, monkeypatch, way, extras):
     with TerminalProcess([command, "edit", "+2", "a.md"]) as terminal:
         terminal.wait_for("─\n").wait_for("a.md").send("new", Key("c-q"), "y")
         assert terminal.wait() == 0
-    assert output(python, "-m", "richinput", "render", "a.md").startswith("Title\nnew\n")
+    printed = output(python, "-m", "richinput", "render", "a.md", "--width", "20")
+    assert printed.startswith(f"Title\n{'━' * 20}\nnew\n")
 
     page = output(command, "preview", "a.md", "--output", "-")
     assert "<mfrac>" in page
