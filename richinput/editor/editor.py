@@ -135,7 +135,8 @@ class Editor:
         self.config = config or Config()
         self._held_columns = HeldColumns()
         self._undo_group: object = None
-        self._prefix = ""
+        # The keys so far of a sequence that `press` is reading.
+        self.prefix = ""
         self.reset(text)
 
     @property
@@ -234,7 +235,7 @@ class Editor:
 
     def press(self, key: str) -> bool:
         """Takes a character, or a key as `Config.keys` names it. Returns False if it is unused."""
-        prefix, self._prefix = self._prefix, ""
+        prefix, self.prefix = self.prefix, ""
         sequence = with_escape_for_alt(f"{prefix} {key}" if prefix else key)
         if self.panels.menu:
             self.panels.choose(key)
@@ -245,7 +246,7 @@ class Editor:
         elif len(sequence) == 1:
             return self.type(key)
         elif key != "escape" and any(k.startswith(f"{sequence} ") for k in self._actions_by_key):
-            self._prefix = sequence
+            self.prefix = sequence
         else:
             return bool(prefix)
         return True
@@ -253,7 +254,7 @@ class Editor:
     @property
     def awaits_key(self) -> bool:
         """Whether the next key goes on with a sequence, or answers a menu."""
-        return bool(self._prefix or self.panels.menu)
+        return bool(self.prefix or self.panels.menu)
 
     def action_on(self, key: str) -> str | None:
         """The name of the action that this key alone is bound to."""
@@ -270,6 +271,7 @@ class Editor:
             return None
         start, end = self.selection
         self.host.copy(self.text[start:end], "the selection")
+        self.pastes.note_copy(start, end)
         return Edit.replacing(start, end, "") if cuts else Edit.moving(self.caret, self.anchor)
 
     def copy_block(self) -> None:
@@ -445,7 +447,7 @@ class Editor:
     def _take(
         self, text: str, change: Change, marks: Marks, caret: int, anchor: int | None
     ) -> None:
-        self.caret, self.anchor = caret, anchor
+        self.caret, self.anchor, self.prefix = caret, anchor, ""
         if text is not self.text or marks != self.marks:
             self.draft.update(text, change, marks)
         if not change.is_empty:

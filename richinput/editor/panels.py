@@ -107,10 +107,11 @@ def _help_lines(keys: list[tuple[str, str]], width: int) -> list[Line]:
     entries: list[Spans] = [
         (Span(key.ljust(key_width), "strong"), Span(does, "label")) for key, does in keys
     ]
-    if 2 * (key_width + text_width) + _COLUMN_GAP <= width:
+    gap = min(_COLUMN_GAP, width - 2 * (key_width + text_width))
+    if gap > 0:
         half = (len(entries) + 1) // 2
         entries = [
-            (*left, Span(" " * (text_width - len(left[1].text) + _COLUMN_GAP)), *right)
+            (*left, Span(" " * (text_width - len(left[1].text) + gap)), *right)
             for left, right in zip(entries[:half], [*entries[half:], ()], strict=False)
         ]
     return [Line(spans) for spans in entries]

@@ -90,6 +90,13 @@ class Pastes:
         self._last = 0, -1, -1
         # The text and the marks from before each choice that changed only marks.
         self._choices: list[tuple[str, Marks]] = []
+        self._own_markdown = ""
+
+    def note_copy(self, start: int, end: int) -> None:
+        """Markdown that is copied from the draft is still Markdown when it is pasted back."""
+        verbatim = self._editor.marks_of("verbatim")
+        is_verbatim = any(mark.start < end and start < mark.end for mark in verbatim)
+        self._own_markdown = "" if is_verbatim else self._editor.text[start:end]
 
     def marks_of(self, text: str) -> Marks:
         return marks_for(text, self._editor.config, self._editor.surface.width)
@@ -134,7 +141,8 @@ class Pastes:
         number = max((int(mark.value) for mark in editor.marks_of("paste")), default=0) + 1
         paste = Mark(start, start + len(pasted), "paste", str(number))
         is_in_verbatim = any(m.start < start < m.end for m in editor.marks_of("verbatim"))
-        if editor.edits_file or (is_markdown(original) and not is_in_verbatim):
+        is_rendered = original == self._own_markdown or is_markdown(original)
+        if editor.edits_file or (is_rendered and not is_in_verbatim):
             return (paste,)
         return (paste, *self._verbatim(start, pasted))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from codecs import getincrementaldecoder
 
 from richinput.text.patterns import lazy_pattern
 
@@ -43,6 +44,19 @@ def require_text(value: object, name: str = "text") -> str:
 def unify_line_breaks(text: str) -> str:
     """CR and CRLF as LF."""
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+class CodeUnits:
+    """Joins surrogate pairs, which a server that counts in UTF-16 may cut between two deltas."""
+
+    def __init__(self) -> None:
+        self._decoder = getincrementaldecoder("utf-16-le")("surrogatepass")
+
+    def join(self, text: str) -> str:
+        return self._decoder.decode(text.encode("utf-16-le", "surrogatepass"))
+
+    def finish(self) -> str:
+        return self._decoder.decode(b"", final=True)
 
 
 def as_document(text: str) -> str:

@@ -9,17 +9,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from textual import events
+from textual import events, work
 from textual.actions import SkipAction
 from textual.binding import Binding, BindingType
 from textual.css.scalar import Scalar
-from textual.geometry import Offset, Region, Size
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
-from textual.widget import Widget
 
 from richinput.config.actions import ACTIONS
-from richinput.config.options import Config
 from richinput.editor import Editor, Host, Surface
 from richinput.editor.frames import Frame
 from richinput.editor.marks import Mark, remembered_marks
@@ -28,10 +26,9 @@ from richinput.editor.projection import Projection, Styling
 from richinput.lines.model import Span, Spans
 from richinput.lines.spans import split_at_column, text_of
 from richinput.terminal.keyboard import Chord
-from richinput.text.changes import Change
 from richinput.text.controls import require_text, unify_line_breaks
 from richinput.text.metrics import clusters
-from richinput.textual.paint import COMPONENT_CSS, COMPONENTS, METRICS, Painter, with_role
+from richinput.textual.rows import METRICS, MarkdownRows, with_role
 
 _CURSOR, _SELECTION = "markdown--cursor", "markdown--selection"
 _PREFIXES = {"ctrl": "c-", "alt": "a-", "shift": "s-"}
@@ -57,7 +54,17 @@ class _Host(Host, Styling):
         return [Mark(max(start, selection.start), min(end, selection.end), "style", _SELECTION)]
 
 
-class MarkdownInput(Widget, can_focus=True):
+@dataclass
+class _TextMessage(Message):
+    input: MarkdownInput
+    text: str
+
+    @property
+    def control(self) -> MarkdownInput:
+        return self.input
+
+
+class MarkdownInput(MarkdownRows, can_focus=True, inherit_bindings=False):
     """An input with a live Markdown and math preview. It grows as far as its `max-height`."""
 
     ALLOW_SELECT = False
@@ -68,65 +75,36 @@ class MarkdownInput(Widget, can_focus=True):
         Binding("ctrl+c,super+c", "edit('copy-selection')", "Copy", show=False),
         Binding("shift+delete,super+x", "edit('cut-selection')", "Cut", show=False),
         Binding("ctrl+v", "paste", "Paste", show=False),
-        Binding("f7", "edit('select-all')", "Select all", show=False),
+        Binding("f7,ctrl+shift+a", "edit('select-all')", "Select all", show=False),
     ]
-    COMPONENT_CLASSES: ClassVar[set[str]] = COMPONENTS | {_CURSOR, _SELECTION}
-    DEFAULT_CSS = f"""
-    MarkdownInput {{
-        width: 1fr;
-        height: auto;
+    COMPONENT_CLASSES: ClassVar[set[str]] = {_CURSOR, _SELECTION}
+    DEFAULT_CSS = """
+    MarkdownInput {
         max-height: 50vh;
+        overflow-y: hidden;
         border: tall $border-blurred;
         padding: 0 1;
-        color: $foreground;
         background: $surface;
-        &:focus {{ border: tall $border; }}
-        & > .markdown--cursor {{
+        &:focus { border: tall $border; }
+        & > .markdown--cursor {
             color: $input-cursor-foreground;
             background: $input-cursor-background;
             text-style: $input-cursor-text-style;
-        }}
-        & > .markdown--selection {{ background: $input-selection-background; }}
-        &:ansi > .markdown--selection {{ background: transparent; text-style: reverse; }}
-        {COMPONENT_CSS}
-    }}
+        }
+        & > .markdown--selection { background: $input-selection-background; }
+        &:ansi > .markdown--selection { background: transparent; text-style: reverse; }
+    }
     """
 
-    @dataclass
-    class Changed(Message):
+    class Changed(_TextMessage):
         """The text has changed, by the user's doing or the program's."""
 
-        input: MarkdownInput
-        text: str
-
-        @property
-        def control(self) -> MarkdownInput:
-            return self.input
-
-    @dataclass
-    class Submitted(Message):
+    class Submitted(_TextMessage):
         """Enter was pressed. The text stays in the input until the app clears it."""
 
-        input: MarkdownInput
-        text: str
-
-        @property
-        def control(self) -> MarkdownInput:
-            return self.input
-
-    def __init__(
-        self,
-        text: str = "",
-        config: Config | None = None,
-        *,
-        name: str | None = None,
-        id: str | None = None,
-        classes: str | None = None,
-        disabled: bool = False,
-    ) -> None:
-        super().__init__(name=name, id=id, classes=classes, disabled=disabled)
+    def _start(self, text: str) -> None:
         host = _Host(self)
-        self._editor = editor = Editor(config=config, host=host)
+        self._editor = editor = Editor(config=self._config, host=host)
         editor.surface = Surface(metrics=METRICS, styling=host)
         if not editor.config.enabled:
             editor.shows_source, editor.is_markdown = True, False
@@ -137,10 +115,8 @@ class MarkdownInput(Widget, can_focus=True):
         self._drawn_for = Size()
         # The app's own inline `max-height`, while ours stands in its place.
         self._held_limit: list[Scalar | None] = []
-        self._is_due = self._is_parsing = False
-        self._painter: Painter | None = None
         self.text = text
-        editor.listeners.append(self._post_changed)
+        editor.listeners.append(lambda _: self._post(self.Changed))
 
     @property
     def text(self) -> str:
@@ -156,10 +132,12 @@ class MarkdownInput(Widget, can_focus=True):
 
     def action_submit(self) -> None:
         self._editor.remember()
-        self.post_message(self.Submitted(self, self.text))
+        self._post(self.Submitted)
 
     def action_edit(self, name: str) -> None:
         """Does one of the editor's actions. If that has no use here, the key goes on."""
+        if name not in ACTIONS:
+            raise ValueError(f"edit() takes an action such as 'newline' or 'undo', not {name!r}")
         if not self._editor.run(name):
             raise SkipAction
         self._schedule()
@@ -189,6 +167,9 @@ class MarkdownInput(Widget, can_focus=True):
         key = _key_name(event.key, editor)
         if len(key) == 1:  # An older terminal sends a plain comma for Ctrl+comma, which would type.
             return False
+        # In a TextArea, Ctrl+X would have cut. Here it does once the next key ends no sequence.
+        if editor.prefix == "c-x" and key != "escape" and not editor.action_on(f"c-x {key}"):
+            editor.run("cut-selection")
         action = editor.action_on(key)
         if editor.awaits_key or action in editor.config.keys:
             return editor.press(key)
@@ -198,8 +179,8 @@ class MarkdownInput(Widget, can_focus=True):
         # As in a TextArea, the usual editing keys are ours. The others yield to the app's.
         yields = bound and action and not ACTIONS[action].is_fixed
         is_used = not yields and editor.press(key)
-        if key == "c-x" and editor.awaits_key and editor.selection:
-            editor.panels.say("Ctrl+X again cuts.")  # In a TextArea it would have cut at once.
+        if editor.prefix == "c-x" and editor.selection:
+            editor.panels.say("Ctrl+X again cuts.")
         return is_used
 
     def on_paste(self, event: events.Paste) -> None:
@@ -253,13 +234,6 @@ class MarkdownInput(Widget, can_focus=True):
         if self._is_due:
             self._draw()
 
-    def notify_style_update(self) -> None:
-        super().notify_style_update()
-        self._painter = None
-
-    def get_content_width(self, container: Size, viewport: Size) -> int:
-        return container.width
-
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         limit = self.styles.max_height
         self._room = max(1, int(limit.value) if limit and limit.is_cells else viewport.height)
@@ -267,22 +241,15 @@ class MarkdownInput(Widget, can_focus=True):
         return self._wanted
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        if self._painter and self._painter.base != self.rich_style:
-            self._painter = None
         if self._drawn_for != self.size:
             self._draw()
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        self._painter = self._painter or Painter(self)
-        return self._painter.strip(self._rows[y] if y < len(self._rows) else (), self.size.width)
+        return self._strip(self._rows[y] if y < len(self._rows) else ())
 
-    def _post_changed(self, change: Change) -> None:
-        self.post_message(self.Changed(self, self.text))
-
-    def _schedule(self) -> None:
-        self._is_due = True
-        self.check_idle()
+    def _post(self, kind: type[_TextMessage]) -> None:
+        self.post_message(kind(self, self.text))
 
     def _project(self, width: int) -> Projection:
         """The last column is left for the cursor."""
@@ -307,13 +274,10 @@ class MarkdownInput(Widget, can_focus=True):
         editor.viewport.show(frame.view)
         old, self._frame = self._rows, frame
         self._rows = [self._spans_of(frame, number) for number in range(frame.height)]
-        for y in range(size.height):
-            if old[y : y + 1] != self._rows[y : y + 1]:
-                self.refresh(Region(0, y, size.width, 1))
+        self._refresh_changed(old, self._rows)
         self._place_cursor()
-        if not self._is_parsing and editor.draft.parse_goal() is not None:
-            self._is_parsing = True
-            self.run_worker(self._parse(), group="richinput")
+        if editor.draft.parse_goal() is not None:
+            self._parse()
 
     def _make_room_for_help(self) -> None:
         """The list of keys may pass `max-height`, which would cut it short."""
@@ -340,17 +304,15 @@ class MarkdownInput(Widget, can_focus=True):
     def _place_cursor(self) -> None:
         """An input method shows its candidates at the terminal's own cursor, which is hidden."""
         if self.has_focus and self._frame and (cursor := self._frame.cursor):
-            self.app.cursor_position = self.content_region.offset + Offset(
-                cursor.column, cursor.row
-            )
+            self.app.cursor_position = self.content_region.translate(cursor[::-1]).offset
 
+    @work(group="richinput", exclusive=True)
     async def _parse(self) -> None:
         """Parses, between keys, what the frames had no budget for."""
         for needs_frame in self._editor.draft.parse_in_slices():
             if needs_frame:
                 self._schedule()
             await asyncio.sleep(0)
-        self._is_parsing = False
 
 
 def _typed(key: str, character: str | None) -> str:

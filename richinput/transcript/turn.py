@@ -6,6 +6,7 @@ import re
 from codecs import getincrementaldecoder
 from typing import NamedTuple
 
+from richinput.text.controls import CodeUnits
 from richinput.transcript.conversation import Conversation
 from richinput.transcript.entries import FinishedLines, label_lines, reason_for
 from richinput.transcript.events import Signal, read_event
@@ -23,19 +24,6 @@ class _MessageStart(NamedTuple):
     pieces: int
     has_answer: bool
     time: float
-
-
-class _CodeUnits:
-    """Joins surrogate pairs, which a server that counts in UTF-16 may cut between two deltas."""
-
-    def __init__(self) -> None:
-        self._decoder = getincrementaldecoder("utf-16-le")("surrogatepass")
-
-    def join(self, text: str) -> str:
-        return self._decoder.decode(text.encode("utf-16-le", "surrogatepass"))
-
-    def finish(self) -> str:
-        return self._decoder.decode(b"", final=True)
 
 
 class Turn:
@@ -59,7 +47,7 @@ class Turn:
         self._last_label = ""
         self._tags = ThinkTags()
         self._decoder = getincrementaldecoder("utf-8")("replace")
-        self._answer_units, self._thinking_units = _CodeUnits(), _CodeUnits()
+        self._answer_units, self._thinking_units = CodeUnits(), CodeUnits()
         self._message = _MessageStart(0, False, conversation.clock())
         self._streamed: set[str] = set()  # The ids of messages that came in pieces.
         self._was_understood = False

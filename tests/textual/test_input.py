@@ -6,7 +6,7 @@ import pytest
 from textual_host import Host, in_event_loop, rows, running, send, settle, style_at, until
 
 from richinput import Config, attach
-from richinput.testing import Key, Paste
+from richinput.testing import Click, Key, Paste
 from richinput.textual import MarkdownInput, MarkdownView
 
 from textual import events, on  # isort: skip
@@ -75,6 +75,7 @@ async def test_the_list_of_keys_is_not_cut_short_by_the_max_height():
     async with running(field, size=(80, 24), css="MarkdownInput { max-height: 5; }") as pilot:
         await send(pilot, Key("f1"))
         assert all(keys in "".join(rows(field)) for keys in ("Shift+Enter", "Ctrl+X c"))
+        assert "Ctrl+X" in next(row for row in rows(field) if "Shift+Enter" in row)
         await send(pilot, Key("escape"))
         assert rows(field) == ["• item 27", "• item 28", "• item 29"]
 
@@ -150,6 +151,43 @@ async def test_copy_cut_and_paste_go_through_the_apps_clipboard():
         assert pilot.app.clipboard == field.text == "one **two****two**"
         await send(pilot, Key("c-y"), Key("f7"), Key("s-delete"))
         assert (pilot.app.clipboard, field.text) == ("**two****two**", "")
+
+
+@in_event_loop
+async def test_one_ctrl_x_cuts_unless_the_next_key_ends_a_sequence_or_is_escape():
+    field = MarkdownInput("one two")
+    async with running(field) as pilot:
+        await send(pilot, Key("s-left", 3), Key("c-x"), Key("escape"), Key("c-x *"))
+        assert (pilot.app.clipboard, field.text) == ("", "one **two**")
+        await send(pilot, Key("c-home"), Key("s-right", 4), Key("c-x end c-v"))
+        assert (pilot.app.clipboard, field.text) == ("one ", "**two**one ")
+
+
+@in_event_loop
+async def test_a_click_or_a_new_text_ends_a_sequence():
+    field = MarkdownInput("a")
+    async with running(field) as pilot:
+        await send(pilot, Key("c-x"), Click(9, 1), "t", Key("c-x"))
+        assert field.text == "at"
+        field.text = ""
+        await send(pilot, "hi")
+        assert field.text == "hi"
+
+
+@in_event_loop
+async def test_what_is_cut_and_pasted_back_shows_as_it_did():
+    field = MarkdownInput("some *b*\nand c\n\n")
+    async with running(field) as pilot:
+        await send(pilot, Key("c-s-a s-delete c-v"))
+        assert rows(field)[0] == "some b"
+        field.text = ""
+        await send(pilot, Paste("10:00:02 ERROR in *x*\n" * 3), Key("f7 s-delete c-v"))
+        assert rows(field)[0] == "10:00:02 ERROR in *x*"
+
+
+def test_a_binding_to_an_unknown_action_is_named():
+    with pytest.raises(ValueError, match="not 'new-line'"):
+        MarkdownInput().action_edit("new-line")
 
 
 @in_event_loop

@@ -38,6 +38,9 @@ def test_the_pages_first_program_runs():
     with TerminalProcess.python(code[0]) as terminal:
         terminal.wait_for("▔").send("**$x^2$**\r")
         terminal.wait_for(lambda: terminal.rows[0] == "x²")
+        for number in range(20):
+            terminal.send(f"n{number}\r").wait_for(lambda n=number: f"n{n}" in terminal.rows)
+        assert "▔" in terminal.text
         assert terminal.send(Key("c-q")).wait() == 0
 
 

@@ -75,6 +75,27 @@ async def test_a_stream_that_pauses_shows_as_the_whole_text_does(parts):
         await until(pilot, lambda: rows(view) == rendered("".join(parts), 102))
 
 
+@in_event_loop
+async def test_a_stream_loses_its_byte_order_mark_and_has_a_cut_emoji_whole():
+    view = MarkdownView()
+    async with running(view) as pilot:
+        for delta in ("", "\ufeff- a \ud83d", "\ude00"):
+            view.append(delta)
+            await settle(pilot)
+        assert (rows(view), view.text[-1]) == (["• a 😀"], "😀")
+
+
+@in_event_loop
+async def test_a_late_definition_is_found_in_a_second_text_too():
+    view = MarkdownView()
+    async with running(view) as pilot:
+        for word in ("this", "that"):
+            view.update(f"See [{word}].\n\nMore.\n\nAnd more.\n\n")
+            await settle(pilot)
+            view.append(f"[{word}]: https://a.example")
+            await until(pilot, lambda: rows(view) == rendered(view.text, 40))
+
+
 @pytest.mark.parametrize("by", ["append", "update"])
 @in_event_loop
 async def test_an_append_parses_and_wraps_as_much_after_a_long_text_as_a_short(monkeypatch, by):
