@@ -27,18 +27,18 @@ def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
         path.write_bytes(data)  # A device or a pipe is written to, never replaced.
         return
     # Renaming asks only the folder's permission, so the file's own is checked here.
-    if old and not os.access(path, os.W_OK):
-        raise PermissionError(errno.EACCES, "The file is read-only")
+    if old:
+        _require_writable(path, "The file")
     target = Path(os.path.realpath(path))
-    if target.parent.is_dir() and not os.access(target.parent, os.W_OK):
-        raise PermissionError(errno.EACCES, "Its folder is read-only")
-    scratch = target.with_name(f".richinput-{os.urandom(6).hex()}.tmp")
+    if target.parent.is_dir():
+        _require_writable(target.parent, "Its folder")
+    if private:  # With one name, the next write clears away what a killed one left.
+        scratch = scratch_beside(target)
+        scratch.unlink(missing_ok=True)
+    else:
+        scratch = target.with_name(f".richinput-{os.urandom(6).hex()}.tmp")
     mode = 0o600 if old or private else 0o666
     try:
-        if private:
-            # With one name, the next write clears away what a killed one left.
-            scratch = scratch_beside(target)
-            scratch.unlink(missing_ok=True)
         with open(scratch, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(data)
             file.flush()
@@ -62,8 +62,7 @@ def write_in_place(path: Path, data: bytes) -> None:
 
     A crash can leave part of each content, so the caller keeps a copy of the text first.
     """
-    if not os.access(path, os.W_OK):
-        raise PermissionError(errno.EACCES, "The file is read-only")
+    _require_writable(path, "The file")
     with open(path, "r+b", buffering=0) as file:
         old = file.read(len(data))
         try:
@@ -78,6 +77,11 @@ def write_in_place(path: Path, data: bytes) -> None:
             raise
         file.truncate(len(data))
         os.fsync(file.fileno())
+
+
+def _require_writable(path: Path, name: str) -> None:
+    if not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, f"{name} is read-only")
 
 
 def _write_at(file: FileIO, offset: int, data: bytes) -> None:

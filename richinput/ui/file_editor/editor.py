@@ -16,15 +16,12 @@ from prompt_toolkit.filters import (
     vi_mode,
     vi_navigation_mode,
 )
-from prompt_toolkit.key_binding import (
-    KeyBindings,
-    KeyBindingsBase,
-    merge_key_bindings,
-)
+from prompt_toolkit.key_binding import KeyBindings, KeyBindingsBase, merge_key_bindings
 
 from richinput.config import Config
 from richinput.config.actions import key_list
 from richinput.files.text_file import TextFile
+from richinput.ui.file_editor.bars import clipped
 from richinput.ui.file_editor.commands import Clipboard, Command, bind
 from richinput.ui.file_editor.screen import MARKDOWN, FileKind, FileScreen
 from richinput.ui.file_editor.search import Replacing
@@ -32,8 +29,8 @@ from richinput.ui.keys.bindings import STOCK_ACCEPT_KEYS
 
 INTERRUPTED = 130
 # These have no action of their own.
-_OTHER_KEYS = [
-    ("Shift+arrows", "Select"),
+_SELECTING = ("Shift+arrows", "Select")
+_IN_CODE = [
     ("Enter", "In code: keep indent"),
     ("Tab", "In code: indent"),
     ("Shift+Tab", "In code: unindent"),
@@ -172,7 +169,7 @@ class FileEditor(FileScreen):
         else:
             own = key_list(config, self._field.offers, "file")
             shared = key_list(config, lambda name: name in ("viewer", "allow-images"))
-            self._help.open([*own, *_OTHER_KEYS[: None if config.assist else 1], *shared])
+            self._help.open([*own, _SELECTING, *(_IN_CODE if config.assist else ()), *shared])
 
     def _run_vi_command(self, typed: str) -> None:
         match typed.strip():
@@ -218,15 +215,16 @@ class FileEditor(FileScreen):
         if was_searching and search.last:
             self._ask_for_replacement(search.last)
         else:
-            label = f"Replace [{search.last[:12]}{'…' * (len(search.last) > 12)}]"
-            self._input.ask(label if search.last else "Replace", self._ask_for_replacement)
+            label = f"Replace [{clipped(search.last, 13)}]" if search.last else "Replace"
+            self._input.ask(label, self._ask_for_replacement)
 
     def _ask_for_replacement(self, typed: str) -> None:
         self._search.last = wanted = typed or self._search.last
 
         def start(replacement: str) -> None:
-            parts = self._area.buffer, self._history, self._questions, self._notify
-            Replacing(*parts, wanted, replacement).start()
+            Replacing(
+                self._area.buffer, self._history, self._questions, self._notify, wanted, replacement
+            ).start()
 
         if wanted:
             self._input.ask("Replace with", start)

@@ -74,12 +74,13 @@ class QuestionBar:
         def on_answer(key: str | None) -> None:
             self.withdraw()
             if key:
-                next(answer for answer in answers if answer.key == key).action()
+                actions[key]()
 
         def clock() -> float:
             loop = get_app().loop
             return loop.time() if loop else 0
 
+        actions = {answer.key: answer.action for answer in answers}
         labels = {answer.key: answer.label for answer in answers}
         self._put_question, self._choosing = question, Choosing(labels, on_answer, clock=clock)
 

@@ -66,9 +66,10 @@ class Saver:
         self._offers_recovery = False
         self._offered = found = recovery.newest(self.file)
         if found:
-            question = f"Restore the unsaved text from {found.written:%Y-%m-%d %H:%M}?"
-            if found.is_stale:  # A small screen shows only the start.
-                question = f"The file has changed since this copy. {question} Newer text would go."
+            which = "older unsaved" if found.is_stale else "unsaved"
+            question = f"Restore the {which} text from {found.written:%Y-%m-%d %H:%M}?"
+            if found.is_stale:
+                question += " The file has changed since, and its newer text would be replaced."
             self.questions.put(
                 question,
                 Answer("y", "restore it", partial(self._restore, found)),
@@ -181,8 +182,8 @@ class Saver:
         for copy in (self._copy, self._spare):
             copy.follow(self.buffer.text, recovery.notes_on(self.file))
             with suppress(FileError):
-                return copy.flush()
-        return None
+                copy.flush()
+                break
 
     def _forget(self) -> None:
         self._before_restore = None
@@ -199,8 +200,12 @@ class Saver:
         self._offered = self._before_restore = None
 
     def _restore(self, found: recovery.Recovery) -> None:
-        if found.encoding and self.file.can_be_in(found.encoding):
-            self._read_as(found.encoding)
+        encoding = found.encoding
+        if encoding and self.file.can_be_in(encoding):
+            # A file that was converted since stays so, unless the copy's own reading was a guess.
+            stays = found.is_stale and not (self.file.is_in_doubt or encoding.is_guess)
+            if not stays and not self._read_as(encoding):
+                return
         self._before_restore = self.buffer.text
         self.buffer.document = Document(
             found.text, min(self.buffer.cursor_position, len(found.text))
@@ -209,11 +214,7 @@ class Saver:
 
     def _ask_for_encoding(self, then: Callable[[], None]) -> None:
         def choose(encoding: Encoding) -> None:
-            try:
-                self._read_as(encoding)
-            except UnicodeError as error:
-                self.notify(f"Not saved: the edited text {error}")
-            else:
+            if self._read_as(encoding):
                 then()
 
         answers = [
@@ -222,14 +223,20 @@ class Saver:
         ]
         self.questions.put("Not saved yet. Which encoding reads this file right?", *answers)
 
-    def _read_as(self, encoding: Encoding) -> None:
+    def _read_as(self, encoding: Encoding) -> bool:
+        """Says whether it could, and tells the user if not."""
         old, caret = self.buffer.text, self.buffer.cursor_position
-        text = self.file.confirm(encoding, old)
+        try:
+            text = self.file.confirm(encoding, old)
+        except UnicodeError as error:
+            self.notify(f"Nothing was done: the edited text {error}")
+            return False
         if text != old:
             start = LineIndex(text).start_of(old.count("\n", 0, caret))
             caret = min(start + caret - line_start(old, caret), line_end(text, start))
             self.start_over(Document(text, caret))
             self._follow()
+        return True
 
     def _go_to(self, character: str) -> None:
         self.buffer.exit_selection()

@@ -235,12 +235,15 @@ class Replacing:
         self._ask()
 
     def _ask(self) -> None:
-        while self._left and not (match := self._pattern.search(self.buffer.text, *self._left[-1])):
-            self._left.pop()
-        if not self._left or not match:
+        if not self._left:
             self._finish()
-            return
-        start, end = match.span()
+        elif match := self._pattern.search(self.buffer.text, *self._left[-1]):
+            self._ask_about(*match.span())
+        else:
+            self._left.pop()
+            self._ask()
+
+    def _ask_about(self, start: int, end: int) -> None:
         self.buffer.cursor_position = end
         self.buffer.start_selection()
         self.buffer.cursor_position = start
@@ -276,7 +279,10 @@ class Replacing:
             start = stop
         new = "".join([*parts, old[end:]])
         if new != old:
-            (self.history.join_next if self._has_changed else self.history.end_word)()
+            if self._has_changed:
+                self.history.join_next()
+            else:
+                self.history.end_word()
             self._has_changed = True
             self.buffer.document = Document(new, min(self.buffer.cursor_position, len(new)))
             self.history.end_word()

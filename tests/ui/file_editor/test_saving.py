@@ -243,9 +243,20 @@ def test_a_small_screen_has_the_choices_and_marks_what_it_leaves_out(note):
     os.utime(leave_copy(note, "mine", with_notes=False), (0, 1e9))
     with editing(note, columns=30, rows=6) as driver:
         assert driver.screen().rows[2:5] == [
-            *[" The file has changed since t…", "   y restore it", "   n delete it"]
+            *[" Restore the older unsaved te…", "   y restore it", "   n delete it"]
         ]
     note.write_bytes(RUSSIAN.encode("koi8-r"))
     with editing(note, columns=30, rows=6) as driver:
         rows = driver.send(*ESCAPE, "ж", SAVE, "3").screen().rows
         assert rows[2].startswith(" ⋮ 1 more") and rows[4].startswith(" › 3 UTF-8")
+
+
+def test_an_older_copy_does_not_undo_a_conversion(note):
+    note.write_bytes("café".encode("cp1252"))
+    with editing(note, codec="cp1252") as driver:
+        driver.send("é", Key("c-c"))
+    note.write_bytes("café!".encode())
+    with editing(note) as driver:
+        assert driver.send(*answer("y"), UNDO).screen().source == "café!"
+        driver.send(REDO, SAVE)
+    assert note.read_bytes() == "écafé".encode()
