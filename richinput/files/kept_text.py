@@ -60,7 +60,7 @@ class KeptText:
                     return text, notes
         return text, {}
 
-    def follow(self, text: str | None, notes: Notes = {}) -> None:
+    def follow(self, text: str | None, notes: Mapping[str, Any] = {}) -> None:
         """Has `text` written soon, or with None has the file deleted. It never waits."""
         self._wanted = text, notes
         if self._timer is None:

@@ -66,8 +66,8 @@ class Saver:
         self._offers_recovery = False
         self._offered = found = recovery.newest(self.file)
         if found:
-            which = "older unsaved" if found.is_stale else "unsaved"
-            question = f"Restore the {which} text from {found.written:%Y-%m-%d %H:%M}?"
+            which = "older" if found.is_stale else "the"
+            question = f"Restore {which} unsaved text from {found.written:%Y-%m-%d %H:%M}?"
             if found.is_stale:
                 question += " The file has changed since, and its newer text would be replaced."
             self.questions.put(

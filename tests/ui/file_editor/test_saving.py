@@ -243,7 +243,7 @@ def test_a_small_screen_has_the_choices_and_marks_what_it_leaves_out(note):
     os.utime(leave_copy(note, "mine", with_notes=False), (0, 1e9))
     with editing(note, columns=30, rows=6) as driver:
         assert driver.screen().rows[2:5] == [
-            *[" Restore the older unsaved te…", "   y restore it", "   n delete it"]
+            *[" Restore older unsaved text f…", "   y restore it", "   n delete it"]
         ]
     note.write_bytes(RUSSIAN.encode("koi8-r"))
     with editing(note, columns=30, rows=6) as driver:
