@@ -87,7 +87,7 @@ def test_a_transcript_only_appends_and_has_no_bars(prompting):
 def test_the_input_is_source():
     with Chat(config={"accessible": True}) as chat:
         assert chat.send(Paste("# Title\n\n**bold** $x^2$ end")).filled_rows == [
-            *["> # Title", "  **bold** $x^2$ end"]
+            *["> # Title", "  **bold** $x^2$ end", "  Markdown · Ctrl+X p for options"]
         ]
 
 
