@@ -84,6 +84,8 @@ class SourceLine(NamedTuple):
     leaf_start: int
     # Where the closer of a fence or formula lies, if on this line.
     closer: tuple[int, int] | None = None
+    # It is the body or the last line of a fenced directive that is in no container.
+    is_in_directive: bool = False
 
     @property
     def prefixed(self) -> tuple[Level, ...]:
@@ -241,6 +243,7 @@ class _Reader:
         elif is_outside and self.leaf != "prose":
             self.leaf = None
         containers = self.containers[:kept]
+        is_in_directive = bool(self.fenced) and not self.fenced[0][1]
         is_directives_own = self.options_left > 0
         if is_directives_own:
             self.options_left -= 1
@@ -272,7 +275,15 @@ class _Reader:
         if self.directive:
             self._open_directive(self.directive, text, line, rest, indent)
         return SourceLine(
-            start, end, containers, line.edges, line.body, leaf, self.leaf_start, closer
+            start,
+            end,
+            containers,
+            line.edges,
+            line.body,
+            leaf,
+            self.leaf_start,
+            closer,
+            is_in_directive,
         )
 
     def _closes_directive(self, head: str, edges: list[int]) -> bool:

@@ -132,6 +132,10 @@ def wrap_selection(draft: PlannedDraft, start: int, end: int, char: str) -> bool
         return False
     draft.move(start)
     kind, selected = region_at(draft).kind, draft.text[start:end]
+    if kind != "prose" and char in "`$" and _is_alone_between(draft.text, start, end, char):
+        draft.apply([Edit(start - 1, start), Edit(end, end + 1)])
+        draft.put_caret(end - 1)
+        return True
     may_be_fenced = char == "`" and "\n" in selected.strip() and draft.line.leaf != "fence"
     if not (kind == "prose" or may_be_fenced or (kind == "math" and char in BRACKETS)):
         return False
@@ -146,6 +150,12 @@ def wrap_selection(draft: PlannedDraft, start: int, end: int, char: str) -> bool
         start, end = end - len(selected.lstrip()), start + len(selected.rstrip())
     _wrap(draft, start, end, char)
     return True
+
+
+def _is_alone_between(text: str, start: int, end: int, char: str) -> bool:
+    """Says whether text[start:end] has one `char` on each side, and none in it."""
+    is_between = text.endswith(char, 0, start) and text.startswith(char, end)
+    return is_between and text.count(char, max(0, start - 2), end + 2) == 2
 
 
 def wrap_again(draft: PlannedDraft, char: str) -> bool:

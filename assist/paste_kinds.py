@@ -54,6 +54,11 @@ _SIGNS = [
         (-50, r"@@ -\d|diff -|\+\+\+ \S|#!/|Traceback \(|={5,} .+ ={5,}$"),
         (-3, r"-.*\n\+|\+-|> \S+@\d"),  # A change, a box or a script's name.
         (-3, r"\W?\d[\d/-]+[ T]\d\d:\d\d|\* [0-9a-f]{7,} "),  # A log's time or commit.
+        (
+            -3,
+            r".*\x1b|(?:[\d*][\d*/,-]* +){5}\S|> .*(?:<-|\w\(.*\);?$)",
+        ),  # Colours, cron, a console.
+        (-2, r"[^\t\n]*[^-+*.):\s]\t"),  # Columns.
         (+3, r"```$| *\|? ?:?-+:? ?\|[-:| ]*$"),  # A fence, or a table's rule.
         (+1, r"\|.+\|.+\| *$"),
         (+2, r"#{2,6} .+\n(?:(?!#)|#+ .*\n(?!#))"),  # A heading.

@@ -9,7 +9,7 @@ from typing import Literal
 
 from assist import tables
 from assist.draft import Edit, PlannedDraft
-from assist.grammar import LIST_MARKER
+from assist.grammar import LIST_MARKER, NOTE_MARKER
 from assist.nearby_list import NearbyList
 from assist.prefixes import continuation
 from assist.regions import region_at
@@ -20,6 +20,8 @@ Shape = Literal["fence", "quote", "table"]
 # This much of what follows a new block is read, to see whether they would run together.
 _LOOKAHEAD = 400
 _BAR = re.compile(r"(?<!\\)\|")
+_NOTE = re.compile(rf" *{NOTE_MARKER.pattern} *")
+_NOTE_PREFIX = "    "
 _ITEM = re.compile(rf"([ \t>]*)({LIST_MARKER})[ \t]")
 _ADDRESS = re.compile(r"(?:[A-Za-z][A-Za-z0-9+.-]*://|mailto:)[^\s<>]+")
 # Text that follows one of these is already part of a link, or of an address.
@@ -73,7 +75,7 @@ def keep_inside(draft: PlannedDraft, began: int, start: int, end: int, text: str
 
     Says whether it needed anything.
     """
-    if "\n" not in text and "|" not in text:
+    if "\n" not in text and "|" not in text and not text.endswith("\\"):
         return False
     draft.cursor = began
     line = draft.line
@@ -97,7 +99,9 @@ def keep_inside(draft: PlannedDraft, began: int, start: int, end: int, text: str
 
 
 def _as_cell(text: str) -> str:
-    return _BAR.sub(r"\\|", text).strip("\n").replace("\n", "<br>")
+    """A backslash at the end of a line would escape the tag or the bar after it."""
+    text = re.sub(r"(?m)\\$", r"\\ ", _BAR.sub(r"\\|", text).strip("\n"))
+    return text.replace("\n", "<br>")
 
 
 def prefix_at(text: str, position: int, context: Context) -> str:
@@ -109,8 +113,12 @@ def prefix_at(text: str, position: int, context: Context) -> str:
     head.begin(context)
     line = head.line
     prefix = continuation(head.text, line, line.offset(head.text, line.edges[-1]))
+    note = _NOTE.match(head.text, line.start) if line.containers else None
     is_bare_marker = line.item and not head.text[-1].isspace() and line.body == position
-    return "" if is_bare_marker else prefix
+    if is_bare_marker:
+        return ""
+    # Under the whole of a footnote's marker, a later paragraph would be code.
+    return _NOTE_PREFIX + prefix[note.end() - line.start :] if note else prefix
 
 
 def is_in_fence_or_formula(text: str, position: int, context: Context) -> bool:

@@ -40,7 +40,7 @@ def read_blocks(text: str, context: Context) -> Iterator[Block]:
             if block:
                 yield block
             block = _new_block(text, line)
-        elif line.leaf == "rule" and not line.containers:
+        elif line.leaf == "rule" and not (line.containers or line.is_in_directive):
             block = Block(block.start, line.end, "heading", 1 if text[line.body] == "=" else 2)
         else:
             block = block._replace(end=line.end)
@@ -51,6 +51,11 @@ def read_blocks(text: str, context: Context) -> Iterator[Block]:
 
 def _starts_block(text: str, line: SourceLine, above: SourceLine) -> bool:
     """Compares a line with the last one before it that is not blank."""
+    is_under_directive = line.containers and line.containers[0].line_start == above.start
+    if line.is_in_directive or is_under_directive:
+        return False
+    if above.is_in_directive:
+        return True
     if line.containers or above.containers:
         return line.containers[:1] != above.containers[:1]
     touches = text.count("\n", above.end, line.start) == 1
@@ -188,8 +193,25 @@ def _shifted(blocks: list[Block], shift: int) -> list[Block]:
     return [block._replace(start=block.start + shift, end=block.end + shift) for block in blocks]
 
 
+def block_at(draft: PlannedDraft, line: SourceLine) -> Block | None:
+    return next((b for b in read_blocks(draft.text, draft.context) if b.end >= line.start), None)
+
+
+def replace_underline(draft: PlannedDraft) -> None:
+    """Gives an underlined heading at the caret its hashes, since an underline has two levels."""
+    line = selected_lines(draft)[0]
+    block = block_at(draft, line) if line.leaf in ("prose", "rule") else None
+    if not (block and block.level and block.start <= line.start):
+        return
+    title = draft.text[block.start : block.end].rpartition("\n")[0].removesuffix("\r")
+    if "\n" not in title:
+        hashes = Edit(block.start, block.start, "#" * block.level + " ")
+        draft.apply([hashes, Edit(block.start + len(title), block.end)])
+
+
 def shift_headings(draft: PlannedDraft, *, inward: bool) -> bool:
     """Makes the caret's heading, or those of a selection that starts at one, deeper or less so."""
+    replace_underline(draft)
     lines = selected_lines(draft)
     found = [_HASHES.match(draft.text, line.body) for line in lines if line.leaf == "heading"]
     if lines[0].leaf != "heading" or not found[0]:

@@ -13,7 +13,7 @@ from assist.draft import Edit, PlannedDraft
 from assist.grammar import split_cells
 from assist.items import HEADING_MARKS, marker_start, own_text_start, selected_lines, text_start
 from assist.pasting import enclose, fence_for
-from assist.structure import read_blocks
+from assist.structure import block_at, replace_underline
 
 _TOKEN = re.compile(r"\\[^(]|\\\(|`+|\$\$?|\*+|_+|~~|==|\]\([^()\n]*\)")
 # A link's address counts as a span, in which nothing is marked.
@@ -221,15 +221,12 @@ def _wrap_block(draft: PlannedDraft, lines: list[SourceLine], mark: str) -> bool
 
 def _unwrap_block(draft: PlannedDraft, line: SourceLine) -> bool:
     """Removes the first and last lines of the fence or formula that `line` is in."""
-    text = draft.text
-    block = next(block for block in read_blocks(text, draft.context) if block.end >= line.start)
+    text, block = draft.text, block_at(draft, line)
+    if not block or line.containers or line.is_in_directive:
+        return False
     first, *rest = text[block.start : block.end].split("\n")
     is_closed = bool(rest) and rest[-1].strip() and not rest[-1].strip(" \t\r`~$\\]")
-    if (
-        line.containers
-        or not is_closed
-        or not first.lstrip().startswith(("```", "~~~", "$$", "\\["))
-    ):
+    if not (is_closed and first.lstrip().startswith(("```", "~~~", "$$", "\\["))):
         return False
     if line.leaf == "math" and first.strip() not in ("$$", "\\["):
         return False
@@ -288,6 +285,7 @@ def _toggle_list(draft: PlannedDraft) -> bool:
 
 def _cycle_heading(draft: PlannedDraft) -> bool:
     """Goes from plain text through the six levels, and back to plain text."""
+    replace_underline(draft)
     text = draft.text
     lines = [line for line in _lines_with_text(draft) if line.leaf in ("prose", "heading")]
     edits = []

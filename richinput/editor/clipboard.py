@@ -3,8 +3,14 @@
 from __future__ import annotations
 
 import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
 
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
+_PREFIX = "richinput-pasted-"
+# A host may read a file after we have exited, and a kept draft may name it.
+_KEPT_SECONDS = 7 * 24 * 3600
 
 
 class NoImage(Exception):
@@ -18,7 +24,8 @@ def clipboard_images() -> list[str]:
     try:
         found = ImageGrab.grabclipboard()
         if isinstance(found, Image.Image):
-            with tempfile.NamedTemporaryFile(prefix="pasted-", suffix=".png", delete=False) as file:
+            _delete_old_files()
+            with tempfile.NamedTemporaryFile(prefix=_PREFIX, suffix=".png", delete=False) as file:
                 image = found.convert("RGB") if found.mode == "CMYK" else found
                 image.save(file, "PNG", compress_level=3)
             return [file.name]
@@ -32,3 +39,10 @@ def clipboard_images() -> list[str]:
     if not paths:
         raise NoImage("There is no image on the clipboard.")
     return paths
+
+
+def _delete_old_files() -> None:
+    for path in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*.png"):
+        with suppress(OSError):  # It is another user's, or another process was quicker.
+            if time.time() - path.lstat().st_mtime > _KEPT_SECONDS:
+                path.unlink()

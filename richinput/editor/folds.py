@@ -2,20 +2,34 @@
 
 from __future__ import annotations
 
+import re
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from richinput.editor.marks import Mark, Marks
-from richinput.lines.model import Span, Spans
+from richinput.lines.model import Line, Span, Spans
 from richinput.lines.spans import printable, split_at_column, text_of, width_of
+from richinput.rendering.options import Options
+from richinput.syntax.chunk import MAX_LINE_LENGTH
 from richinput.text.line_index import line_end, line_start
 from richinput.text.metrics import UNICODE_METRICS, Metrics
+from richinput.text.patterns import lazy_module
 from richinput.text.ranges import Range
+
+if TYPE_CHECKING:
+    from richinput.rendering import chunks as renderer
+    from richinput.syntax import scanner
+else:  # The first frame of an empty draft does without them.
+    renderer = lazy_module("richinput.rendering.chunks")
+    scanner = lazy_module("richinput.syntax.scanner")
 
 # A fold's first words come from this many of its characters.
 SAMPLE_LENGTH = 400
 # With room for fewer columns of them than this, it shows none.
 _FEWEST_COLUMNS = 6
 _WIDEST_WORDS = 48
+_STAND_IN = "\u01bb"  # A letter that has no case, and that no language uses.
 
 
 def fold_of(pasted: str, start: int, most_rows: int, width: int) -> Marks:
@@ -66,6 +80,28 @@ def folded_spans(
         label = f"[▸ {fold.value}: {words}…]" if words else f"[▸ {fold.value}]"
         spans += Span(label, "label", fold.start - start), after
     return tuple(spans)
+
+
+def rendered_beside_labels(spans: Spans, options: Options, revealed: Range | None) -> list[Line]:
+    """Renders `folded_spans` with a letter for each label. Gives one line, or else none."""
+    typed, labels = spans[::2], list(spans[1::2])
+    source = _STAND_IN.join(span.text for span in typed)
+    if len(source) > MAX_LINE_LENGTH or source.count(_STAND_IN) != len(labels):
+        return []
+    # Where each character of `source` is in the draft's line.
+    offsets = [span.offset + at for span in typed for at in range(len(span.text) + 1)]
+    shown = (Range(*(bisect_left(offsets, edge) for edge in revealed)),) if revealed else ()
+    options = options._replace(pictures=None, revealed=shown)
+    items = renderer.chunk_items(next(scanner.chunks(source)), options)
+    if len(items) != 1 or not isinstance(line := items[0], Line):
+        return []
+    placed = []
+    for span in line.spans:
+        for found in re.finditer(f"{_STAND_IN}|[^{_STAND_IN}]+", span.text):
+            at = span.offset + found.start() if span.verbatim else span.offset
+            own = span._replace(text=found[0], offset=offsets[at] if at >= 0 else at)
+            placed.append(labels.pop(0) if found[0] == _STAND_IN and labels else own)
+    return [] if labels else [line._replace(spans=tuple(placed))]
 
 
 def _first_words(text: str, columns: int, metrics: Metrics) -> str:

@@ -11,7 +11,12 @@ from typing import NamedTuple
 
 from richinput.editor.draft import Draft
 from richinput.editor.focus import EditedTable, Focus, HeldColumns, Renderable, RenderableChunks
-from richinput.editor.folds import SAMPLE_LENGTH, folded_spans, joined_by_folds
+from richinput.editor.folds import (
+    SAMPLE_LENGTH,
+    folded_spans,
+    joined_by_folds,
+    rendered_beside_labels,
+)
 from richinput.editor.layouts import Layouts
 from richinput.editor.marks import Mark, MarkFinder
 from richinput.editor.pieces import Cell, Piece, segment_at, spans_between
@@ -29,6 +34,7 @@ from richinput.text.ranges import Range
 _NARROWEST_BLOCK = 8
 # A chunk that one of these marks touches is not rendered.
 _UNRENDERED = frozenset({"fold", "source", "plain", "comment", "mask"})
+_OF_A_PASTE = frozenset({"paste", "verbatim", "fold", "place"})
 
 
 class Styling:
@@ -183,9 +189,41 @@ class Projection:
         room = self.width - width_of(before, self.metrics)
         if any(self.is_masked(fold.start, min(end, fold.start + SAMPLE_LENGTH)) for fold in joined):
             room = 0  # It shows no first words.
-        spans = before + folded_spans(text, start, end, joined, room, self.metrics)
-        rows = self.layouts.wrapped(Line(spans), self.width, self.metrics)
-        return Piece(start, end, end + 1, rows, "fold")
+        spans = folded_spans(text, start, end, joined, room, self.metrics)
+        lines = [Line(spans)]
+        with contained("rendering a block"):
+            lines[:0] = self._rendered_beside_folds(spans, start, end)
+        for line in lines:
+            line = line._replace(spans=before + line.spans)
+            rows = self.layouts.wrapped(line, self.width, self.metrics)
+            piece = Piece(start, end, end + 1, rows, "fold")
+            if not self._is_caret_hidden(piece, joined):
+                break
+        return piece
+
+    def _rendered_beside_folds(self, spans: Spans, start: int, end: int) -> list[Line]:
+        """The line of `spans` rendered, if it is a whole block and no mark forbids that."""
+        readable, focus = self.draft.readable, self.focus
+        if not any(span.text.strip() for span in spans[::2]):
+            return []
+        if any(mark.kind not in _OF_A_PASTE for mark in self.marks_at(start, end)):
+            return []
+        above = readable[line_start(readable, max(0, start - 1)) : start]
+        below = readable[end : line_end(readable, min(len(readable), end + 1))]
+        if (above.strip() and spans[0].text) or (below.strip() and spans[-1].text):
+            return []
+        revealed = None
+        if focus and start <= focus.caret <= end:
+            typed = focus.unfinished or Range(focus.caret, focus.caret)
+            if focus.selection or not (self.options.by_span or typed.end == end):
+                return []
+            revealed = Range(typed.start - start, typed.end - start)
+        return rendered_beside_labels(spans, self.options, revealed)
+
+    def _is_caret_hidden(self, piece: Piece, folds: set[Mark]) -> bool:
+        caret = self.focus.caret if self.focus else -1
+        is_in_text = piece.start <= caret < piece.end and all(f.start != caret for f in folds)
+        return is_in_text and not piece.shows(caret, self.draft.text)
 
     def _rendered(self, position: int) -> Piece | None:
         """The rendered chunk at `position`, or None if that shows as source."""

@@ -36,6 +36,8 @@ def pressed(marked, *keys):
         ("a‸⏎⏎# B⏎⏎b", "# B⏎⏎a‸⏎⏎b"),
         ("# A‸⏎⏎a⏎⏎## C⏎⏎c⏎⏎# B⏎b⏎## D⏎⏎# E", "# B⏎b⏎## D⏎⏎# A‸⏎⏎a⏎⏎## C⏎⏎c⏎⏎# E"),
         ("# A⏎⏎## C‸⏎⏎c⏎⏎# B⏎⏎b⏎⏎## D", "# A⏎⏎# B⏎⏎b⏎⏎## C‸⏎⏎c⏎⏎## D"),
+        ("::: note⏎a‸⏎⏎# b⏎:::⏎⏎c", "c⏎⏎::: note⏎a‸⏎⏎# b⏎:::"),
+        ("a‸⏎⏎!!! note⏎⏎    b⏎⏎    c", "!!! note⏎⏎    b⏎⏎    c⏎⏎a‸"),
         ("A‸⏎===⏎⏎a⏎⏎# B⏎⏎```⏎# c⏎```", "# B⏎⏎```⏎# c⏎```⏎⏎A‸⏎===⏎⏎a"),
     ],
 )
@@ -222,3 +224,17 @@ def test_the_same_toggle_ends_the_span_that_is_being_typed():
 )
 def test_selections_lists_and_tables(before, script, after):
     assert str(Typist(lines(before)).type(script)) == lines(after)
+
+
+@pytest.mark.parametrize(
+    ("before", "key", "after"),
+    [
+        ("A‸⏎===⏎⏎b", "cycle-heading", "## A‸⏎⏎b"),
+        ("x⏎⏎A‸a⏎---", "tab", "x⏎⏎### A‸a"),
+        ("A‸a⏎---", "shift-tab", "# A‸a"),
+        ("a `¦b c‸` d", "`", "a b c‸ d"),
+        ("a $¦b‸$ d", "$", "a b‸ d"),
+    ],
+)
+def test_a_mark_of_another_form_changes_too(before, key, after):
+    assert pressed(lines(before), key) == lines(after)

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from markdown_soup import document, randoms
@@ -195,3 +197,13 @@ def test_a_block_key_does_not_wait_for_a_long_text_to_be_parsed(key):
 def test_a_section_passes_a_long_one():
     first = "# A\n\n" + "a\n\n" * 600
     assert did(("escape up",), text=f"{first}# B").text == f"# B\n\n{first.rstrip()}"
+
+
+@pytest.mark.parametrize("reveal", ["block", "span"])
+def test_markdown_beside_a_fold_is_rendered_but_never_hides_the_caret(reveal):
+    editor = did("- Why `f`: ", [LOG], " in $x^2$ or **b**?", reveal=reveal)
+    assert re.fullmatch(r"• Why f: \[▸ 200 pasted lines.*\] in x² or b\?", rows(editor, 120)[0])
+    editor.caret = editor.text.index("**b")
+    assert "**b**" in rows(editor, 120)[0]
+    editor.caret = editor.text.index("`f")
+    assert "`f`" in rows(editor, 120)[0]

@@ -96,6 +96,18 @@ def test_the_clipboards_image_becomes_a_private_file_that_is_allowed(monkeypatch
     assert sys.platform == "win32" or os.stat(path).st_mode & 0o077 == 0
 
 
+def test_a_paste_deletes_the_images_of_more_than_a_week_ago(monkeypatch, tmp_path):
+    monkeypatch.setattr(ImageGrab, "grabclipboard", lambda: Image.new("RGB", (3, 2), "red"))
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    (other := tmp_path / "other.png").touch()
+    with Driver() as driver:
+        old, recent = driver.send(Key("c-v", 2)).screen().source.split()
+        for path in (old, other):
+            os.utime(path, (0, 0))
+        driver.send(Key("c-v"))
+    assert [os.path.exists(path) for path in (old, recent, other)] == [False, True, True]
+
+
 @pytest.mark.parametrize(
     ("outcome", "notice"),
     [

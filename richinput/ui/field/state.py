@@ -217,8 +217,10 @@ class Field(Host):
         return self.buffer.read_only()
 
     def takes_assistance(self) -> bool:
-        is_typing = vi_insert_mode() or not vi_mode()
-        return is_typing and self.enabled() and not self.buffer.read_only()
+        """In the other modes of our own vi a key gets it, but no row offers what Tab would do."""
+        is_our_command = self.config.editing_mode == "vi" and bool(pending_keys())
+        is_wanted = vi_insert_mode() or not vi_mode() or is_our_command
+        return is_wanted and self.enabled() and not self.buffer.read_only()
 
     def is_passive(self, key: str) -> bool:
         buffer, app = self.buffer, get_app()

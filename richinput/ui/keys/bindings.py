@@ -17,6 +17,7 @@ from prompt_toolkit.filters import (
     shift_selection_mode,
     vi_mode,
     vi_navigation_mode,
+    vi_selection_mode,
 )
 from prompt_toolkit.key_binding import (
     DynamicKeyBindings,
@@ -36,6 +37,7 @@ from richinput.ui.keys.motion import add_row_keys
 from richinput.ui.keys.suggestions import PairSuggestions
 from richinput.ui.keys.table import INSERTING, KeyTable, all_of
 from richinput.ui.keys.unbound import UnboundKeys
+from richinput.ui.keys.vi import open_line, run_on_visual
 from richinput.ui.keys.words import add_word_keys
 from richinput.ui.toolkit.buffers import can_redo
 from richinput.ui.toolkit.key_processor import pending_keys, queued_keys
@@ -47,6 +49,7 @@ _EDITING = INSERTING | (emacs_mode & has_selection & ~is_read_only)
 # Where Enter goes in at the caret, or in place of the selection.
 _REPLACING = INSERTING | (_EDITING & shift_selection_mode)
 _COMMANDING = vi_navigation_mode & ~is_read_only
+_VISUAL = vi_selection_mode & ~is_read_only
 # These show something under the draft, which a processor has no row for.
 _NEEDING_ROWS = ("table", "paste-menu", "copy-source")
 _NOT_KEYS = (Keys.CPRResponse, Keys.SIGINT, Keys.Ignore)
@@ -100,6 +103,9 @@ def _add_typing(table: KeyTable, field: Field) -> None:
     # In a host's prompt, Ctrl+R still searches when there is nothing to redo.
     redoes = Condition(lambda: editor.keeps_history or can_redo(buffer))
     table.add("c-r", lambda _: field.run("redo"), redoes, mode=_COMMANDING)
+    if field.host_kind in HostKind.OWN:
+        assists = Condition(lambda: editor.assistance.is_on)
+        table.add("o", lambda _: open_line(field), all_of(~has_arg, assists), mode=_COMMANDING)
 
     def paste(event: KeyPressEvent) -> None:
         # As in Emacs, a region that was started with the mark is not replaced.
@@ -120,7 +126,9 @@ def _add_action(table: KeyTable, field: Field, action: Action, keys: str) -> Non
         return
 
     def run(event: KeyPressEvent) -> None:
-        if function:
+        if action.edits and vi_selection_mode():
+            run_on_visual(field, name)
+        elif function:
             field.run(name)
         else:
             next(addon for addon in reversed(field.addons) if addon.offers(name)).act(name)
@@ -143,6 +151,8 @@ def _applies(table: KeyTable, field: Field, action: Action, keys: str) -> Filter
             return all_of(_EDITING, "newline" in field.config.keys)
         case "undo" | "redo":
             return _EDITING | _COMMANDING
+        case "newline" | "soft-newline":
+            return _EDITING
         case "previous-block":  # Past either end, the stock keys go through the history.
             return Condition(lambda: field.buffer.cursor_position > 0)
         case "next-block":
@@ -153,7 +163,7 @@ def _applies(table: KeyTable, field: Field, action: Action, keys: str) -> Filter
             return is_own_prompt
     if action.function is None:
         return Condition(lambda: field.offers(action.name))
-    return _EDITING if action.edits else True
+    return _EDITING | _COMMANDING | _VISUAL if action.edits else True
 
 
 class _Planned:

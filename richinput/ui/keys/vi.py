@@ -1,4 +1,4 @@
-"""What vi mode lacks in prompt_toolkit: a sign of the mode, and `.`."""
+"""What vi mode lacks in prompt_toolkit: a sign of the mode, our actions, and `.`."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from prompt_toolkit.keys import Keys
 
 from richinput.lines.model import Line, Row, Span
 from richinput.lines.wrap import wrap
+from richinput.text.line_index import line_end
 from richinput.text.metrics import Metrics
 from richinput.ui.field.state import Addon, Field
 from richinput.ui.keys.table import KeyTable, PassedOn
@@ -40,6 +41,25 @@ def mode_name() -> str:
         return "NORMAL"
     is_replacing = get_app().vi_state.input_mode in (InputMode.REPLACE, InputMode.REPLACE_SINGLE)
     return "REPLACE" if is_replacing else "INSERT"
+
+
+def open_line(field: Field) -> None:
+    """Does `o` with the newline action, so that a list or a quote goes on."""
+    get_app().vi_state.input_mode = InputMode.INSERT
+    field.buffer.cursor_position = line_end(field.buffer.text, field.buffer.cursor_position)
+    field.run("newline")
+
+
+def run_on_visual(field: Field, action: str) -> None:
+    """Runs an action as an operator. vi's selection also holds the cursor's character or line."""
+    buffer = field.buffer
+    ranges = list(buffer.document.selection_ranges())
+    start = ranges[0][0]
+    buffer.cursor_position = start
+    buffer.start_selection()
+    buffer.cursor_position += len(buffer.text[start : ranges[-1][1]].removesuffix("\n"))
+    field.run(action)
+    buffer.exit_selection()
 
 
 class ViPrompt(Addon):

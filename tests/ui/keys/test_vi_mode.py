@@ -75,3 +75,20 @@ def test_on_a_real_terminal():
             lambda: "two" not in terminal.text
         )
         terminal.send("\r").wait_for("got 'one '")
+
+
+@pytest.mark.parametrize(
+    ("text", "keys", "result"),
+    [
+        ("one two", ["0", Key("c-x"), "*"], "**one** two"),
+        ("one two three", ["0vee", Key("c-x"), "`", "0x"], "one two` three"),
+        ("one\ntwo\nthree", ["ggVj", Key("c-x"), ">"], "> one\n> two\nthree"),
+        ("one\n\ntwo", ["\x1b[1;3A"], "two\n\none"),
+        ("", [Paste("a = 1;\nb = 2;"), Key("c-x"), "pq"], "> a = 1;\n> b = 2;\n\n"),
+        ("1. one\n2. two", ["ggonew", ESCAPE], "1. one\n2. new\n3. two"),
+        ("- one", ["onew", ESCAPE, ".u"], "- one\n- new"),
+    ],
+)
+def test_actions_work_outside_insert_mode(text, keys, result):
+    with Driver(config=VI, default=text) as driver:
+        assert driver.send(ESCAPE, *keys).screen().source == result
