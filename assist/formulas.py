@@ -18,7 +18,7 @@ from assist.shorthand import HOLE
 from assist.tex_structure import Group, around
 from assist.values import NextTab, TabAction
 
-_TEXT_COMMAND = re.compile(r"text(?!color)[a-z]*|[mhf]box|emph|label|tag")
+_TEXT_COMMAND = re.compile(shorthand.TEXT)
 _LAST_WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{3,}\Z")
 _LAST_COMMAND = re.compile(r"\\([A-Za-z]*)\Z")
 _ENVIRONMENT_HOLE = re.compile(rf"\\begin\{{(\w+)\}} {HOLE}1 \\end\{{\1\}}\Z")

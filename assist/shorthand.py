@@ -20,7 +20,6 @@ from typing import NamedTuple
 from assist.commands import COMMON_ENVIRONMENTS, Vocabulary
 from assist.shorthand_symbols import (
     BRACKETS,
-    CONNECTIVES,
     FUNCTION,
     RELATION,
     Kind,
@@ -44,9 +43,10 @@ _TALL = r"\\(?:d?frac|binom|sum|prod|i*int|big[a-z]{3,}|begin)(?![a-z])"
 _OPERATOR = _TALL + r"|\\(?:lim|max|min|sup|inf)"
 _DIFFERENTIAL = r"d(?:[A-Za-z](?:_.*)?|\\.*)"
 _SIZE = r"left|right|middle|[bB]igg?[lmr]?"
+TEXT = r"text(?!color)[a-z]*|[mhf]box|emph|label|tag"
 # An argument of these is a name, words or another notation, and stays as it is typed.
 VERBATIM = (
-    r"text[a-z]*|[mhf]box|emph|label|tag|color|textcolor|begin|end|array|operatorname"
+    rf"{TEXT}|color|textcolor|begin|end|array|operatorname"
     r"|math(?:rm|it|sf|tt)|[hm]space|ce|pu|si|SI|unit|qty|num"
 )
 _WIDE = table(r"\bar \overline  \hat \widehat  \tilde \widetilde  \vec \overrightarrow")
@@ -193,8 +193,6 @@ class _Reader:
             tex = "*" if script.first.typed == "*" and script.inside is None else _bare(script)
             if is_braced or not matches(rf"\w|[-+*]|(?!{FUNCTION}|\\m[ai][xn])\\[A-Za-z]+", tex):
                 tex = f"{{{tex}}}"
-            if item.tex == r"\supset":
-                item = item._replace(tex=r"\sup", kind="operand")
             item = _Item(item.tex + mark.typed + tex, item.first, script.last, item.kind)
         return item
 
@@ -240,8 +238,8 @@ class _Reader:
             self._ahead.append(Token(rest, rest, "operand", token.start + letters, 0))
             token = token._replace(typed=token.typed[:letters], tex=token.typed[:letters])
         is_loose = token.tex == token.typed and matches("[a-z]{3,}|[A-Z]{4,}", token.typed)
-        is_phrase = token.is_prose and token.typed not in CONNECTIVES
-        if is_loose or (is_phrase and not re.search("[=<>]", self._run[: token.start])):
+        is_after_amount = token.is_prose and matches(r"\d[^=<>]*", self._run[: token.start])
+        if is_loose or is_after_amount:
             self.words.append(token)
         if matches(_SIZE, token.typed):
             return self._sized(token)

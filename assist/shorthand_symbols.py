@@ -40,18 +40,17 @@ _OPERANDS = table(r"""
     sf \mathsf{#1}  rm \mathrm{#1}  # \#
 """)
 # Among small letters these are only part of a word, as in `line`, `more` or `loop`.
-_IN_WORDS = ("in", "to", "le", "ge", "ne", "lt", "gt", "or", "if", "and", "not", "oo", "ox", "ul")
-CONNECTIVES = ("and", "or", "if")
+_IN_WORDS = ("in", "to", "le", "ge", "ne", "lt", "gt", "not", "oo", "ox", "ul")
 # The words that join the parts of a statement. Between a sign and its operand, `as` is a product.
 _WORD = (
     r"(?:and|or|if|for|all|any|some|each|every|where|when|with|then|else|otherwise|since|such that"
     r"|(?<=[\w)\]|] )(?:as|is)(?= [\w(|]))"
 )
-_PHRASE = rf"(?<![_^/])(?<![_^][({{]){_WORD}(?: {_WORD})*(?![A-Za-z_^/(])"
+_PHRASE = rf"(?<![_^/])(?<![_^][({{]){_WORD}(?: {_WORD})*(?![A-Za-z_^/])"
 # With no vowel after its first letter, a word before a bracket is a product, as in `xyz(x+y)`.
 _OWN_FUNCTION = r"(?<![_^])(?=[A-Za-z]{3})[A-Za-z]+?[aeiou][A-Za-z]*[(\[{]"
 _BLACKBOARD = r"EE[\[_]|PP[(\[]|FF_"
-_SUPREMUM = r"(?<![\w)\]}|])(?<![\w)\]}|] )sup\b"
+_SUPREMUM = r"sup[_^]|(?<![\w)\]}|])(?<![\w)\]}|] )sup\b"
 # A subscript such as that of `u_xx`. `oo` is infinity, and `bb`, `cc` or `tt` may have an argument.
 _TWO_INDICES = r"""(?<=_)(?!oo|(?:bb|cc|tt) ?[\w("])([a-z])\1(?![A-Za-z])"""
 _UNLISTED_FUNCTIONS = (
@@ -147,7 +146,7 @@ class _Lexer:
         if not tex and parts == [(word, word)] and self._is_at(found, _OWN_FUNCTION):
             return [(word, own_function(word))]
         ends = (_classified(*parts[end], "")[1] for end in (0, -1))
-        if is_label and len(word) < 7 and any(kind in ("infix", "text") for kind in ends):
+        if is_label and len(word) < 7 and "infix" in ends:
             return parts if len(parts) == 1 and len(word) > 3 else [(word, word)]
         return parts
 
@@ -161,7 +160,7 @@ class _Lexer:
             return ""
         if self._is_at(found, _BLACKBOARD):
             return rf"\mathbb{{{word[0]}}}"
-        if word == "sup" and self._is_at(found, _SUPREMUM):
+        if self._is_at(found, _SUPREMUM):
             return r"\sup"
         return word if self._is_at(found, _TWO_INDICES) else ""
 
@@ -169,8 +168,6 @@ class _Lexer:
         vocabulary = self._vocabulary
         if tex := vocabulary.snippets.get(name) or _INFIX.get(name) or _OPERANDS.get(name):
             return tex
-        if name in CONNECTIVES:
-            return rf"\text{{{name}}}"
         if re.fullmatch(_UNLISTED_FUNCTIONS, name):
             return own_function(name)
         return (
@@ -224,8 +221,6 @@ def _classified(typed: str, tex: str, before: str) -> tuple[str, Kind]:
     if typed in '"$`' or (typed == "%" and not before[-1:].isdigit()):
         raise Unreadable
     tex = tex or _INFIX.get(typed) or _OPERANDS.get(typed) or typed.replace("%", r"\%")
-    if typed in CONNECTIVES and tex != typed:
-        return tex, "text"
     if typed in ("_", "^", "/", "'", "!"):
         return tex, "mark"
     is_named = tex != typed and (
