@@ -9,6 +9,7 @@ from prompt_toolkit.filters import (
     Condition,
     emacs_insert_mode,
     emacs_mode,
+    has_arg,
     has_selection,
     is_read_only,
     shift_selection_mode,
@@ -18,6 +19,7 @@ from prompt_toolkit.filters import (
     vi_waiting_for_text_object_mode,
 )
 from prompt_toolkit.key_binding import KeyPressEvent
+from prompt_toolkit.key_binding.vi_state import InputMode
 
 from richinput.text.graphemes import previous_boundary
 from richinput.text.line_index import line_end, line_start
@@ -57,6 +59,10 @@ def add_word_keys(table: KeyTable, field: Field) -> None:
     for keys in ("w", "b", "e", "i w", "a w"):
         operates = all_of(vi_waiting_for_text_object_mode, is_foreign)
         table.add(keys, partial(_vi_operate, field, keys), mode=operates)
+    if field.config.editing_mode == "vi":
+        is_on_word = Condition(lambda: bool(buffer.document.current_char.strip()))
+        changes = all_of(vi_navigation_mode, ~is_read_only, ~has_arg, is_on_word)
+        table.add("c w", partial(_vi_change_word, field), mode=changes)
 
 
 def _near_caret(buffer: Buffer) -> str:
@@ -110,6 +116,17 @@ def _vi_move(field: Field, key: str, event: KeyPressEvent) -> None:
     field.buffer.cursor_position = (
         previous_boundary(field.buffer.text, target) if key == "e" else target
     )
+
+
+def _vi_change_word(field: Field, event: KeyPressEvent) -> None:
+    """As in vi, and unlike the stock `cw`, the blank after the word stays."""
+    buffer = field.buffer
+    if _near_caret(buffer).isascii():
+        length = buffer.document.find_boundaries_of_current_word()[1]
+    else:
+        length = _target(field, 1) - buffer.cursor_position
+    event.app.vi_state.input_mode = InputMode.INSERT
+    event.app.clipboard.set_text(buffer.delete(length))
 
 
 def _vi_operate(field: Field, keys: str, event: KeyPressEvent) -> None:

@@ -86,6 +86,9 @@ def test_on_a_real_terminal():
         ("one\n\ntwo", ["\x1b[1;3A"], "two\n\none"),
         ("", [Paste("a = 1;\nb = 2;"), Key("c-x"), "pq"], "> a = 1;\n> b = 2;\n\n"),
         ("1. one\n2. two", ["ggonew", ESCAPE], "1. one\n2. new\n3. two"),
+        ("a two.b c", ["0cwx", ESCAPE, "w."], "x x.b c"),
+        ("prüfen sie", ["0cwx", ESCAPE], "x sie"),
+        ("one two", ["0cex", ESCAPE, "ccy", ESCAPE], "y"),
         ("- one", ["onew", ESCAPE, ".u"], "- one\n- new"),
     ],
 )
