@@ -9,7 +9,7 @@ WINDOWS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/richinput-test-windows
 
 .PHONY: demo test lint test-install test-hosts test-lowest test-windows bench fuzz animation
 
-demo: $(READY)
+demo: .venv/.demo
 	$(BIN)/python demo.py
 
 test: $(READY)
@@ -53,6 +53,12 @@ $(READY): pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python $(PIP) "pip>=25.1"
 	$(BIN)/python $(PIP) --editable ".[all]" --group dev
+	touch $@
+
+# The demo needs none of the test tools and SDKs, which are most of a gigabyte.
+.venv/.demo: pyproject.toml
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python $(PIP) --editable ".[all]"
 	touch $@
 
 .venv/.bench: $(READY)

@@ -21,7 +21,7 @@ from assist.keys import (
     press_over_selection,
 )
 from assist.tables import Width, unicode_width
-from assist.values import Context, EditPlan, NextTab
+from assist.values import Candidates, Context, EditPlan, NextTab
 
 
 class Planner:
@@ -205,6 +205,13 @@ class Planner:
         draft.begin(context)
         draft.run_start = self._run_start(source, cursor, "tab")
         return formulas.try_tab(draft, self._settings.vocabulary)
+
+    def candidates(
+        self, source: str, cursor: int, *, context: Context | None = None
+    ) -> Candidates | None:
+        """Returns the names that a half-typed LaTeX name may become."""
+        tab = self.next_tab(source, cursor, context=context)
+        return tab.candidates if tab else None
 
     def _run_start(self, source: str, cursor: int, key: str) -> int:
         """Typing and deleting backwards leave alone what follows the caret. A move does not."""

@@ -12,7 +12,7 @@ from pydantic_ai import Agent, BinaryContent, capture_run_messages
 import richinput
 
 CHOICES = {"y": "yes", "n": "no"}
-chat = richinput.Chat(mentions=".", status=sys.argv[1])
+chat = richinput.Chat(mentions=".", status=sys.argv[1]) if sys.argv[1:] else sys.exit(__doc__)
 
 
 async def shell(command: str) -> str:

@@ -165,7 +165,7 @@ def _features(terminal: Capabilities, config: Config) -> Iterator[Finding]:
 
 
 def _extra(name: str, module: str) -> str:
-    advice = f'needs the {name} extra: in richinput\'s source folder, pip install ".[{name}]"'
+    advice = f"needs the {name} extra: repeat your install of richinput with [{name}] added"
     return "" if find_spec(module) else advice
 
 

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 if find_spec("textual") is None:
     raise ModuleNotFoundError(
         "richinput.textual needs the textual extra: "
-        'in richinput\'s source folder, pip install ".[textual]"',
+        "repeat your install of richinput with [textual] added",
         name="textual",
     )
 
