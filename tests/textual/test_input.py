@@ -329,3 +329,16 @@ async def test_an_unbound_key_types_nothing():
             pilot.app.post_message(events.Key(*key))
         await send(pilot, "b")
         assert field.text == "ab"
+
+
+@in_event_loop
+async def test_ctrl_x_bound_to_cut_cuts_at_once_and_still_starts_a_sequence():
+    class Cutting(MarkdownInput):
+        BINDINGS: ClassVar = [("ctrl+x", "edit('cut-selection')")]
+
+    field = Cutting("ab")
+    async with running(field) as pilot:
+        await send(pilot, Key("s-left c-x"))
+        assert (field.text, pilot.app.clipboard) == ("a", "b")
+        await send(pilot, Key("c-x t"))
+        assert field.text == "- [ ] a"
