@@ -93,7 +93,8 @@ class MarkdownSession(PromptSession[str]):
         has_frame = Condition(lambda: to_filter(getattr(self, "show_frame", False))())
         for window in self.layout.find_all_windows():
             if isinstance(window.content, BufferControl):
-                window.dont_extend_height |= has_frame
+                # `a | b` is cached in `a`, and a stock `a` would keep this session alive.
+                window.dont_extend_height = has_frame | window.dont_extend_height
         for container in self.layout.walk():
             if isinstance(container, HSplit):  # Or else each row is offered to its paddings too.
                 container.padding = Dimension(max=0, weight=0)

@@ -161,6 +161,7 @@ def test_with_a_context_work_does_not_grow_with_the_draft(build):
 
         return lines_run(press_keys)
 
+    work(2_000)  # This compiles the patterns that are made on first use.
     assert work(50_000) <= work(2_000) * 1.1
 
 

@@ -4,7 +4,6 @@ import io
 import re
 
 import pytest
-from rich.console import Console
 from terminal_process import TerminalProcess
 
 from richinput import Config, Markdown, render, stream
@@ -138,7 +137,8 @@ def test_an_address_cannot_end_its_own_escape_sequence():
 
 
 def test_rich_gets_links_too_and_ansi_only_colours():
-    console = Console(file=io.StringIO(), force_terminal=True, color_system="256")
+    rich = pytest.importorskip("rich.console")
+    console = rich.Console(file=io.StringIO(), force_terminal=True, color_system="256")
     console.print(Markdown("[a](http://b)"))
     assert ";http://b\x1b\\" in console.file.getvalue()
     assert "\x1b]" not in render("[a](http://b)").ansi

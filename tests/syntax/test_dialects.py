@@ -98,7 +98,7 @@ def test_what_only_looks_like_them_is_text(source):
         ("(t)=\n# A", "(t)", "label"),
         ("{ref}`name`", "name", "label"),
         (":::{tip}\n:class: c\n:::", "class: c", "label"),
-        ("```{r a}\nif (x) 1\n```", "if", "token.keyword"),
+        ("```{r a}\nx <- TRUE\n```", "TRUE", "token.number"),
         ("```{code-cell} ipython3\nimport a\n```", "import", "token.keyword"),
         ("+++\na = 1\n+++", "1", "token.number"),
         ("!!! danger\n    a", "Danger", "alert.caution"),
