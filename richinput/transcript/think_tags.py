@@ -94,6 +94,6 @@ class ThinkTags:
 
     def _holding_part_of_closer(self, text: str) -> str:
         at = text.rfind("<")
-        if at >= 0 and _CLOSER.startswith(text[at:]):
+        if at >= 0 and _CLOSER[:-1].startswith(text[at:]):
             text, self._held = text[:at], text[at:]
         return text

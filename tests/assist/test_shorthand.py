@@ -200,7 +200,7 @@ def test_after_an_undone_tab_typing_goes_on_in_the_run_but_another_tab_leaves():
 PIECES = [*'ax1/^_()[]{}|," \n⇥⇥⇥⇤⌫$&', "pi", "sqrt", "pd", "sq", "cases", "\\pa", "->", "bb", ":"]
 
 
-@settings(max_examples=150, derandomize=True)
+@settings(max_examples=150)
 @given(st.sampled_from(["$", "$$\n", "$bmatrix⇥"]), st.lists(st.sampled_from(PIECES), max_size=10))
 def test_tab_does_what_was_foretold_and_asking_changes_nothing(opener, pieces):
     script = opener + "".join(pieces)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import get_args
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from provider_events import MESSAGE, REASONING, RESPONSE, anthropic, chat, google, ollama, responses
 
@@ -219,6 +219,7 @@ def test_one_blank_line_parts_the_messages_in_the_source(between, end, start):
     ),
     st.sets(st.integers(1, 42)),
 )
+@example(("It ends at </think> here.", "", "It ends at </think> here."), {11, 19})
 def test_text_is_sorted_alike_however_it_is_cut(case, cuts):
     text, thinking, answer = case
     edges = [0, *sorted(cuts), 99]
