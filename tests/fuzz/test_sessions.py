@@ -69,7 +69,7 @@ def test_the_buffer_is_a_plain_string_and_the_cursor_is_on_its_character(assist,
             if action in "tpn":
                 insert = {"t": random.choice(TYPED), "p": pasted(random), "n": "\n"}[action]
                 reached = state_after(driver, Paste(insert) if action == "p" else insert)
-                model.edit(model.state.inserting(insert), reached)
+                model.edit(model.state.inserting(insert), reached, is_paste=action == "p")
             elif action == "b":
                 model.edit(model.state.backspacing(), state_after(driver, Key("backspace")))
             elif action == "m":

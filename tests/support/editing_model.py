@@ -61,14 +61,14 @@ class EditingModel:
         self.state, self._is_assisted = State(), is_assisted
         self._done, self._undone, self._last = [], [], None
 
-    def edit(self, plain, reached):
-        """`plain` is what the key would do with no assistance."""
+    def edit(self, plain, reached, is_paste=False):
+        """`plain` is what the key would do with no assistance. A paste is no part of a word."""
         assert reached.letters() == plain.letters() if self._is_assisted else reached == plain
         if reached.text != self.state.text:
             edit = Edit(self.state, reached)
-            continues = self._last is not None and edit.continues(self._last)
+            continues = not is_paste and self._last is not None and edit.continues(self._last)
             self._done.append(edit._replace(continues_word=continues))
-            self._undone, self._last = [], edit
+            self._undone, self._last = [], None if is_paste else edit
         self.state = reached
 
     def move(self, reached):

@@ -69,7 +69,13 @@ def test_the_kept_leaves_follow_from_the_chunk_alone(random):
         # Alone, code drops its last blank lines, and a loose fence has no closer in sight.
         if chunk.leaves and chunk.cut_leaf != "code" and not chunk.leaves[-1].loose_from:
             alone = parse_block(chunk.source, chunk.prologue, at_start=chunk.kind == "front_matter")
-            assert described(chunk.leaves) == described(alone.leaves), chunk
+            kept, expected = described(chunk.leaves), described(alone.leaves)
+            assert kept[: len(expected)] == expected, chunk
+            # A directive that goes on also keeps the blank lines that end this piece of it.
+            left = (
+                chunk.source.count("\n") - alone.leaves[-1].end_line if chunk.next_prologue else 0
+            )
+            assert [kind for kind, *_ in kept[len(expected) :]] == ["blank"] * left, chunk
 
 
 def test_render_does_not_import_prompt_toolkit():
