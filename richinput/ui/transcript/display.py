@@ -120,7 +120,7 @@ class PromptDisplay(Display):
         """With no prompt running, prints all that is final, waiting for pictures or a resize."""
         if not self._app.is_running:
             self.draw()
-        while not (self._app.is_running or self.pauses or self._is_closed) and self._is_behind():
+        while not (self.prompt() or self.pauses or self._is_closed) and self._is_behind():
             yield self._pause_between_frames()
             self.draw()
 

@@ -422,3 +422,19 @@ def test_a_bad_interrupt_key_is_refused(name):
     session = PromptSession(input=DummyInput(), output=DummyOutput())
     with pytest.raises(ValueError, match=repr(name)):
         richinput.Transcript(session, interrupt=name)
+
+
+def test_a_plain_block_does_not_wait_for_another_prompt_on_its_own_loop(monkeypatch):
+    def sleep(seconds):
+        raise AssertionError("The loop that has to print the rows is blocked.")
+
+    with Chat(prompting=False) as chat:
+        other = PromptSession("other> ", input=chat.app.input, output=chat.app.output)
+        chat.spawn(other.prompt_async(set_exception_handler=False))
+        call = chat.tool_call("shell", "ls")
+        monkeypatch.setattr("richinput.transcript.display.time.sleep", sleep)
+        chat.finish(call)
+        monkeypatch.undo()
+        first, *_, last = chat.send(PAUSE).filled_rows
+        assert first.endswith("shell ls")
+        assert last == "other>"
