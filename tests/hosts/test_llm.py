@@ -118,5 +118,6 @@ def test_llms_other_commands_load_almost_nothing_of_ours(place):
     code = "import llm.cli, sys; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     names = {"", ".installation", ".integrations", ".integrations.llm_plugin"}
-    assert {name.removeprefix("richinput") for name in loaded if "richinput" in name} == names
+    ours = [name for name in loaded if name.startswith("richinput")]
+    assert {name.removeprefix("richinput") for name in ours} == names
     assert "prompt_toolkit" not in loaded
