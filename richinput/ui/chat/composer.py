@@ -41,8 +41,8 @@ from richinput.ui.chat.menu import Menu
 from richinput.ui.chat.messages import Inbox, Message, UnknownCommand, split_command
 from richinput.ui.session import MarkdownSession
 from richinput.ui.toolkit.stack import Stack
+from richinput.ui.tty.assembler import ESCAPE_SECONDS
 
-_ESCAPE_SECONDS = 0.05
 _SUSPENDING_SECONDS = 0.5
 _STOP_AGAIN = "Still busy · Ctrl+C again stops the program"
 
@@ -71,7 +71,7 @@ class Composer(Validator):
         self._buffer.on_text_changed += self._forget_notice
         session.validator, session.validate_while_typing = self, False
         session.key_bindings = self._bindings()
-        session.app.ttimeoutlen = _ESCAPE_SECONDS
+        session.app.ttimeoutlen = ESCAPE_SECONDS
         above, below = rows.window_of(self._rows_above), rows.window_of(self._rows_below)
         session.layout.container = Stack(above, _input_alone(session.layout), below)
 

@@ -53,6 +53,7 @@ from richinput.ui.keys.vi import mode_name, use_vi_mode
 from richinput.ui.paint import columns, wrapped
 from richinput.ui.toolkit.buffers import replace_documents
 from richinput.ui.toolkit.key_processor import watch_keys
+from richinput.ui.tty.assembler import ESCAPE_SECONDS
 from richinput.ui.tty.link import TerminalLink
 
 _SCROLL_MARGIN = 4
@@ -116,7 +117,7 @@ class FileScreen:
             mouse_support=~self._questions.is_open,
         )
         guard_stock_inputs(self.app.layout)
-        self.app.ttimeoutlen = 0.05
+        self.app.ttimeoutlen = ESCAPE_SECONDS
         if config.editing_mode == "vi":
             use_vi_mode(self.app)
             self.app.pre_run_callables.append(self._enter_normal_mode)

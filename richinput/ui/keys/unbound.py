@@ -36,6 +36,7 @@ from richinput.ui.keys.table import KeyTable, all_of
 from richinput.ui.paint import VisibleControls
 from richinput.ui.toolkit.input import has_binding
 from richinput.ui.toolkit.key_processor import pending_keys, queued_keys, take_queued_key
+from richinput.ui.tty.assembler import ESCAPE_SECONDS
 
 _TYPING = (
     emacs_mode | vi_insert_mode | vi_insert_multiple_mode | vi_replace_mode | vi_replace_single_mode
@@ -43,7 +44,6 @@ _TYPING = (
 _NOT_KEYS = (Keys.CPRResponse, Keys.SIGINT, Keys.Vt100MouseEvent)
 # What follows the Escape of a key such as the keypad's 5, up to the end of the read or another key.
 _REST_OF_KEY = lazy_pattern(r"[O\[][0-?]*[A-Za-z~^$@](?:\Z|\x1b[O\[])")
-_QUICKER_THAN_FINGERS = 0.05
 
 
 def _types(press: KeyPress) -> bool:
@@ -104,7 +104,7 @@ def _starts_unknown_key() -> bool:
     """No fingers type Escape, O and a letter this quickly. A longer burst is vi's commands."""
     rest = "".join(key.data for key in islice(queued_keys(), 16))
     # prompt_toolkit holds keys for `ttimeoutlen`, and then they all seem to come in one read.
-    return get_app().ttimeoutlen <= _QUICKER_THAN_FINGERS and bool(_REST_OF_KEY.match(rest))
+    return get_app().ttimeoutlen <= ESCAPE_SECONDS and bool(_REST_OF_KEY.match(rest))
 
 
 def _drop_alt(event: KeyPressEvent) -> None:

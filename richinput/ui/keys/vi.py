@@ -21,6 +21,7 @@ from richinput.text.metrics import Metrics
 from richinput.ui.field.state import Addon, Field
 from richinput.ui.keys.table import KeyTable, PassedOn
 from richinput.ui.toolkit.key_processor import is_mid_command, take_recorded_keys, watch_keys
+from richinput.ui.tty.assembler import ESCAPE_SECONDS
 from richinput.ui.tty.link import TerminalLink
 
 _UNDO_AND_REDO = {Keys.ControlUnderscore, Keys.ControlR}
@@ -28,7 +29,7 @@ _UNDO_AND_REDO = {Keys.ControlUnderscore, Keys.ControlR}
 
 def use_vi_mode(app: Application[Any]) -> None:
     app.editing_mode = EditingMode.VI
-    app.ttimeoutlen = min(app.ttimeoutlen, 0.05)  # Escape must change the mode at once.
+    app.ttimeoutlen = min(app.ttimeoutlen, ESCAPE_SECONDS)  # Escape must change the mode at once.
 
 
 def mode_name() -> str:

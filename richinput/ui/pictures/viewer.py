@@ -26,6 +26,7 @@ from richinput.text.metrics import Metrics
 from richinput.ui.paint import BAR_STYLE, fragments_of, hints
 from richinput.ui.pictures.live import LivePictures
 from richinput.ui.pictures.question import ConsentQuestion
+from richinput.ui.tty.assembler import ESCAPE_SECONDS
 from richinput.ui.tty.clipboard import copy
 from richinput.ui.tty.link import TerminalLink
 
@@ -93,7 +94,7 @@ def _application(control: ViewerControl, **terminal: Any) -> Application[None]:
         mouse_support=True,
         **terminal,
     )
-    app.ttimeoutlen = 0.05
+    app.ttimeoutlen = ESCAPE_SECONDS
     return app
 
 

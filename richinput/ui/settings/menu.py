@@ -46,6 +46,7 @@ from richinput.ui.keys.unbound import guard_stock_inputs
 from richinput.ui.paint import BAR_STYLE, columns, hints, wrapped
 from richinput.ui.settings.catalog import ColorEntry, sections
 from richinput.ui.settings.state import CUSTOM, MenuState
+from richinput.ui.tty.assembler import ESCAPE_SECONDS
 from richinput.ui.tty.link import TerminalLink
 
 _SIDE_BY_SIDE_FROM = 78
@@ -103,7 +104,7 @@ class _Menu:
             input=input,
             output=output,
         )
-        self.app.ttimeoutlen = 0.05
+        self.app.ttimeoutlen = ESCAPE_SECONDS
         guard_stock_inputs(self.app.layout)
 
     def _screen(self) -> HSplit:

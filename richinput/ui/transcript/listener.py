@@ -29,6 +29,7 @@ from richinput.ui.toolkit.key_processor import pending_keys, queued_keys, watch_
 from richinput.ui.transcript.display import PromptDisplay
 from richinput.ui.transcript.pager import open_pager, run_pager
 from richinput.ui.tty.answering import answering_bindings, hear, is_key, is_whole, presses_of
+from richinput.ui.tty.assembler import ESCAPE_SECONDS
 from richinput.ui.tty.chords import KeySequence, key_sequences
 from richinput.ui.tty.clipboard import copy
 from richinput.ui.tty.input import is_readable
@@ -36,7 +37,6 @@ from richinput.ui.tty.link import TerminalLink
 from richinput.ui.tty.plain_input import is_piped
 
 _POLL_SECONDS = 0.025
-_ESCAPE_SECONDS = 0.05  # How long Escape waits to see whether it starts another key.
 
 
 def interrupt_sequence(name: str) -> KeySequence:
@@ -260,7 +260,7 @@ class Listener:
         is_wanted = self._wants_escape()
         if is_wanted and self._host_timeout is None:
             self._host_timeout = app.ttimeoutlen
-            app.ttimeoutlen = min(app.ttimeoutlen, _ESCAPE_SECONDS)
+            app.ttimeoutlen = min(app.ttimeoutlen, ESCAPE_SECONDS)
         elif not is_wanted and self._host_timeout is not None:
             app.ttimeoutlen, self._host_timeout = self._host_timeout, None
 

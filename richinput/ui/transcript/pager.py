@@ -21,6 +21,7 @@ from richinput.rendering.options import Options
 from richinput.terminal.capabilities import Capabilities
 from richinput.transcript.conversation import Page
 from richinput.ui.paint import BAR_STYLE, fragments_of, hints
+from richinput.ui.tty.assembler import ESCAPE_SECONDS
 from richinput.ui.tty.chords import key_sequences
 from richinput.ui.tty.link import TerminalLink
 
@@ -62,7 +63,7 @@ async def run_pager(
         input=app.input,
         output=app.output,
     )
-    pager.ttimeoutlen = 0.05
+    pager.ttimeoutlen = ESCAPE_SECONDS
 
     async def watch() -> None:
         while not is_over():

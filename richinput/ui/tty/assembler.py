@@ -34,6 +34,8 @@ from richinput.ui.toolkit.input import (
 
 Item = KeyPress | EscapeSequence[KeyPress]
 
+# The short `ttimeoutlen`. No one types two keys within it.
+ESCAPE_SECONDS = 0.05
 # Seconds to wait for the rest of what may be a sequence, and of what surely is one.
 _LONGEST_GAP = 0.5
 _LONGEST_STALL = 2.0
