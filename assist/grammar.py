@@ -48,7 +48,7 @@ _HTML_ENDS = {"!--": "-->", "?": r"\?>", "![CDATA[": r"\]\]>", "!": ">"}
 _HOST_COMMAND = re.compile(r" *(?:(/)(?![^\s/]*/)|!(?!\[|!! ))")
 _FENCE = re.compile(r"(`{3,})([^`]*)$|(~{3,}|:{3,}(?= *\{[\w+-]+\}))(.*)$")
 _DELIMITER_CELL = re.compile(r"(:?)-+(:?)")
-_BAR = re.compile(r"(?<!\\)\|")
+CELL_BAR = re.compile(r"(?<!\\)\|")
 _ROW_STOPS = re.compile(r"\\[^(]|\\\(|`+|[$|]|\[\[[^][]*\]\]")
 
 
@@ -140,7 +140,7 @@ def split_cells(row: str, columns: int) -> list[tuple[int, str]]:
 
     A bar inside math or code divides cells only if the row needs it to have `columns` of them.
     """
-    cells = _cells_between(row, [bar.start() for bar in _BAR.finditer(row)])
+    cells = _cells_between(row, [bar.start() for bar in CELL_BAR.finditer(row)])
     if len(cells) > columns or "$" in row or "\\(" in row:
         guarded = _cells_between(row, _bars_outside_spans(row))
         if len(guarded) >= columns:

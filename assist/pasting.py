@@ -9,7 +9,7 @@ from typing import Literal
 
 from assist import tables
 from assist.draft import Edit, PlannedDraft
-from assist.grammar import LIST_MARKER, NOTE_MARKER
+from assist.grammar import CELL_BAR, LIST_MARKER, NOTE_MARKER
 from assist.nearby_list import NearbyList
 from assist.prefixes import continuation
 from assist.regions import region_at
@@ -19,7 +19,6 @@ Shape = Literal["fence", "quote", "table"]
 
 # This much of what follows a new block is read, to see whether they would run together.
 _LOOKAHEAD = 400
-_BAR = re.compile(r"(?<!\\)\|")
 _NOTE = re.compile(rf" *{NOTE_MARKER.pattern} *")
 _NOTE_PREFIX = "    "
 _ITEM = re.compile(rf"([ \t>]*)({LIST_MARKER})[ \t]")
@@ -100,7 +99,7 @@ def keep_inside(draft: PlannedDraft, began: int, start: int, end: int, text: str
 
 def _as_cell(text: str) -> str:
     """A backslash at the end of a line would escape the tag or the bar after it."""
-    text = re.sub(r"(?m)\\$", r"\\ ", _BAR.sub(r"\\|", text).strip("\n"))
+    text = re.sub(r"(?m)\\$", r"\\ ", CELL_BAR.sub(r"\\|", text).strip("\n"))
     return text.replace("\n", "<br>")
 
 
