@@ -2,6 +2,7 @@
 
 import corpus
 import pytest
+from assisted_keys import ASSISTED_KEYS
 from bare_editor import Bare, after
 from typist import Typist
 
@@ -47,24 +48,7 @@ def test_keys(before, steps, expected):
     assert after(before, *steps) == expected
 
 
-@pytest.mark.parametrize(
-    ("before", "lead_in", "key"),
-    [
-        ("‸", ["word"], "("),
-        ("‸", ["``"], "`"),
-        ("‸", ["pay $"], "7"),
-        ("‸", ["a ("], BACKSPACE),
-        ("1. a‸\n2. b", [], NL),
-        ("1. a‸\n2. b", [NL], NL),
-        ("1. a‸", [NL, "-"], " "),
-        ("- a\n- ‸b\n  c", [], "\t"),
-        ("- [ ] a‸", ["b"], TASK),
-        ("‸", ["$\\fr"], "\t"),
-        ("‸", ["(a)"], "["),
-        ("a bc‸", [Key("s-left", 2)], "*"),
-        ("- abc‸", [Key("s-left", 2)], NL),
-    ],
-)
+@pytest.mark.parametrize(("before", "lead_in", "key"), ASSISTED_KEYS)
 def test_one_undo_restores_source_and_caret(before, lead_in, key):
     bare = Bare(before).send(*lead_in)
     was = bare.screen().marked

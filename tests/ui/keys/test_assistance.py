@@ -1,6 +1,7 @@
 """Assistance beside prompt_toolkit's own keys, through real key bytes."""
 
 import pytest
+from assisted_keys import ASSISTED_KEYS
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import Application
 from prompt_toolkit.completion import WordCompleter
@@ -48,24 +49,7 @@ def test_comes_out_as_typed(text):
     assert drive([text.replace("\n", "\r")], host=attached, multiline=True).source == text
 
 
-@pytest.mark.parametrize(
-    ("before", "lead_in", "key"),
-    [
-        ("‸", ["word"], "("),
-        ("‸", ["``"], "`"),
-        ("‸", ["pay $"], "7"),
-        ("‸", ["a ("], BACKSPACE),
-        ("1. a‸\n2. b", [], NL),
-        ("1. a‸\n2. b", [NL], NL),
-        ("1. a‸", [NL, "-"], " "),
-        ("- a\n- ‸b\n  c", [], "\t"),
-        ("- [ ] a‸", ["b"], TASK),
-        ("‸", ["$\\fr"], "\t"),
-        ("‸", ["(a)"], "["),
-        ("a bc‸", [Key("s-left", 2)], "*"),
-        ("- abc‸", [Key("s-left", 2)], NL),
-    ],
-)
+@pytest.mark.parametrize(("before", "lead_in", "key"), ASSISTED_KEYS)
 def test_one_stock_undo_restores_source_and_caret(before, lead_in, key):
     with Driver(**start(before), host=attached) as driver:
         was = marked(driver.send(*lead_in).screen())
