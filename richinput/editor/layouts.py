@@ -11,7 +11,7 @@ from richinput.lines.model import Item, Line, Row
 from richinput.lines.offsets import shifted
 from richinput.lines.wrap import lay_out, wrap
 from richinput.rendering.options import EVERYTHING, Options
-from richinput.rendering.pictures import Picture, PictureRequest
+from richinput.rendering.pictures import Picture, PictureLookup, PictureRequest
 from richinput.syntax.chunk import Chunk, Reference
 from richinput.text.metrics import Metrics
 from richinput.text.patterns import lazy_module
@@ -22,6 +22,7 @@ else:  # The first frame of an empty draft does without it.
     renderer = lazy_module("richinput.rendering.chunks")
 
 Value = TypeVar("Value")
+_Answers = list[tuple[PictureRequest, Picture | None]]
 
 # Each cache holds the layouts of about this many characters.
 _CAPACITY = 200_000
@@ -50,7 +51,7 @@ class _Recent(Generic[Value]):
 class _Rendered(NamedTuple):
     rows: Sequence[Row] | None
     references: Mapping[str, Reference] | None
-    pictures: list[tuple[PictureRequest, Picture | None]]
+    pictures: _Answers
 
 
 class Layouts:
@@ -73,11 +74,11 @@ class Layouts:
         if (
             known
             and (known.references is None or known.references is options.references)
-            and (not lookup or all(lookup(wish) == answer for wish, answer in known.pictures))
+            and (not (lookup and known.pictures) or _still_holds(known.pictures, lookup))
         ):
             return known.rows
 
-        answers: list[tuple[PictureRequest, Picture | None]] = []
+        answers: _Answers = []
 
         def recording(request: PictureRequest) -> Picture | None:
             answers.append((request, lookup(request) if lookup else None))
@@ -132,6 +133,10 @@ class Layouts:
             self.rows_laid_out += len(rows)
             self._wrapped.put(key, sum([len(span.text) for span in line.spans]), rows)
         return rows
+
+
+def _still_holds(answers: _Answers, lookup: PictureLookup) -> bool:
+    return all(lookup(request) == answer for request, answer in answers)
 
 
 def _with_text(items: Sequence[Item], source: str, text: str) -> list[Line]:

@@ -125,7 +125,8 @@ class Projection:
     def rows_after(self, place: RowPlace) -> Iterator[RowPlace]:
         piece, first = place.piece, place.number + 1
         while True:
-            yield from (RowPlace(piece, number) for number in range(first, len(piece.rows)))
+            for number in range(first, len(piece.rows)):
+                yield RowPlace(piece, number)
             if piece.stop > len(self.draft.text):
                 return
             piece, first = self.piece_at(piece.stop), 0
@@ -134,7 +135,8 @@ class Projection:
         """Nearest first."""
         piece, count = place
         while True:
-            yield from (RowPlace(piece, number) for number in reversed(range(count)))
+            for number in reversed(range(count)):
+                yield RowPlace(piece, number)
             if not piece.start:
                 return
             piece = self.piece_at(piece.start - 1)

@@ -29,7 +29,7 @@ class Reference(NamedTuple):
     title: str
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@dataclass(slots=True)
 class Chunk:
     """Whole lines: a top-level block or list item, a blank gap, or a piece of a long one.
 
@@ -50,6 +50,9 @@ class Chunk:
     references: tuple[Reference, ...] = ()
     # They follow from the source and the prologue, so equal chunks have like leaves. Read only.
     leaves: Sequence[Leaf] = field(default=(), compare=False, repr=False)
+
+    def __hash__(self) -> int:
+        return hash(self.source)
 
 
 def references_in(chunks: Iterable[Chunk]) -> dict[str, Reference]:

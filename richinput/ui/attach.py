@@ -22,6 +22,7 @@ from richinput.ui.field.state import Field, HostKind
 from richinput.ui.field.submission import Submission
 from richinput.ui.keys.vi import ViRepeat
 from richinput.ui.toolkit.application import existing_input, existing_output, what_is_missing
+from richinput.ui.toolkit.buffers import keep_two_documents
 from richinput.ui.tty.plain_input import is_switched_off, terminal_is_able
 
 if TYPE_CHECKING:
@@ -65,6 +66,7 @@ class Attachment:
         self._field.addons.append(TerminalUse(self._field, has_input))
         if kind in HostKind.OWN:
             self._field.take_over_undo()
+            keep_two_documents(self._field.buffer)
             self._field.addons.append(ViRepeat(self._field))
         if kind is HostKind.OWN_PROMPT:
             self._field.addons.append(ImagePaste(self._field, self.allow_image))

@@ -16,7 +16,13 @@ from prompt_toolkit.enums import EditingMode
 from prompt_toolkit.filters import Condition, to_filter
 from prompt_toolkit.formatted_text import AnyFormattedText
 from prompt_toolkit.input import DummyInput
-from prompt_toolkit.layout import BufferControl, Dimension, HSplit
+from prompt_toolkit.layout import (
+    BufferControl,
+    ConditionalContainer,
+    Container,
+    FloatContainer,
+    Window,
+)
 from prompt_toolkit.output import create_output
 from prompt_toolkit.output.plain_text import PlainTextOutput
 
@@ -29,6 +35,7 @@ from richinput.ui.field.state import HostKind
 from richinput.ui.keys.unbound import guard_stock_inputs
 from richinput.ui.keys.vi import ViPrompt, use_vi_mode
 from richinput.ui.toolkit.application import existing_input, existing_output
+from richinput.ui.toolkit.stack import Stack
 from richinput.ui.tty.input import is_readable
 from richinput.ui.tty.keyboard_mode import modes_off_if_killed
 from richinput.ui.tty.link import TerminalLink
@@ -49,6 +56,13 @@ _CALL_KEYWORDS = (
 def _typed_as(model: _F) -> Callable[[Callable[..., Any]], _F]:
     """Has type checkers check the calls of a function as they would those of `model`."""
     return lambda function: cast(_F, function)
+
+
+class _OneOfTwo(ConditionalContainer):
+    """Lists only the content that shows, since a layout is walked five times for each key."""
+
+    def get_children(self) -> list[Container]:
+        return [super().get_children()[0 if self.filter() else 1]]
 
 
 class MarkdownSession(PromptSession[str]):
@@ -89,15 +103,8 @@ class MarkdownSession(PromptSession[str]):
             keywords["output"] = get_app_session().output
         with terminal:
             super().__init__(message, **keywords)
-        # A window takes all the rows that are left, and a frame would show them.
-        has_frame = Condition(lambda: to_filter(getattr(self, "show_frame", False))())
-        for window in self.layout.find_all_windows():
-            if isinstance(window.content, BufferControl):
-                # `a | b` is cached in `a`, and a stock `a` would keep this session alive.
-                window.dont_extend_height = has_frame | window.dont_extend_height
-        for container in self.layout.walk():
-            if isinstance(container, HSplit):  # Or else each row is offered to its paddings too.
-                container.padding = Dimension(max=0, weight=0)
+        self._adapt_layout()
+        self._start_no_idle_tasks()
         self._attachment = Attachment(self, HostKind.OWN_PROMPT, config, True)
         if self._attachment._mount:
             use_outside_editor(self.default_buffer)
@@ -150,6 +157,31 @@ class MarkdownSession(PromptSession[str]):
             keywords.setdefault("show_frame", self.show_frame)
         with self._keeping_draft(keywords) as submitted:
             return submitted(await super().prompt_async(message, **keywords))
+
+    def _adapt_layout(self) -> None:
+        # A window takes all the rows that are left, and a frame would show them.
+        has_frame = Condition(lambda: to_filter(getattr(self, "show_frame", False))())
+        for container in [*self.layout.walk()]:
+            if isinstance(container, Window) and isinstance(container.content, BufferControl):
+                # `a | b` is cached in `a`, and a stock `a` would keep this session alive.
+                container.dont_extend_height = has_frame | container.dont_extend_height
+            elif isinstance(container, FloatContainer):
+                container.content = Stack(container.content.get_children())
+        main, *toolbars = self.layout.container.get_children()
+        if isinstance(main, ConditionalContainer) and len(both := main.get_children()) == 2:
+            main = _OneOfTwo(both[0], main.filter, both[1])  # With the frame, and without.
+        self.layout.container = Stack([main, *toolbars])
+
+    def _start_no_idle_tasks(self) -> None:
+        """A stock prompt starts two tasks at each key, even with no completer or validator."""
+        buffer = self.default_buffer
+        stock_completer, stock_validator = buffer.completer, buffer.validator
+        buffer.complete_while_typing &= Condition(
+            lambda: self.completer is not None or buffer.completer is not stock_completer
+        )
+        buffer.validate_while_typing &= Condition(
+            lambda: self.validator is not None or buffer.validator is not stock_validator
+        )
 
     def _keeping_draft(
         self, keywords: dict[str, Any]

@@ -20,6 +20,7 @@ from prompt_toolkit.filters import (
     emacs_mode,
     has_focus,
     is_searching,
+    to_filter,
     vi_navigation_mode,
 )
 from prompt_toolkit.key_binding import KeyBindings
@@ -27,7 +28,6 @@ from prompt_toolkit.layout import (
     BufferControl,
     ConditionalContainer,
     Container,
-    HSplit,
     Layout,
     Window,
 )
@@ -72,8 +72,8 @@ class Composer(Validator):
         session.validator, session.validate_while_typing = self, False
         session.key_bindings = self._bindings()
         session.app.ttimeoutlen = ESCAPE_SECONDS
-        above, below = rows.window_of(self._rows_above), rows.window_of(self._rows_below)
-        session.layout.container = Stack(above, _input_alone(session.layout), below)
+        above, below = rows.RowsWindow(self._rows_above), rows.RowsWindow(self._rows_below)
+        session.layout.container = Stack([above, *_input_alone(session.layout), below])
 
     async def run(self, on_first_prompt: Callable[[], object]) -> None:
         """Prompts until it is cancelled or the terminal closes."""
@@ -236,13 +236,12 @@ class Composer(Validator):
         return [hint for hint, applies in offers.items() if applies]
 
 
-def _input_alone(layout: Layout) -> Container:
+def _input_alone(layout: Layout) -> list[Container]:
     """The draft, or a search in its place, without a prompt's toolbars and floating menus."""
     draft = layout.current_window
     search = Window(cast(BufferControl, draft.content).search_buffer_control)
-    return HSplit(
-        [ConditionalContainer(search, is_searching), ConditionalContainer(draft, ~is_searching)]
-    )
+    draft.dont_extend_height = search.dont_extend_height = to_filter(True)
+    return [ConditionalContainer(search, is_searching), ConditionalContainer(draft, ~is_searching)]
 
 
 def _is_off_main_thread() -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from textwrap import wrap
 
 from prompt_toolkit.formatted_text import StyleAndTextTuples
-from prompt_toolkit.layout import Container, UIContent, UIControl, Window
+from prompt_toolkit.layout import Dimension, UIContent, UIControl, Window
 from wcwidth import iter_graphemes, width
 
 from richinput.text.controls import visible
@@ -38,9 +38,14 @@ class _Control(UIControl):
         return UIContent(self._rows.__getitem__, len(self._rows), show_cursor=False)
 
 
-def window_of(rows_at: Callable[[int], Rows]) -> Container:
-    """A window that is as high as the rows that `rows_at` gives for a width."""
-    return Window(_Control(rows_at), dont_extend_height=True)
+class RowsWindow(Window):
+    """Is as high as the rows that `rows_at` gives for a width, and gives up none to the draft."""
+
+    def __init__(self, rows_at: Callable[[int], Rows]) -> None:
+        super().__init__(_Control(rows_at))
+
+    def preferred_height(self, width: int, max_available_height: int) -> Dimension:
+        return Dimension.exact(super().preferred_height(width, max_available_height).preferred)
 
 
 def queue_rows(messages: Sequence[Message], columns: int) -> Rows:

@@ -25,7 +25,7 @@ class Mount:
         self.control = control = ProjectedControl(window, field)
         self._ours: dict[str, Any] = {
             "content": control,
-            "get_line_prefix": window.get_line_prefix and self._native_prefix,
+            "get_line_prefix": _NativePrefix(window.get_line_prefix, control),
             "wrap_lines": Condition(control.projects_this_frame) | window.wrap_lines,
             "left_margins": [_SourceMargin(margin, control) for margin in window.left_margins],
             "right_margins": [_SourceMargin(margin, control) for margin in window.right_margins],
@@ -45,10 +45,18 @@ class Mount:
         self.control.painter.remove()
         self.control.field.close()
 
-    def _native_prefix(self, line: int, wrap_count: int) -> AnyFormattedText:
-        """Has the window draw no prefix beside our rows, which include their own."""
-        stock: GetLinePrefixCallable = self._theirs["get_line_prefix"]
-        return [] if self.control.frame else stock(line, wrap_count)
+
+class _NativePrefix:
+    """Counts as no prefix beside our rows, which include their own."""
+
+    def __init__(self, stock: GetLinePrefixCallable | None, control: ProjectedControl) -> None:
+        self._stock, self._control = stock, control
+
+    def __bool__(self) -> bool:
+        return self._stock is not None and self._control.frame is None
+
+    def __call__(self, line: int, wrap_count: int) -> AnyFormattedText:
+        return self._stock(line, wrap_count) if self._stock and self else []
 
 
 class _SourceMargin(Margin):

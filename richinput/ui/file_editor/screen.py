@@ -22,7 +22,6 @@ from prompt_toolkit.layout import (
     ConditionalContainer,
     Dimension,
     FormattedTextControl,
-    HSplit,
     Layout,
     UIControl,
     VSplit,
@@ -51,8 +50,9 @@ from richinput.ui.host.lazy_document import LazyDocument
 from richinput.ui.keys.unbound import guard_stock_inputs
 from richinput.ui.keys.vi import mode_name, use_vi_mode
 from richinput.ui.paint import columns, wrapped
-from richinput.ui.toolkit.buffers import replace_documents
+from richinput.ui.toolkit.buffers import keep_two_documents
 from richinput.ui.toolkit.key_processor import watch_keys
+from richinput.ui.toolkit.stack import Stack
 from richinput.ui.tty.assembler import ESCAPE_SECONDS
 from richinput.ui.tty.link import TerminalLink
 
@@ -98,7 +98,9 @@ class FileScreen:
         field.editor.default_reveal = "span"
         field.editor.edits_file = True
         # The stock keys split the whole text into lines, which a large file has no memory for.
-        replace_documents(area.buffer, lambda stock: LazyDocument(stock, copy(field.sync().lines)))
+        keep_two_documents(
+            area.buffer, lambda *state: LazyDocument(Document(*state), copy(field.sync().lines))
+        )
         area.buffer.on_text_changed += lambda _: self._search.unmark()
         self.saver = Saver(file, area.buffer, self._questions, self._notify, self._start_over)
         self._navigator = Navigator(field, self.saver, self._open, self._notify)
@@ -220,7 +222,7 @@ class FileScreen:
         self._notice = notice
         self.app.invalidate()
 
-    def _screen(self) -> HSplit:
+    def _screen(self) -> Stack:
         notice = Window(
             FormattedTextControl(lambda: wrapped(self._notice[:300], "bold")),
             style="class:richinput.bar",
@@ -232,7 +234,7 @@ class FileScreen:
         has_notice = Condition(lambda: bool(self._notice))
         # The field leaves its last column to the cursor.
         page = VSplit([self._area, Window(width=lambda: margin() - 1)])
-        return HSplit(
+        return Stack(
             [
                 ConditionalContainer(page, ~self._help.is_open & ~self._outline.is_open),
                 self._help.container,

@@ -61,12 +61,9 @@ def before_accept(buffer: Buffer, callback: Callable[[], None]) -> Callable[[], 
     return stop
 
 
-def replace_documents(buffer: Buffer, replacement: Callable[[Document], Document]) -> None:
-    """Makes `buffer.document` the `replacement` of the stock one.
-
-    The buffer then remembers two documents, where it would keep the last ten texts alive.
-    """
-    buffer._document_cache = FastDictCache(lambda *state: replacement(Document(*state)), size=1)
+def keep_two_documents(buffer: Buffer, make: Callable[..., Document] = Document) -> None:
+    """A buffer would keep its last ten texts alive. `make` takes a Document's arguments."""
+    buffer._document_cache = FastDictCache(make, size=1)
 
 
 def run_text_editor(buffer: Buffer, path: str) -> bool:

@@ -52,7 +52,7 @@ class LiveArea(UIControl):
         self._host_container, self._host_height = app.layout.container, field.height
         window = Window(self, height=lambda: Dimension.exact(len(self._rows)))
         self._painter = RowPainter(window)
-        app.layout.container = self._container = Stack(window, self._host_container)
+        app.layout.container = self._container = Stack([window, self._host_container])
         field.height = self._field_height
 
     @property
