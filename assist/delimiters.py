@@ -16,8 +16,9 @@ _ENVIRONMENT = re.compile(
     r"\\begin\{((?:align|alignat|aligned|equation|eqnarray|gather|gathered|multline|split|cases"
     r"|array|[pbBvV]?matrix)\*?)\}"
 )
+_CLOSERS = {"$$": "$$", "\\(": "\\)", "\\[": "\\]"}
 _BACKTICKS = re.compile("`+")
-_DOLLAR_STOPS = re.compile(r"\\(?:text[a-z]*|mbox)\{[^{}]*\}|\\.|[$`]", re.DOTALL)
+_UP_TO_DOLLAR = re.compile(r"(?:[^\\$`]+|\\(?:text[a-z]*|mbox)\{[^{}]*\}|\\.)*", re.DOTALL)
 _TEX_COMMAND = re.compile(COMMAND)
 _BRACKETED = re.compile(r"\\\[[^\\]*\\\]")
 _ESCAPED_LINK = re.compile(r"\\\[[\w !.-]+\]")
@@ -110,7 +111,7 @@ def match_math(text: str, start: int, limit: int) -> Delimited | None:
     if guarded := _IN_BACKTICKS.match(text, start, limit):
         return Delimited(start, start + 2, guarded.end() - 2, guarded.end())
     opener = text[start : start + 2]
-    if closer := {"$$": "$$", "\\(": "\\)", "\\[": "\\]"}.get(opener):
+    if closer := _CLOSERS.get(opener):
         end = find_closer(text, closer, start + 2, limit)
     elif text[start] == "$" and not text.endswith("$", 0, start):
         opener, end = "$", _next_dollar(text, start, limit)
@@ -126,10 +127,8 @@ def match_math(text: str, start: int, limit: int) -> Delimited | None:
 
 def _next_dollar(text: str, start: int, limit: int) -> int:
     """The next dollar sign decides: prices and shell variables never reach past it."""
-    for stop in _DOLLAR_STOPS.finditer(text, start + 1, limit):
-        if stop[0] in ("`", "$"):
-            return stop.start() if stop[0] == "$" else -1
-    return -1
+    body = _UP_TO_DOLLAR.match(text, start + 1, limit)
+    return body.end() if body and text.startswith("$", body.end(), limit) else -1
 
 
 def undrawn_math_end(text: str, start: int, limit: int) -> int:

@@ -105,8 +105,9 @@ _C_TYPE = rf"(?:\b(?:{_C_KEYWORD}|short|long|double|auto|struct \w+|[A-Z]\w*|\w+
 # One declarator starts at the opener, and another one's type ends at the closer.
 _C_POINTERS = [
     rf"‹(?<= ‹)\*+[a-z_]\w* ?[,;=()\[\n].*{_C_TYPE}\*+›(?: \w+ ?[,;=()\[\n]| ?[,)>])",
-    rf"\b{_C_KEYWORD} ‹\*.*\W{_C_KEYWORD}\*+›",
-    r"\b(\w+) ‹\*+\w+[,;].* \1\*+›",
+    # These two look at the candidate first, which spares them each word before it.
+    rf"^(?=[^‹]*‹\*.*\W{_C_KEYWORD}\*+›).*\b{_C_KEYWORD} ‹",
+    r"^(?=[^‹]*‹\*+\w+[,;]).*\b(\w+) ‹.* \1\*+›",
 ]
 
 COMMAND = r"(?:\\[A-Za-z]{2}|[\^_]\{)"
@@ -203,7 +204,7 @@ RULES = [
          {"autolink": [r"‹›<(?!(?i:[a-z][a-z0-9+.-]+://|mailto:|tel:))"]}),
     Rule("index", "Brackets after a word, or around a class, link only to an address.",
          "handlers[name](x)", "see[here](/a)",
-         {"link": [r"[A-Za-z0-9)\]]‹›\[(?:[^][]|\[[^][]*\])*\]\(",
+         {"link": [r"‹(?<=[A-Za-z0-9)\]]‹)›\[(?:[^][]|\[[^][]*\])*\]\(",
                    r"‹›\[(?:[\s!-/:-@\\^`{-~]*|\^[^][]+|(?:\w-\w)+\W*)\]\("]},
          unless=r"›\[(?:[^][]|\[[^][]*\])*\]\([^()\s]*(?:[/#]|\.(?:md|html?|pdf)\b)"),
     Rule("comparison", "A comparison, a redirection or Python's prompt starts no quote.",

@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from richinput.config.options import Config, require_config
+from richinput.config.options import DEFAULTS, Config, require_config
 from richinput.lines.model import Row, Spans
 from richinput.lines.spans import address_in, width_of, without_trailing_blanks
 from richinput.lines.styles import style_of
@@ -80,7 +80,7 @@ class Markdown:
         self, console: Console, options: ConsoleOptions
     ) -> Iterator[segment.Segment]:
         depth = 4 if console.color_system in ("standard", "windows") else 24
-        theme = replace(Capabilities.from_environment(), depth=depth).theme(self.config or Config())
+        theme = replace(Capabilities.from_environment(), depth=depth).theme(self.config or DEFAULTS)
         for spans in self._rows(options.max_width):
             for span in spans:
                 yield segment.Segment(span.text, rich_style(span.role, theme))
@@ -104,7 +104,7 @@ def render(source: str, width: int = 80, *, config: Config | None = None) -> Ren
     """Render `source` to rows of at most `width` cells."""
     if width < 1:
         raise ValueError(f"width must be at least 1, not {width}")
-    config = config or Config()
+    config = config or DEFAULTS
     rows = document_rows(
         require_text(source, "source"),
         Options(config, medium=printed_medium(config)),

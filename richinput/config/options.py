@@ -134,3 +134,4 @@ def _rule(annotation: object) -> Rule:
 
 
 RULES = {option.name: _rule(option.type) for option in fields(Config)}
+DEFAULTS = Config()

@@ -58,15 +58,16 @@ def _highlight_line(language: str, opener: str, line: str) -> tuple[Colored, str
         return ((line, ""),), left_open
     lexer = _lexer(language)
     pieces: list[tuple[str, str]] = []
-    start, position, current = 0, -len(opener), ""
+    start, position, current, length = 0, -len(opener), "", len(line)
     for _, token, value in lexer.get_tokens_unprocessed(f"{opener}{line}{CLOSERS[left_open]}\n"):
-        role = _role(token)
         if position <= 0:
-            current = role
-        elif role != current and line[position : position + len(value)].strip():
+            current = _role(token)
+        elif value.strip() and (role := _role(token)) != current:
             pieces.append((line[start:position], current))
             start, current = position, role
         position += len(value)
+        if position >= length:
+            break
     return (*pieces, (line[start:], current)), left_open
 
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from richinput.config.options import Config, is_accessible
+from richinput.config.options import DEFAULTS, Config, is_accessible
 from richinput.rendering.pictures import Picture, PictureKind, PictureLookup, PictureRequest
 from richinput.syntax.chunk import Reference
 from richinput.text.ranges import Range
@@ -25,7 +25,7 @@ EVERYTHING = (Range(-sys.maxsize, sys.maxsize),)
 
 
 class Options(NamedTuple):
-    config: Config = Config()
+    config: Config = DEFAULTS
     references: Mapping[str, Reference] = {}
     pictures: PictureLookup | None = None
     # The widest that a picture inside a line of text may be.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Sequence
-from itertools import accumulate, islice, takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from richinput.lines.model import BREAKABLE, Span, Spans
@@ -79,12 +79,14 @@ class Prose:
         notes: Notes | None = None,
     ) -> None:
         self.text = "\n".join([line.text for line in lines])
+        self._starts = [0]
+        for line in lines[:-1]:
+            self._starts.append(self._starts[-1] + len(line.text) + 1)
         self.runs = runs_of(self.text, options.references, options.config.literal, in_cell=in_cell)
         self._lines = lines
         self._options = options
         self._notes = notes
         self._opens_by_span = options.by_span and options.revealed != EVERYTHING
-        self._starts = [*accumulate([len(line.text) + 1 for line in lines], initial=0)]
 
     def locate(self, position: int) -> tuple[int, int]:
         """The line that holds a position of `text`, and the offset in the chunk."""
@@ -121,8 +123,9 @@ class Prose:
             if run.kind == "text":
                 self._add_source(run, look, shown)
                 continue
+            number, offset = self.locate(run.start)
             as_source = is_revealed or run.kind in _SHOWN_AS_TYPED
-            spans = None if as_source else self._render_run(run, look)
+            spans = None if as_source else self._render_run(run, look, offset)
             if spans is None:
                 look = f"{look} {_SOURCE_ROLES.get(run.kind, '')}"
                 if run.kind == "math" and not is_revealed:
@@ -132,7 +135,6 @@ class Prose:
                     look = f"{look} {BREAKABLE}"
                 self._add_source(run, look.strip(), shown)
                 continue
-            number, offset = self.locate(run.start)
             shown[number].spans.extend(spans)
             if run.kind == "image":
                 shown[number].images.append(Image(run.target, offset))
@@ -182,16 +184,16 @@ class Prose:
     def _add_source(self, run: Run, role: str, shown: list[ProseLine]) -> None:
         """Adds the run's own text to each line that it touches."""
         number, offset = self.locate(run.start)
-        first, *later = self.text[run.start : run.end].split("\n")
-        if first:
-            shown[number].spans.append(Span(first, role, offset, True))
-        for text in later:
-            number += 1
+        rest = self.text[run.start : run.end]
+        while rest:
+            text, _, rest = rest.partition("\n")
             if text:
-                shown[number].spans.append(Span(text, role, self._lines[number].offset, True))
+                shown[number].spans.append(Span(text, role, offset, True))
+            if rest:
+                number += 1
+                offset = self._lines[number].offset
 
-    def _render_run(self, run: Run, role: str) -> Sequence[Span] | None:
-        offset = self.locate(run.start)[1]
+    def _render_run(self, run: Run, role: str, offset: int) -> Sequence[Span] | None:
         if run.kind == "character":
             is_escape = self.text[run.start] == "\\"
             return [Span(run.value, role, offset + is_escape)]

@@ -157,12 +157,16 @@ def drawn_tag(state: InlineState, silent: bool) -> bool:
 def math_inline(state: InlineState, silent: bool) -> bool:
     """One `math_inline` token, whose content is the TeX. What only looks like one is text."""
     span = match_math(state.src, state.pos, state.posMax)
-    if span is None or any(span.start <= start < span.end for start, _ in state.literals):
+    if span is None or (state.literals and _starts_literal(state, span.start, span.end)):
         end = 0 if span else undrawn_math_end(state.src, state.pos, state.posMax)
         state.pos = max(state.pos, end)
         return end > 0
     tex = state.src[span.body_start : span.body_end]
     return _take(state, silent, span.end, "math_inline", tex)
+
+
+def _starts_literal(state: InlineState, start: int, end: int) -> bool:
+    return any(start <= first < end for first, _ in state.literals)
 
 
 def _match(pattern: str, state: InlineState) -> re.Match[str] | None:

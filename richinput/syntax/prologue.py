@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from assist.grammar import columns_of, split_cells
 from assist.lookahead import holds_markdown, opens_inner_fence
 from richinput.syntax.leaf import Leaf
@@ -11,7 +9,7 @@ from richinput.text.patterns import lazy_pattern
 
 # An empty heading: it opens a container and leaves no block open inside.
 _FILLER = "##"
-_HTML_OPENER = lazy_pattern(r"<(?:script|pre|style|textarea)\b|<!--|<\?|<!\[CDATA\[|<![a-z]", re.I)
+_HTML_OPENER = lazy_pattern(r"(?i)<(?:script|pre|style|textarea)\b|<!--|<\?|<!\[CDATA\[|<![a-z]")
 
 # The strings and comments that span lines, so that code can be coloured a line at a time.
 CLOSERS = {'"""': '"""', "'''": "'''", "/*": "*/", "`": "`", "<!--": "-->", "": ""}
@@ -25,7 +23,9 @@ _FAMILIES = {
     "js javascript jsx ts typescript tsx go golang": rf"(/\*|`)|//.*|{_STRING}",
     "html xml svg vue": r"(<!--)",
 }
-_OPENERS = {name: pattern for names, pattern in _FAMILIES.items() for name in names.split()}
+_OPENERS = {
+    name: lazy_pattern(pattern) for names, pattern in _FAMILIES.items() for name in names.split()
+}
 _LONGEST_LINE = 1000
 
 
@@ -57,14 +57,14 @@ def prologue_at(leaf: Leaf, line: int) -> str:
 def _leaf_opener(leaf: Leaf, count: int) -> list[str]:
     texts = [line.text for line in leaf.lines[:count]]
     if leaf.kind == "fence":
-        opener = ""
+        opener, language, may_nest = "", leaf.language, holds_markdown(leaf.info)
         for text in texts[1:]:
-            opener = open_after(leaf.language, opener, text)
-            if holds_markdown(leaf.info) and text.lstrip().startswith(leaf.markup):
+            opener = open_after(language, opener, text)
+            if may_nest and text.lstrip().startswith(leaf.markup):
                 opener = f"{leaf.markup}x" * opens_inner_fence(text.lstrip(), leaf.markup)
         # Colons make a fence only before a directive's name.
         name = "{code}" if leaf.markup[0] == ":" else ""
-        first = f"{' ' * leaf.indent}{leaf.markup}{name} {leaf.language[:40]}"
+        first = f"{' ' * leaf.indent}{leaf.markup}{name} {language[:40]}"
         return [first, *filter(None, [opener])]
     if leaf.kind == "table":
         return texts[:3] if leaf.first_line < 0 else [*texts[:2], _widest_cells(texts)]
@@ -87,9 +87,9 @@ def _widest_cells(rows: list[str]) -> str:
 
 def open_after(language: str, opener: str, line: str) -> str:
     """The opener left open after `line`, given the one that was open before it."""
-    if language not in _OPENERS or len(line) > _LONGEST_LINE:
+    openers = _OPENERS.get(language)
+    if openers is None or len(line) > _LONGEST_LINE:
         return opener
-    openers = re.compile(_OPENERS[language])
     position = 0
     while True:
         if opener:

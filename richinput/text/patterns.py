@@ -2,7 +2,6 @@
 
 import re
 from importlib import import_module
-from types import ModuleType
 from typing import Any, cast
 
 
@@ -28,9 +27,9 @@ def lazy_module(name: str) -> Any:
 
 class _LazyModule:
     def __init__(self, name: str) -> None:
-        self.__name = name
-        self.__module: ModuleType | None = None
+        self.__name__ = name
 
     def __getattr__(self, attribute: str) -> Any:
-        self.__module = self.__module or import_module(self.__name)
-        return getattr(self.__module, attribute)
+        module = import_module(self.__name__)
+        self.__dict__ = vars(module)  # From now on, its names are found without this method.
+        return getattr(module, attribute)

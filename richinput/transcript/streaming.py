@@ -14,7 +14,7 @@ from importlib import import_module
 from threading import Event, current_thread, main_thread
 from typing import Any, TextIO, cast
 
-from richinput.config.options import Config
+from richinput.config.options import DEFAULTS, Config
 from richinput.terminal.capabilities import Capabilities
 from richinput.terminal.device import escape_codes_on, is_foreground, terminal_fd
 from richinput.terminal.probe import probe
@@ -50,7 +50,7 @@ def stream(
     `chunks` is raised again, after a label on the partial answer.
     """
     pieces = _pieces(chunks)
-    conversation = Conversation(config or Config(), time.monotonic, rules)
+    conversation = Conversation(config or DEFAULTS, time.monotonic, rules)
     outlet = _FileOutlet(file or sys.stdout, conversation.config, width, color, blocks_loop=True)
     display = _Stream(conversation, Origin("", provider, model, level), outlet, directory)
     with closing(display):
@@ -84,7 +84,7 @@ async def stream_async(
     import asyncio
 
     pieces = chunks if isinstance(chunks, AsyncIterable) else _asynchronous(_pieces(chunks))
-    conversation = Conversation(config or Config(), time.monotonic, rules)
+    conversation = Conversation(config or DEFAULTS, time.monotonic, rules)
     outlet = _FileOutlet(file or sys.stdout, conversation.config, width, color, blocks_loop=False)
     display = _Stream(conversation, Origin("", provider, model, level), outlet, directory)
     with closing(display):

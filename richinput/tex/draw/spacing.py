@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
 
 from richinput.tex.tree import (
     BEFORE_OPERAND,
@@ -53,7 +52,8 @@ def spaced(items: Sequence[Node], tight: bool) -> list[Atom]:
         before.kind = "ord"
     if asked > 0:
         atoms.append(Atom(EMPTY, "close", _cells(asked)))
-    for index, (before, atom) in enumerate(pairwise(atoms), 1):
+    for index in range(1, len(atoms)):
+        before, atom = atoms[index - 1], atoms[index]
         node = atom.node
         if atom.gap or _apart(before, atom, tight):
             atom.gap = 0 if atom.gap < 2 and has_own_blank(before, atom) else atom.gap or 1
@@ -79,7 +79,7 @@ def _is_prescript(before: Atom, later: list[Atom]) -> bool:
 
 def has_own_blank(before: Atom, after: Atom) -> bool:
     """Whether one is text that already has a blank on that side."""
-    return _edge(before.node, -1) == " " or _edge(after.node, 0) == " "
+    return _core_text(before.node)[-1:] == " " or _core_text(after.node)[:1] == " "
 
 
 def _cells(ems: float) -> int:
@@ -98,19 +98,20 @@ def _apart(before: Atom, after: Atom, tight: bool) -> bool:
     if "bin" in (left, right) or left == "punct":
         return not tight
     if right == "op":
-        return _edge(before.node, -1) not in ("/", "|")
+        return _core_text(before.node)[-1:] not in ("/", "|")
     if "inner" in (left, right):
-        return not tight and _edge(after.node, 0) != "."
+        return not tight and _core_text(after.node)[:1] != "."
     if _is_starred(before.node):  # z*z would be a product
-        return _edge(after.node, 0).isalnum()
+        return _core_text(after.node)[:1].isalnum()
     if not (_is_upright(before.node) or _is_upright(after.node)) or _is_compound(
         before.node, after.node
     ):
         return False
     # Upright words look like variables here, so they need a blank where print needs none.
     if _is_word(before.node, -1):
-        return _edge(after.node, 0).isalnum() and not _is_bracketed(after)
-    return _is_word(after.node, 0) and (_edge(before.node, -1).isalnum() or _is_bracketed(before))
+        return _core_text(after.node)[:1].isalnum() and not _is_bracketed(after)
+    ends_operand = _core_text(before.node)[-1:].isalnum() or _is_bracketed(before)
+    return ends_operand and _is_word(after.node, 0)
 
 
 def _is_starred(node: Node) -> bool:
@@ -127,7 +128,7 @@ def _is_compound(before: Node, after: Node) -> bool:
 
 @lru_cache(maxsize=2048)
 def _is_upright(node: Node) -> bool:
-    core = node if isinstance(node, Symbol) else _core(node)
+    core = _core(node)
     return core.upright if isinstance(core, Symbol) else isinstance(core, Text)
 
 
@@ -152,14 +153,12 @@ def _core(node: Node) -> Node:
 
 
 @lru_cache(maxsize=2048)
-def _edge(node: Node, end: int) -> str:
-    node = node if isinstance(node, Symbol) else _core(node)
-    return node.text[end] if isinstance(node, (Symbol, Text)) and node.text else ""
+def _core_text(node: Node) -> str:
+    core = _core(node)
+    return core.text if isinstance(core, (Symbol, Text)) else ""
 
 
 def _is_word(node: Node, end: int) -> bool:
-    core = _core(node)
-    if not isinstance(core, (Symbol, Text)) or not _is_upright(core):
-        return False
-    letters = core.text[-2:] if end else core.text[:2]
-    return len(letters) == 2 and letters.isalpha() and core.text not in _ORDINALS
+    text = _core_text(node)
+    letters = text[-2:] if end else text[:2]
+    return _is_upright(node) and len(letters) == 2 and letters.isalpha() and text not in _ORDINALS

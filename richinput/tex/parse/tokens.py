@@ -7,7 +7,6 @@ from collections.abc import Iterable
 
 from richinput.tex.symbols import is_mark, is_word
 from richinput.tex.tree import MAX_LENGTH, TexError
-from richinput.text.controls import visible
 
 _BLANKS = re.compile(r"[\t\n\r \xa0\u2000-\u200a\u202f\u3000]+")
 # As in TeX, the blank after a command's name only ends that name.
@@ -24,8 +23,8 @@ _LOOKAHEAD = 80  # tokens; a longer number is read in parts
 
 def printable(text: str) -> str:
     """Returns `text`, or raises if a character of it is invisible or acts on the terminal."""
-    if not text.isprintable() or visible(text) != text:
-        code = next(ord(char) for char in text if not char.isprintable() or visible(char) != char)
+    if not text.isprintable():
+        code = next(ord(char) for char in text if not char.isprintable())
         raise TexError(f"unprintable character U+{code:04X}")
     return text
 
