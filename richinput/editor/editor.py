@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from richinput.config.actions import ACTIONS, actions_by_key, with_escape_for_alt
-from richinput.config.options import DEFAULTS, Config, require_config, starts_as_source
+from richinput.config.options import Config, require_config, starts_as_source
 from richinput.editor.assistance import Assistance
 from richinput.editor.draft import Draft, Edit
 from richinput.editor.focus import Focus, HeldColumns
@@ -132,7 +132,7 @@ class Editor:
         self.scissors = ""
         # If not, source mode shows the text with no style at all.
         self.is_markdown = True
-        self.config = config or DEFAULTS
+        self.config = config or Config()
         self._held_columns = HeldColumns()
         self._undo_group: object = None
         # The keys so far of a sequence that `press` is reading.

@@ -14,7 +14,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widget import Widget
 
-from richinput.config.options import DEFAULTS, Config, require_config
+from richinput.config.options import Config, require_config
 from richinput.lines.model import Span, Spans
 from richinput.lines.spans import cut, text_of
 from richinput.lines.theme import ROLES, Theme
@@ -67,7 +67,7 @@ class MarkdownRows(ScrollView):
         disabled: bool = False,
     ) -> None:
         super().__init__(name=name, id=id, classes=classes, disabled=disabled)
-        self._config = DEFAULTS if config is None else require_config(config)
+        self._config = Config() if config is None else require_config(config)
         self._is_due = False
         # The two caches hold for this style of the widget's own.
         self._base: Style | None = None

@@ -13,7 +13,7 @@ from prompt_toolkit.layout import BufferControl
 from prompt_toolkit.layout.processors import Processor, Transformation, TransformationInput
 from prompt_toolkit.layout.utils import explode_text_fragments
 
-from richinput.config.options import DEFAULTS, Config
+from richinput.config.options import Config
 from richinput.editor import Surface
 from richinput.editor.pieces import Cell, Piece
 from richinput.editor.projection import Projection
@@ -41,7 +41,7 @@ class MarkdownProcessor(Processor):
     """
 
     def __init__(self, *, config: Config | None = None) -> None:
-        self._config = config or DEFAULTS
+        self._config = config or Config()
         self._capabilities = Capabilities.from_environment()
         self._fields: dict[Buffer, tuple[Field, KeyBindingsBase]] = {}
         self._projection: OncePerFrame[Projection] = OncePerFrame()

@@ -18,7 +18,7 @@ from prompt_toolkit.input import DummyInput
 from prompt_toolkit.output.plain_text import PlainTextOutput
 from prompt_toolkit.utils import is_dumb_terminal
 
-from richinput.config.options import DEFAULTS, Config
+from richinput.config.options import Config
 from richinput.ui.chat.composer import Composer
 from richinput.ui.chat.mentions import Folder
 from richinput.ui.chat.messages import Message, UnknownCommand
@@ -67,7 +67,7 @@ class Chat(Transcript):
         is_plain = isinstance(self._app.output, PlainTextOutput) or is_dumb_terminal()
         self._is_live = not (self._is_piped or is_plain)
         self._composer = Composer(
-            session, config or DEFAULTS, names, folder, self._status_text, self._cancel_work
+            session, config or Config(), names, folder, self._status_text, self._cancel_work
         )
         self._inbox = self._composer.inbox
         self._work: list[ref[Reply | ToolCall]] = []

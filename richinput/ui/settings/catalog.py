@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from richinput.config.actions import DEFAULT_KEYS, spoken
-from richinput.config.options import DEFAULTS, RULES, Config
+from richinput.config.options import RULES, Config
 from richinput.config.rules import Choice, Number, Switch, Table
 
 
@@ -126,7 +126,7 @@ class Entry:
         return RULES[self.option].read(text)
 
     def default(self, config: Config) -> object:
-        return getattr(DEFAULTS, self.option)
+        return getattr(Config(), self.option)
 
 
 class ColorEntry(Entry):

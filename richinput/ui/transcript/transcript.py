@@ -17,7 +17,7 @@ from prompt_toolkit.key_binding import merge_key_bindings
 from prompt_toolkit.styles import Style
 
 from richinput.config.actions import spoken
-from richinput.config.options import DEFAULTS, Config
+from richinput.config.options import Config
 from richinput.lines.model import Line, Span
 from richinput.lines.styles import HOST_STYLE
 from richinput.rendered import Markdown, Rendered
@@ -236,7 +236,7 @@ class Transcript:
 
     def _current_config(self) -> Config:
         control = self._window.content
-        own = control.field.config if isinstance(control, ProjectedControl) else DEFAULTS
+        own = control.field.config if isinstance(control, ProjectedControl) else Config()
         return self._config or own
 
     def _opened(self) -> tuple[Conversation, Running, PromptDisplay]:
