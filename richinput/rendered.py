@@ -80,7 +80,7 @@ class Markdown:
         self, console: Console, options: ConsoleOptions
     ) -> Iterator[segment.Segment]:
         depth = 4 if console.color_system in ("standard", "windows") else 24
-        theme = replace(Capabilities.from_environment(), depth=depth).theme(self.config or DEFAULTS)
+        theme = Capabilities.from_environment()._replace(depth=depth).theme(self.config or DEFAULTS)
         for spans in self._rows(options.max_width):
             for span in spans:
                 yield segment.Segment(span.text, rich_style(span.role, theme))

@@ -13,8 +13,6 @@ from typing import NoReturn
 from richinput.installation import version
 from richinput.text.controls import visible
 
-_COMMANDS = ("read", "write", "edit", "render", "view", "preview", "settings", "doctor")
-
 
 def parse(argv: Sequence[str] | None = None) -> Namespace:
     """Exits with 2 on a usage error, and with 0 after --help or --version."""
@@ -25,7 +23,7 @@ def parse(argv: Sequence[str] | None = None) -> Namespace:
         # Editors take +LINE before or after the file. After `--` it is a name.
         end = words.index("--") if "--" in words else len(words)
         words[:end] = [re.sub(r"^\+(\d+)$", r"--line=\1", word) for word in words[:end]]
-    parser = _parser()
+    parser = _parser(words[0] if words else "")
     if not words:
         parser.exit(2, parser.format_help())
     return parser.parse_args(words)
@@ -52,34 +50,37 @@ class _Version(Action):
         parser.exit()
 
 
-def _parser() -> ArgumentParser:
+def _parser(first_word: str) -> ArgumentParser:
+    """Only the help and a usage error need more commands than the one that is named."""
     parser = _Parser(prog="richinput", description="Write and read Markdown and math, rendered.")
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-
-    def command(name: str, summary: str, *, reads: bool = False) -> ArgumentParser:
-        added = commands.add_parser(name, help=summary, description=summary)
-        if reads:
-            added.add_argument(
+    for name in [first_word] if first_word in _COMMANDS else _COMMANDS:
+        summary, add_arguments = _COMMANDS[name]
+        command = commands.add_parser(name, help=summary, description=summary)
+        if add_arguments:  # Each command that has any reads a file.
+            command.add_argument(
                 "--encoding", type=_codec, metavar="NAME", help="if not Unicode or Windows-1252"
             )
-        return added
+            add_arguments(command)
+    return parser
 
-    read = command("read", "page through a file; `richinput FILE` does the same", reads=True)
-    read.add_argument("file", metavar="FILE", help="in a pipe, it is printed as by render")
-    read.add_argument("--line", type=int, default=1, help="start on this line; also +LINE")
-    read.set_defaults(width=None, color="auto")
 
-    command("write", "prompt on the terminal and print the source")
+def _read(command: ArgumentParser) -> None:
+    command.add_argument("file", metavar="FILE", help="in a pipe, it is printed as by render")
+    command.add_argument("--line", type=int, default=1, help="start on this line; also +LINE")
+    command.set_defaults(width=None, color="auto")
 
-    edit = command("edit", "edit a file full-screen, with a live preview", reads=True)
-    edit.add_argument("file", metavar="FILE", help="made at the first save if it is missing")
-    edit.add_argument("--line", type=int, default=1, help="start on this line; also +LINE")
 
-    render = command("render", "print a file or stdin, as it arrives", reads=True)
-    render.add_argument("file", metavar="FILE", nargs="?", default="-", help="default: stdin")
-    render.add_argument("-w", "--width", type=_width, help="default: the terminal's, or 80")
-    render.add_argument(
+def _edit(command: ArgumentParser) -> None:
+    command.add_argument("file", metavar="FILE", help="made at the first save if it is missing")
+    command.add_argument("--line", type=int, default=1, help="start on this line; also +LINE")
+
+
+def _render(command: ArgumentParser) -> None:
+    command.add_argument("file", metavar="FILE", nargs="?", default="-", help="default: stdin")
+    command.add_argument("-w", "--width", type=_width, help="default: the terminal's, or 80")
+    command.add_argument(
         "--color",
         choices=["auto", "always", "never"],
         type=str.lower,
@@ -87,24 +88,34 @@ def _parser() -> ArgumentParser:
         help="default: auto, which is on a terminal only",
     )
 
-    view = command("view", "zoom and pan an image, or a document's pictures", reads=True)
-    view.add_argument("file", metavar="FILE")
 
-    preview = command("preview", "open a file in the browser, as one HTML page", reads=True)
-    preview.add_argument("file", metavar="FILE", help="- for stdin")
-    preview.add_argument("-o", "--output", metavar="PAGE", help="write it here; - for stdout")
-    preview.add_argument(
+def _view(command: ArgumentParser) -> None:
+    command.add_argument("file", metavar="FILE")
+
+
+def _preview(command: ArgumentParser) -> None:
+    command.add_argument("file", metavar="FILE", help="- for stdin")
+    command.add_argument("-o", "--output", metavar="PAGE", help="write it here; - for stdout")
+    command.add_argument(
         "--remote-images", action="store_true", help="let the page load images from the web"
     )
-    preview.add_argument(
+    command.add_argument(
         "--outside-images",
         action="store_true",
         help="embed images from outside the document's folder too",
     )
 
-    command("settings", "change the settings in a menu")
-    command("doctor", "report what this terminal can do")
-    return parser
+
+_COMMANDS = {
+    "read": ("page through a file; `richinput FILE` does the same", _read),
+    "write": ("prompt on the terminal and print the source", None),
+    "edit": ("edit a file full-screen, with a live preview", _edit),
+    "render": ("print a file or stdin, as it arrives", _render),
+    "view": ("zoom and pan an image, or a document's pictures", _view),
+    "preview": ("open a file in the browser, as one HTML page", _preview),
+    "settings": ("change the settings in a menu", None),
+    "doctor": ("report what this terminal can do", None),
+}
 
 
 def _width(word: str) -> int:

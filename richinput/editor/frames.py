@@ -103,7 +103,7 @@ class Viewport:
         return step * height
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Frame:
     """The rows that a field shows at one moment.
 

@@ -67,7 +67,7 @@ class RowPlace(NamedTuple):
     number: int
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Projection:
     """The rows of a draft in one frame. It lays out only the pieces that it is asked for."""
 

@@ -5,8 +5,10 @@ from __future__ import annotations
 import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple
+
+from richinput.text.patterns import lazy_pattern
 
 # Given a free choice, chardet misreads short Western files as other code pages.
 _CANDIDATES = ["ascii", "cp1252", "utf-8", "utf-8-sig"]
@@ -16,12 +18,11 @@ _SEVEN_BIT = ["iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext", "iso2022_kr",
 # chardet's names for a file that starts with a byte order mark.
 _MARKED = ("UTF-8-SIG", "UTF-16", "UTF-32")
 _PLAIN_BYTES = bytes(range(1, 128))
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
-_HALF_PAIR = re.compile("[\ud800-\udc7f\udd00-\udfff]")
+_STRAY_BYTE = lazy_pattern("[\udc80-\udcff]")
+_HALF_PAIR = lazy_pattern("[\ud800-\udc7f\udd00-\udfff]")
 
 
-@dataclass(frozen=True)
-class Encoding:
+class Encoding(NamedTuple):
     """A codec, and the byte order mark that the file starts with."""
 
     codec: str = "utf-8"

@@ -67,7 +67,8 @@ class Options(NamedTuple):
 
     def reveals(self, start: int, end: int) -> bool:
         """Whether any of the characters from `start` up to `end` is revealed."""
-        return any(first < end and start <= last for first, last in self.revealed)
+        revealed = self.revealed
+        return bool(revealed) and any(first < end and start <= last for first, last in revealed)
 
     def picture(self, kind: PictureKind, source: str, columns: int) -> Picture | None:
         return self.pictures(PictureRequest(kind, source, columns)) if self.pictures else None

@@ -131,7 +131,7 @@ def html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return True
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class OpenDirective:
     """A directive that is being read. `env["directives"]` lists them, outermost first."""
 

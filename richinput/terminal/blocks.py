@@ -19,7 +19,7 @@ PATIENCE = 2.0  # Seconds of silence that mean no.
 _REMEMBERED_OPERATIONS = 256  # An accepted operation gets no reply, so a refusal can come late.
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Sent:
     number: int
     block: Block = field(default_factory=Block)

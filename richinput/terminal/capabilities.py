@@ -6,9 +6,8 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from richinput.config import Config
 from richinput.lines.theme import Background, Theme
@@ -43,8 +42,7 @@ def is_last_reply(sequence: str) -> bool:
     return bool(_ATTRIBUTES.fullmatch(sequence))
 
 
-@dataclass(frozen=True)
-class Capabilities:
+class Capabilities(NamedTuple):
     """What is known of a terminal so far. Each `with_` method returns a copy that knows more."""
 
     # Bits of colour: 1, 4, 8 or 24.
@@ -53,7 +51,7 @@ class Capabilities:
     # The default colours, as "#rrggbb".
     foreground: str | None = None
     background_color: str | None = None
-    metrics: Metrics = field(default_factory=Metrics)
+    metrics: Metrics = Metrics()
     cell_size_source: CellSizeSource = CellSizeSource.GUESS
     # The terminal's own name, with its version if known. Under tmux it is the outer terminal's.
     name: str = ""
@@ -90,7 +88,7 @@ class Capabilities:
         if multiplexer:
             is_its_own = environ.get("TERM_PROGRAM") == multiplexer
             version = environ.get("TERM_PROGRAM_VERSION", "") if is_its_own else ""
-            return replace(guess, name=multiplexer)._measuring(_width_rule(multiplexer + version))
+            return guess._replace(name=multiplexer)._measuring(_width_rule(multiplexer + version))
         if term in ("xterm-kitty", "xterm-ghostty", "linux"):
             return guess._named(term.removeprefix("xterm-"))
         return guess._named(_program_name(environ))
@@ -157,9 +155,9 @@ class Capabilities:
             rgb = [int(part, 16) * 255 // (16 ** len(part) - 1) for part in match.groups()[1:]]
             color = "#" + bytes(rgb).hex()
             if match[1] == "0":
-                return replace(self, foreground=color)
+                return self._replace(foreground=color)
             is_light = 0.299 * rgb[0] + 0.587 * rgb[1] + 0.114 * rgb[2] > 127
-            return replace(self, background="light" if is_light else "dark", background_color=color)
+            return self._replace(background="light" if is_light else "dark", background_color=color)
         if match := _VERSION.fullmatch(sequence):
             return self._with_version(match[1])
         if match := _CELL_SIZE.fullmatch(sequence):
@@ -170,14 +168,14 @@ class Capabilities:
         if match := _CLUSTER_MODE.fullmatch(sequence):
             return self._measuring("clusters" if match[1] in "13" else "code-points")
         if match := _SIXEL_COLORS.fullmatch(sequence):
-            return replace(self, sixel_colors=int(match[1]))
+            return self._replace(sixel_colors=int(match[1]))
         if match := _ATTRIBUTES.fullmatch(sequence):
-            answered = replace(self, attributes=tuple(match[1].split(";")))
+            answered = self._replace(attributes=tuple(match[1].split(";")))
             # Its name would have come first, so something else is in between, such as mosh.
             is_other = not self.is_name_sure and self.name.lower().startswith(_GIVE_THEIR_NAMES)
             return answered._named("") if is_other and not self.multiplexer else answered
         if _KEYBOARD.fullmatch(sequence):
-            return replace(self, kitty_keyboard=True)
+            return self._replace(kitty_keyboard=True)
         return self
 
     def with_cell_size(self, width: int, height: int, source: CellSizeSource) -> Capabilities:
@@ -185,7 +183,7 @@ class Capabilities:
         if source < self.cell_size_source or not (0 < width < 1000 and 0 < height < 1000):
             return self
         metrics = self.metrics._replace(cell_width=width, cell_height=height)
-        return replace(self, metrics=metrics, cell_size_source=source)
+        return self._replace(metrics=metrics, cell_size_source=source)
 
     def with_screen(self, alternate: bool) -> Capabilities:
         """Sets the widths for the screen in use. Only iTerm2's alternate screen has its own."""
@@ -197,18 +195,18 @@ class Capabilities:
         for multiplexer in ("tmux", "zellij"):
             if version.lower().startswith(multiplexer):
                 name = self.name if self.multiplexer == multiplexer else multiplexer
-                inside = replace(self, name=name, multiplexer=multiplexer)
+                inside = self._replace(name=name, multiplexer=multiplexer)
                 return inside._measuring(_width_rule(version))
         if version == self.name and self.is_name_sure and not self.multiplexer:
             return self  # It was asked again, and the widths that it has told of still hold.
         # The terminal itself answered, whatever variables it inherited.
-        return replace(self, multiplexer=None, passthrough="off", is_name_sure=True)._named(version)
+        return self._replace(multiplexer=None, passthrough="off", is_name_sure=True)._named(version)
 
     def _named(self, name: str) -> Capabilities:
-        return replace(self, name=name)._measuring(_width_rule(name))
+        return self._replace(name=name)._measuring(_width_rule(name))
 
     def _measuring(self, rule: WidthRule) -> Capabilities:
-        return replace(self, metrics=self.metrics._replace(width_rule=rule))
+        return self._replace(metrics=self.metrics._replace(width_rule=rule))
 
 
 def _width_rule(name: str) -> WidthRule:

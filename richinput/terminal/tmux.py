@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from richinput.terminal.capabilities import Capabilities, Passthrough
@@ -50,8 +49,7 @@ def with_tmux_answer(capabilities: Capabilities, answer: str) -> Capabilities:
     if capabilities.multiplexer != "tmux" or len(parts) != len(_VARIABLES):
         return capabilities
     passthrough, extended_keys, features, term, version = parts
-    return replace(
-        capabilities,
+    return capabilities._replace(
         name=visible(version or term.removeprefix("xterm-")),
         is_name_sure=bool(version),
         passthrough=_PASSTHROUGH.get(passthrough, "off"),

@@ -45,7 +45,7 @@ class LongOutput(Protocol):
 Page = list[Thinking] | LongOutput
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Open:
     entry: Entry
     number: int

@@ -5,16 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal, NamedTuple
-
-from richinput.transcript.events import (
-    anthropic,
-    google_genai,
-    google_interactions,
-    langchain,
-    openai_responses,
-    pydantic_ai,
-)
 
 ThinkingKind = Literal["trace", "summary"]
 
@@ -64,15 +56,27 @@ class ThinkingRule:
         return len(self._selectors()), self.model is not None, self.provider is not None
 
 
-BUILT_IN_RULES = (
-    ThinkingRule("trace"),
-    ThinkingRule("summary", api=openai_responses.API),
-    ThinkingRule("summary", api=f"{google_genai.API}|{google_interactions.API}"),
-    ThinkingRule("summary", api=anthropic.API, provider="^anthropic$"),
-    ThinkingRule(
-        "summary", api=f"{pydantic_ai.API}|{langchain.API}", provider="^(anthropic|google)"
-    ),
-)
+@cache
+def _built_in_rules() -> tuple[ThinkingRule, ...]:
+    """A reply with no thinking loads none of these modules."""
+    from richinput.transcript.events import (
+        anthropic,
+        google_genai,
+        google_interactions,
+        langchain,
+        openai_responses,
+        pydantic_ai,
+    )
+
+    return (
+        ThinkingRule("trace"),
+        ThinkingRule("summary", api=openai_responses.API),
+        ThinkingRule("summary", api=f"{google_genai.API}|{google_interactions.API}"),
+        ThinkingRule("summary", api=anthropic.API, provider="^anthropic$"),
+        ThinkingRule(
+            "summary", api=f"{pydantic_ai.API}|{langchain.API}", provider="^(anthropic|google)"
+        ),
+    )
 
 
 def thinking_kind(origin: Origin, rules: Iterable[ThinkingRule] = ()) -> ThinkingKind:
@@ -80,5 +84,5 @@ def thinking_kind(origin: Origin, rules: Iterable[ThinkingRule] = ()) -> Thinkin
     # Few events name their provider, and others serve their own models through Anthropic's API.
     if not origin.provider and origin.model.lower().startswith("claude"):
         origin = origin._replace(provider="anthropic")
-    matching = [rule for rule in (*BUILT_IN_RULES, *rules) if rule._matches(origin)]
+    matching = [rule for rule in (*_built_in_rules(), *rules) if rule._matches(origin)]
     return max(reversed(matching), key=ThinkingRule._rank).kind

@@ -12,13 +12,13 @@ from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from importlib import import_module
 from threading import Event, current_thread, main_thread
-from typing import Any, TextIO, cast
+from typing import TYPE_CHECKING, Any, TextIO, cast
 
 from richinput.config.options import DEFAULTS, Config
 from richinput.terminal.capabilities import Capabilities
 from richinput.terminal.device import escape_codes_on, is_foreground, terminal_fd
-from richinput.terminal.probe import probe
 from richinput.text.metrics import UNICODE_METRICS
+from richinput.text.patterns import lazy_module
 from richinput.transcript.conversation import Conversation
 from richinput.transcript.display import POLL_SECONDS, Display, ThreadAlarm
 from richinput.transcript.entries import status_row
@@ -27,6 +27,11 @@ from richinput.transcript.presenter import Destination, Status
 from richinput.transcript.printer import Mode, Prompt
 from richinput.transcript.rules import Origin, ThinkingRule
 from richinput.transcript.turn import Turn
+
+if TYPE_CHECKING:
+    from richinput.terminal import probe as probing
+else:  # A pipe is asked nothing.
+    probing = lazy_module("richinput.terminal.probe")
 
 
 def stream(
@@ -241,11 +246,11 @@ class _FileOutlet:
         is_ours = self.is_live and current_thread() is main_thread() and not self.prompt()
         self.own_fd = self.fd if is_ours else None
         if self.own_fd is not None and is_foreground(self.own_fd):
-            capabilities = probe()
+            capabilities = probing.probe()
         elif not has_colors:
-            capabilities = replace(capabilities, metrics=UNICODE_METRICS)
+            capabilities = capabilities._replace(metrics=UNICODE_METRICS)
         if color and capabilities.depth == 1:
-            capabilities = replace(capabilities, depth=8)
+            capabilities = capabilities._replace(depth=8)
         if is_patched and not getattr(file, "raw", False):  # It would show codes as text.
             color = has_colors = False
         self._capabilities = capabilities

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from typing import Literal, NamedTuple
 
+from richinput.text.patterns import lazy_pattern
+
 _OPENER, _CLOSER = "<think>", "</think>"
-_MARKS = re.compile(rf"`+|~{{3,}}|\n|{_OPENER}")
-_QUOTING = re.compile(r"(?:\\|\n {4,}|\n\t+|\w | [\"'“(])\Z")
+_MARKS = lazy_pattern(rf"`+|~{{3,}}|\n|{_OPENER}")
+_QUOTING = lazy_pattern(r"(?:\\|\n {4,}|\n\t+|\w | [\"'“(])\Z")
 
 
 class Sorted(NamedTuple):

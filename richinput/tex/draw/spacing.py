@@ -23,7 +23,7 @@ from richinput.tex.tree import (
 _ORDINALS = ("st", "nd", "rd", "th")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Atom:
     node: Node
     kind: Kind

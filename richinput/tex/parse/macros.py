@@ -42,7 +42,7 @@ def macro_from(body: str) -> Macro:
     return Macro(tuple(tokenize(body)), arity_of(body))
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Group:
     closer: str
     macros: dict[str, Macro]
@@ -86,7 +86,7 @@ def _initials(tokens: list[str]) -> str:
     return "".join([token[0] for token in tokens])
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Expander:
     tokens: Tokens
     given: Mapping[str, str]

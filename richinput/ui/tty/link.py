@@ -7,7 +7,6 @@ import sys
 import time
 from asyncio import to_thread
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from prompt_toolkit.application import Application
@@ -73,7 +72,7 @@ class TerminalLink:
     def capabilities(self) -> Capabilities:
         depth = _DEPTHS[self.app.color_depth]
         if depth != self._capabilities.depth:
-            self._capabilities = replace(self._capabilities, depth=depth)
+            self._capabilities = self._capabilities._replace(depth=depth)
         return self._capabilities
 
     @property

@@ -196,6 +196,8 @@ def test_streaming_loads_no_toolkit():
     code = """
 import sys, richinput
 richinput.stream(["# Title"])
-print([name for name in ("prompt_toolkit", "richinput.ui", "asyncio") if name in sys.modules])
+unused = ["prompt_toolkit", "richinput.ui", "asyncio", "richinput.terminal.probe"]
+unused += ["richinput.transcript.events.anthropic"]
+print([name for name in unused if name in sys.modules])
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split()[-1] == "[]"

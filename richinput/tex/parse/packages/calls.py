@@ -13,7 +13,7 @@ from richinput.tex.tree import TexError
 _SIZES = (r"\big", r"\Big", r"\bigg", r"\Bigg")
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Call:
     """The command `name` has just been read. The token `before` led it, and `tokens` follow it."""
 
