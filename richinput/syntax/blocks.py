@@ -61,12 +61,13 @@ class BlockReader(StateBlock):
         super().__init__("", _parser(), {"mid_document": not at_start}, [])
         self.src = "\n".join([*lines, "\n"])
         self._starts = [*accumulate([len(line) + 1 for line in lines], initial=0)]
-        indents = [line[: len(line) - len(line.lstrip(" \t"))] for line in lines]
         # Each table has one more entry, for an empty line after the last.
         self.bMarks = self._starts.copy()
         self.eMarks = [start - 1 for start in self._starts[1:]] + self._starts[-1:]
-        self.tShift = [*map(len, indents), 0]
-        self.sCount = [len(indent.expandtabs(4)) for indent in indents] + [0]
+        self.tShift = [len(line) - len(line.lstrip(" \t")) for line in lines] + [0]
+        self.sCount = self.tShift.copy()
+        for number, line in enumerate(lines if "\t" in self.src else ()):
+            self.sCount[number] = len(line[: self.tShift[number]].expandtabs(4))
         self.bsCount = [0] * len(self.bMarks)
 
     def read(self, start: int, first: int, end: int) -> Parsed:

@@ -6,6 +6,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import Literal
 
 from richinput.faults import contained
@@ -44,7 +45,7 @@ def chunks(text: str) -> Iterator[Chunk]:
     batch = _Lines(text, 0, _BATCH, "", at_start=True)
     while start < len(text):
         if not prologue and (gap := _BLANK_LINES.match(text, start)):
-            chunk = Chunk(gap[0], "", "", "gap")
+            chunk = _gap(gap[0])
         else:
             if not (prologue or batch.holds(start, _LIMITS[-1])):
                 batch = _Lines(text, start, _BATCH, "", at_start=False)
@@ -61,8 +62,14 @@ def next_chunk(text: str, start: int, prologue: str, *, at_start: bool | None = 
     if not prologue and (gap := _BLANK_LINES.match(text, start)):
         next_break = text.find("\n", gap.end())
         reach = next_break + 1 if next_break >= 0 else len(text) + 1
-        return Scanned(Chunk(gap[0], "", "", "gap"), reach)
+        return Scanned(_gap(gap[0]), reach)
     return _next_block(text, start, prologue, not start if at_start is None else at_start, None)
+
+
+@lru_cache(maxsize=8)
+def _gap(source: str) -> Chunk:
+    """Nearly half of all chunks are the same blank line."""
+    return Chunk(source, "", "", "gap")
 
 
 def _next_block(
@@ -169,7 +176,7 @@ def _find_end(
     while end > 1 and _is_blank(lines[end - 1]) and _may_drop_blank(leaves, end - 1):
         end -= 1
 
-    due = max(1, min(_PIECE_LINES, bisect_left(starts, starts[0] + _PIECE_LENGTH), overlong))
+    due = min(_PIECE_LINES, bisect_left(starts, starts[0] + _PIECE_LENGTH), overlong) or 1
     for leaf in leaves if due < end else ():
         for line in range(max(due, leaf.first_line), min(end, leaf.end_line)):
             is_overdue = starts[line] - starts[0] >= MAX_LINE_LENGTH or line == overlong

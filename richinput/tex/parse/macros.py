@@ -22,7 +22,6 @@ _DEFINERS = frozenset((*_NEW_COMMAND, r"\gdef", r"\def", r"\let", r"\DeclareMath
 _WORD_GAP = re.compile(
     r" (?:(?<=LL )L|(?<=L )(?<![_^]L )LL|(?<=LLL )\d|(?<=[^\W_] )LLL)".replace("L", r"[^\W\d_]")
 )
-_TEXT_OR_COMMAND = re.compile(r"\\text(?:rm)?\0\{[^{}$]*\}|\\[^\0]+")
 _TAKES_OPTION = lazy_pattern(r"\\(sqrt|smash|cfrac|x[a-zA-Z]{4,})")
 
 
@@ -71,14 +70,9 @@ def expand(
         and aliases.keys().isdisjoint(used)
         and used.isdisjoint(given)
     )
-    if is_plain and not (" " in used and _has_words(tokens)):
+    if is_plain and not (" " in used and _WORD_GAP.search(_initials(tokens))):
         return tokens
     return _Expander(Tokens(tokens), given, aliases, TRANSLATORS, arity, [_Group("", {})]).run()
-
-
-def _has_words(tokens: list[str]) -> bool:
-    """Whether a blank may stand between words, outside the arguments that are text anyway."""
-    return bool(_WORD_GAP.search(_TEXT_OR_COMMAND.sub("\\\\", "\0".join(tokens)).replace("\0", "")))
 
 
 def _initials(tokens: list[str]) -> str:
