@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from richinput.config.rules import Number, Rule, Table, normalized
 from richinput.files.errors import FileError
-from richinput.files.text_file import TextFile
+from richinput.files.text_file import read_text
 
 if TYPE_CHECKING:
     from tomlkit import TOMLDocument
@@ -61,7 +61,7 @@ class Reading:
         self._path, self._rules = path, rules
         self._names = {_letters(name): name for name in rules}
         try:
-            text = TextFile(path).text
+            text = read_text(path)
             self._read(parse_toml(path, text).unwrap() if text else {})
         except FileError as error:
             self.problems.append(f"{error}; using the defaults")

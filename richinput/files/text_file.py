@@ -1,4 +1,4 @@
-"""A text file that is open for editing."""
+"""A text file that is open for editing, or is only read."""
 
 from __future__ import annotations
 
@@ -12,9 +12,10 @@ from itertools import chain, islice, pairwise, zip_longest
 from pathlib import Path
 
 from richinput.files.atomic import write_atomically, write_in_place
-from richinput.files.encoding import Encoding, likely_encodings
+from richinput.files.encoding import Encoding, decode_stream, likely_encodings
 from richinput.files.errors import FileError, naming
 from richinput.files.line_ends import LineEnds
+from richinput.text.controls import unify_line_breaks
 
 MARKDOWN_ENDINGS = (".md", ".markdown", ".mdown", ".mdwn", ".mkd", ".mkdn", ".mdx", ".qmd", ".rmd")
 MAX_BYTES = 32 * 1024 * 1024
@@ -51,10 +52,8 @@ class TextFile:
     def __init__(self, path: Path, codec: str | None = None) -> None:
         self.path = path
         with naming(path):
-            self._data = self._read(MAX_BYTES + 1)
+            self._data = _whole(path)
             data = self._data or b""
-            if len(data) > MAX_BYTES:
-                raise FileError(path, f"is {TOO_LARGE}")
             self.encoding = Encoding.of(data, codec) if data or codec else Encoding()
             raw = "".join(self.encoding.decode(data))
             # Some encodings that a user may name have two spellings for one character.
@@ -144,7 +143,7 @@ class TextFile:
         if len(data) > MAX_BYTES:
             raise FileError(self.path, f"it would be {TOO_LARGE}")
         with naming(self.path):
-            on_disk = self._read(max(len(data), self.size) + 1)
+            on_disk = _read(self.path, max(len(data), self.size) + 1)
             if not overwrite and on_disk not in (self._data, data, None):
                 raise ChangedOnDisk(self.path, "changed on disk since it was opened")
             if keep_copy and on_disk is not None:
@@ -155,19 +154,32 @@ class TextFile:
         self._data, self.encoding, self.text = data, encoding, text
         self.version = hashlib.sha256(data).hexdigest()
 
-    def _read(self, most_bytes: int) -> bytes | None:
-        try:
-            mode = self.path.stat().st_mode
-        except FileNotFoundError:
-            return None
-        if not stat.S_ISREG(mode):
-            reason = "is a directory" if stat.S_ISDIR(mode) else "is not a regular file"
-            raise FileError(self.path, reason)
-        with self.path.open("rb") as file:
-            return file.read(most_bytes)
-
     def _reread(self, part: str, encoding: Encoding) -> str:
         return "".join(encoding.decode(self.encoding.encode(part)))
+
+
+def read_text(path: Path) -> str:
+    """A `TextFile`'s text, for a caller that will not save it and so needs no encoding's name."""
+    with naming(path):
+        return unify_line_breaks("".join(decode_stream([_whole(path) or b""])))
+
+
+def _whole(path: Path) -> bytes | None:
+    data = _read(path, MAX_BYTES + 1)
+    if data and len(data) > MAX_BYTES:
+        raise FileError(path, f"is {TOO_LARGE}")
+    return data
+
+
+def _read(path: Path, most_bytes: int) -> bytes | None:
+    try:
+        mode = path.stat().st_mode
+    except FileNotFoundError:
+        return None
+    if not stat.S_ISREG(mode):
+        raise FileError(path, "is a directory" if stat.S_ISDIR(mode) else "is not a regular file")
+    with path.open("rb") as file:
+        return file.read(most_bytes)
 
 
 def _typed(old: str, new: str) -> list[int]:

@@ -59,3 +59,11 @@ def test_making_a_config_loads_no_file_machinery():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "richinput.config.options" in loaded
     assert not {"tomlkit", "platformdirs", "richinput.files"} & set(loaded)
+
+
+def test_reading_ascii_settings_loads_no_detector(tmp_path):
+    (path := tmp_path / "settings.toml").write_bytes(b"theme = 'light'\r\n")
+    code = f"import sys, richinput as r; print(r.Config.load({str(path)!r}).theme, *sys.modules)"
+    theme, *loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert theme == "light"
+    assert "chardet" not in loaded
