@@ -39,6 +39,7 @@ def render():
 def process():
     for name, text, target in (
         ("a 5 KB answer", drafts.answer_of(5000), 0.8),
+        ("the same with one sign that is not ASCII", drafts.answer_of(5000) + "\n→\n", 0.8),
         ("an 8 KB note with math", drafts.note_of(8000), 1.25),
     ):
         ours, theirs, ratio = startup.render_process(text)

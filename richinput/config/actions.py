@@ -64,7 +64,7 @@ def _motion(
 ) -> Iterator[Action]:
     """A key that moves the caret, and the same key with Shift, which selects."""
     yield _fixed(action or Action(key, (key,)), lambda e: e.motion.to(target(e)), edits=False)
-    shifted = re.sub(r"^(c-)?", r"\1s-", key)
+    shifted = key.replace("c-", "c-s-") if key.startswith("c-") else f"s-{key}"
     selecting = Action(shifted, (shifted,))
     yield _fixed(selecting, lambda e: e.motion.to(target(e), selects=True), edits=False)
 

@@ -24,7 +24,6 @@ from richinput.editor.marks import (
     marks_after,
     remember_marks,
 )
-from richinput.editor.motion import Motion
 from richinput.editor.panels import Panels
 from richinput.editor.projection import Projection, Styling
 from richinput.faults import contained
@@ -38,6 +37,7 @@ from richinput.text.ranges import Range
 
 if TYPE_CHECKING:
     from richinput.editor.formula_preview import FormulaPreview
+    from richinput.editor.motion import Motion
     from richinput.editor.pastes import Pastes
     from richinput.editor.pointer import Pointer
 
@@ -114,7 +114,6 @@ class Editor:
         # Without this, undo is the host's.
         self.keeps_history = True
         self.viewport = Viewport()
-        self.motion: Motion = Motion(self)
         self.panels: Panels = Panels(self)
         # Where the draft was last drawn.
         self.surface = Surface()
@@ -378,7 +377,13 @@ class Editor:
                     rows, covered = preview.placed(view, width, room)
         return Frame(projection, view, [*above, *rows, *below], covered)
 
-    # These three need the parser, so each is loaded on first use and not for the first frame.
+    # The first frame does without these four, so each is loaded on first use.
+
+    @cached_property
+    def motion(self) -> Motion:
+        from richinput.editor.motion import Motion
+
+        return Motion(self)
 
     @cached_property
     def pastes(self) -> Pastes:

@@ -7,20 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import takewhile
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from richinput.editor.draft import Draft
 from richinput.editor.focus import EditedTable, Focus, HeldColumns, Renderable, RenderableChunks
-from richinput.editor.folds import (
-    SAMPLE_LENGTH,
-    folded_spans,
-    joined_by_folds,
-    rendered_beside_labels,
-)
 from richinput.editor.layouts import Layouts
 from richinput.editor.marks import Mark, MarkFinder
 from richinput.editor.pieces import Cell, Piece, segment_at, spans_between
-from richinput.editor.suggestion import rows_with_suggestion, with_suggestion
 from richinput.faults import contained
 from richinput.lines.model import Line, Row, Span, Spans
 from richinput.lines.offsets import restyled
@@ -29,7 +22,15 @@ from richinput.rendering.options import Options
 from richinput.syntax.chunk import MAX_LINE_LENGTH
 from richinput.text.line_index import line_end, line_start
 from richinput.text.metrics import Metrics
+from richinput.text.patterns import lazy_module
 from richinput.text.ranges import Range
+
+if TYPE_CHECKING:
+    from richinput.editor import folds, suggestion
+else:  # Most drafts have neither.
+    folds, suggestion = (
+        lazy_module(f"richinput.editor.{name}") for name in ("folds", "suggestion")
+    )
 
 _NARROWEST_BLOCK = 8
 # A chunk that one of these marks touches is not rendered.
@@ -164,7 +165,8 @@ class Projection:
         start, end = line_start(text, position), line_end(text, position)
         line = self.styling.decorate(start, self.source_line(start))
         if self.focus and self.focus.suggestion:
-            line = line._replace(spans=with_suggestion(line.spans, start, text, self.focus))
+            spans = suggestion.with_suggestion(line.spans, start, text, self.focus)
+            line = line._replace(spans=spans)
         stop = end + 1
         if end - start > MAX_LINE_LENGTH:
             first, last = segment_at(text, Range(start, end), position)
@@ -184,14 +186,15 @@ class Projection:
         if not self._folds:
             return None
         text = self.draft.text
-        (start, end), joined = joined_by_folds(text, self._folds, position)
+        (start, end), joined = folds.joined_by_folds(text, self._folds, position)
         if not joined or self.is_masked(start, start) or self.is_masked(end, end):
             return None
         before = self._added_around(start, end)[0]
         room = self.width - width_of(before, self.metrics)
-        if any(self.is_masked(fold.start, min(end, fold.start + SAMPLE_LENGTH)) for fold in joined):
+        sample = folds.SAMPLE_LENGTH
+        if any(self.is_masked(fold.start, min(end, fold.start + sample)) for fold in joined):
             room = 0  # It shows no first words.
-        spans = folded_spans(text, start, end, joined, room, self.metrics)
+        spans = folds.folded_spans(text, start, end, joined, room, self.metrics)
         lines = [Line(spans)]
         with contained("rendering a block"):
             lines[:0] = self._rendered_beside_folds(spans, start, end)
@@ -220,11 +223,11 @@ class Projection:
             if focus.selection or not (self.options.by_span or typed.end == end):
                 return []
             revealed = Range(typed.start - start, typed.end - start)
-        return rendered_beside_labels(spans, self.options, revealed)
+        return folds.rendered_beside_labels(spans, self.options, revealed)
 
-    def _is_caret_hidden(self, piece: Piece, folds: set[Mark]) -> bool:
+    def _is_caret_hidden(self, piece: Piece, joined: set[Mark]) -> bool:
         caret = self.focus.caret if self.focus else -1
-        is_in_text = piece.start <= caret < piece.end and all(f.start != caret for f in folds)
+        is_in_text = piece.start <= caret < piece.end and all(f.start != caret for f in joined)
         return is_in_text and not piece.shows(caret, self.draft.text)
 
     def _rendered(self, position: int) -> Piece | None:
@@ -263,7 +266,9 @@ class Projection:
             rows = [Row(styling.styled(row.spans, start, styles)) for row in rows]
         if self.focus and self.focus.suggestion:
             text = self.draft.text
-            rows = rows_with_suggestion(rows, start, text, self.focus, width, self.metrics)
+            rows = suggestion.rows_with_suggestion(
+                rows, start, text, self.focus, width, self.metrics
+            )
         if before or after:
             rows = self._surrounded(rows, before, after)
         return piece if rows is piece.rows else piece._replace(rows=rows)

@@ -26,7 +26,7 @@ _CSI_BEGUN = lazy_pattern(r"\x1b\[[0-?]+[ -/]*")
 _KEY_OR_CSI = lazy_pattern(r"\x1b(?:\[[0-?]+[ -/]*[@-~]|[\[O][A-DFHP-S]|\[[EZIO]|\[M[^\0-\x1f]{3})")
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class EscapeSequence(Generic[T]):
     """A whole sequence. `keys` is what it arrived as, and is empty for an OSC, DCS or APC."""
 

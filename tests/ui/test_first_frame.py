@@ -9,6 +9,7 @@ HEAVY = [
     *["richinput.syntax.scanner", "richinput.syntax.leaf", "richinput.rendering.chunks"],
     *["richinput.tex", "richinput.media", "richinput.pictures", "richinput.ui.pictures"],
     *["richinput.transcript", "richinput.editor.formula_preview", "richinput.editor.pointer"],
+    *["richinput.editor.motion", "richinput.editor.folds", "richinput.ui.tty.clipboard"],
 ]
 HOST = """
 import sys, richinput

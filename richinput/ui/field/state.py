@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable, Sequence
 from enum import Flag, auto
+from typing import TYPE_CHECKING
 
 from prompt_toolkit.application import get_app
 from prompt_toolkit.buffer import Buffer
@@ -39,11 +40,16 @@ from richinput.text.changes import Change
 from richinput.text.graphemes import cluster_at, is_boundary
 from richinput.text.line_index import line_end, line_start
 from richinput.text.metrics import Metrics
+from richinput.text.patterns import lazy_module
 from richinput.text.ranges import Range
 from richinput.ui.toolkit.buffers import replace_undo, shift_selection
 from richinput.ui.toolkit.key_processor import pending_keys
-from richinput.ui.tty.clipboard import copy
 from richinput.ui.tty.link import TerminalLink
+
+if TYPE_CHECKING:
+    from richinput.ui.tty import clipboard
+else:  # The first frame does without it.
+    clipboard = lazy_module("richinput.ui.tty.clipboard")
 
 
 class HostKind(Flag):
@@ -254,7 +260,7 @@ class Field(Host):
         return any(addon.offers(action) for addon in self.addons)
 
     def copy(self, text: str, what: str) -> str:
-        return copy(get_app(), text, what)
+        return clipboard.copy(get_app(), text, what)
 
     def projection(self, editor: Editor) -> Projection:
         return self.project() if self.project else super().projection(editor)
