@@ -18,6 +18,11 @@ from assist.structure import block_at, replace_underline
 _TOKEN = re.compile(r"\\[^(]|\\\(|`+|\$\$?|\*+|_+|~~|==|\]\([^()\n]*\)")
 # A link's address counts as a span, in which nothing is marked.
 _ADDRESS = "]("
+_BARE_ADDRESS = re.compile(
+    r"<[\w.+-]+[:@][^<>]+>|(?:\b[A-Za-z]+://|\bwww\.)[^<>]+"
+    r"|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+",
+    re.ASCII,
+)
 _BLANK_LINE = re.compile(r"\n[ \t>]*\r?\n")
 _SAME_MARK = {"_": "*", "__": "**", "\\(": "$", "$$": "$"}
 # Code and math take all up to the nearest spaces, but for a sentence's punctuation.
@@ -54,6 +59,8 @@ def _toggle_span(mark: str, draft: PlannedDraft) -> bool:
     for first, last in (piece for piece, found in zip(pieces, around, strict=True) if not found):
         if start == end:
             word = _word_at(text, start, lines[0], is_token=mark in "`$")
+            if mark not in "`$":
+                word = _address_at(text, start, lines[0]) or word
             first, last = _between_spans(word, start, [span for _, span in spans])
         if mark == "$" and text[first - 1 : first] == text[last : last + 1] == "$":
             # These were put around words that do not read as a formula.
@@ -132,6 +139,12 @@ def _word_at(text: str, position: int, line: SourceLine, *, is_token: bool) -> t
     while len(word) > 2 and word[0] + word[-1] in ("()", "**", "~~") and ")" not in word[:-1]:
         start, word = start + 1, word[1:-1]
     return (start, start + len(word)) if word else (max(position, limit),) * 2
+
+
+def _address_at(text: str, position: int, line: SourceLine) -> tuple[int, int] | None:
+    """A web or mail address is one word, since a mark inside it would break it."""
+    found = _BARE_ADDRESS.finditer(text, *_word_at(text, position, line, is_token=True))
+    return next((each.span() for each in found if each.start() <= position <= each.end()), None)
 
 
 def _between_spans(word: tuple[int, int], caret: int, spans: list[Delimited]) -> tuple[int, int]:

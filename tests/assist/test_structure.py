@@ -164,6 +164,13 @@ def test_a_mark_goes_on_and_off(name, plain, marked):
     [
         ("toggle-bold", "**a b‸⏎c**", "a b‸⏎c"),
         ("toggle-bold", "¦__a__‸", "¦a‸"),
+        ("toggle-bold", "see https://a.o‸rg/b_c?d=1. ok", "see **https://a.o‸rg/b_c?d=1**. ok"),
+        ("toggle-bold", "(www.a.o‸rg), me@a.org", "(**www.a.o‸rg**), me@a.org"),
+        ("toggle-bold", "to:me@a.o‸rg", "to:**me@a.o‸rg**"),
+        ("toggle-bold", "a <https://a.o‸rg>", "a **<https://a.o‸rg>**"),
+        ("toggle-bold", "见https://a.o‸rg/x。", "见**https://a.o‸rg/x**。"),
+        ("toggle-bold", "[https://a.o‸rg](https://a.org)", "[**https://a.o‸rg**](https://a.org)"),
+        ("toggle-bold", "l‸ink:https://a.org", "**l‸ink**:https://a.org"),
         ("toggle-bold", "***a‸***", "*a‸*"),
         ("toggle-italic", "***a‸***", "**a‸**"),
         ("toggle-bold", "¦a **b** c‸", "**¦a b c‸**"),
