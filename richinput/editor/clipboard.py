@@ -4,13 +4,20 @@ from __future__ import annotations
 
 import tempfile
 import time
+from collections.abc import Callable
+from concurrent import futures
 from contextlib import suppress
 from pathlib import Path
+from threading import Thread
+from typing import TypeVar
+
+_T = TypeVar("_T")
 
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 _PREFIX = "richinput-pasted-"
 # A host may read a file after we have exited, and a kept draft may name it.
 _KEPT_SECONDS = 7 * 24 * 3600
+_PATIENCE_SECONDS = 5.0
 
 
 class NoImage(Exception):
@@ -22,7 +29,7 @@ def clipboard_images() -> list[str]:
     from PIL import Image, ImageGrab, UnidentifiedImageError  # No other key needs Pillow here.
 
     try:
-        found = ImageGrab.grabclipboard()
+        found = _in_time(ImageGrab.grabclipboard)
         if isinstance(found, Image.Image):
             _delete_old_files()
             with tempfile.NamedTemporaryFile(prefix=_PREFIX, suffix=".png", delete=False) as file:
@@ -33,12 +40,28 @@ def clipboard_images() -> list[str]:
         raise NoImage("No clipboard program: install wl-clipboard or xclip.") from None
     except UnidentifiedImageError:  # xclip gives the clipboard's text, whatever it is asked for.
         found = None
+    except futures.TimeoutError:
+        raise NoImage("The program that holds the clipboard does not answer.") from None
     except (OSError, Image.DecompressionBombError) as error:
         raise NoImage(f"The clipboard's image could not be pasted: {error}") from None
     paths = [path for path in found or () if path.lower().endswith(_SUFFIXES)]
     if not paths:
         raise NoImage("There is no image on the clipboard.")
     return paths
+
+
+def _in_time(call: Callable[[], _T]) -> _T:
+    """Pillow sets no time limit, and an executor's thread would keep the host from exiting."""
+    outcome: futures.Future[_T] = futures.Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(call())
+        except Exception as error:  # The caller's thread raises it.
+            outcome.set_exception(error)
+
+    Thread(target=run, name="richinput-clipboard", daemon=True).start()
+    return outcome.result(_PATIENCE_SECONDS)
 
 
 def _delete_old_files() -> None:

@@ -1,5 +1,6 @@
 import os
 import sys
+from threading import Event
 
 import pytest
 from PIL import Image, ImageGrab
@@ -127,6 +128,16 @@ def test_a_notice_says_why_there_is_no_image(monkeypatch, outcome, notice):
     with Driver() as driver:
         assert notice in driver.send("a", Key("c-v")).screen().text
         assert driver.host.default_buffer.text == "a"
+
+
+def test_a_clipboard_that_never_answers_gives_the_keys_back(monkeypatch):
+    released = Event()
+    monkeypatch.setattr(ImageGrab, "grabclipboard", lambda: released.wait(20) and None)
+    monkeypatch.setattr("richinput.editor.clipboard._PATIENCE_SECONDS", 0.01)
+    with Driver() as driver:
+        shown = driver.send("a", Key("c-v")).screen().text
+        released.set()
+    assert "does not answer" in shown
 
 
 def test_the_structure_keys():
