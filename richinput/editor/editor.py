@@ -360,9 +360,11 @@ class Editor:
         Give the view of the frame that is drawn to `viewport.show`.
         """
         config, focus, width = self.config, projection.focus, projection.width
-        panels = [] if projection.options.editing is None else self.panels.lines(width)
-        paused = [_PAUSED] if self.draft.is_too_long else []
-        below = [*lay_out(panels + paused, width, projection.metrics), *below][: height - 1]
+        if self.draft.is_too_long:
+            below = [*lay_out([_PAUSED], width, projection.metrics), *below]
+        if projection.options.editing is not None:
+            below = [*self.panels.rows(width, projection.metrics, height - 1 - len(below)), *below]
+        below = below[: height - 1]
         if len(above) + len(below) >= height:
             above = []
         room = min(height - len(above) - len(below), config.max_height or height)

@@ -6,9 +6,11 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from richinput.config.actions import key_list
+from richinput.config.actions import key_list, spoken
 from richinput.editor.draft import Edit
-from richinput.lines.model import Line, Span, Spans
+from richinput.lines.model import Line, Row, Span, Spans
+from richinput.lines.wrap import lay_out, wrap
+from richinput.text.metrics import Metrics
 
 if TYPE_CHECKING:
     from richinput.editor.editor import Editor
@@ -56,6 +58,8 @@ class Panels:
         self._editor = editor
         self.menu: Menu | None = None
         self.shows_help = False
+        # The first row of the list of keys that shows, and the first that found no room, if any.
+        self._help_from = self._help_next = 0
         self._notice, self._notice_caret = "", 0
 
     def close(self) -> None:
@@ -65,7 +69,9 @@ class Panels:
         self._notice, self._notice_caret = notice, self._editor.caret
 
     def toggle_help(self) -> None:
-        self.shows_help = not self.shows_help
+        """Opens the list of keys, shows the part that did not fit, or closes it."""
+        self._help_from = self._help_next if self.shows_help else 0
+        self.shows_help, self._help_next = not self.shows_help or bool(self._help_from), 0
 
     def open_table_menu(self) -> None:
         assistance = self._editor.assistance
@@ -82,7 +88,8 @@ class Panels:
             if key in menu.repeatable:
                 self.menu = menu
 
-    def lines(self, width: int) -> list[Line]:
+    def rows(self, width: int, metrics: Metrics, room: int) -> list[Row]:
+        """Only the list of keys keeps to `room`, by showing a part at a time."""
         lines = []
         if self.menu:
             # A narrow screen breaks the row between choices only.
@@ -91,13 +98,25 @@ class Panels:
                 for key, does in self.menu.hints
             ]
             lines.append(Line(sum(hints, ())))
-        if self.shows_help:
-            lines += _help_lines(key_list(self._editor.config, self._editor.host.offers), width)
         if self._notice_caret != self._editor.caret:
             self._notice = ""
         if self._notice:
             lines.append(Line((Span(self._notice, "label"),)))
-        return lines
+        rows = lay_out(lines, width, metrics)
+        return rows + self._help_rows(width, metrics, room - len(rows)) if self.shows_help else rows
+
+    def _help_rows(self, width: int, metrics: Metrics, room: int) -> list[Row]:
+        config, self._help_next = self._editor.config, 0
+        listed = _help_lines(key_list(config, self._editor.host.offers), width)
+        rows = lay_out(listed, width, metrics)[self._help_from :]
+        if len(rows) <= room or room < 2:
+            return rows
+        self._help_next = self._help_from + room - 1
+        key = "".join(map(spoken, config.keys_for("help")[:1]))
+        return [
+            *rows[: room - 1],
+            wrap(Line((Span(f"{key} for more", "label"),)), width, metrics)[0],
+        ]
 
 
 def _help_lines(keys: list[tuple[str, str]], width: int) -> list[Line]:

@@ -47,6 +47,17 @@ def test_the_help_lists_each_of_the_editors_own_actions():
             assert spoken(action.keys[0]) in shown and action.help in shown
 
 
+@pytest.mark.parametrize("rows", [4, 10, 21])
+def test_the_help_shows_in_parts_where_it_does_not_fit(rows):
+    whole = Bare(columns=40, rows=60).send(Key("f1")).screen().rows[1:]
+    editor, seen = Bare(columns=40, rows=rows), []
+    while (part := editor.send(Key("f1")).screen().rows[1:])[-1] == "F1 for more":
+        seen += part[:-1]
+    assert seen and seen + part == whole
+    assert not editor.send(Key("f1")).screen().rows[1:]
+    assert editor.send(Key("f1")).screen().rows[1] == whole[0]
+
+
 def test_only_the_tables_free_actions_can_be_rebound():
     assert Config(keys=dict.fromkeys(DEFAULT_KEYS, "f5")).keys_for("undo") == ("f5",)
     for name in ("left", "tab", "nothing"):

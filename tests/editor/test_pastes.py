@@ -142,7 +142,7 @@ def test_the_menu_takes_the_paste_at_the_caret_or_else_the_last():
 
 
 def notice(editor):
-    return [text_of(line.spans) for line in editor.panels.lines(80)]
+    return [row.text for row in editor.panels.rows(200, editor.surface.metrics, 24)]
 
 
 def test_a_hint_names_the_key_until_the_next_one():
