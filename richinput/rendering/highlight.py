@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from richinput.syntax.prologue import CLOSERS, open_after
+from richinput.syntax.prologue import CLOSERS, OPENERS, open_after
 from richinput.text.patterns import lazy_module
 
 if TYPE_CHECKING:
@@ -45,10 +45,12 @@ _ROLES = {
 
 
 def highlight(language: str, lines: Iterable[str]) -> Iterator[Colored]:
-    opener = ""
+    # In these languages an indent changes no colour, so the lexer is spared it.
+    opener, indents = "", " \t" if language in OPENERS else ""
     for line in lines:
-        colored, opener = _highlight_line(language, opener, line)
-        yield colored
+        code = line.lstrip(indents) or line
+        colored, opener = _highlight_line(language, opener, code)
+        yield colored if code == line else ((line[: -len(code)], ""), *colored)
 
 
 @lru_cache(maxsize=2048)

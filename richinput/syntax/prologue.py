@@ -23,7 +23,7 @@ _FAMILIES = {
     "js javascript jsx ts typescript tsx go golang": rf"(/\*|`)|//.*|{_STRING}",
     "html xml svg vue": r"(<!--)",
 }
-_OPENERS = {
+OPENERS = {
     name: lazy_pattern(pattern) for names, pattern in _FAMILIES.items() for name in names.split()
 }
 _LONGEST_LINE = 1000
@@ -87,7 +87,7 @@ def _widest_cells(rows: list[str]) -> str:
 
 def open_after(language: str, opener: str, line: str) -> str:
     """The opener left open after `line`, given the one that was open before it."""
-    openers = _OPENERS.get(language)
+    openers = OPENERS.get(language)
     if openers is None or len(line) > _LONGEST_LINE:
         return opener
     position = 0
