@@ -8,7 +8,7 @@ import re
 import sys
 from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from richinput.installation import version
 from richinput.text.controls import visible
@@ -58,27 +58,31 @@ def _parser(first_word: str) -> ArgumentParser:
     for name in [first_word] if first_word in _COMMANDS else _COMMANDS:
         summary, add_arguments = _COMMANDS[name]
         command = commands.add_parser(name, help=summary, description=summary)
-        if add_arguments:  # Each command that has any reads a file.
-            command.add_argument(
-                "--encoding", type=_codec, metavar="NAME", help="if not Unicode or Windows-1252"
-            )
+        if add_arguments:
             add_arguments(command)
     return parser
 
 
+def _add_file(command: ArgumentParser, **details: Any) -> None:
+    command.add_argument(
+        "--encoding", type=_codec, metavar="NAME", help="if not Unicode or Windows-1252"
+    )
+    command.add_argument("file", metavar="FILE", **details)
+
+
 def _read(command: ArgumentParser) -> None:
-    command.add_argument("file", metavar="FILE", help="in a pipe, it is printed as by render")
+    _add_file(command, help="in a pipe, it is printed as by render")
     command.add_argument("--line", type=int, default=1, help="start on this line; also +LINE")
     command.set_defaults(width=None, color="auto")
 
 
 def _edit(command: ArgumentParser) -> None:
-    command.add_argument("file", metavar="FILE", help="made at the first save if it is missing")
+    _add_file(command, help="made at the first save if it is missing")
     command.add_argument("--line", type=int, default=1, help="start on this line; also +LINE")
 
 
 def _render(command: ArgumentParser) -> None:
-    command.add_argument("file", metavar="FILE", nargs="?", default="-", help="default: stdin")
+    _add_file(command, nargs="?", default="-", help="default: stdin")
     command.add_argument("-w", "--width", type=_width, help="default: the terminal's, or 80")
     command.add_argument(
         "--color",
@@ -89,12 +93,8 @@ def _render(command: ArgumentParser) -> None:
     )
 
 
-def _view(command: ArgumentParser) -> None:
-    command.add_argument("file", metavar="FILE")
-
-
 def _preview(command: ArgumentParser) -> None:
-    command.add_argument("file", metavar="FILE", help="- for stdin")
+    _add_file(command, help="- for stdin")
     command.add_argument("-o", "--output", metavar="PAGE", help="write it here; - for stdout")
     command.add_argument(
         "--remote-images", action="store_true", help="let the page load images from the web"
@@ -111,7 +111,7 @@ _COMMANDS = {
     "write": ("prompt on the terminal and print the source", None),
     "edit": ("edit a file full-screen, with a live preview", _edit),
     "render": ("print a file or stdin, as it arrives", _render),
-    "view": ("zoom and pan an image, or a document's pictures", _view),
+    "view": ("zoom and pan an image, or a document's pictures", _add_file),
     "preview": ("open a file in the browser, as one HTML page", _preview),
     "settings": ("change the settings in a menu", None),
     "doctor": ("report what this terminal can do", None),

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from typing import Any, TextIO
 
-from richinput.config.options import DEFAULTS, Config, settings_path
+from richinput.config.options import Config, settings_path
 from richinput.text.controls import visible
 
 _HUNG_UP = 129
@@ -66,7 +66,7 @@ def prepare_streams() -> None:
 
 def load_config() -> Config:
     if not os.path.lexists(settings_path()):
-        return DEFAULTS
+        return Config()
     from richinput.config.settings_file import SettingsFile
 
     settings = SettingsFile().read()

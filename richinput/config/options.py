@@ -134,4 +134,5 @@ def _rule(annotation: object) -> Rule:
 
 
 RULES = {option.name: _rule(option.type) for option in fields(Config)}
+# For code that only reads a Config and hands it to no host, who could change its tables.
 DEFAULTS = Config()

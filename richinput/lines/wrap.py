@@ -75,7 +75,8 @@ def wrap(line: Line, width: int, metrics: Metrics) -> list[Row]:
         text = text_of(whole)
         if _plainly_fits(text, width):
             return [Row(whole)]
-        if line.wrap == "word" and width < _ENDLESS and not text.isprintable():
+        may_hold_separator = not text.isprintable()
+        if line.wrap == "word" and width < _ENDLESS and may_hold_separator:
             line, *later = _separated(line)
             if later:
                 return [row for each in (line, *later) for row in wrap(each, width, metrics)]

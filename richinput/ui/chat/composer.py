@@ -28,6 +28,7 @@ from prompt_toolkit.layout import (
     BufferControl,
     ConditionalContainer,
     Container,
+    Dimension,
     Layout,
     Window,
 )
@@ -72,7 +73,8 @@ class Composer(Validator):
         session.validator, session.validate_while_typing = self, False
         session.key_bindings = self._bindings()
         session.app.ttimeoutlen = ESCAPE_SECONDS
-        above, below = rows.RowsWindow(self._rows_above), rows.RowsWindow(self._rows_below)
+        above = rows.RowsWindow(self._rows_above, gives_way=True)
+        below = rows.RowsWindow(self._rows_below)
         session.layout.container = Stack([above, *_input_alone(session.layout), below])
 
     async def run(self, on_first_prompt: Callable[[], object]) -> None:
@@ -240,7 +242,8 @@ def _input_alone(layout: Layout) -> list[Container]:
     """The draft, or a search in its place, without a prompt's toolbars and floating menus."""
     draft = layout.current_window
     search = Window(cast(BufferControl, draft.content).search_buffer_control)
-    draft.dont_extend_height = search.dont_extend_height = to_filter(True)
+    for window in (draft, search):
+        window.height, window.dont_extend_height = Dimension(min=1), to_filter(True)
     return [ConditionalContainer(search, is_searching), ConditionalContainer(draft, ~is_searching)]
 
 

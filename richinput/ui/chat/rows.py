@@ -22,6 +22,7 @@ _QUEUED = " · queued"
 _MOST_QUEUED = 3
 _MOST_CHOICES = 6
 _MOST_NOTICE_ROWS = 3
+_BEFORE_THE_DRAFT = 1000  # A weight, beside its 1.
 
 
 class _Control(UIControl):
@@ -39,13 +40,18 @@ class _Control(UIControl):
 
 
 class RowsWindow(Window):
-    """Is as high as the rows that `rows_at` gives for a width, and gives up none to the draft."""
+    """Gets the rows that `rows_at` gives for a width before the draft gets its second.
 
-    def __init__(self, rows_at: Callable[[int], Rows]) -> None:
+    On a screen too short for that, one that `gives_way` loses its rows first.
+    """
+
+    def __init__(self, rows_at: Callable[[int], Rows], *, gives_way: bool = False) -> None:
         super().__init__(_Control(rows_at))
+        self._gives_way = gives_way
 
     def preferred_height(self, width: int, max_available_height: int) -> Dimension:
-        return Dimension.exact(super().preferred_height(width, max_available_height).preferred)
+        count = super().preferred_height(width, max_available_height).preferred
+        return Dimension(0 if self._gives_way else count, count, _BEFORE_THE_DRAFT, count)
 
 
 def queue_rows(messages: Sequence[Message], columns: int) -> Rows:

@@ -23,9 +23,10 @@ class Mount:
     def __init__(self, window: Window, field: Field) -> None:
         self.window = window
         self.control = control = ProjectedControl(window, field)
+        prefix = window.get_line_prefix
         self._ours: dict[str, Any] = {
             "content": control,
-            "get_line_prefix": _NativePrefix(window.get_line_prefix, control),
+            "get_line_prefix": prefix and _NativePrefix(prefix, control),
             "wrap_lines": Condition(control.projects_this_frame) | window.wrap_lines,
             "left_margins": [_SourceMargin(margin, control) for margin in window.left_margins],
             "right_margins": [_SourceMargin(margin, control) for margin in window.right_margins],
@@ -49,14 +50,14 @@ class Mount:
 class _NativePrefix:
     """Counts as no prefix beside our rows, which include their own."""
 
-    def __init__(self, stock: GetLinePrefixCallable | None, control: ProjectedControl) -> None:
+    def __init__(self, stock: GetLinePrefixCallable, control: ProjectedControl) -> None:
         self._stock, self._control = stock, control
 
     def __bool__(self) -> bool:
-        return self._stock is not None and self._control.frame is None
+        return self._control.frame is None
 
     def __call__(self, line: int, wrap_count: int) -> AnyFormattedText:
-        return self._stock(line, wrap_count) if self._stock and self else []
+        return self._stock(line, wrap_count) if self else []
 
 
 class _SourceMargin(Margin):

@@ -9,13 +9,13 @@ from prompt_toolkit.layout import Dimension, HSplit
 from prompt_toolkit.layout.dimension import sum_layout_dimensions
 from prompt_toolkit.layout.mouse_handlers import MouseHandlers
 from prompt_toolkit.layout.screen import Screen, WritePosition
+from prompt_toolkit.utils import to_str
 
 
 class Stack(HSplit):
-    """Shares rows evenly among its children, as an `HSplit` with no other argument does.
+    """Shares rows by its children's dimensions, as an `HSplit` does, with no padding or alignment.
 
-    A child that wants any rows gets one. If even the least heights do not fit, it shares what
-    there is, and shows no message.
+    If even their least heights do not fit, it shares what there is, and shows no message.
     """
 
     def preferred_height(self, width: int, max_available_height: int) -> Dimension:
@@ -32,22 +32,28 @@ class Stack(HSplit):
     ) -> None:
         top, width, room = write_position.ypos, write_position.width, write_position.height
         wishes = self._dimensions(width, room)
-        heights = [0] * len(wishes)
-        _grow(heights, [wish.min or min(1, wish.preferred) for wish in wishes], room)
-        _grow(heights, [wish.preferred for wish in wishes], room)
+        heights, weights = [0] * len(wishes), [wish.weight for wish in wishes]
+        _grow(heights, [wish.min for wish in wishes], [1] * len(wishes), room)
+        _grow(heights, [wish.preferred for wish in wishes], weights, room)
         if not get_app().is_done:
-            _grow(heights, [wish.max for wish in wishes], room)
+            _grow(heights, [wish.max for wish in wishes], weights, room)
+        style = f"{parent_style} {to_str(self.style)}"
         for child, height in zip(self.children, heights, strict=True):
             place = WritePosition(write_position.xpos, top, width, height)
-            child.write_to_screen(screen, mouse_handlers, place, parent_style, erase_bg, z_index)
+            child.write_to_screen(screen, mouse_handlers, place, style, erase_bg, z_index)
             top += height
 
     def _dimensions(self, width: int, room: int) -> list[Dimension]:
         return [child.preferred_height(width, room) for child in self.children]
 
 
-def _grow(heights: list[int], limits: Sequence[int], room: int) -> None:
-    """Adds as many rows to each of `heights`, up to its limit, until together they fill `room`."""
-    wanting = [(limit - heights[n], n) for n, limit in enumerate(limits) if limit > heights[n]]
-    for served, (wanted, number) in enumerate(sorted(wanting)):
-        heights[number] += min(wanted, (room - sum(heights)) // (len(wanting) - served))
+def _grow(heights: list[int], limits: Sequence[int], weights: Sequence[int], room: int) -> None:
+    """Adds rows to `heights` by their `weights`, up to their `limits`, until they fill `room`."""
+    while spare := room - sum(heights):
+        wanting = [n for n, limit in enumerate(limits) if heights[n] < limit and weights[n]]
+        if not wanting:
+            return
+        total = sum(weights[n] for n in wanting)
+        for n in wanting:
+            share = max(1, spare * weights[n] // total)
+            heights[n] += min(share, limits[n] - heights[n], room - sum(heights))

@@ -151,10 +151,10 @@ class LiveArea(UIControl):
             self._app.output.write_raw(f"\x1b7\r\x1b[{end - cursor.y}B\x1b[J\x1b8")
 
     def _field_height(self) -> Dimension:
-        height, share = to_dimension(self._host_height), self._share
-        if share is None:
-            return height
+        """The input keeps a row, however many we have."""
+        height = to_dimension(self._host_height)
+        share = self._share or height.max
         # A short draft's window still fills the screen, which holds a toolbar at the bottom.
         most = min(share, height.max) if self._fills_share else height.max
         preferred = min(share, height.preferred) if height.preferred_specified else None
-        return Dimension(min(share, height.min), most, preferred=preferred)
+        return Dimension(min(share, most, height.min or 1), most, height.weight, preferred)

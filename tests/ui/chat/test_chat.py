@@ -329,3 +329,15 @@ def test_misuse_is_named(tmp_path):
         richinput.Chat(mentions=tmp_path / "missing")
     with pytest.raises(RuntimeError, match="inside `with`"):
         next(iter(richinput.Chat()))
+
+
+@pytest.mark.parametrize("rows", [8, 10, 12, 14])
+def test_on_a_short_screen_the_queue_gives_way_to_the_menu(rows):
+    host = Host(commands={f"c{number}": "a command" for number in range(9)})
+    with Driver(host=host, columns=40, rows=rows) as host.driver:
+        for message in "abcd":
+            host.rows(message, "\r")
+        shown = host.rows("/", Key("down", 5))
+    assert any(row.endswith(" /") for row in shown)
+    assert any(row.startswith("› /c5") for row in shown)
+    assert rows == 8 or "Tab take" in shown[-1]
