@@ -106,8 +106,8 @@ _C_TYPE = rf"(?:\b(?:{_C_KEYWORD}|short|long|double|auto|struct \w+|[A-Z]\w*|\w+
 _C_POINTERS = [
     rf"‹(?<= ‹)\*+[a-z_]\w* ?[,;=()\[\n].*{_C_TYPE}\*+›(?: \w+ ?[,;=()\[\n]| ?[,)>])",
     # These two look at the candidate first, which spares them each word before it.
-    rf"^(?=[^‹]*‹\*.*\W{_C_KEYWORD}\*+›).*\b{_C_KEYWORD} ‹",
-    r"^(?=[^‹]*‹\*+\w+[,;]).*\b(\w+) ‹.* \1\*+›",
+    rf"^(?=.*‹\*.*\W{_C_KEYWORD}\*+›).*\b{_C_KEYWORD} ‹",
+    r"^(?=.*‹\*+\w+[,;]).*\b(\w+) ‹.* \1\*+›",
 ]
 
 COMMAND = r"(?:\\[A-Za-z]{2}|[\^_]\{)"
