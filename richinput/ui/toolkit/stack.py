@@ -54,6 +54,8 @@ def _grow(heights: list[int], limits: Sequence[int], weights: Sequence[int], roo
         if not wanting:
             return
         total = sum(weights[n] for n in wanting)
-        for n in wanting:
-            share = max(1, spare * weights[n] // total)
+        shares = [spare * weights[n] // total for n in wanting]
+        if not any(shares):  # The last few rows go singly, to the heaviest first.
+            wanting, shares = sorted(wanting, key=lambda n: -weights[n]), [1] * len(wanting)
+        for n, share in zip(wanting, shares, strict=True):
             heights[n] += min(share, limits[n] - heights[n], room - sum(heights))

@@ -30,6 +30,7 @@ def test_it_shares_rows_as_a_split_does_but_for_who_gets_an_odd_one(sizes, spare
 
 def test_it_shares_by_weight():
     assert heights_in(Stack, [(0, 0, 30)] * 3, 12, [1, 3, 0]) == [3, 9, 0]
+    assert heights_in(Stack, [(0, 0, 30)] * 2, 5, [1000, 1]) == [5, 0]
 
 
 def test_least_heights_that_do_not_fit_share_what_there_is():
