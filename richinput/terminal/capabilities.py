@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Iterable, Mapping
 from enum import IntEnum
+from functools import cache
 from typing import Literal, NamedTuple
 
 from richinput.config import Config
@@ -26,6 +27,8 @@ _KEYBOARD = lazy_pattern(r"\x1b\[\?\d+u")
 _SIXEL_COLORS = lazy_pattern(r"\x1b\[\?1;0;(\d{1,6})S")
 _ATTRIBUTES = lazy_pattern(r"\x1b\[\?([\d;]*)c")
 _GIVE_THEIR_NAMES = ("kitty", "ghostty", "iterm", "wezterm")
+# Caches are asked about each row of each frame, and compare a theme fastest if it is the same one.
+_theme = cache(Theme)
 
 
 class CellSizeSource(IntEnum):
@@ -147,7 +150,7 @@ class Capabilities(NamedTuple):
     def theme(self, config: Config) -> Theme:
         background = self.background if config.theme == "auto" else config.theme
         # Terminals skip a hyperlink that they do not know, but Linux's console would print it.
-        return Theme(background, self.depth, links=not self.dumb and self.name != "linux")
+        return _theme(background, self.depth, links=not self.dumb and self.name != "linux")
 
     def with_reply(self, sequence: str, columns: int = 0, rows: int = 0) -> Capabilities:
         """Adds what a reply to `queries` says, in a window of this size. Ignores all else."""
