@@ -47,7 +47,7 @@ HOSTS = {
 }
 PEERS = ["ours", "span", "plain"]
 # Each draft, the target for typing in it, and the target for other keys.
-SIZES = [("1 KB", 1000, 0.6, 1.0), ("16 KB", 16_000, 0.6, 1.0), ("1 MB", 10**6, 0.4, 0.5)]
+SIZES = [("1 KB", 1000, 0.6, 1.0), ("16 KB", 16_000, 0.6, 1.0), ("1 MB", 10**6, 0.3, 0.5)]
 TURN = 10
 
 

@@ -72,7 +72,7 @@ def first_frames(turns):
         ][1:]  # The first turn fills the cache.
 
 
-def render_process(text, turns=15):
+def render_process(text, turns=30):
     """The processor time of printing `text` in colour to a pipe: ours, Rich's and their ratio."""
     with with_bytecode_cached() as environment, tempfile.NamedTemporaryFile(suffix=".md") as file:
         file.write(text.encode())

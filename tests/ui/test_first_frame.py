@@ -10,6 +10,7 @@ HEAVY = [
     *["richinput.tex", "richinput.media", "richinput.pictures", "richinput.ui.pictures"],
     *["richinput.transcript", "richinput.editor.formula_preview", "richinput.editor.pointer"],
     *["richinput.editor.motion", "richinput.editor.folds", "richinput.ui.tty.clipboard"],
+    "richinput.ui.control.last_frame",
 ]
 HOST = """
 import sys, richinput

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from prompt_toolkit.application import get_app
 from prompt_toolkit.cache import SimpleCache
@@ -20,8 +20,8 @@ from prompt_toolkit.search import SearchState
 from richinput.editor import Surface
 from richinput.editor.frames import Frame
 from richinput.editor.pieces import Cell
+from richinput.text.patterns import lazy_module
 from richinput.ui.control.frames import FrameInputs, Gutter
-from richinput.ui.control.last_frame import erase_live_frame, first_rows, print_rest_after
 from richinput.ui.field.addons import warm_up
 from richinput.ui.field.state import Field, HostKind
 from richinput.ui.host.processors import is_password
@@ -29,6 +29,11 @@ from richinput.ui.host.styling import HostStyling, LexedCache
 from richinput.ui.toolkit.drawing import OncePerFrame
 from richinput.ui.toolkit.painting import RowPainter, column_at_index, index_at_column
 from richinput.ui.tty.link import TerminalLink
+
+if TYPE_CHECKING:
+    from richinput.ui.control import last_frame
+else:  # The first frame does without it.
+    last_frame = lazy_module("richinput.ui.control.last_frame")
 
 WHEEL_ROWS = {MouseEventType.SCROLL_UP: -1, MouseEventType.SCROLL_DOWN: 1}
 
@@ -119,8 +124,8 @@ class ProjectedControl(BufferControl):
         self._drawn = rows, inputs.gutter.width
         if self._is_last_frame():
             self.field.editor.panels.close()
-            erase_live_frame(get_app())
-            print_rest_after(get_app(), inputs, frame)
+            last_frame.erase_live_frame(get_app())
+            last_frame.print_rest_after(get_app(), inputs, frame)
 
         def point(cell: Cell | None) -> Point | None:
             if (cell := frame.cell_of(cell)) is None:
@@ -175,7 +180,7 @@ class ProjectedControl(BufferControl):
         if frame and frame.projection is projection and frame.height <= height <= offered:
             return frame
         if self._is_last_frame():
-            frame = first_rows(projection, height)
+            frame = last_frame.first_rows(projection, height)
         else:
             size = projection.width, projection.metrics
             above = [row for addon in addons for row in addon.rows_above(*size)]
