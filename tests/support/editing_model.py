@@ -19,8 +19,12 @@ class State(NamedTuple):
         return State(self.text[:start] + self.text[self.caret :], start)
 
     def letters(self):
-        """Some letters that assistance never adds or removes, on each side of the caret."""
+        """Some letters that assistance never adds or removes, on each side of the caret.
+
+        A line break that is pasted into a table's cell becomes `<br>`, which is markup.
+        """
         sides = self.text[: self.caret], self.text[self.caret :]
+        sides = [side.replace("<br>", "") for side in sides]
         return ["".join(each for each in side if each in "bmow名前") for side in sides]
 
 
