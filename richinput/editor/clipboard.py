@@ -4,19 +4,17 @@ from __future__ import annotations
 
 import tempfile
 import time
-from collections.abc import Callable
 from concurrent import futures
 from contextlib import suppress
 from pathlib import Path
-from threading import Thread
-from typing import TypeVar
 
-_T = TypeVar("_T")
+from richinput.threads import on_a_thread
 
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 _PREFIX = "richinput-pasted-"
 # A host may read a file after we have exited, and a kept draft may name it.
 _KEPT_SECONDS = 7 * 24 * 3600
+# Pillow sets no time limit.
 _PATIENCE_SECONDS = 5.0
 
 
@@ -29,7 +27,8 @@ def clipboard_images() -> list[str]:
     from PIL import Image, ImageGrab, UnidentifiedImageError  # No other key needs Pillow here.
 
     try:
-        found = _in_time(ImageGrab.grabclipboard)
+        grabbing = on_a_thread(ImageGrab.grabclipboard, "richinput-clipboard")
+        found = grabbing.result(_PATIENCE_SECONDS)
         if isinstance(found, Image.Image):
             _delete_old_files()
             with tempfile.NamedTemporaryFile(prefix=_PREFIX, suffix=".png", delete=False) as file:
@@ -48,20 +47,6 @@ def clipboard_images() -> list[str]:
     if not paths:
         raise NoImage("There is no image on the clipboard.")
     return paths
-
-
-def _in_time(call: Callable[[], _T]) -> _T:
-    """Pillow sets no time limit, and an executor's thread would keep the host from exiting."""
-    outcome: futures.Future[_T] = futures.Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(call())
-        except Exception as error:  # The caller's thread raises it.
-            outcome.set_exception(error)
-
-    Thread(target=run, name="richinput-clipboard", daemon=True).start()
-    return outcome.result(_PATIENCE_SECONDS)
 
 
 def _delete_old_files() -> None:

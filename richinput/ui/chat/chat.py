@@ -8,8 +8,6 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import AsyncExitStack, ExitStack, closing, contextmanager, suppress
-from contextvars import copy_context
-from threading import Thread
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 from weakref import ref
 
@@ -19,6 +17,7 @@ from prompt_toolkit.output.plain_text import PlainTextOutput
 from prompt_toolkit.utils import is_dumb_terminal
 
 from richinput.config.options import Config
+from richinput.threads import on_a_thread
 from richinput.ui.chat.composer import Composer
 from richinput.ui.chat.mentions import Folder
 from richinput.ui.chat.messages import Message, UnknownCommand
@@ -177,7 +176,7 @@ class Chat(Transcript):
             if self._is_live:
                 await asyncio.wrap_future(self._wait_for_message())
             else:
-                await asyncio.wrap_future(_on_a_thread(self._read_line))
+                await asyncio.wrap_future(on_a_thread(self._read_line, "richinput-chat"))
             message = self._take()
         if message is None:
             raise StopAsyncIteration
@@ -254,7 +253,7 @@ class Chat(Transcript):
 
         # Only the main thread hears of a resize, so this one has to look.
         self._app.terminal_size_polling_interval = _SIZE_POLL_SECONDS
-        ended = _on_a_thread(lambda: asyncio.run(run()))
+        ended = on_a_thread(lambda: asyncio.run(run()), "richinput-chat")
         task = started.result()
         try:
             yield
@@ -262,23 +261,6 @@ class Chat(Transcript):
             with suppress(RuntimeError):  # The terminal has closed, and the loop with it.
                 task.get_loop().call_soon_threadsafe(task.cancel)
             ended.result()
-
-
-def _on_a_thread(function: Callable[[], object]) -> Future[None]:
-    """Unlike an executor's, this thread lets the program end while it still waits for input."""
-    ended: Future[None] = Future()
-    ended.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            function()
-        except BaseException as error:
-            ended.set_exception(error)
-        else:
-            ended.set_result(None)
-
-    Thread(target=copy_context().run, args=[run], name="richinput-chat", daemon=True).start()
-    return ended
 
 
 def _checked_commands(commands: Mapping[str, str]) -> dict[str, str]:
