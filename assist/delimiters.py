@@ -16,7 +16,8 @@ _ENVIRONMENT = re.compile(
     r"\\begin\{((?:align|alignat|aligned|equation|eqnarray|gather|gathered|multline|split|cases"
     r"|array|[pbBvV]?matrix)\*?)\}"
 )
-_CLOSERS = {"$$": "$$", "\\(": "\\)", "\\[": "\\]"}
+# A formula's openers with their closers, the longer first.
+MATH_CLOSERS = {"$$": "$$", "\\(": "\\)", "\\[": "\\]", "$": "$"}
 _BACKTICKS = re.compile("`+")
 _UP_TO_DOLLAR = re.compile(r"(?:[^\\$`]+|\\(?:text[a-z]*|mbox)\{[^{}]*\}|\\.)*", re.DOTALL)
 _TEX_COMMAND = re.compile(COMMAND)
@@ -111,7 +112,7 @@ def match_math(text: str, start: int, limit: int) -> Delimited | None:
     if guarded := _IN_BACKTICKS.match(text, start, limit):
         return Delimited(start, start + 2, guarded.end() - 2, guarded.end())
     opener = text[start : start + 2]
-    if closer := _CLOSERS.get(opener):
+    if closer := MATH_CLOSERS.get(opener):
         end = find_closer(text, closer, start + 2, limit)
     elif text[start] == "$" and not text.endswith("$", 0, start):
         opener, end = "$", _next_dollar(text, start, limit)

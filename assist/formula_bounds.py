@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from assist import lookalikes, shorthand
 from assist.commands import Vocabulary, first_command
-from assist.delimiters import MAX_INLINE_LENGTH, find_closer, is_escaped
+from assist.delimiters import MATH_CLOSERS, MAX_INLINE_LENGTH, find_closer, is_escaped
 from assist.draft import MAX_PAIRS, PlannedDraft
 from assist.pairing import mark_opens
 from assist.regions import region_at
@@ -16,7 +16,6 @@ _REACH = 200
 _TO_FIRST_COMMAND = re.compile(r"\$([^$\n\\]+)\\([A-Za-z]*)\Z")
 # After anything else, a backslash may start a path or an escape, or continue a shell's line.
 _OPERATORS = tuple("+-*=<^_({[")
-_CLOSERS = {"$$": "$$", "\\(": "\\)", "\\[": "\\]", "$": "$"}
 _MATH_FENCE = re.compile(r"(`{3,}|~{3,}) *(?:math|\{math\})[ \t]*\r?\n")
 # These read as algebra, but are a price with its range, its unit or its sentence, or a command.
 _AMOUNT = r"(?:\d{1,3}(?:,\d{3})+|\d*)(?:[.,]\d\d|\.\d+)?(?<=\d)[kKMB]?"
@@ -69,7 +68,7 @@ def formula_at(draft: PlannedDraft) -> Formula | None:
 
 
 def closer_for(text: str, body: int) -> str:
-    return next((_CLOSERS[opener] for opener in _CLOSERS if text.endswith(opener, 0, body)), "")
+    return next((end for start, end in MATH_CLOSERS.items() if text.endswith(start, 0, body)), "")
 
 
 def _after_closers(draft: PlannedDraft) -> int:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from assist.delimiters import MAX_INLINE_LENGTH, find_closer
+from assist.delimiters import MATH_CLOSERS, MAX_INLINE_LENGTH, find_closer
 from assist.grammar import columns_of
 from assist.values import Candidates, NextTab, TabAction
 from richinput.editor.draft import Draft
@@ -27,7 +27,6 @@ from richinput.syntax.chunk import Chunk
 from richinput.text.line_index import line_end, line_start
 from richinput.text.metrics import Metrics
 
-_CLOSERS = {"$$": "$$", "$": "$", "\\(": "\\)", "\\[": "\\]"}
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 _REMEMBERED_VERSIONS = 16
 _MOST_SHOWN = 6
@@ -58,13 +57,13 @@ def _still_typed(last: Formula, text: str, caret: int) -> Formula | None:
 
     `$a + $` is no formula, but whoever typed that space is still writing one.
     """
-    opener = next((mark for mark in _CLOSERS if text.startswith(mark, last.start)), None)
+    opener = next((mark for mark in MATH_CLOSERS if text.startswith(mark, last.start)), None)
     if opener is None or last.is_display:
         return None
     body = last.start + len(opener)
     limit = min(line_end(text, body), body + MAX_INLINE_LENGTH)
-    end = find_closer(text, _CLOSERS[opener], body, limit)
-    if text.startswith("\\" + _CLOSERS[opener], caret - 1, limit) and not 0 <= end < caret:
+    end = find_closer(text, MATH_CLOSERS[opener], body, limit)
+    if text.startswith("\\" + MATH_CLOSERS[opener], caret - 1, limit) and not 0 <= end < caret:
         end = caret  # The backslash of a new command escapes the closer until its first letter.
     if not body <= caret <= end:
         return None
