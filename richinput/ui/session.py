@@ -104,8 +104,8 @@ class MarkdownSession(PromptSession[str]):
         with terminal:
             super().__init__(message, **keywords)
         self._adapt_layout()
-        self._start_no_idle_tasks()
         self._attachment = Attachment(self, HostKind.OWN_PROMPT, config, True)
+        self._skip_needless_tasks()
         if self._attachment._mount:
             use_outside_editor(self.default_buffer)
             guard_stock_inputs(self.layout)
@@ -159,6 +159,10 @@ class MarkdownSession(PromptSession[str]):
             return submitted(await super().prompt_async(message, **keywords))
 
     def _adapt_layout(self) -> None:
+        main, *toolbars = self.layout.container.get_children()
+        if isinstance(main, ConditionalContainer) and len(both := main.get_children()) == 2:
+            main = _OneOfTwo(both[0], main.filter, both[1])  # With the frame, and without.
+        self.layout.container = Stack([main, *toolbars])
         # A window takes all the rows that are left, and a frame would show them.
         has_frame = Condition(lambda: to_filter(getattr(self, "show_frame", False))())
         for container in [*self.layout.walk()]:
@@ -167,18 +171,12 @@ class MarkdownSession(PromptSession[str]):
                 container.dont_extend_height = has_frame | container.dont_extend_height
             elif isinstance(container, FloatContainer):
                 container.content = Stack(container.content.get_children())
-        main, *toolbars = self.layout.container.get_children()
-        if isinstance(main, ConditionalContainer) and len(both := main.get_children()) == 2:
-            main = _OneOfTwo(both[0], main.filter, both[1])  # With the frame, and without.
-        self.layout.container = Stack([main, *toolbars])
 
-    def _start_no_idle_tasks(self) -> None:
+    def _skip_needless_tasks(self) -> None:
         """A stock prompt starts two tasks at each key, even with no completer or validator."""
         buffer = self.default_buffer
-        stock_completer, stock_validator = buffer.completer, buffer.validator
-        buffer.complete_while_typing &= Condition(
-            lambda: self.completer is not None or buffer.completer is not stock_completer
-        )
+        stock_validator = buffer.validator
+        buffer.complete_while_typing &= Condition(self._attachment._field.completes)
         buffer.validate_while_typing &= Condition(
             lambda: self.validator is not None or buffer.validator is not stock_validator
         )
