@@ -18,8 +18,6 @@ import large_files
 import rendering
 import startup
 
-KEY_SIZES = [("1 KB", 1000, 0.6), ("16 KB", 16_000, 0.6), ("1 MB", 10**6, 0.3)]
-
 
 def row(work, peer, ours, theirs, target, ratio=None):
     ratio = ratio or ours / theirs
@@ -54,7 +52,7 @@ def frame():
 
 
 def key():
-    for name, size, target in KEY_SIZES:
+    for name, size, target, _ in keystroke.SIZES:
         text = drafts.mixed(size)
         caret = keystroke.in_prose(text)
         times = asyncio.run(keystroke.time_keys(keystroke.PEERS, text, caret, "typing"))

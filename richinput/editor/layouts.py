@@ -74,7 +74,7 @@ class Layouts:
         if (
             known
             and (known.references is None or known.references is options.references)
-            and (not (lookup and known.pictures) or _still_holds(known.pictures, lookup))
+            and (lookup is None or not known.pictures or _still_holds(known.pictures, lookup))
         ):
             return known.rows
 

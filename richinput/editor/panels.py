@@ -70,8 +70,11 @@ class Panels:
 
     def toggle_help(self) -> None:
         """Opens the list of keys, shows the part that did not fit, or closes it."""
-        self._help_from = self._help_next if self.shows_help else 0
-        self.shows_help, self._help_next = not self.shows_help or bool(self._help_from), 0
+        if self.shows_help and self._help_next:
+            self._help_from = self._help_next
+        else:
+            self.shows_help, self._help_from = not self.shows_help, 0
+        self._help_next = 0
 
     def open_table_menu(self) -> None:
         assistance = self._editor.assistance

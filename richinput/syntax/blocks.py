@@ -66,8 +66,9 @@ class BlockReader(StateBlock):
         self.eMarks = [start - 1 for start in self._starts[1:]] + self._starts[-1:]
         self.tShift = [len(line) - len(line.lstrip(" \t")) for line in lines] + [0]
         self.sCount = self.tShift.copy()
-        for number, line in enumerate(lines if "\t" in self.src else ()):
-            self.sCount[number] = len(line[: self.tShift[number]].expandtabs(4))
+        if "\t" in self.src:
+            for number, line in enumerate(lines):
+                self.sCount[number] = len(line[: self.tShift[number]].expandtabs(4))
         self.bsCount = [0] * len(self.bMarks)
 
     def read(self, start: int, first: int, end: int) -> Parsed:
